@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/report.hpp"
+#include "gpu/device/launch_log.hpp"
+
+namespace voxscope {
+
+/// Whether this build has the CUDA backend.
+constexpr bool kHasCuda = VOXSCOPE_HAS_CUDA;
+
+/// Rows of bytes to move. Only `copy` in buffer.hpp makes one, from typed views.
+struct Transfer {
+  void* to;
+  std::size_t to_pitch;
+  const void* from;
+  std::size_t from_pitch;
+  std::size_t row_bytes;
+  std::size_t rows;
+};
+
+/// A backend: its memory and its one queue of work.
+class Device {
+ public:
+  virtual ~Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  const DeviceInfo& info() const { return info_; }
+  bool is_cuda() const { return info_.backend == Backend::Cuda; }
+
+  /// Block shapes, timing, reports and refusals.
+  LaunchLog& launches() { return launches_; }
+  FrameReport report() const;
+
+  /// Fills later allocations with a byte pattern, which shows up any element that is never written.
+  void poison_allocations() { poison_ = true; }
+  /// Makes allocations fail as out of memory once this much is held.
+  void limit_memory(std::size_t bytes) { byte_limit_ = bytes; }
+  std::size_t bytes_held() const { return bytes_held_; }
+  u64 allocations() const { return allocations_; }
+
+  /// Waits for all enqueued work.
+  virtual void synchronise() = 0;
+
+  // What buffers are made of. Stages use Buffer, `copy` and `clear`.
+  void* allocate(std::size_t bytes);
+  void release(void* memory, std::size_t bytes) noexcept;
+  virtual void transfer(const Transfer& rows) = 0;
+  virtual void set_rows(void* to, std::size_t pitch, std::size_t row_bytes, std::size_t rows, u8 value) = 0;
+
+ protected:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+
+ private:
+  virtual void* take_memory(std::size_t bytes) = 0;
+  virtual void return_memory(void* memory) noexcept = 0;
+
+  DeviceInfo info_;
+  LaunchLog launches_;
+  bool poison_ = false;
+  std::size_t byte_limit_ = SIZE_MAX;
+  std::size_t bytes_held_ = 0;
+  u64 allocations_ = 0;
+};
+
+std::unique_ptr<Device> make_cpu_device();
+/// Throws a DeviceError that says why where there is no usable GPU, driver or CUDA build.
+std::unique_ptr<Device> make_cuda_device();
+
+}  // namespace voxscope

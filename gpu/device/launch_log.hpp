@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/report.hpp"
+
+namespace voxscope {
+
+/// The block shapes asked for, and what is known of each kernel's launches.
+class LaunchLog {
+ public:
+  /// Shapes that replace the kernels' defaults. One that cannot launch is refused at its launch, which
+  /// then uses the default and leaves a problem.
+  void set_shapes(const BlockShapes& shapes);
+  /// Starts a frame's accounts. A timed frame launches its kernels one by one between events; the
+  /// others replay as a graph. Times appear in the reports once the device has been synchronised.
+  void begin_frame(bool timed);
+  /// Refusals and other problems since the last call.
+  std::vector<Problem> take_problems();
+
+  // For the backends.
+  bool timed() const { return timed_; }
+  Size3 shape_for(const Kernel& kernel, const LaunchLimits& limits, int kernel_threads);
+  void add_problem(Problem problem) { problems_.push_back(std::move(problem)); }
+  /// Adds a timed launch to its kernel's report, and returns that for the GPU's figures.
+  LaunchReport& record(const Kernel& kernel, std::size_t bytes, float time_us);
+  std::vector<LaunchReport> reports() const;
+
+ private:
+  struct Entry {
+    LaunchReport report;
+    u64 frame = 0;
+  };
+
+  BlockShapes shapes_;
+  std::map<const Kernel*, Entry> entries_;
+  std::vector<Problem> problems_;
+  u64 timed_frames_ = 1;
+  bool timed_ = false;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "gpu/core/error.hpp"
+
+/// Expects `statement` to throw a voxscope::Error whose message contains `text`.
+#define EXPECT_ERROR(statement, text) \
+  EXPECT_THAT([&] { statement; }, ::testing::ThrowsMessage<::voxscope::Error>(::testing::HasSubstr(text)))
