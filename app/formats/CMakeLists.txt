@@ -1,0 +1,7 @@
+find_package(BZip2 REQUIRED)
+find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
+
+voxscope_sources(sources .)
+add_library(voxscope_formats STATIC ${sources})
+target_link_libraries(voxscope_formats PUBLIC voxscope_core PRIVATE BZip2::BZip2 TIFF::TIFF ZLIB::ZLIB)

@@ -1,0 +1,133 @@
+#include "app/formats/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <optional>
+#include <random>
+#include <utility>
+
+#include "app/formats/text.hpp"
+#include "gpu/core/error.hpp"
+
+namespace voxscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMaxLinks = 40;
+
+/// The descriptor that a path such as /dev/fd/1 stands for.
+std::optional<int> own_descriptor(const fs::path& file) {
+  std::error_code ignored;
+  if (!fs::equivalent(file.parent_path(), "/proc/self/fd", ignored)) return std::nullopt;
+  return number_in<int>(file.filename().string());
+}
+
+/// Follows links to a file that need not exist yet, or to one of this process's descriptors.
+fs::path behind_links(const fs::path& target) {
+  fs::path file = target;
+  std::error_code ignored;
+  for (int links = 0; !own_descriptor(file) && fs::is_symlink(file, ignored); ++links) {
+    if (links == kMaxLinks) fail_to_write(target, ELOOP);
+    file = file.parent_path() / fs::read_symlink(file, ignored);
+  }
+  return file;
+}
+
+const char* remedy_for(int cause) {
+  switch (cause) {
+    case ENOSPC:
+    case EDQUOT:
+    case EFBIG: return "free some space or write to another disk";
+    case ENOENT: return "create its folder first";
+    case EISDIR: return "give a file's name";
+    case EPIPE: return "the program that was reading it has gone";
+    default: return "choose a place that you can write to";
+  }
+}
+
+}  // namespace
+
+void fail_to_write(const fs::path& file, int cause) {
+  throw Error(
+      fmt::format("{}: cannot write it: {}; {}", file.string(), std::strerror(cause), remedy_for(cause)));
+}
+
+OutputFile::OutputFile(fs::path target) : target_(std::move(target)), path_(target_) {
+  const fs::path file = behind_links(target_);
+  std::error_code ignored;
+  if (const std::optional<int> own = own_descriptor(file)) {
+    // Sharing the descriptor keeps a shell's ">>" and works for sockets, which cannot be reopened.
+    descriptor_ = fcntl(*own, F_DUPFD_CLOEXEC, 0);
+  } else if (!file.has_filename() || (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored))) {
+    descriptor_ = open(file.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
+  } else {
+    destination_ = file;
+    open_temporary();
+  }
+  if (descriptor_ < 0) fail_to_write(target_, errno);
+}
+
+void OutputFile::open_temporary() {
+  struct stat old{};
+  const bool replaces = stat(destination_.c_str(), &old) == 0;
+  // Renaming would succeed over a read-only file, and would find a bad name only after all the work.
+  if (replaces ? access(destination_.c_str(), W_OK) != 0 : errno != ENOENT) fail_to_write(target_, errno);
+  std::random_device random;
+  do {
+    path_ = destination_.parent_path() /
+            fmt::format(".voxscope-{:08x}{}", random(), target_.extension().string());
+    descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  } while (descriptor_ < 0 && errno == EEXIST);
+  if (descriptor_ >= 0 && replaces) fchmod(descriptor_, old.st_mode & 0777);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!committed_ && !in_place()) unlink(path_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) { write(std::as_bytes(std::span(bytes))); }
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail_to_write(target_, errno);
+    if (written > 0) bytes = bytes.subspan(written);
+  }
+}
+
+void OutputFile::rewrite_start(std::string_view bytes) {
+  if (lseek(descriptor_, 0, SEEK_SET) < 0) fail_to_write(target_, errno);
+  write(bytes);
+  lseek(descriptor_, 0, SEEK_END);
+}
+
+void OutputFile::commit() {
+  // Some file systems report a full disk only now.
+  if (!in_place() && fdatasync(descriptor_) != 0 && errno != EINVAL) fail_to_write(target_, errno);
+  if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write(target_, errno);
+  if (!in_place() && rename(path_.c_str(), destination_.c_str()) != 0) fail_to_write(target_, errno);
+  committed_ = true;
+}
+
+void write_file(const fs::path& file, std::string_view bytes) {
+  OutputFile output(file);
+  output.write(bytes);
+  output.commit();
+}
+
+void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
+  std::error_code ignored;
+  if (fs::is_regular_file(input, ignored) && fs::equivalent(input, output, ignored)) {
+    throw Error(fmt::format("{}: writing it would replace the input {}; choose another name", output.string(),
+                            input.string()));
+  }
+}
+
+}  // namespace voxscope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+#include "gpu/core/portable.hpp"
+
+namespace voxscope {
+
+/// A file that appears whole or not at all. Bytes go to a temporary beside the target, which `commit`
+/// renames and the destructor otherwise removes. Symbolic links are followed. A target that is no
+/// regular file (/dev/stdout, a device, a FIFO) is written in place.
+///
+/// Every failure is an Error that names the target and the cause.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path target);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  /// Appends, without buffering.
+  void write(std::string_view bytes);
+  void write(std::span<const std::byte> bytes);
+  /// Replaces the first bytes, for a header that depends on what follows. Not for a file in place.
+  void rewrite_start(std::string_view bytes);
+  /// Flushes to the disk, closes, and gives the file its name.
+  void commit();
+
+  const std::filesystem::path& target() const { return target_; }
+  bool in_place() const { return destination_.empty(); }
+
+  // For libraries that do their own writing, which must end before `commit`.
+  /// The file being written. It has the target's extension.
+  const std::filesystem::path& path() const { return path_; }
+  /// Stays this object's to close.
+  int descriptor() const { return descriptor_; }
+
+ private:
+  void open_temporary();
+
+  std::filesystem::path target_;
+  std::filesystem::path destination_;  ///< The target behind its links. Empty: in place.
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+  bool committed_ = false;
+};
+
+/// Writes a whole file through an OutputFile.
+void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+/// Throws the Error for a write to `file` that failed with this `errno`, with its remedy.
+[[noreturn]] void fail_to_write(const std::filesystem::path& file, int cause);
+
+/// Throws an Error if writing `output` would replace `input`, under any name or link, or the data
+/// that an NRRD header points to. An `input` that is no file, such as "demo", passes.
+void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);
+
+}  // namespace voxscope
