@@ -1,0 +1,128 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "app/engine/canvas.hpp"
+#include "app/engine/tracker.hpp"
+#include "gpu/core/problem_log.hpp"
+#include "gpu/pipeline.hpp"
+
+namespace voxscope {
+
+/// A frame for the engine.
+struct InputFrame {
+  FrameView view;
+  std::shared_ptr<const void> keep_alive;  ///< Held for as long as the engine may read `view`.
+  i64 index = 0;  ///< In its source. One that does not rise (a loop, a seek) restarts tracks and history.
+  double time_s = 0;
+};
+
+/// What a caller needs of the current frame. Whatever is up to date costs nothing.
+struct Work {
+  bool segments = false;  ///< Measure.
+  bool tracks = false;    ///< Measure and track. The trails scene does so unasked.
+  bool paths = false;     ///< With `tracks`: keep recent paths too.
+  bool scene = false;     ///< Keep the 3D view's scene current even if it is not drawn.
+  DrawTarget scene_target;
+  Highlight highlight;  ///< In the scene.
+  DrawTarget picture_target;
+  PictureRequest picture;
+};
+
+struct EngineOptions {
+  /// The time between frames whose kernels are timed one by one. Nothing: never.
+  std::optional<std::chrono::milliseconds> timing_interval;
+  std::filesystem::path tuning_file;  ///< Tuned launch shapes. Empty: none.
+  /// Told of each new problem, though not of its repeats.
+  std::function<void(const Problem&)> on_problem;
+};
+
+/// Drives the pipeline and the tracker, for the window, the commands and the C library alike.
+///
+/// If the GPU fails it carries on with the CPU backend, keeping the frame or volume, the settings and the
+/// tracks. Any other failure is thrown as an Error and leaves the engine usable.
+class Engine {
+ public:
+  /// Throws if the settings demand CUDA and it cannot be had, or name a curve file that cannot be read.
+  explicit Engine(const Settings& settings, EngineOptions options = {});
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  const Settings& settings() const { return settings_; }
+  /// Cheap when nothing has changed. Throws as the constructor does, and then keeps the earlier settings.
+  void set_settings(const Settings& settings);
+
+  /// Starts uploading a frame, which the next `begin` makes the current one. Submitting between `begin`
+  /// and `finish` overlaps the upload with that work. Once finished, the engine holds on to the
+  /// current frame and the submitted one alone.
+  void submit(InputFrame frame);
+  /// Shows a volume until the next frame is submitted.
+  void load(std::shared_ptr<const Volume> volume);
+  /// Forgets tracks, the motion background, trails, persistence and the stack, as for a new source.
+  void forget_history();
+  void reset_background();
+
+  /// Enqueues work on the current frame or volume. With neither, it does nothing.
+  void begin(const Work& work);
+  /// Waits for that work. Tracks advance once a frame: a change of settings redoes the frame's step.
+  void finish();
+  void run(const Work& work) {
+    begin(work);
+    finish();
+  }
+
+  // Results, valid after `finish`.
+  const std::optional<InputFrame>& frame() const { return frame_; }
+  const std::shared_ptr<const Volume>& volume() const { return volume_; }
+  const Analysis& analysis() const { return pipeline_->analysis(); }
+  const Tracks& tracks() const { return tracker_.tracks(); }
+  const SceneReport& scene() const { return pipeline_->scene(); }
+  const Canvas& scene_canvas() const { return scene_canvas_; }
+  const Canvas& picture_canvas() const { return picture_canvas_; }
+
+  /// Puts a question to the pipeline about the finished frame, surviving a fault as `run` does:
+  /// `engine.ask([&](Pipeline& pipeline) { return pipeline.probe(pixel); })`.
+  template <class Question>
+  auto ask(const Question& question) {
+    std::optional<std::invoke_result_t<Question, Pipeline&>> answer;
+    answer_with([&] { answer = question(*pipeline_); });
+    return *std::move(answer);
+  }
+  /// A 2D view of the finished frame, pixel for pixel. The canvases stay as they are.
+  HostImage<Rgba> full_picture(const PictureRequest& request);
+
+  /// Call this before a GL buffer given in a DrawTarget is resized or deleted.
+  void release_gl_buffers();
+
+  /// The device changes with the backend, so do not keep the reference.
+  Device& device() { return *device_; }
+  const Device& device() const { return *device_; }
+  /// Why the CPU backend is in use though it was not asked for. Else empty.
+  const std::string& fallback_reason() const { return fallback_reason_; }
+  ProblemLog& problems() { return problems_; }
+  /// Logs a problem and tells `on_problem` if it is new.
+  void report(Problem problem);
+  /// Reads the tuning file again.
+  void reload_tuning();
+
+ private:
+  void answer_with(const std::function<void()>& question);
+
+  EngineOptions options_;
+  Settings settings_;
+  ProblemLog problems_;
+  std::string fallback_reason_;
+  std::optional<InputFrame> frame_;
+  std::shared_ptr<const Volume> volume_;
+  Tracker tracker_;
+  std::unique_ptr<Device> device_;
+  std::unique_ptr<Pipeline> pipeline_;
+  Canvas scene_canvas_, picture_canvas_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/core/settings.hpp"
+
+namespace voxscope {
+
+/// Every setting as versioned JSON.
+std::string preset_text(const Settings& settings);
+/// `base` with the settings that a preset lists. Throws an Error that names `origin` and the key.
+Settings parse_preset(std::string_view text, std::string_view origin, Settings base = {});
+
+/// As `parse_preset`. Curve files that the preset names are found from its own folder.
+Settings load_preset(const std::filesystem::path& file, Settings base = {});
+/// Replaces the file in one step, so that a failure leaves the earlier one.
+void save_preset(const std::filesystem::path& file, const Settings& settings);
+
+/// The presets that come with the program, by name.
+std::vector<std::filesystem::path> shipped_presets();
+/// The file `name` if there is one, else the shipped preset of that name, if any.
+std::filesystem::path find_preset(const std::string& name);
+
+}  // namespace voxscope

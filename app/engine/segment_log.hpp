@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gpu/core/segment.hpp"
+
+namespace voxscope {
+
+class Engine;
+
+enum class TableFormat { Csv, JsonLines };
+
+/// JSON Lines for .jsonl and .ndjson, else CSV.
+TableFormat table_format_of(const std::filesystem::path& file);
+
+/// One frame's rows.
+struct FrameRows {
+  i64 frame = 0;
+  double time_s = 0;
+  std::vector<Segment> segments;
+  std::vector<u32> tracks;
+  std::vector<std::string> class_names;
+};
+
+/// The rows of the engine's finished frame, whose work must have included tracks.
+FrameRows rows_of(const Engine& engine);
+
+/// Streams rows to a file from a thread of its own. The file only ever holds whole rows.
+class SegmentLog {
+ public:
+  /// Creates the file and writes its header, or throws. "-" is standard output.
+  SegmentLog(const std::filesystem::path& file, TableFormat format);
+  /// Writes what is queued. Only `close` reports a failure.
+  ~SegmentLog();
+
+  /// Queues a frame's rows and returns, unless the disk is hundreds of megabytes behind: rows are never
+  /// dropped. Throws once a write has failed.
+  void add(FrameRows rows);
+  /// Whether the program that read the pipe has closed it. That is no failure.
+  bool reader_gone() const;
+  u64 rows_written() const;
+  /// Writes what is queued. Throws if any write failed.
+  void close();
+
+ private:
+  class Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace voxscope

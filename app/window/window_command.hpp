@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "app/commands/options.hpp"
+#include "gpu/core/error.hpp"
+
+namespace voxscope {
+
+struct WindowOptions : CommonOptions {
+  std::filesystem::path screenshot;  ///< Empty: none.
+  std::vector<Problem> problems;     ///< Met while starting, for the Errors panel.
+};
+
+/// Runs the window until it closes or `interrupted()`, saves its settings to `last_settings_file()` and
+/// returns the exit status. An Error that it throws is printed, with status 1.
+int run_window(const WindowOptions& options);
+
+}  // namespace voxscope
