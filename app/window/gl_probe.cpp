@@ -1,0 +1,27 @@
+#include "app/window/gl_probe.hpp"
+
+#include "gpu/device/gl_interop.hpp"
+#include "ui/platform/surface.hpp"
+#include "ui/platform/window.hpp"
+
+namespace voxscope {
+
+GlProbe probe_gl(Device& device) {
+  GlProbe probe;
+  try {
+    const Size2 size{64, 64};
+    const ui::Window window(size, false);
+    probe = {GlProbe::Path::HostCopy, window.renderer(), window.gl_version()};
+    const ui::PixelBuffer buffer(size);
+    share_gl_buffer(device, buffer.name())->map(size);
+    probe.path = GlProbe::Path::Interop;
+  } catch (const ui::NoOpenGl& error) {
+    probe.path = GlProbe::Path::NoOpenGl;
+    probe.reason = error.what();
+  } catch (const Error& error) {
+    probe.reason = error.what();
+  }
+  return probe;
+}
+
+}  // namespace voxscope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/view.hpp"
+
+struct GLFWwindow;
+
+namespace voxscope::ui {
+
+/// There is a display, but it has no OpenGL 3.3.
+class NoOpenGl : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A key or mouse button going down or up, in GLFW's codes.
+struct Press {
+  bool is_key = false;
+  int code = 0;
+  bool down = false;
+  bool shift = false, control = false;
+  Vec2f pointer;
+};
+
+/// A desktop window with a current OpenGL 3.3 context. A process has one at a time.
+class Window {
+ public:
+  /// An empty size is chosen to suit the screen. Throws NoOpenGl, or an Error if there is no display.
+  explicit Window(Size2 size = {}, bool visible = true);
+  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  GLFWwindow* handle() const { return window_.get(); }
+  const std::string& renderer() const { return renderer_; }
+  const std::string& gl_version() const { return gl_version_; }
+  /// In pixels. Empty while minimised.
+  Size2 size() const;
+  /// Pixels to a unit of layout: the desktop's setting, or $VOXSCOPE_UI_SCALE.
+  float scale() const;
+  bool close_requested() const;
+  void set_title(const std::string& title);
+  void set_clipboard(const std::string& text);
+  void toggle_full_screen();
+
+  /// Handles events, first waiting this long at most for one. Returns whether the user did anything.
+  bool wait_for_input(double seconds);
+  /// Ends a wait. Any thread may call it.
+  static void wake();
+  /// The oldest press not yet taken. Taking one a frame keeps their order however slow frames are.
+  std::optional<Press> take_press();
+  std::vector<std::string> take_dropped_files();
+
+  /// Waits for OpenGL's work, and returns the errors that it has raised.
+  std::vector<Problem> finish();
+  /// What has been drawn since the last swap.
+  HostImage<Rgba> read_pixels() const;
+  void swap();
+
+ private:
+  struct Library {
+    Library();
+    ~Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+  };
+
+  void install_callbacks();
+  void add_press(bool is_key, int code, int action, int modifiers);
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+  std::string renderer_, gl_version_, title_;
+  std::deque<Press> presses_;
+  std::vector<std::string> dropped_;
+  Vec2f pointer_;
+  Rect windowed_;
+  bool stirred_ = true;
+};
+
+}  // namespace voxscope::ui
