@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/geometry.hpp"
+#include "gpu/core/colour_space.hpp"
 
 namespace voxscope {
 
@@ -29,6 +29,10 @@ struct Ellipse {
 Ellipse ellipse_of(const Segment& segment);
 
 /// The colour that stands for a track in every view. Consecutive numbers differ widely.
-Rgba track_colour(u32 track);
+VOXSCOPE_HD Rgba track_colour(u32 track) {
+  constexpr u32 kGoldenTurn = 40503;  // Of 65536: the step that keeps hues farthest apart.
+  const float hue = static_cast<float>((track * kGoldenTurn) & 0xFFFFU) * kHues / 65536;
+  return to_rgba(hsv_to_srgb({hue, 185, 250}));
+}
 
 }  // namespace voxscope

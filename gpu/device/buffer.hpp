@@ -9,6 +9,9 @@
 
 namespace voxscope {
 
+/// Zeroes a multiple of 32 bytes with a kernel, which unlike a memset can join the frame's graph.
+void clear_memory(Device& device, void* memory, std::size_t bytes);
+
 /// Pitched elements in a device's memory, and their owner.
 ///
 /// Every row is padded with zeros to a multiple of 32 elements and starts on a 32-byte boundary, so
@@ -51,6 +54,9 @@ class Buffer {
     bytes_ = 0;
   }
 
+  /// Enqueues setting every byte to zero.
+  void clear() { clear_memory(*device_, view_.data, bytes_); }
+
   DeviceView<T> view() { return view_; }
   DeviceView<const T> view() const { return view_; }
   T* data() { return view_.data; }
@@ -66,15 +72,30 @@ class Buffer {
 /// Throws unless the two extents of a copy are equal.
 void check_same_extent(Size3 to, Size3 from);
 
+template <class To, Space kTo, class From, Space kFrom>
+Transfer transfer_of(Grid<To, kTo> to, Grid<From, kFrom> from) {
+  check_same_extent(to.extent, from.extent);
+  return {to.data,
+          to.pitch,
+          from.data,
+          from.pitch,
+          to.extent.x * sizeof(To),
+          static_cast<std::size_t>(to.extent.y) * to.extent.z};
+}
+
 /// Enqueues a copy. The views' types give the direction and the element, and each has its own pitch.
 /// Host memory must stay as it is until the device has been synchronised.
 template <class To, Space kTo, class From, Space kFrom>
   requires(std::is_same_v<To, std::remove_const_t<From>> && (kTo == Space::Device || kFrom == Space::Device))
 void copy(Device& device, Grid<To, kTo> to, Grid<From, kFrom> from) {
-  check_same_extent(to.extent, from.extent);
-  if (to.extent.count() == 0) return;
-  device.transfer({to.data, to.pitch, from.data, from.pitch, to.extent.x * sizeof(To),
-                   static_cast<std::size_t>(to.extent.y) * to.extent.z});
+  const Transfer rows = transfer_of(to, from);
+  if (to.extent.count() > 0) device.transfer(rows);
+}
+
+/// Like `copy` to the device, but overlapping the enqueued work, which must not touch `to`.
+template <class T>
+void copy_ahead(Device& device, DeviceView<T> to, std::type_identity_t<HostView<const T>> from) {
+  device.transfer_ahead(transfer_of(to, from));
 }
 
 /// Copies a device view to the host, without padding, and waits for it.

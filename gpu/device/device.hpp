@@ -23,6 +23,9 @@ struct Transfer {
   std::size_t rows;
 };
 
+/// Where an allocation lives. Kernels can write both.
+enum class Residence { Device, Host };
+
 /// A backend: its memory and its one queue of work.
 class Device {
  public:
@@ -48,17 +51,21 @@ class Device {
   virtual void synchronise() = 0;
 
   // What buffers are made of. Stages use Buffer, `copy` and `clear`.
-  void* allocate(std::size_t bytes);
-  void release(void* memory, std::size_t bytes) noexcept;
+  void* allocate(std::size_t bytes, Residence residence = Residence::Device);
+  void release(void* memory, std::size_t bytes, Residence residence = Residence::Device) noexcept;
   virtual void transfer(const Transfer& rows) = 0;
+  /// Starts a copy beside the queue. Work enqueued after `await_transfer` waits for it.
+  virtual void transfer_ahead(const Transfer& rows) { transfer(rows); }
+  virtual void await_transfer() {}
   virtual void set_rows(void* to, std::size_t pitch, std::size_t row_bytes, std::size_t rows, u8 value) = 0;
 
  protected:
   explicit Device(DeviceInfo info) : info_(std::move(info)) {}
 
  private:
-  virtual void* take_memory(std::size_t bytes) = 0;
-  virtual void return_memory(void* memory) noexcept = 0;
+  /// Null if there is not enough.
+  virtual void* take_memory(std::size_t bytes, Residence residence) = 0;
+  virtual void return_memory(void* memory, Residence residence) noexcept = 0;
 
   DeviceInfo info_;
   LaunchLog launches_;

@@ -26,7 +26,10 @@ class LaunchLog {
   void add_problem(Problem problem) { problems_.push_back(std::move(problem)); }
   /// Adds a timed launch to its kernel's report, and returns that for the GPU's figures.
   LaunchReport& record(const Kernel& kernel, std::size_t bytes, float time_us);
-  std::vector<LaunchReport> reports() const;
+  void record_upload(float time_us) { upload_us_ = time_us; }
+  /// The kernels that the latest work of each stage ran, and the stages' times.
+  FrameReport report() const;
+  void forget_reports();
 
  private:
   struct Entry {
@@ -37,6 +40,8 @@ class LaunchLog {
   BlockShapes shapes_;
   std::map<const Kernel*, Entry> entries_;
   std::vector<Problem> problems_;
+  BlockShapes refused_;
+  float upload_us_ = 0;
   u64 timed_frames_ = 1;
   bool timed_ = false;
 };

@@ -1,0 +1,1 @@
+voxscope_add_tests(gpu voxscope_gpu)

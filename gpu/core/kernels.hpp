@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+
+#include "gpu/core/launch_shape.hpp"
+
+// The kernels by the names that `--block`, tuning files and the Launches panel use.
+
+namespace voxscope::kernels {
+
+inline constexpr Size3 kLine{256};
+inline constexpr Size3 kTile{32, 8};
+/// For kernels whose warps work together on one row.
+inline constexpr std::array<Size3, 5> kWarpRows{{{32, 1}, {32, 2}, {32, 4}, {32, 8}, {32, 16}}};
+/// A labeling thread owns 32 pixels of a row and 128 bytes of shared memory.
+inline constexpr std::array<Size3, 6> kLabelTiles{{{2, 32}, {2, 64}, {4, 32}, {4, 64}, {8, 16}, {8, 32}}};
+inline constexpr std::array<Size3, 3> kWholeLines{{{128}, {256}, {512}}};
+inline constexpr std::array<Size3, 1> kOneLine{kLine};
+
+inline constexpr Kernel kClear{"clear", "clear", kLine};
+
+inline constexpr Kernel kExtremes{"extremes", "split", kTile};
+inline constexpr Kernel kQuantise{"quantise", "split", kTile};
+inline constexpr Kernel kSplit{"split", "split", {64, 4}};
+inline constexpr Kernel kNarrow{"narrow", "split", kTile};
+
+inline constexpr Kernel kSmooth{"smooth", "filter", kTile};
+inline constexpr Kernel kSteady{"steady", "filter", kTile};
+
+inline constexpr Kernel kHistogram{"histogram", "mask", kLine, kWholeLines};
+inline constexpr Kernel kOtsu{"otsu", "mask", {64}};
+inline constexpr Kernel kThreshold{"threshold", "mask", kTile};
+inline constexpr Kernel kClasses{"classes", "mask", kTile};
+inline constexpr Kernel kExposure{"exposure", "mask", {32}};
+inline constexpr Kernel kMotion{"motion", "mask", kTile};
+inline constexpr Kernel kMorphology{"morphology", "mask", kTile};
+
+inline constexpr Kernel kLabelLinks{"label.links", "label", {32, 4}};
+inline constexpr Kernel kLabelTile{"label.tiles", "label", {4, 32}, kLabelTiles};
+inline constexpr Kernel kLabelSeams{"label.seams", "label", {32, 4}};
+inline constexpr Kernel kLabelRoots{"label.roots", "label", kLine, kOneLine};
+inline constexpr Kernel kLabelWrite{"label.write", "label", kTile};
+
+inline constexpr Kernel kMergeLooks{"merge.looks", "merge", kLine};
+inline constexpr Kernel kMergeChoose{"merge.choose", "merge", kTile};
+inline constexpr Kernel kMergeJoin{"merge.join", "merge", kLine};
+inline constexpr Kernel kMergeGather{"merge.gather", "merge", kLine};
+
+inline constexpr Kernel kMeasureClear{"measure.clear", "measure", kLine};
+inline constexpr Kernel kMeasure{"measure", "measure", kTile, kWarpRows};
+inline constexpr Kernel kRenumber{"renumber", "measure", kLine, kOneLine};
+inline constexpr Kernel kRelabel{"relabel", "measure", kTile};
+inline constexpr Kernel kDescribe{"describe", "measure", {128}};
+inline constexpr Kernel kPublish{"publish", "measure", kLine};
+
+inline constexpr Kernel kReliefHeights{"relief.heights", "scene", kTile};
+inline constexpr Kernel kReliefSoften{"relief.soften", "scene", kTile};
+inline constexpr Kernel kReliefColumns{"relief.columns", "scene", kTile};
+inline constexpr Kernel kReliefCoarse{"relief.coarse", "scene", kTile};
+inline constexpr Kernel kColoursCount{"colours.count", "scene", kTile};
+inline constexpr Kernel kColoursAge{"colours.age", "scene", kLine};
+inline constexpr Kernel kTrailsSlice{"trails.slice", "scene", kTile};
+inline constexpr Kernel kVolumeSlice{"volume.slice", "scene", kTile};
+inline constexpr Kernel kVolumeExtremes{"volume.extremes", "scene", kTile};
+
+inline constexpr Kernel kOctreeBricks{"octree.bricks", "octree", {32, 4}, kWarpRows};
+inline constexpr Kernel kOctreeLevels{"octree.levels", "octree", {64}};
+inline constexpr Kernel kOctreeSkips{"octree.skips", "octree", kLine};
+
+inline constexpr Kernel kRaycast{"raycast", "raycast", {8, 16}};
+inline constexpr Kernel kPicture{"picture", "picture", kTile};
+inline constexpr Kernel kInspect{"inspect", "inspect", kTile};
+
+}  // namespace voxscope::kernels

@@ -1,0 +1,8 @@
+#include "gpu/device/clear.hpp"
+#include "gpu/device/launch.cuh"
+
+namespace voxscope {
+
+template struct EachOnGpu<ClearVector>;
+
+}  // namespace voxscope

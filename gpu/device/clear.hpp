@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpu/device/intrinsics.hpp"
+
+namespace voxscope {
+
+struct ClearVector {
+  static constexpr int kWords = 4;
+  u32* words;
+
+  VOXSCOPE_HD void operator()(int index) const {
+    Pack<u32, kWords>{}.store(words + static_cast<std::size_t>(index) * kWords);
+  }
+};
+
+}  // namespace voxscope

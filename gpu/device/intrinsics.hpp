@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstring>
+
+#include "gpu/core/portable.hpp"
+
+// Bit counts, relaxed atomics and vector accesses under one name for both backends.
+
+namespace voxscope {
+
+template <class T>
+VOXSCOPE_HD int count_bits(T bits) {
+#ifdef __CUDA_ARCH__
+  return sizeof(T) == 8 ? __popcll(bits) : __popc(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
+/// Of bits that are not all zero.
+VOXSCOPE_HD int lowest_bit(u32 bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
+VOXSCOPE_HD int highest_bit(u32 bits) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(bits));
+#else
+  return 31 - __builtin_clz(bits);
+#endif
+}
+
+template <class To, class From>
+VOXSCOPE_HD To bits_as(From value) {
+  static_assert(sizeof(To) == sizeof(From));
+  To result;
+  memcpy(&result, &value, sizeof result);
+  return result;
+}
+
+#ifdef __CUDACC__
+/// CUDA's atomics spell a 64-bit integer another way.
+__device__ inline unsigned long long* cuda_word(u64* address) {
+  return reinterpret_cast<unsigned long long*>(address);
+}
+__device__ inline u32* cuda_word(u32* address) { return address; }
+#endif
+
+/// Reads a value that other threads may be changing.
+template <class T>
+VOXSCOPE_HD T atomic_read(const T* address) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile T*>(address);
+#else
+  return __atomic_load_n(address, __ATOMIC_RELAXED);
+#endif
+}
+
+// Each of these returns the value that it found.
+
+template <class T>
+VOXSCOPE_HD T atomic_add(T* address, T value) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(cuda_word(address), value);
+#else
+  return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+#endif
+}
+
+template <class T>
+VOXSCOPE_HD T atomic_or(T* address, T value) {
+#ifdef __CUDA_ARCH__
+  return atomicOr(cuda_word(address), value);
+#else
+  return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
+#endif
+}
+
+template <class T>
+VOXSCOPE_HD T atomic_min(T* address, T value) {
+#ifdef __CUDA_ARCH__
+  return atomicMin(cuda_word(address), value);
+#else
+  T found = atomic_read(address);
+  while (value < found &&
+         !__atomic_compare_exchange_n(address, &found, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+  return found;
+#endif
+}
+
+template <class T>
+VOXSCOPE_HD T atomic_max(T* address, T value) {
+#ifdef __CUDA_ARCH__
+  return atomicMax(cuda_word(address), value);
+#else
+  T found = atomic_read(address);
+  while (value > found &&
+         !__atomic_compare_exchange_n(address, &found, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+  return found;
+#endif
+}
+
+/// Neighbouring elements that move as one vector. The address must be a multiple of their size, or of 16.
+template <class T, int kCount>
+struct alignas(lesser<std::size_t>(16, (sizeof(T) * kCount) & -(sizeof(T) * kCount))) Pack {
+  T at[kCount];
+
+  VOXSCOPE_HD static Pack load(const T* address) {
+    Pack pack;
+#ifdef __CUDA_ARCH__
+    // Left to itself, the compiler loads narrow elements one by one.
+    Words words = *reinterpret_cast<const Words*>(address);
+    memcpy(&pack, &words, sizeof pack);
+#else
+    memcpy(&pack, address, sizeof pack);
+#endif
+    return pack;
+  }
+
+  VOXSCOPE_HD void store(T* address) const {
+#ifdef __CUDA_ARCH__
+    *reinterpret_cast<Words*>(address) = bits_as<Words>(*this);
+#else
+    memcpy(address, this, sizeof *this);
+#endif
+  }
+
+ private:
+  static constexpr std::size_t kBytes = sizeof(T) * kCount;
+  static_assert(kBytes % 4 == 0);
+  struct alignas(lesser<std::size_t>(16, kBytes & -kBytes)) Words {
+    u32 at[kBytes / 4];
+  };
+};
+
+}  // namespace voxscope
