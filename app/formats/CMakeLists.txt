@@ -1,5 +1,5 @@
 find_package(BZip2 REQUIRED)
-find_package(TIFF REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 voxscope_sources(sources .)

@@ -11,7 +11,10 @@
 #include <random>
 #include <utility>
 
+#include "app/formats/input_file.hpp"
+#include "app/formats/nrrd_header.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/volume_file.hpp"
 #include "gpu/core/error.hpp"
 
 namespace voxscope {
@@ -124,9 +127,18 @@ void write_file(const fs::path& file, std::string_view bytes) {
 
 void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
   std::error_code ignored;
-  if (fs::is_regular_file(input, ignored) && fs::equivalent(input, output, ignored)) {
-    throw Error(fmt::format("{}: writing it would replace the input {}; choose another name", output.string(),
-                            input.string()));
+  if (!fs::is_regular_file(input, ignored) || !fs::exists(output, ignored)) return;
+  std::vector<fs::path> files;
+  if (is_nrrd_file(input)) {
+    std::ifstream stream = open_input(input);
+    files = parse_nrrd_header(stream, input).data_files;
+  }
+  files.push_back(input);
+  for (const fs::path& file : files) {
+    if (fs::equivalent(file, output, ignored)) {
+      throw Error(fmt::format("{}: writing it would replace the input {}; choose another name",
+                              output.string(), file.string()));
+    }
   }
 }
 

@@ -8,6 +8,8 @@ namespace voxscope {
 
 /// Whether the name ends in .vox, .nrrd or .nhdr, in any case. A TIFF is frames unless it is stacked.
 bool is_volume_file(const std::filesystem::path& file);
+/// Whether the name ends in .nrrd or .nhdr, in any case.
+bool is_nrrd_file(const std::filesystem::path& file);
 /// Whether the name ends in .tif or .tiff, in any case.
 bool is_tiff_file(const std::filesystem::path& file);
 

@@ -1,0 +1,87 @@
+#include "app/formats/curve.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "app/formats/input_file.hpp"
+#include "app/formats/output_file.hpp"
+#include "app/formats/text.hpp"
+#include "gpu/core/error.hpp"
+
+namespace voxscope {
+namespace {
+
+constexpr std::size_t kMaxCurveBytes = std::size_t{1} << 20;
+
+/// Takes the first line off `text`, whichever system's line end it has.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : lesser<std::size_t>(text.size(), 1));
+  return line;
+}
+
+/// A line without its comment, quotes and empty cells. A comma before a digit may be a decimal mark.
+std::string_view cell_in(std::string_view line) {
+  const std::size_t comment = line.find(" #");
+  line = line.substr(0, comment);
+  const std::string_view cell = trimmed(line, " \t\",;");
+  const std::size_t start = cell.empty() ? 0 : line.find(cell);
+  const bool may_be_fraction =
+      start > 0 && line[start - 1] == ',' && cell.find_first_not_of("0123456789") == std::string_view::npos;
+  return may_be_fraction ? line.substr(start - 1, cell.size() + 1) : cell;
+}
+
+bool starts_like_a_number(std::string_view cell) {
+  const std::string_view digits = trimmed(cell, "+-.,");
+  return !digits.empty() && digits.front() >= '0' && digits.front() <= '9';
+}
+
+}  // namespace
+
+std::vector<float> parse_curve(std::string_view text, std::string_view source) {
+  if (text.find('\0') != std::string_view::npos)
+    throw Error(fmt::format("{}: this is not plain text; save it as CSV in UTF-8", source));
+  std::vector<float> values;
+  text = without_bom(text);
+  for (int line = 1; !text.empty(); ++line) {
+    const std::string_view cell = cell_in(take_line(text));
+    // A spreadsheet writes #N/A and the like for a value that is missing.
+    const bool is_comment = cell.starts_with('#') && !cell.ends_with('!') && cell != "#N/A";
+    if (cell.empty() || is_comment) continue;
+    const std::optional<double> value = number_in<double>(cell);
+    if (value && std::abs(*value) <= std::numeric_limits<float>::max()) {
+      values.push_back(static_cast<float>(*value));
+    } else if (starts_like_a_number(cell) && cell.find_first_of(",; \t") != std::string_view::npos) {
+      throw Error(
+          fmt::format("{}: line {}: {} is ambiguous, being several columns or a number with a comma; "
+                      "keep one column, with a point as the decimal mark",
+                      source, line, excerpt(cell)));
+    } else if (value || !values.empty() || starts_like_a_number(cell) || cell.starts_with('#')) {
+      throw Error(fmt::format("{}: line {}: {} is not a finite number; give one number a line", source, line,
+                              excerpt(cell)));
+    }
+  }
+  if (values.empty()) throw Error(fmt::format("{}: it has no numbers; give one number a line", source));
+  return values;
+}
+
+std::vector<float> read_curve(const std::filesystem::path& file, std::optional<int> length) {
+  std::vector<float> values = parse_curve(read_file(file, kMaxCurveBytes), file.string());
+  if (length && std::ssize(values) != *length) {
+    throw Error(
+        fmt::format("{}: the curve has {} values and a spectrum has {} samples; give one value a sample",
+                    file.string(), values.size(), *length));
+  }
+  return values;
+}
+
+void write_curve(const std::filesystem::path& file, std::span<const float> values) {
+  std::string text;
+  for (const float value : values) text += fmt::format("{}\n", value);
+  write_file(file, text);
+}
+
+}  // namespace voxscope

@@ -1,0 +1,75 @@
+#include "app/formats/palette.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace voxscope {
+namespace {
+
+u32 key_of(Rgba colour) { return colour.red | colour.green << 8 | colour.blue << 16; }
+
+struct Shade {
+  u32 key;
+  double voxels;
+
+  Vec3<double> rgb() const { return Vec3<u32>{key & 255, key >> 8 & 255, key >> 16}.as<double>(); }
+};
+
+/// Shades that share one entry.
+struct Cluster {
+  std::span<Shade> shades;
+  Vec3<double> mean;
+  int widest_axis = 0;
+  double error = 0;  ///< Squared, along that axis.
+
+  explicit Cluster(std::span<Shade> members) : shades(members) {
+    double voxels = 0;
+    for (const Shade& shade : shades) {
+      voxels += shade.voxels;
+      mean = mean + shade.rgb() * shade.voxels;
+    }
+    mean = mean / Vec3<double>{voxels, voxels, voxels};
+    Vec3<double> errors;
+    for (const Shade& shade : shades)
+      errors = errors + (shade.rgb() - mean) * (shade.rgb() - mean) * shade.voxels;
+    for (int axis = 1; axis < 3; ++axis)
+      if (errors[axis] > errors[widest_axis]) widest_axis = axis;
+    error = errors[widest_axis];
+  }
+};
+
+/// Halves the worst cluster at its mean until there are enough.
+std::vector<Cluster> clusters_of(std::span<Shade> shades, std::size_t most) {
+  std::vector<Cluster> clusters{Cluster(shades)};
+  while (clusters.size() < lesser(most, shades.size())) {
+    Cluster& worst = *std::ranges::max_element(clusters, {}, &Cluster::error);
+    const std::span<Shade> members = worst.shades;
+    const auto middle = std::partition(members.begin(), members.end(), [&](const Shade& shade) {
+      return shade.rgb()[worst.widest_axis] <= worst.mean[worst.widest_axis];
+    });
+    worst = Cluster({members.begin(), middle});
+    clusters.emplace_back(std::span(middle, members.end()));
+  }
+  return clusters;
+}
+
+}  // namespace
+
+Palette::Palette(std::span<const VoxelModel::Voxel> voxels, std::size_t most_colours) {
+  if (voxels.empty()) return;
+  std::vector<Shade> shades;
+  for (const VoxelModel::Voxel& voxel : voxels) {
+    const auto [entry, is_new] = indices_.try_emplace(key_of(voxel.colour), shades.size());
+    if (is_new) shades.push_back({entry->first, 0});
+    shades[entry->second].voxels += 1;
+  }
+  for (const Cluster& cluster : clusters_of(shades, most_colours)) {
+    for (const Shade& shade : cluster.shades) indices_[shade.key] = colours_.size();
+    const auto level = [&](int axis) { return static_cast<u8>(std::lround(cluster.mean[axis])); };
+    colours_.push_back({level(0), level(1), level(2), 255});
+  }
+}
+
+std::size_t Palette::index_of(Rgba colour) const { return indices_.at(key_of(colour)); }
+
+}  // namespace voxscope

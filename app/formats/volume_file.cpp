@@ -1,0 +1,34 @@
+#include "app/formats/volume_file.hpp"
+
+#include <fmt/core.h>
+
+#include "app/formats/input_file.hpp"
+#include "app/formats/nrrd.hpp"
+#include "app/formats/tiff.hpp"
+#include "app/formats/vox.hpp"
+#include "gpu/core/error.hpp"
+
+namespace voxscope {
+
+namespace fs = std::filesystem;
+
+bool is_volume_file(const fs::path& file) { return lower_extension(file) == ".vox" || is_nrrd_file(file); }
+
+bool is_nrrd_file(const fs::path& file) {
+  return lower_extension(file) == ".nrrd" || lower_extension(file) == ".nhdr";
+}
+
+bool is_tiff_file(const fs::path& file) {
+  return lower_extension(file) == ".tif" || lower_extension(file) == ".tiff";
+}
+
+Volume read_volume(const fs::path& file) {
+  if (lower_extension(file) == ".vox") return parse_vox(read_file(file, kMaxVoxFileBytes), file.string());
+  if (is_tiff_file(file)) return TiffReader(file).read_stack();
+  if (!is_nrrd_file(file))
+    throw Error(fmt::format("{}: not a volume; give a .vox, .nrrd, .nhdr or .tif file", file.string()));
+  std::ifstream stream = open_input(file);
+  return parse_nrrd(stream, file);
+}
+
+}  // namespace voxscope
