@@ -1,4 +1,5 @@
 add_subdirectory(formats)
 add_subdirectory(capture)
 add_subdirectory(engine)
+add_subdirectory(window)
 add_subdirectory(commands)
