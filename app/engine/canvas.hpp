@@ -21,18 +21,20 @@ class Canvas {
   bool in_gl_buffer() const { return in_gl_buffer_; }
   /// The picture, top row first, unless it went to the GL buffer alone.
   const HostImage<Rgba>& pixels() const { return pixels_; }
-  /// Why the GL buffer cannot be used. Empty if it can, or none was given.
+  /// Why the GPU cannot write GL buffers. Empty if it can, or was not asked to.
   const std::string& interop_failure() const { return interop_failure_; }
 
   // For the engine, in this order.
   DeviceView<Rgba> begin(Device& device, const DrawTarget& target);
   /// Call it once the drawing has been finished.
   void end(Device& device);
-  /// Lets go of the device's memory and the GL buffer.
+  void release_gl_buffer();
+  /// Lets go of all that belongs to the device.
   void release();
 
  private:
-  void share(Device& device, unsigned gl_buffer);
+  /// Returns whether the target's GL buffer is now what is drawn into.
+  bool map(Device& device, const DrawTarget& target);
 
   std::unique_ptr<SharedGlBuffer> shared_;
   unsigned gl_buffer_ = 0;

@@ -8,6 +8,7 @@
 
 #include "app/engine/canvas.hpp"
 #include "app/engine/tracker.hpp"
+#include "app/engine/tuning_file.hpp"
 #include "gpu/core/problem_log.hpp"
 #include "gpu/pipeline.hpp"
 
@@ -66,6 +67,8 @@ class Engine {
   /// Forgets tracks, the motion background, trails, persistence and the stack, as for a new source.
   void forget_history();
   void reset_background();
+  /// Makes the next work run every stage again, for timing.
+  void invalidate() { pipeline_->invalidate(); }
 
   /// Enqueues work on the current frame or volume. With neither, it does nothing.
   void begin(const Work& work);
@@ -84,6 +87,9 @@ class Engine {
   const SceneReport& scene() const { return pipeline_->scene(); }
   const Canvas& scene_canvas() const { return scene_canvas_; }
   const Canvas& picture_canvas() const { return picture_canvas_; }
+
+  /// The size that tuning is kept by: the frame's, or a volume's slices'.
+  Size2 input_size() const;
 
   /// Puts a question to the pipeline about the finished frame, surviving a fault as `run` does:
   /// `engine.ask([&](Pipeline& pipeline) { return pipeline.probe(pixel); })`.
@@ -111,18 +117,53 @@ class Engine {
   void reload_tuning();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  // engine_device.cpp: the backend and what it is given.
+  void open_backend(BackendChoice choice);
+  /// Replaces the device and the pipeline, and hands the new one the input.
+  void use(std::unique_ptr<Device> device);
+  void leave_gpu(const DeviceError& error);
+  /// Runs `action`, and again on the CPU if the GPU fails.
+  void surviving_faults(const std::function<void()>& action);
   void answer_with(const std::function<void()>& question);
+  void apply_shapes();
+
+  // engine.cpp: a frame's steps.
+  void take_submitted();
+  void begin_timing(bool new_frame);
+  bool wants_scene() const;
+  bool wants_trails() const;
+  void enqueue();
+  void enqueue_views();
+  void complete();
+  void track();
+  void collect_problems();
 
   EngineOptions options_;
   Settings settings_;
+  OctCurves curves_;
+  std::vector<TunedShapes> tuned_;
   ProblemLog problems_;
   std::string fallback_reason_;
-  std::optional<InputFrame> frame_;
+  bool gpu_lost_ = false;
+
+  std::optional<InputFrame> frame_, submitted_;
+  std::vector<std::shared_ptr<const void>> replaced_;  ///< Frames whose upload may still be running.
   std::shared_ptr<const Volume> volume_;
   Tracker tracker_;
+  bool tracked_ = false;       ///< The tracks are those of the current frame and settings.
+  bool tracks_given_ = false;  ///< The pipeline has them.
+
+  Work work_;
+  enum class Progress { Wanted, Enqueued, Finished } progress_ = Progress::Finished;
+  Clock::time_point last_timed_, last_frame_;
+  int reduction_ = 1;
+
+  // Last, so that no upload outlives its frame.
   std::unique_ptr<Device> device_;
   std::unique_ptr<Pipeline> pipeline_;
-  Canvas scene_canvas_, picture_canvas_;
+  Canvas scene_canvas_, picture_canvas_, full_canvas_;
 };
 
 }  // namespace voxscope

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/core/error.hpp"
 #include "gpu/core/settings.hpp"
 
 namespace voxscope {
@@ -19,9 +20,13 @@ Settings load_preset(const std::filesystem::path& file, Settings base = {});
 /// Replaces the file in one step, so that a failure leaves the earlier one.
 void save_preset(const std::filesystem::path& file, const Settings& settings);
 
+/// The settings that the window left in `file`, less those that belong to one run: the backend and --oct.
+/// Whatever cannot be read keeps its default and adds to `problems`.
+Settings restore_settings(const std::filesystem::path& file, std::vector<Problem>& problems);
+
 /// The presets that come with the program, by name.
 std::vector<std::filesystem::path> shipped_presets();
-/// The file `name` if there is one, else the shipped preset of that name, if any.
+/// The file `name` if there is one, else the user's or the shipped preset of that name, if any.
 std::filesystem::path find_preset(const std::string& name);
 
 }  // namespace voxscope

@@ -2,28 +2,12 @@
 
 #include <filesystem>
 #include <memory>
-#include <string>
-#include <vector>
 
-#include "gpu/core/segment.hpp"
+#include "app/engine/segment_rows.hpp"
 
 namespace voxscope {
 
 class Engine;
-
-enum class TableFormat { Csv, JsonLines };
-
-/// JSON Lines for .jsonl and .ndjson, else CSV.
-TableFormat table_format_of(const std::filesystem::path& file);
-
-/// One frame's rows.
-struct FrameRows {
-  i64 frame = 0;
-  double time_s = 0;
-  std::vector<Segment> segments;
-  std::vector<u32> tracks;
-  std::vector<std::string> class_names;
-};
 
 /// The rows of the engine's finished frame, whose work must have included tracks.
 FrameRows rows_of(const Engine& engine);
@@ -32,11 +16,11 @@ FrameRows rows_of(const Engine& engine);
 class SegmentLog {
  public:
   /// Creates the file and writes its header, or throws. "-" is standard output.
-  SegmentLog(const std::filesystem::path& file, TableFormat format);
+  SegmentLog(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes = 256 << 20);
   /// Writes what is queued. Only `close` reports a failure.
   ~SegmentLog();
 
-  /// Queues a frame's rows and returns, unless the disk is hundreds of megabytes behind: rows are never
+  /// Queues a frame's rows and returns, unless the writing is `backlog_bytes` behind: rows are never
   /// dropped. Throws once a write has failed.
   void add(FrameRows rows);
   /// Whether the program that read the pipe has closed it. That is no failure.

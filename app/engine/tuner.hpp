@@ -11,7 +11,8 @@ namespace voxscope {
 /// each gives the same output. It works on a copy, so that engine may carry on meanwhile.
 class Tuner {
  public:
-  /// Throws an Error if `engine` has no input yet or is not on a GPU. 3D views are drawn at `picture`.
+  /// Throws an Error if `engine` has no input yet. 3D views are drawn at `picture`. Shapes only make a
+  /// difference on a GPU.
   Tuner(const Engine& engine, Size2 picture);
   ~Tuner();
 

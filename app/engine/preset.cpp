@@ -1,0 +1,145 @@
+#include "app/engine/preset.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/engine/json_file.hpp"
+#include "app/engine/platform.hpp"
+#include "app/formats/input_file.hpp"
+#include "app/formats/output_file.hpp"
+#include "gpu/core/setting_table.hpp"
+
+namespace voxscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kPresetVersion = 1;
+constexpr std::array kFileFields{&OctSettings::background_file, &OctSettings::resample_file,
+                                 &OctSettings::dispersion_file};
+
+/// A value is its flag's text: a JSON number or boolean where it is one, else a string.
+enum class Kind { Boolean, Number, Text, NumberOrText, List };
+
+Kind kind_of(const Setting& setting) {
+  Settings scratch;
+  const SettingField field = setting.field(scratch);
+  const bool numeric_choice = !setting.choices.empty() && std::isdigit(setting.choices.front().front()) != 0;
+  if (setting.repeats()) return Kind::List;
+  if (std::holds_alternative<bool*>(field)) return Kind::Boolean;
+  if (std::holds_alternative<int*>(field) || std::holds_alternative<float*>(field) || numeric_choice)
+    return Kind::Number;
+  return std::holds_alternative<std::optional<float>*>(field) ? Kind::NumberOrText : Kind::Text;
+}
+
+Json json_of(const Setting& setting, const Settings& settings) {
+  const std::vector<std::string> texts = setting.texts(settings);
+  const Kind kind = kind_of(setting);
+  if (kind == Kind::List) return texts;
+  return kind != Kind::Text && Json::accept(texts[0]) ? Json::parse(texts[0]) : Json(texts[0]);
+}
+
+std::string number_text(const Json& number) {
+  // Some programs write every number with a fraction; 8.0 is still 8.
+  return number.is_number_float() ? fmt::format("{}", number.get<double>()) : number.dump();
+}
+
+std::vector<std::string> texts_of(const Json& value, const Setting& setting) {
+  const Kind kind = kind_of(setting);
+  if (kind == Kind::Boolean && value.is_boolean()) return {value.dump()};
+  if ((kind == Kind::Number || kind == Kind::NumberOrText) && value.is_number()) return {number_text(value)};
+  if ((kind == Kind::Text || kind == Kind::NumberOrText) && value.is_string())
+    return {value.get<std::string>()};
+  if (kind == Kind::List && value.is_array() && std::ranges::all_of(value, &Json::is_string))
+    return value.get<std::vector<std::string>>();
+  constexpr std::array kWanted{"a boolean", "a number", "a string", "a number or a string",
+                               "a list of strings"};
+  throw Error(fmt::format("it must be {} ({}), not {}", kWanted.at(static_cast<std::size_t>(kind)),
+                          setting.syntax(), json_excerpt(value)));
+}
+
+void apply(const std::string& key, const Json& value, std::string_view origin, Settings& settings) {
+  if (key == "version" || (key == "description" && value.is_string())) return;
+  try {
+    const Setting& setting = setting_named(key);
+    setting.assign(settings, texts_of(value, setting));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: key {}: {}", origin, json_excerpt(key), error.what()));
+  }
+}
+
+}  // namespace
+
+std::string preset_text(const Settings& settings) {
+  Json preset{{"version", kPresetVersion}};
+  for (const Setting& setting : all_settings())
+    preset[std::string(setting.name)] = json_of(setting, settings);
+  return json_text(preset);
+}
+
+Settings parse_preset(std::string_view text, std::string_view origin, Settings base) {
+  const Json preset = parse_versioned(text, origin, kPresetVersion);
+  for (const auto& [key, value] : preset.items()) apply(key, value, origin, base);
+  return base;
+}
+
+Settings load_preset(const fs::path& file, Settings base) {
+  const OctSettings before = base.oct;
+  Settings settings = parse_preset(read_file(file, kMaxJsonBytes), file.string(), std::move(base));
+  for (const auto field : kFileFields) {
+    std::string& name = settings.oct.*field;
+    if (!name.empty() && name != before.*field) name = file.parent_path() / name;
+  }
+  return settings;
+}
+
+void save_preset(const fs::path& file, const Settings& settings) {
+  Settings saved = settings;
+  for (const auto field : kFileFields)
+    if (std::string& name = saved.oct.*field; !name.empty()) name = fs::absolute(name).string();
+  write_file(file, preset_text(saved));
+}
+
+Settings restore_settings(const fs::path& file, std::vector<Problem>& problems) {
+  const auto tolerating = [&](const auto& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      problems.push_back({.severity = Severity::Warning,
+                          .stage = "settings",
+                          .explanation = error.what(),
+                          .remedy = "the default is used instead"});
+    }
+  };
+  Settings settings;
+  if (std::error_code ignored; !fs::exists(file, ignored)) return settings;
+  tolerating([&] {
+    const Json preset = parse_versioned(read_file(file, kMaxJsonBytes), file.string(), kPresetVersion);
+    for (const auto& item : preset.items())
+      tolerating([&] { apply(item.key(), item.value(), file.string(), settings); });
+  });
+  settings.backend = BackendChoice::Auto;
+  settings.oct.enabled = false;
+  return settings;
+}
+
+std::vector<fs::path> shipped_presets() {
+  std::vector<fs::path> files;
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(assets_folder() / "presets", ignored))
+    if (file.extension() == ".json") files.push_back(file);
+  std::ranges::sort(files);
+  return files;
+}
+
+fs::path find_preset(const std::string& name) {
+  std::error_code ignored;
+  if (fs::exists(name, ignored) && !fs::is_directory(name, ignored)) return name;
+  for (const fs::path& folder : {config_folder(), assets_folder() / "presets"})
+    if (fs::path file = folder / (name + ".json"); fs::exists(file, ignored)) return file;
+  return name;
+}
+
+}  // namespace voxscope

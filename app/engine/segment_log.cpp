@@ -1,0 +1,111 @@
+#include "app/engine/segment_log.hpp"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "app/engine/engine.hpp"
+#include "app/engine/platform.hpp"
+
+namespace voxscope {
+
+FrameRows rows_of(const Engine& engine) {
+  FrameRows rows{engine.frame()->index, engine.frame()->time_s, engine.analysis().segments,
+                 engine.tracks().numbers};
+  for (const ColourClass& colour_class : engine.settings().segments.classes)
+    rows.class_names.push_back(colour_class.name);
+  return rows;
+}
+
+class SegmentLog::Writer {
+ public:
+  Writer(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
+      : stream_(file), format_(format), backlog_limit_(backlog_bytes) {
+    reader_gone = !stream_.write(table_header(format));
+    thread_ = std::thread([this] { run(); });
+  }
+  ~Writer() { stop(); }
+
+  void add(FrameRows rows) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return backlog_ <= backlog_limit_ || failure_; });
+    if (failure_) std::rethrow_exception(failure_);
+    backlog_ += bytes_of(rows);
+    queue_.push_back(std::move(rows));
+    lock.unlock();
+    changed_.notify_all();
+  }
+
+  void close() {
+    stop();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  std::atomic<bool> reader_gone = false;
+  std::atomic<u64> rows_written = 0;
+
+ private:
+  static std::size_t bytes_of(const FrameRows& rows) {
+    return sizeof(rows) + rows.segments.size() * sizeof(Segment);
+  }
+
+  void stop() {
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+    }
+    changed_.notify_all();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  std::optional<FrameRows> next() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    if (queue_.empty()) return std::nullopt;
+    FrameRows rows = std::move(queue_.front());
+    queue_.pop_front();
+    backlog_ -= bytes_of(rows);
+    changed_.notify_all();
+    return rows;
+  }
+
+  void run() {
+    try {
+      std::string text;
+      while (const std::optional<FrameRows> rows = next()) {
+        if (reader_gone) continue;
+        text.clear();
+        append_rows(text, *rows, format_);
+        reader_gone = !stream_.write(text);
+        if (!reader_gone) rows_written += rows->segments.size();
+      }
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      failure_ = std::current_exception();
+      changed_.notify_all();
+    }
+  }
+
+  LineStream stream_;
+  TableFormat format_;
+  std::size_t backlog_limit_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<FrameRows> queue_;
+  std::size_t backlog_ = 0;
+  bool stopping_ = false;
+  std::exception_ptr failure_;
+  std::thread thread_;
+};
+
+SegmentLog::SegmentLog(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
+    : writer_(std::make_unique<Writer>(file, format, backlog_bytes)) {}
+SegmentLog::~SegmentLog() = default;
+
+void SegmentLog::add(FrameRows rows) { writer_->add(std::move(rows)); }
+bool SegmentLog::reader_gone() const { return writer_->reader_gone; }
+u64 SegmentLog::rows_written() const { return writer_->rows_written; }
+void SegmentLog::close() { writer_->close(); }
+
+}  // namespace voxscope

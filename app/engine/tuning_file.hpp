@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/launch_shape.hpp"
+
+namespace voxscope {
+
+/// The best block shapes for one GPU and one frame size.
+struct TunedShapes {
+  std::string device;
+  Size2 frame;
+  BlockShapes shapes;
+};
+
+/// The entries of a tuning file, which need not exist. What is stale or damaged is left out and added to
+/// `problems`.
+std::vector<TunedShapes> read_tuning(const std::filesystem::path& file, std::vector<Problem>& problems);
+
+/// Adds shapes to the file, creating it and its folder, and keeps its other sound entries.
+void add_tuning(const std::filesystem::path& file, const TunedShapes& tuned);
+
+}  // namespace voxscope
