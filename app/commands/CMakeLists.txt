@@ -1,0 +1,6 @@
+find_package(CLI11 2.1 REQUIRED)
+
+voxscope_sources(sources .)
+add_library(voxscope_commands STATIC ${sources})
+target_link_libraries(voxscope_commands PUBLIC voxscope_engine voxscope_capture PRIVATE voxscope_window CLI11::CLI11)
+set_source_files_properties(command_line.cpp doctor.cpp sources.cpp PROPERTIES COMPILE_OPTIONS -O1)

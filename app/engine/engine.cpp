@@ -39,6 +39,18 @@ void check_curve_lengths(const OctSettings& oct, const OctCurves& curves, int sa
 
 }  // namespace
 
+Work history_work(const Settings& settings) {
+  const bool relief_of_segments =
+      settings.relief.height == HeightSource::Segment || settings.relief.colour == ReliefColour::Segment;
+  switch (settings.view) {
+    case View::Relief: return {.segments = relief_of_segments};
+    case View::Colours: return {.scene = settings.colours.persistence > 0};
+    case View::Trails:
+    case View::Volume: return {.scene = true};
+    default: return {.segments = settings.view == View::Segments || settings.outlines};
+  }
+}
+
 Engine::Engine(const Settings& settings, EngineOptions options)
     : options_(std::move(options)), settings_(settings), curves_(read_curves(settings.oct)) {
   open_backend(settings.backend);
@@ -65,18 +77,30 @@ void Engine::set_settings(const Settings& settings) {
 }
 
 void Engine::submit(InputFrame frame) {
+  const bool prefetched =
+      uploaded_ && !submitted_ && uploaded_->view.data == frame.view.data && uploaded_->index == frame.index;
+  if (!prefetched) prefetch(std::move(frame));
+  submitted_ = true;
+}
+
+void Engine::prefetch(InputFrame frame) {
   check_frame_size(frame.view.size.width, frame.view.size.height, "the source");
-  if (submitted_) replaced_.push_back(std::move(submitted_->keep_alive));
-  submitted_ = std::move(frame);
-  surviving_faults([&] { pipeline_->upload(submitted_->view); });
+  drop_uploaded();
+  uploaded_ = std::move(frame);
+  surviving_faults([&] { pipeline_->upload(uploaded_->view); });
+}
+
+void Engine::drop_uploaded() {
+  if (uploaded_) replaced_.push_back(std::move(uploaded_->keep_alive));
+  uploaded_.reset();
+  submitted_ = false;
 }
 
 void Engine::load(std::shared_ptr<const Volume> volume) {
   surviving_faults([&] { pipeline_->load(volume); });
-  for (std::optional<InputFrame>* frame : {&frame_, &submitted_}) {
-    if (*frame) replaced_.push_back(std::move((*frame)->keep_alive));
-    frame->reset();
-  }
+  drop_uploaded();
+  if (frame_) replaced_.push_back(std::move(frame_->keep_alive));
+  frame_.reset();
   volume_ = std::move(volume);
   tracker_ = {};
   apply_shapes();
@@ -100,27 +124,27 @@ Size2 Engine::input_size() const {
 
 void Engine::take_submitted() {
   const Size2 earlier_size = input_size();
-  const bool follows = frame_ && submitted_->index > frame_->index;
+  const bool follows = frame_ && uploaded_->index > frame_->index;
   surviving_faults([&] {
     pipeline_->advance();
     if (!follows) pipeline_->forget_history();
   });
   if (follows) {
-    tracker_.advance(submitted_->index - frame_->index);
-    if (submitted_->view.size != earlier_size) tracker_.end_tracks();
+    tracker_.advance(uploaded_->index - frame_->index);
+    if (uploaded_->view.size != earlier_size) tracker_.end_tracks();
   } else {
     tracker_ = {};
   }
   tracked_ = false;
   if (frame_) replaced_.push_back(std::move(frame_->keep_alive));
-  frame_ = std::exchange(submitted_, std::nullopt);
+  frame_ = std::exchange(uploaded_, std::nullopt);
   volume_.reset();
   if (input_size() != earlier_size) apply_shapes();
 }
 
 void Engine::begin(const Work& work) {
   if (progress_ == Progress::Enqueued) finish();
-  const bool new_frame = submitted_.has_value();
+  const bool new_frame = std::exchange(submitted_, false);
   if (new_frame) take_submitted();
   if (!frame_ && !volume_) return;
   if (frame_) check_curve_lengths(settings_.oct, curves_, frame_->view.size.width);
@@ -170,6 +194,12 @@ void Engine::enqueue_views() {
 
 void Engine::finish() {
   surviving_faults([&] { complete(); });
+}
+
+void Engine::refine(const Work& work, int cpu_samples) {
+  run(work);
+  if (work_.scene_target.size.empty()) return;
+  while (!scene().finished && (device_->is_cuda() || scene().samples < cpu_samples)) run(work);
 }
 
 void Engine::complete() {

@@ -34,6 +34,12 @@ struct Work {
   PictureRequest picture;
 };
 
+/// What every frame needs, drawn or not, for a later frame's view to come out right.
+Work history_work(const Settings& settings);
+
+/// The rays a pixel that the CPU backend spends on a still picture.
+constexpr int kStillSamples = 4;
+
 struct EngineOptions {
   /// The time between frames whose kernels are timed one by one. Nothing: never.
   std::optional<std::chrono::milliseconds> timing_interval;
@@ -62,6 +68,8 @@ class Engine {
   /// and `finish` overlaps the upload with that work. Once finished, the engine holds on to the
   /// current frame and the submitted one alone.
   void submit(InputFrame frame);
+  /// Starts the upload alone: the current frame stays current until this one is submitted too.
+  void prefetch(InputFrame frame);
   /// Shows a volume until the next frame is submitted.
   void load(std::shared_ptr<const Volume> volume);
   /// Forgets tracks, the motion background, trails, persistence and the stack, as for a new source.
@@ -78,6 +86,8 @@ class Engine {
     begin(work);
     finish();
   }
+  /// Runs `work` until its 3D picture is finished. The CPU backend stops at `cpu_samples` rays a pixel.
+  void refine(const Work& work, int cpu_samples = kStillSamples);
 
   // Results, valid after `finish`.
   const std::optional<InputFrame>& frame() const { return frame_; }
@@ -130,6 +140,7 @@ class Engine {
   void apply_shapes();
 
   // engine.cpp: a frame's steps.
+  void drop_uploaded();
   void take_submitted();
   void begin_timing(bool new_frame);
   bool wants_scene() const;
@@ -148,7 +159,8 @@ class Engine {
   std::string fallback_reason_;
   bool gpu_lost_ = false;
 
-  std::optional<InputFrame> frame_, submitted_;
+  std::optional<InputFrame> frame_, uploaded_;
+  bool submitted_ = false;                             ///< The uploaded frame is to become the current one.
   std::vector<std::shared_ptr<const void>> replaced_;  ///< Frames whose upload may still be running.
   std::shared_ptr<const Volume> volume_;
   Tracker tracker_;

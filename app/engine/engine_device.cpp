@@ -45,7 +45,7 @@ void Engine::use(std::unique_ptr<Device> device) {
     pipeline_->upload(frame_->view);
     pipeline_->advance();
   }
-  if (submitted_) pipeline_->upload(submitted_->view);
+  if (uploaded_) pipeline_->upload(uploaded_->view);
   tracked_ = false;
   if (frame_ || volume_) progress_ = Progress::Wanted;
   reload_tuning();

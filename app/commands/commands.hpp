@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "app/commands/options.hpp"
+#include "app/engine/segment_rows.hpp"
+
+// The headless commands, a file each. Each returns its exit status, or throws an Error (status 1) or a
+// UsageError (status 2).
+
+namespace voxscope {
+
+struct AnalyzeOptions {
+  std::filesystem::path table = "-";
+  std::optional<TableFormat> format;  ///< Nothing: by the file's extension.
+  std::string labels;                 ///< A file name with a %d. Empty: none.
+};
+
+constexpr Size2 kDefaultPictureSize{1280, 720};
+
+int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs);
+int run_render(const CommonOptions& options, const std::filesystem::path& output, std::optional<Size2> size);
+int run_export(const CommonOptions& options, const std::filesystem::path& output);
+int run_info(const CommonOptions& options, bool json);
+int run_sources(bool json);
+int run_doctor(BackendChoice backend, bool json);
+int run_tune(const CommonOptions& options, std::optional<Size2> size);
+
+/// Parses the arguments, runs the window or a command, prints any error and returns the exit status.
+int run_command_line(int count, const char* const* arguments);
+
+}  // namespace voxscope

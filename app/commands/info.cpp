@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.hpp"
+#include "app/commands/console.hpp"
+#include "app/commands/playback.hpp"
+#include "app/engine/json_file.hpp"
+#include "app/formats/volume_file.hpp"
+#include "app/formats/volume_statistics.hpp"
+
+namespace voxscope {
+namespace {
+
+/// Decoding a long video to its end would take minutes, so its values are sampled from the start.
+constexpr u64 kMaxDecodedBytes = u64{1} << 28;
+
+/// The range and the sum of frames' stored values, all channels together.
+struct FrameValues {
+  double min = HUGE_VAL, max = -HUGE_VAL;
+  long double sum = 0;  ///< Holds any 64-bit integer exactly.
+  bool whole = true;
+
+  template <class T>
+  void add_values(const FrameView& frame) {
+    whole = whole && std::is_integral_v<T>;
+    for (int y = 0; y < frame.size.height; ++y) {
+      const std::span row(reinterpret_cast<const T*>(frame.data + y * frame.pitch),
+                          frame.row_bytes() / sizeof(T));
+      Range<T> range{std::numeric_limits<T>::max(), std::numeric_limits<T>::lowest()};
+      std::conditional_t<std::is_integral_v<T>, u32, double> row_sum = 0;
+      for (const T value : row) {
+        if (!std::isfinite(value)) continue;
+        range = {lesser(range.low, value), greater(range.high, value)};
+        row_sum += value;
+      }
+      min = lesser<double>(min, range.low);
+      max = greater<double>(max, range.high);
+      sum += row_sum;
+    }
+  }
+
+  void add(const FrameView& frame) {
+    switch (frame.format) {
+      case PixelFormat::Grey8:
+      case PixelFormat::Bgr8: return add_values<u8>(frame);
+      case PixelFormat::Grey16:
+      case PixelFormat::Bgr16: return add_values<u16>(frame);
+      case PixelFormat::Float32: return add_values<float>(frame);
+    }
+  }
+
+  Json json(long double value) const {
+    if (min > max) return nullptr;
+    return whole ? Json(static_cast<u64>(value)) : Json(static_cast<double>(value));
+  }
+};
+
+Json describe_frames(const CommonOptions& options) {
+  const std::unique_ptr<Source> source = open_source(options.source, source_options(options));
+  const SourceInfo& info = source->info();
+  const bool sampled = info.kind == SourceKind::Video || info.kind == SourceKind::Folder;
+  const i64 limit = options.frames == 0 && info.endless ? 1 : options.frames;
+  FrameValues values;
+  i64 measured = 0;
+  u64 bytes = 0;
+  bool ended = false;
+  while (limit > 0 ? measured < limit : !sampled || bytes < kMaxDecodedBytes) {
+    const std::shared_ptr<Frame> frame = source->read();
+    ended = !frame;
+    if (ended) break;
+    values.add(frame->view);
+    bytes += frame->view.row_bytes() * frame->view.size.height;
+    ++measured;
+  }
+  const std::optional<i64> frames = ended ? measured : source->count_frames();
+  for (const Problem& problem : source->take_problems()) print_problem(problem);
+  if (measured == 0) throw Error(info.name + ": it has no frames");
+
+  Json facts{{"kind", name_of(info.kind)},
+             {"size", {info.size.width, info.size.height}},
+             {"type", name_of(info.format)}};
+  facts["frames"] = frames ? Json(*frames) : Json();
+  facts["fps"] = info.fps > 0 ? Json(info.fps) : Json();
+  if (info.kind == SourceKind::Stack && frames) {
+    facts["size"].push_back(*frames);
+    facts["voxels"] = info.size.area() * *frames;
+  }
+  facts["min"] = values.json(values.min);
+  facts["max"] = values.json(values.max);
+  facts["sum"] = values.json(values.sum);
+  facts["measured_frames"] = measured;
+  return facts;
+}
+
+Json describe_volume(const std::string& file) {
+  const Volume volume = read_volume(file);
+  const VolumeStatistics statistics = statistics_of(volume);
+  const auto json = [](const VolumeStatistics::Number& number) {
+    return std::visit([](auto value) { return Json(value); }, number);
+  };
+  // Through its shortest text, so that 0.1 does not come out as 0.10000000149.
+  const auto side = [](float value) { return Json::parse(fmt::format("{}", value)); };
+  return {{"kind", volume.palette.empty() ? "volume" : "voxels"},
+          {"size", {volume.size.x, volume.size.y, volume.size.z}},
+          {"type", name_of(volume.type)},
+          {"spacing", {side(volume.spacing.x), side(volume.spacing.y), side(volume.spacing.z)}},
+          {"voxels", statistics.voxels},
+          {"min", json(statistics.min)},
+          {"max", json(statistics.max)},
+          {"sum", json(statistics.sum)}};
+}
+
+std::string plain_text(const Json& facts) {
+  std::string text;
+  for (const auto& [key, value] : facts.items()) {
+    std::string shown;
+    for (const Json& part : value)
+      shown += (shown.empty() ? "" : " x ") + (part.is_string() ? part.get<std::string>() : part.dump());
+    if (!shown.empty()) text += fmt::format("{:<17}{}\n", key, shown);
+  }
+  return text;
+}
+
+}  // namespace
+
+int run_info(const CommonOptions& options, bool json) {
+  const Json facts = opens_as_volume(options) ? describe_volume(options.source) : describe_frames(options);
+  print_result(json ? json_text(facts) : plain_text(facts));
+  return 0;
+}
+
+}  // namespace voxscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "app/capture/capture.hpp"
+#include "app/commands/options.hpp"
+#include "app/engine/engine.hpp"
+
+namespace voxscope {
+
+/// Whether the source is read whole, as a volume: a volume file, or a TIFF with `--view volume`.
+bool opens_as_volume(const CommonOptions& options);
+SourceOptions source_options(const CommonOptions& options);
+
+/// Throws an Error if writing `output` would replace something that the command reads.
+void protect_inputs(const CommonOptions& options, const std::filesystem::path& output);
+
+/// A headless command's engine with its source open, and the loop that feeds one from the other.
+class Playback {
+ public:
+  /// Loads a volume or opens a source of frames, or throws.
+  explicit Playback(const CommonOptions& options);
+
+  Engine& engine() { return engine_; }
+  /// Nothing for a volume, which the engine already holds.
+  const std::optional<SourceInfo>& source() const { return source_; }
+
+  /// For a command with one result: ends a camera, stream or demo that --frames does not. It then plays
+  /// enough frames to fill the trails or the stack, or else for exposure to settle.
+  void end_endless_source();
+  void hide_progress() { show_progress_ = false; }
+
+  /// Does `work` on each frame and then calls `visit`, until that returns false, the source ends, --frames
+  /// is reached or Ctrl-C is pressed. The last frame stays current. Throws if the source fails or gives no
+  /// frame.
+  void play(const Work& work, const std::function<bool()>& visit);
+
+ private:
+  void print_problems();
+  void check_region();
+
+  i64 limit_;
+  bool show_progress_ = true;
+  bool open_ = false;
+  Engine engine_;
+  std::unique_ptr<Capture> capture_;
+  std::optional<SourceInfo> source_;
+};
+
+}  // namespace voxscope

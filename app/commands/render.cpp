@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include "app/capture/video_writer.hpp"
+#include "app/commands/commands.hpp"
+#include "app/commands/console.hpp"
+#include "app/commands/playback.hpp"
+#include "app/engine/platform.hpp"
+#include "app/formats/output_file.hpp"
+
+namespace voxscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The finished picture of the current frame or volume.
+HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples) {
+  const Settings& settings = engine.settings();
+  if (!is_3d(settings.view))
+    return engine.full_picture({.view = settings.view, .outlines = settings.outlines});
+  engine.refine({.scene_target = {size}}, cpu_samples);
+  return engine.scene_canvas().pixels();
+}
+
+void explain_if_empty(const Engine& engine) {
+  if (!is_3d(engine.settings().view)) return;
+  if (engine.scene().leaves == 0) {
+    print_message(Severity::Warning, "the scene is empty; check the thresholds and the segment settings");
+  } else if (!engine.scene().in_sight) {
+    print_message(Severity::Warning, "no voxel is in sight; check --pan, --zoom and the clip planes");
+  }
+}
+
+void render_still(Playback& playback, const fs::path& output, Size2 size) {
+  // An output that cannot be written should fail before a long video is played, not after.
+  if (std::error_code ignored; !fs::is_fifo(output, ignored)) const OutputFile trial(output);
+  Engine& engine = playback.engine();
+  if (playback.source()) {
+    playback.end_endless_source();
+    playback.play(history_work(engine.settings()), [] { return true; });
+  }
+  const HostImage<Rgba> picture = picture_of(engine, size, kStillSamples);
+  write_image(output, {picture.pixels.data(), picture.size});
+}
+
+void render_frames(Playback& playback, const fs::path& output, Size2 size) {
+  VideoWriter video(output, playback.source()->fps);
+  Engine& engine = playback.engine();
+  playback.play({}, [&] {
+    const HostImage<Rgba> picture = picture_of(engine, size, 1);
+    video.write({picture.pixels.data(), picture.size}, engine.frame()->time_s);
+    return true;
+  });
+  video.finish();
+}
+
+/// A volume has no frames, so its video is one turn around it.
+void render_turn(Engine& engine, const fs::path& output, Size2 size, i64 frames) {
+  VideoWriter video(output, 0);
+  ProgressBar progress("frames");
+  Settings settings = engine.settings();
+  const float start = settings.orbit.yaw;
+  for (i64 frame = 0; frame < frames && (frame == 0 || !interrupted()); ++frame) {
+    settings.orbit.yaw = start + 360.0F * static_cast<float>(frame) / static_cast<float>(frames);
+    engine.set_settings(settings);
+    const HostImage<Rgba> picture = picture_of(engine, size, 1);
+    video.write({picture.pixels.data(), picture.size});
+    progress.show(frame + 1, frames);
+  }
+  video.finish();
+}
+
+}  // namespace
+
+int run_render(const CommonOptions& options, const fs::path& output, std::optional<Size2> size) {
+  constexpr i64 kFramesInATurn = 120;
+  if (!is_image_output(output) && !is_video_output(output)) {
+    throw UsageError(fmt::format(
+        "-o {}: end the name in .png, .jpg or .tif for the last frame, or .mp4 or .mkv for every frame",
+        output.string()));
+  }
+  protect_inputs(options, output);
+  if (!is_3d(options.settings.view)) {
+    if (opens_as_volume(options))
+      throw UsageError(options.source + ": a volume has no 2D view; give --view volume");
+    if (size) print_message(Severity::Note, "--size is for 3D views; a 2D view has the frame's size");
+  }
+
+  Playback playback(options);
+  const Size2 picture = size.value_or(kDefaultPictureSize);
+  if (is_image_output(output)) {
+    render_still(playback, output, picture);
+  } else if (playback.source()) {
+    render_frames(playback, output, picture);
+  } else {
+    render_turn(playback.engine(), output, picture, options.frames > 0 ? options.frames : kFramesInATurn);
+  }
+  explain_if_empty(playback.engine());
+  return 0;
+}
+
+}  // namespace voxscope
