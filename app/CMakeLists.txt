@@ -3,3 +3,8 @@ add_subdirectory(capture)
 add_subdirectory(engine)
 add_subdirectory(window)
 add_subdirectory(commands)
+
+add_executable(voxscope EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(voxscope PRIVATE voxscope_commands)
+# The program looks for its presets beside itself first, so that it runs from the build folder.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
