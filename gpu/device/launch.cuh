@@ -32,7 +32,7 @@ Size3 block_of(Device& device, const Kernel& kernel, void (*function)(Arguments)
 
 /// The one way that kernels launch: rounds the grid up, validates the shape, checks, times and marks.
 template <class Arguments>
-void launch(Device& device, const Kernel& kernel, void (*function)(Arguments), const Work& work,
+void launch(Device& device, const Kernel& kernel, void (*function)(Arguments), const LaunchWork& work,
             const std::type_identity_t<Arguments>& arguments) {
   static_assert(std::is_trivially_copyable_v<Arguments>);
   as_cuda(device).enqueue(kernel, reinterpret_cast<const void*>(function), work,

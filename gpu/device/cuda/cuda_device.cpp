@@ -75,7 +75,7 @@ Size3 CudaDevice::block_of(const Kernel& kernel, const void* function) {
   return launches().shape_for(kernel, info().limits, attributes_of(kernel, function).maxThreadsPerBlock);
 }
 
-void CudaDevice::enqueue(const Kernel& kernel, const void* function, const Work& work,
+void CudaDevice::enqueue(const Kernel& kernel, const void* function, const LaunchWork& work,
                          std::span<const std::byte> arguments) {
   if (work.threads.count() == 0) return;
   const Size3 block = block_of(kernel, function);

@@ -10,7 +10,7 @@
 namespace voxscope {
 
 /// How much a launch has to do.
-struct Work {
+struct LaunchWork {
   Size3 threads;                      ///< The grid is this over the block, rounded up.
   std::size_t bytes = 0;              ///< The least that it reads and writes.
   std::size_t shared_bytes = 0;       ///< Dynamic shared memory a block,
@@ -24,7 +24,7 @@ class CudaDevice final : public Device {
   explicit CudaDevice(const cudaDeviceProp& properties);
 
   Size3 block_of(const Kernel& kernel, const void* function);
-  void enqueue(const Kernel& kernel, const void* function, const Work& work,
+  void enqueue(const Kernel& kernel, const void* function, const LaunchWork& work,
                std::span<const std::byte> arguments);
   /// Submits the queue, so that work put on the returned stream comes after it.
   cudaStream_t stream();
