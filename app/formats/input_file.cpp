@@ -15,16 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Error unreadable(const fs::path& file, int cause) {
-  const char* remedy = cause == EACCES ? "check its permissions" : "check the path and the disk";
-  return Error{fmt::format("{}: cannot read it: {}; {}", file.string(), std::strerror(cause), remedy)};
-}
-
 Error empty_file(const fs::path& file) {
   return Error{fmt::format("{}: the file is empty; save or copy it again", file.string())};
 }
 
 }  // namespace
+
+Error unreadable(const fs::path& file, int cause) {
+  const char* remedy = cause == EACCES ? "check its permissions" : "check the path and the disk";
+  return Error{fmt::format("{}: cannot read it: {}; {}", file.string(), std::strerror(cause), remedy)};
+}
 
 std::string lower_extension(const fs::path& file) { return lower_case(file.extension().string()); }
 

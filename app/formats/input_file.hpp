@@ -5,12 +5,16 @@
 #include <string>
 #include <string_view>
 
+#include "gpu/core/error.hpp"
 #include "gpu/core/portable.hpp"
 
 namespace voxscope {
 
 /// ".png" for "Photo.PNG"; empty where there is none.
 std::string lower_extension(const std::filesystem::path& file);
+
+/// The Error for an open or a read of `file` that failed with this `errno`.
+Error unreadable(const std::filesystem::path& file, int cause);
 
 /// Throws an Error that names the file if it is missing, a folder, unreadable or empty. It does not
 /// open the file, so a pipe passes and loses nothing.
