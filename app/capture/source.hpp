@@ -9,11 +9,15 @@
 #include <vector>
 
 #include "app/capture/frame_pool.hpp"
+#include "app/formats/volume_file.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/settings.hpp"
 #include "gpu/core/source_info.hpp"
 
 namespace voxscope {
+
+/// Frames a second, for the times and the pace of a source with no rate of its own.
+constexpr double kNominalRate = 30;
 
 /// The shape of headerless little-endian frames.
 struct RawLayout {
@@ -60,29 +64,31 @@ class Source {
  protected:
   Source(SourceKind kind, std::string name, bool pin);
 
-  /// Fills a slot of `pool_` with frame `index`, or returns none at the end. It sets the frame's times
-  /// if it knows better than to count at `fps`, and raises `frame->index` past frames that were lost.
+  /// Fills a `new_slot` with frame `index`, or returns an empty one at the end. It sets the frame's time
+  /// if it knows better than to count at `fps`.
   virtual Slot produce(i64 index) = 0;
   /// Prepares for `produce(index)` and returns the index that will in fact come next.
   virtual i64 reposition(i64 index) { return index; }
 
-  /// A slot whose index and times are preset for the frame being produced.
+  /// A slot whose index and time are preset for the frame being produced.
   Slot new_slot(Size2 size, PixelFormat format);
-  void warn(std::string explanation, std::string remedy);
+  Slot new_slot(const FrameView& contents);
+  /// Adds a warning that starts with the source's name, unless it has been given before.
+  void warn(std::string_view explanation, std::string remedy);
 
   SourceInfo info_;
 
  private:
+  Slot stamped(Slot slot) const;
+
   FramePool pool_;
   i64 next_index_ = 0;
   std::vector<Problem> problems_;
+  std::size_t problems_taken_ = 0;
 };
 
-/// Opens any SOURCE but a volume file. Throws an Error that names it and the cause.
+/// Opens any SOURCE but a volume file (see `is_volume_file`). Throws an Error that names it and the cause.
 std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options = {});
-
-/// Whether `spec` names a .vox, .nrrd or .nhdr file, which app/formats reads as a whole.
-bool is_volume_file(std::string_view spec);
 
 /// `spec` without any password. Use it wherever a source is shown, logged or saved.
 std::string display_name(std::string_view spec);

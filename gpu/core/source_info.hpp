@@ -54,7 +54,7 @@ struct SourceInfo {
   Size2 size;        ///< Of the first frame. Later frames may differ.
   PixelFormat format = PixelFormat::Bgr8;
   double fps = 0;             ///< 0: the source has no rate of its own.
-  std::optional<i64> frames;  ///< Where the source states it. Source::count_frames is exact.
+  std::optional<i64> frames;  ///< May be an estimate. Source::count_frames is exact.
   bool seekable = false;
   bool endless = false;  ///< A camera, a live stream or the demo.
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+namespace voxscope {
+
+/// What must be known before an image is decoded, and OpenCV does not tell: it inflates any size, and
+/// paints the rest of a truncated JPEG grey.
+struct ImageHeader {
+  long width = 1, height = 1;
+  bool grey = false;  ///< A PNG without colour, with or without alpha.
+  bool complete = true;
+};
+
+/// Reads PNG, JPEG and WebP. Other formats get the defaults, and are checked as they are decoded.
+ImageHeader read_image_header(std::string_view bytes);
+
+}  // namespace voxscope

@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/capture/files/image_file.hpp"
+#include "app/capture/files/natural_order.hpp"
+#include "app/capture/openers.hpp"
+#include "app/formats/input_file.hpp"
+#include "app/formats/tiff.hpp"
+
+namespace voxscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Still images as frames: one file, a folder of them, or the pages of a TIFF.
+class ImageSource final : public Source {
+ public:
+  ImageSource(SourceKind kind, const fs::path& name, std::vector<fs::path> files, bool pin)
+      : Source(kind, name.string(), pin), files_(std::move(files)) {
+    if (kind == SourceKind::Image && is_tiff_file(name)) pages_.emplace(name);
+    info_.frames = pages_ ? pages_->page_count() : std::ssize(files_);
+    if (pages_ && info_.frames > 1) info_.kind = SourceKind::Stack;
+    info_.seekable = true;
+
+    first_ = load(0);
+    info_.size = first_.frame->view.size;
+    info_.format = first_.frame->view.format;
+  }
+
+ private:
+  Slot produce(i64 index) override {
+    Slot first = std::exchange(first_, {});
+    if (index == 0 && first.frame) return first;
+    return index < *info_.frames ? load(index) : Slot{};
+  }
+
+  Slot load(i64 index) {
+    if (pages_) return load_page(*pages_, static_cast<int>(index));
+    const fs::path& file = files_[index];
+    if (is_tiff_file(file)) {
+      TiffReader tiff(file);
+      if (tiff.page_count() > 1)
+        warn("only the first page of each TIFF in a folder is read",
+             "open a TIFF by itself for all its pages");
+      return load_page(tiff, 0);
+    }
+    Slot slot;
+    decode_image(file, [&](const FrameView& view) { slot = new_slot(view); });
+    return slot;
+  }
+
+  Slot load_page(TiffReader& tiff, int index) {
+    const TiffReader::Page page = tiff.page(index);
+    Slot slot = new_slot(page.size, page.format);
+    tiff.read_page(index, slot.pixels, slot.frame->view.pitch);
+    return slot;
+  }
+
+  std::vector<fs::path> files_;
+  std::optional<TiffReader> pages_;
+  Slot first_;  ///< Decoded on opening, to learn the size.
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_image(const fs::path& file, const SourceOptions& options) {
+  return std::make_unique<ImageSource>(SourceKind::Image, file, std::vector{file}, options.pin);
+}
+
+std::unique_ptr<Source> open_folder(const fs::path& folder, const SourceOptions& options) {
+  std::error_code error;
+  const fs::directory_iterator entries(folder, error);
+  if (error) throw unreadable(folder, error.value());
+
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : entries) {
+    // macOS leaves a hidden "._name.png", which is no image, beside each file that it copies.
+    const bool hidden = entry.path().filename().string().starts_with('.');
+    if (!hidden && is_image_file(entry.path()) && !entry.is_directory(error)) files.push_back(entry.path());
+  }
+  if (files.empty()) {
+    throw Error(
+        fmt::format("{}: the folder has no images; name one with PNG, JPEG or TIFF files directly in it",
+                    folder.string()));
+  }
+  std::ranges::sort(
+      files, [](const fs::path& a, const fs::path& b) { return naturally_before(a.native(), b.native()); });
+  return std::make_unique<ImageSource>(SourceKind::Folder, folder, std::move(files), options.pin);
+}
+
+}  // namespace voxscope

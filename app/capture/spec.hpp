@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "gpu/core/geometry.hpp"
+
+namespace voxscope {
+
+// How the text of a SOURCE is read.
+
+bool is_url(std::string_view spec);
+/// "camera:N", or a path to a V4L2 device, whether or not it is plugged in.
+bool is_camera(const std::string& spec);
+bool is_demo(std::string_view spec);
+
+/// "WxH", both positive.
+std::optional<Size2> parse_frame_size(std::string_view text);
+
+}  // namespace voxscope

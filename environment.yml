@@ -1,0 +1,36 @@
+# Everything that building and testing needs, from conda-forge, for systems other than Debian 12.
+# See docs/install.md.
+name: voxscope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-nvtx-dev
+  - libcufft-dev
+  - bzip2
+  - cli11
+  - ffmpeg
+  - fmt
+  - glew
+  - glfw
+  - imgui
+  - libgl-devel
+  - libglu
+  - libopencv
+  - libtiff
+  - nlohmann_json
+  - spdlog
+  - tbb-devel
+  - zlib
+  - gmock
+  - gtest
+  - py-opencv
+  - rapidcheck
