@@ -49,7 +49,7 @@ class Pipeline {
   void update_scene(const Settings& settings);
   /// Raycasts the scene. While nothing changes each call adds a ray a pixel, until it is finished.
   void draw_scene(const Settings& settings, const Highlight& highlight, DeviceView<Rgba> target);
-  void draw_picture(const Settings& settings, const PictureRequest& request, DeviceView<Rgba> target);
+  void draw_picture(const Settings& settings, const PictureRequest& picture, DeviceView<Rgba> target);
   /// Waits for the enqueued work. If a table overflowed, grows it and does that work again.
   void finish();
 

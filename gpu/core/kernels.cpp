@@ -13,9 +13,9 @@ std::span<const Kernel* const> all_kernels() {
       &kLabelLinks, &kLabelTile, &kLabelSeams, &kLabelRoots, &kLabelWrite,
       &kMergeLooks, &kMergeChoose, &kMergeJoin, &kMergeGather,
       &kMeasureClear, &kMeasure, &kRenumber, &kRelabel, &kDescribe, &kPublish,
-      &kReliefHeights, &kReliefSoften, &kReliefColumns, &kReliefCoarse,
+      &kReliefHeights, &kReliefSoften, &kReliefColumns,
       &kColoursCount, &kColoursAge, &kTrailsSlice, &kVolumeSlice, &kVolumeExtremes,
-      &kOctreeBricks, &kOctreeLevels, &kOctreeSkips,
+      &kOctreeBricks, &kOctreeSkips,
       &kRaycast, &kPicture, &kInspect};
   // clang-format on
   return kAll;

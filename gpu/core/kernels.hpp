@@ -56,7 +56,6 @@ inline constexpr Kernel kPublish{"publish", "measure", kLine};
 inline constexpr Kernel kReliefHeights{"relief.heights", "scene", kTile};
 inline constexpr Kernel kReliefSoften{"relief.soften", "scene", kTile};
 inline constexpr Kernel kReliefColumns{"relief.columns", "scene", kTile};
-inline constexpr Kernel kReliefCoarse{"relief.coarse", "scene", kTile};
 inline constexpr Kernel kColoursCount{"colours.count", "scene", kTile};
 inline constexpr Kernel kColoursAge{"colours.age", "scene", kLine};
 inline constexpr Kernel kTrailsSlice{"trails.slice", "scene", kTile};
@@ -64,7 +63,6 @@ inline constexpr Kernel kVolumeSlice{"volume.slice", "scene", kTile};
 inline constexpr Kernel kVolumeExtremes{"volume.extremes", "scene", kTile};
 
 inline constexpr Kernel kOctreeBricks{"octree.bricks", "octree", {32, 4}, kWarpRows};
-inline constexpr Kernel kOctreeLevels{"octree.levels", "octree", {64}};
 inline constexpr Kernel kOctreeSkips{"octree.skips", "octree", kLine};
 
 inline constexpr Kernel kRaycast{"raycast", "raycast", {8, 16}};

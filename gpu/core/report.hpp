@@ -73,7 +73,7 @@ struct SceneReport {
   RayCamera camera;       ///< Of the latest picture.
   u32 leaves = 0;         ///< Occupied 4x4x4 cells. 0: the scene is empty.
   int reduction = 1;      ///< Above 1, memory was short and the scene is this much coarser.
-  bool in_sight = true;   ///< Whether any ray of the latest picture met the scene's voxels.
+  bool in_sight = true;   ///< Whether any of the scene's box is in the latest picture.
   int samples = 0;        ///< Rays a pixel so far.
   bool finished = false;  ///< Drawing again would not improve the picture.
   std::optional<VolumeSummary> volume;

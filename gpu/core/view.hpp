@@ -29,8 +29,9 @@ struct Grid {
   Grid crop(Rect area) const { return {row(area.top) + area.left, {area.width, area.height}, pitch}; }
   Grid slice(int z) const { return {row(0, z), {extent.x, extent.y}, pitch}; }
 
-  VOXSCOPE_HD operator Grid<const T, kSpace>() const
-    requires(!std::is_const_v<T>)
+  template <class Const>
+  VOXSCOPE_HD operator Grid<Const, kSpace>() const
+    requires(std::is_same_v<Const, const T>)
   {
     return {data, extent, pitch};
   }

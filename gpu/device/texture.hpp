@@ -71,6 +71,7 @@ class Texture {
   }
 
   DeviceView<T> view() { return buffer_.view(); }
+  DeviceView<const T> view() const { return buffer_.view(); }
   Sampler<T> sampler() const { return {buffer_.view(), texture_}; }
 
  private:

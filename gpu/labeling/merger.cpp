@@ -1,0 +1,50 @@
+#include "gpu/labeling/merger.hpp"
+
+#include "gpu/labeling/renumber.hpp"
+
+namespace voxscope {
+namespace {
+
+/// Each round's share of the final limit. Cheap merges come first, so that the later, costlier ones
+/// judge segments whose colours are already well known.
+constexpr std::array<float, 7> kRounds{1 / 1024.0F, 1 / 128.0F, 1 / 16.0F, 1 / 4.0F, 1 / 2.0F, 1, 1};
+
+/// In squared quarter levels. It grows with the picture, so a scene gives the same poster at any size.
+float cost_limit(int strength, std::size_t area) {
+  return static_cast<float>(strength * strength) * static_cast<float>(area) / 400;
+}
+
+}  // namespace
+
+Merger::Merger(Device& device)
+    : device_(device), sums_(device), parents_(device), looks_(device), choices_(device), ranker_(device) {}
+
+bool Merger::make_room(u32 segments) {
+  if (segments <= capacity_) return false;
+  capacity_ = grown_capacity(segments);
+  return true;
+}
+
+Labeling Merger::run(Labeling fine, Planes<const u8> colours, int strength, std::size_t area) {
+  capacity_ = clamped<u32>(capacity_, divide_up<std::size_t>(area, 4), area);
+  const Size3 rows{static_cast<int>(capacity_)};
+  sums_.resize(rows);
+  parents_.resize(rows);
+  looks_.resize(rows);
+  choices_.resize(rows);
+
+  const RowCount count{fine.count, capacity_};
+  const MergeTables tables{sums_.data(), parents_.data(), looks_.data(), choices_.data(), count};
+  sum_segments(device_, SumJob<u8>{fine.labels, colours, {tables.sums, nullptr, count}});
+  for (std::size_t round = 0; round < kRounds.size(); ++round) {
+    for_each_row(device_, kernels::kMergeLooks, count, PrepareLooks{tables, round == 0});
+    for_each(device_, kernels::kMergeChoose, fine.labels.extent,
+             ChooseNeighbour{tables, fine.labels, kRounds[round] * cost_limit(strength, area)},
+             fine.labels.size().area() * sizeof(u32));
+    for_each_row(device_, kernels::kMergeJoin, count, JoinChosen{tables});
+    for_each_row(device_, kernels::kMergeGather, count, GatherSums{tables});
+  }
+  return renumber(device_, ranker_, fine.labels, count, IsRoot{tables.parents}, tables.parents);
+}
+
+}  // namespace voxscope

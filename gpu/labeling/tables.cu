@@ -1,0 +1,18 @@
+#include "gpu/labeling/merge_steps.hpp"
+#include "gpu/labeling/ranks.cuh"
+#include "gpu/labeling/renumber.hpp"
+#include "gpu/labeling/table_rows.hpp"
+
+namespace voxscope {
+
+template struct EachOnGpu<EachRow<PrepareLooks>>;
+template struct EachOnGpu<ChooseNeighbour>;
+template struct EachOnGpu<EachRow<JoinChosen>>;
+template struct EachOnGpu<EachRow<GatherSums>>;
+template struct RankOnGpu<ChooseRows<IsRoot>>;
+template struct RankOnGpu<ChooseRows<PassesFilters>>;
+template struct EachOnGpu<Relabel>;
+template struct EachOnGpu<EachRow<Describe>>;
+template struct EachOnGpu<Publish>;
+
+}  // namespace voxscope
