@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <limits>
 
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
@@ -52,7 +51,7 @@ std::vector<float> parse_curve(std::string_view text, std::string_view source) {
     const bool is_comment = cell.starts_with('#') && !cell.ends_with('!') && cell != "#N/A";
     if (cell.empty() || is_comment) continue;
     const std::optional<double> value = number_in<double>(cell);
-    if (value && std::abs(*value) <= std::numeric_limits<float>::max()) {
+    if (value && std::isfinite(static_cast<float>(*value))) {
       values.push_back(static_cast<float>(*value));
     } else if (starts_like_a_number(cell) && cell.find_first_of(",; \t") != std::string_view::npos) {
       throw Error(

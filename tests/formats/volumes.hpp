@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "gpu/core/volume.hpp"
+
+namespace voxscope::test {
+
+template <class T>
+std::string bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+template <class T>
+std::vector<T> values_of(const Volume& volume) {
+  const auto* first = reinterpret_cast<const T*>(volume.data.data());
+  return {first, first + volume.data.size() / sizeof(T)};
+}
+
+template <class T>
+Volume volume_of(Size3 size, VoxelType type, const std::vector<T>& values) {
+  Volume volume{.size = size, .type = type};
+  volume.data.resize(values.size() * sizeof(T));
+  std::memcpy(volume.data.data(), values.data(), volume.data.size());
+  return volume;
+}
+
+}  // namespace voxscope::test
