@@ -7,6 +7,7 @@ std::span<const Kernel* const> all_kernels() {
   // clang-format off
   static constexpr std::array kAll{
       &kClear,
+      &kOctSums, &kOctMean, &kOct,
       &kExtremes, &kQuantise, &kSplit, &kNarrow,
       &kSmooth, &kSteady,
       &kHistogram, &kOtsu, &kThreshold, &kClasses, &kExposure, &kMotion, &kMorphology,

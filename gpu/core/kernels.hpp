@@ -19,6 +19,10 @@ inline constexpr std::array<Size3, 1> kOneLine{kLine};
 
 inline constexpr Kernel kClear{"clear", "clear", kLine};
 
+inline constexpr Kernel kOctSums{"oct.sums", "oct", {64, 2}};
+inline constexpr Kernel kOctMean{"oct.mean", "oct", {32}};
+inline constexpr Kernel kOct{"oct", "oct", kLine, kOneLine};
+
 inline constexpr Kernel kExtremes{"extremes", "split", kTile};
 inline constexpr Kernel kQuantise{"quantise", "split", kTile};
 inline constexpr Kernel kSplit{"split", "split", {64, 4}};

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+
+#include "gpu/core/frame.hpp"
+#include "gpu/core/settings.hpp"
+#include "gpu/core/view.hpp"
+#include "gpu/device/intrinsics.hpp"
+#include "gpu/oct/fft.hpp"
+
+// The steps from a spectrum to its depth profile, for both backends.
+
+namespace voxscope::oct {
+
+/// Samples move four at a time.
+constexpr int kQuad = 4;
+using Quad = Pack<float, kQuad>;
+
+/// Sample positions are fixed-point, which near the end of a line is far finer than a float.
+constexpr int kFractionBits = 20;
+
+/// A frame of spectra, of any sample type, with rows as a Buffer pads them.
+struct Spectra {
+  DeviceView<const std::byte> rows;  ///< Its extent counts samples.
+  PixelFormat format;
+
+  VOXSCOPE_HD int length() const { return rows.extent.x; }
+  VOXSCOPE_HD int lines() const { return rows.extent.y; }
+
+  /// Calls `action` with the samples of a line.
+  template <class Action>
+  VOXSCOPE_HD void with_line(int line, const Action& action) const {
+    if (format == PixelFormat::Grey8) {
+      action(reinterpret_cast<const u8*>(rows.row(line)));
+    } else if (format == PixelFormat::Grey16) {
+      action(reinterpret_cast<const u16*>(rows.row(line)));
+    } else {
+      action(reinterpret_cast<const float*>(rows.row(line)));
+    }
+  }
+};
+
+/// All that the reconstruction of a frame reads and writes.
+struct Job {
+  Spectra spectra;
+  DeviceView<float> depth;
+  const float* background;
+  const float* residue;  ///< What rounding took from a mean background, or null.
+  int rolling_width;     ///< 0: no rolling mean.
+  const u32* positions;  ///< One a sample. Null: no resampling.
+  Interpolation interpolation;
+  int points;             ///< Of the transform.
+  const Factor* weights;  ///< One a point: window, dispersion and chirp together, and 0 past the line.
+  const Factor* twiddles;
+  const Factor* chirp_spectrum;  ///< One a point. Null where the line's own length is transformed.
+};
+
+template <class Sample>
+VOXSCOPE_HD bool is_reading(Sample sample) {
+  if constexpr (std::is_integral_v<Sample>) return true;
+  return fabsf(sample) <= FLT_MAX;
+}
+
+/// Four samples less their background. One that is NaN or infinite gives 0.
+template <class Sample>
+VOXSCOPE_HD Quad without_background(const Job& job, const Sample* line, int first) {
+  const auto samples = Pack<Sample, kQuad>::load(line + first);
+  const Quad background = Quad::load(job.background + first);
+  const Quad residue = job.residue != nullptr ? Quad::load(job.residue + first) : Quad{};
+  Quad values;
+  VOXSCOPE_UNROLL
+  for (int i = 0; i < kQuad; ++i) {
+    const float value = static_cast<float>(samples.at[i]) - background.at[i] - residue.at[i];
+    values.at[i] = is_reading(samples.at[i]) ? value : 0;
+  }
+  return values;
+}
+
+/// Odd, so that threads with neighbouring runs read different banks of shared memory.
+constexpr int kRun = kWorkerPoints + 1;
+
+/// A run of values, each less the mean of those of the `width` around it that lie in the line.
+VOXSCOPE_HD void without_rolling_mean(const float* line, int length, int width, int first,
+                                      float (&run)[kRun]) {
+  // Summing differences from a nearby value keeps a large offset from swamping the fringes.
+  const float pivot = line[first];
+  const int low = first - width / 2;
+  float sum = 0;
+  for (int at = greater(low, 0); at < lesser(low + width, length); ++at) sum += line[at] - pivot;
+  VOXSCOPE_UNROLL
+  for (int i = 0; i < kRun; ++i) {
+    if (first + i >= length) continue;
+    const int leaving = low + i;
+    const int entering = leaving + width;
+    run[i] =
+        (line[first + i] - pivot) - sum / static_cast<float>(lesser(entering, length) - greater(leaving, 0));
+    sum += (entering < length ? line[entering] - pivot : 0) - (leaving >= 0 ? line[leaving] - pivot : 0);
+  }
+}
+
+/// The cubic is Catmull-Rom's. Beyond its ends a line repeats its first and last values.
+template <Interpolation kKind>
+VOXSCOPE_HD float interpolated(const float* line, int length, u32 position) {
+  constexpr u32 kOne = 1U << kFractionBits;
+  const int at = static_cast<int>(position / kOne);
+  const float t = static_cast<float>(position % kOne) * (1.0F / kOne);
+  const float here = line[at];
+  const float step = line[lesser(at + 1, length - 1)] - here;
+  if constexpr (kKind == Interpolation::Linear) return here + t * step;
+  const float before = line[greater(at - 1, 0)] - here;
+  const float after = line[lesser(at + 2, length - 1)] - here;
+  return here +
+         0.5F * t * (step - before + t * (2 * before + 4 * step - after + t * (after - before - 3 * step)));
+}
+
+/// Between the two transforms of Bluestein's convolution. Conjugating makes the second an inverse one,
+/// but for a phase that the magnitude does not need.
+template <class V>
+VOXSCOPE_HD Complex<V> convolved(const Complex<V>& point, Factor chirp_spectrum) {
+  const Complex<V> product = times(point, chirp_spectrum);
+  return {product.re, -product.im};
+}
+
+/// The floor, -120 dB, as a power.
+constexpr float kLeastPower = 1e-12F;
+
+/// Always finite, even after an overflow.
+VOXSCOPE_HD float decibels(float re, float im) {
+  constexpr float kPerDoubling = 3.01029996F;
+  const float power = re * re + im * im;
+  const float bounded = power > kLeastPower ? lesser(power, FLT_MAX) : kLeastPower;
+#ifdef __CUDA_ARCH__
+  return kPerDoubling * __log2f(bounded);
+#else
+  return kPerDoubling * log2f(bounded);
+#endif
+}
+
+}  // namespace voxscope::oct
