@@ -7,7 +7,7 @@ set_source_files_properties(core/problem_log.cpp PROPERTIES COMPILE_DEFINITIONS 
 
 # The backends and the pipeline. It needs no OpenCV, GLFW or ImGui.
 find_package(TBB REQUIRED)
-voxscope_sources(gpu_sources . device oct channels labeling voxels raycast)
+voxscope_sources(gpu_sources . device oct channels labeling voxels raycast reference)
 add_library(voxscope_gpu STATIC ${gpu_sources})
 target_compile_definitions(voxscope_gpu PUBLIC VOXSCOPE_HAS_CUDA=$<BOOL:${VOXSCOPE_HAS_CUDA}>)
 target_link_libraries(voxscope_gpu PUBLIC voxscope_core PRIVATE TBB::tbb)

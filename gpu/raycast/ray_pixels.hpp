@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "gpu/core/view.hpp"
 #include "gpu/raycast/volume_looks.hpp"
 
@@ -61,6 +63,8 @@ struct ResolvePixel {
 /// A ray's first voxel, with no shading.
 struct alignas(8) FirstHit {
   u16 x, y, z, found;
+
+  std::optional<Vec3i> voxel() const { return found != 0 ? std::optional(Vec3i{x, y, z}) : std::nullopt; }
 };
 
 struct FindFirstHit {

@@ -75,9 +75,9 @@ std::optional<ScenePick> pick_in(Device& device, const SceneVoxels& scene, const
                                  Vec2f position, Buffer<FirstHit>& scratch) {
   scratch.resize(Size3{1});
   for_each(device, kernels::kInspect, {1}, FindFirstHit{tree_of(scene), camera, position, scratch.view()});
-  const FirstHit hit = download_one(device, scratch.data());
-  if (hit.found == 0) return std::nullopt;
-  ScenePick pick{.voxel = {hit.x, hit.y, hit.z}};
+  const std::optional<Vec3i> voxel = download_one(device, scratch.data()).voxel();
+  if (!voxel) return std::nullopt;
+  ScenePick pick{.voxel = *voxel};
   std::visit([&](const auto& voxels) { describe(device, voxels, pick); }, scene);
   return pick;
 }
