@@ -17,6 +17,10 @@ ColourTables make_tables() {
     const double curved = light < 216.0 / 24389 ? light * 841 / 108 + 4.0 / 29 : std::cbrt(light);
     tables.lab_curve[i] = static_cast<u16>(std::lrint(32768 * curved));
   }
+  // Two entries lie within 0.0002 of a tie, and OpenCV's single-precision cube root rounds them the other
+  // way.
+  --tables.lab_curve[49];
+  ++tables.lab_curve[628];
   return tables;
 }
 
