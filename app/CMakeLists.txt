@@ -3,6 +3,7 @@ add_subdirectory(capture)
 add_subdirectory(engine)
 add_subdirectory(window)
 add_subdirectory(commands)
+add_subdirectory(library)
 
 add_executable(voxscope EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(voxscope PRIVATE voxscope_commands)

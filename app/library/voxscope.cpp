@@ -1,0 +1,290 @@
+#include <fmt/core.h>
+#include <voxscope.h>
+
+#include <algorithm>
+
+#include "app/engine/engine.hpp"
+#include "app/engine/platform.hpp"
+#include "app/engine/preset.hpp"
+#include "app/library/caller_rows.hpp"
+#include "gpu/core/setting_table.hpp"
+#include "gpu/device/pinned_memory.hpp"
+
+using namespace voxscope;
+
+static_assert(sizeof(voxscope_segment) == 96);
+static_assert(static_cast<int>(VoxelType::F64) == VOXSCOPE_F64);
+
+struct voxscope_engine {  // NOLINT(readability-identifier-naming): the C header names it
+  explicit voxscope_engine(const Settings& settings) : engine(settings, {.tuning_file = tuning_file()}) {}
+
+  Engine engine;
+  std::array<std::shared_ptr<PinnedMemory>, 2> slots;  ///< The current frame's and the next one's.
+  i64 next_index = 0;
+  std::string problems;
+};
+
+namespace {
+
+thread_local std::string last_error;
+
+class StatusError : public Error {
+ public:
+  StatusError(voxscope_status code, const std::string& message) : Error(message), status(code) {}
+  voxscope_status status;
+};
+
+voxscope_status failure(voxscope_status status, const char* message) noexcept {
+  try {
+    last_error = message;
+  } catch (const std::bad_alloc&) {
+    last_error.clear();
+  }
+  return status;
+}
+
+/// The boundary that no exception crosses.
+template <class Action>
+voxscope_status guarded(const Action& action) noexcept {
+  try {
+    action();
+    last_error.clear();
+    return VOXSCOPE_OK;
+  } catch (const StatusError& error) {
+    return failure(error.status, error.what());
+  } catch (const DeviceError& error) {
+    return failure(error.kind() == DeviceError::Kind::OutOfMemory ? VOXSCOPE_OUT_OF_MEMORY : VOXSCOPE_FAILED,
+                   error.what());
+  } catch (const std::bad_alloc&) {
+    return failure(VOXSCOPE_OUT_OF_MEMORY, "out of memory");
+  } catch (const std::exception& error) {
+    return failure(VOXSCOPE_FAILED, error.what());
+  } catch (...) {
+    return failure(VOXSCOPE_FAILED, "an unknown failure");
+  }
+}
+
+/// Runs a check whose Error is the caller's mistake.
+template <class Check>
+auto argument(const Check& check) {
+  try {
+    return check();
+  } catch (const Error& error) {
+    throw StatusError(VOXSCOPE_BAD_ARGUMENT, error.what());
+  }
+}
+
+template <class T>
+T* given(T* pointer, const char* name) {
+  if (pointer == nullptr) throw StatusError(VOXSCOPE_BAD_ARGUMENT, fmt::format("{} is NULL", name));
+  return pointer;
+}
+
+Engine& engine_of(voxscope_engine* handle) { return given(handle, "engine")->engine; }
+
+/// The engine, with its frame measured under the present settings.
+Engine& measured(voxscope_engine* handle) {
+  Engine& engine = engine_of(handle);
+  if (!engine.frame())
+    throw StatusError(VOXSCOPE_NO_INPUT, "there is no frame; call voxscope_push_frame first");
+  engine.run({.tracks = true});
+  return engine;
+}
+
+std::shared_ptr<PinnedMemory> free_slot(voxscope_engine& handle, std::size_t bytes) {
+  std::shared_ptr<PinnedMemory>& slot = handle.slots[handle.slots[0].use_count() > 1 ? 1 : 0];
+  if (slot.use_count() != 1 || slot->size() < bytes)
+    slot = std::make_shared<PinnedMemory>(bytes, handle.engine.device().is_cuda());
+  return slot;
+}
+
+voxscope_segment row_of(const Segment& segment, u32 id, u32 track) {
+  const auto [left, top, width, height] = segment.box;
+  const auto [x, y] = segment.centroid();
+  const auto [red, green, blue] = segment.mean_colour();
+  const auto [major, minor, angle] = ellipse_of(segment);
+  return {id,
+          track,
+          segment.class_index,
+          segment.area,
+          left,
+          top,
+          width,
+          height,
+          x,
+          y,
+          red,
+          green,
+          blue,
+          major,
+          minor,
+          angle};
+}
+
+PictureRequest fitted(const Settings& settings, Size2 frame, Size2 picture) {
+  const float scale = greater(static_cast<float>(frame.width) / picture.width,
+                              static_cast<float>(frame.height) / picture.height);
+  return {.view = settings.view,
+          .origin = {(frame.width - picture.width * scale) / 2, (frame.height - picture.height * scale) / 2},
+          .scale = scale,
+          .outlines = settings.outlines};
+}
+
+}  // namespace
+
+const char* voxscope_version() { return version().data(); }  // NOLINT(*-stringview-data-usage): a literal
+const char* voxscope_last_error() { return last_error.c_str(); }
+
+voxscope_status voxscope_create(const char* preset, voxscope_engine** engine) {
+  return guarded([&] {
+    *given(engine, "engine") = nullptr;
+    *engine = new voxscope_engine(
+        preset == nullptr ? Settings{} : argument([&] { return parse_preset(preset, "preset"); }));
+  });
+}
+
+voxscope_status voxscope_create_from_file(const char* preset_path, voxscope_engine** engine) {
+  return guarded([&] {
+    *given(engine, "engine") = nullptr;
+    *engine = new voxscope_engine(argument([&] { return load_preset(given(preset_path, "preset_path")); }));
+  });
+}
+
+void voxscope_destroy(voxscope_engine* engine) { delete engine; }
+
+voxscope_status voxscope_configure(voxscope_engine* engine, const char* preset) {
+  return guarded([&] {
+    Engine& target = engine_of(engine);
+    target.set_settings(
+        argument([&] { return parse_preset(given(preset, "preset"), "preset", target.settings()); }));
+  });
+}
+
+voxscope_status voxscope_set(voxscope_engine* engine, const char* name, const char* value) {
+  return guarded([&] {
+    Settings settings = engine_of(engine).settings();
+    const std::string key = given(name, "name");
+    const std::string text = given(value, "value");
+    try {
+      setting_named(key).assign(settings, {&text, 1});
+    } catch (const Error& error) {
+      throw StatusError(VOXSCOPE_BAD_ARGUMENT, key + ": " + error.what());
+    }
+    engine->engine.set_settings(settings);
+  });
+}
+
+const char* voxscope_backend(const voxscope_engine* engine) {
+  if (engine == nullptr) return "";
+  return engine->engine.device().is_cuda() ? "cuda" : "cpu";
+}
+
+const char* voxscope_problems(voxscope_engine* engine) {
+  const voxscope_status status = guarded([&] {
+    given(engine, "engine")->problems.clear();
+    for (const LoggedProblem& entry : engine->engine.problems().entries())
+      engine->problems += entry.problem.text() + '\n';
+  });
+  return status == VOXSCOPE_OK ? engine->problems.c_str() : "";
+}
+
+voxscope_status voxscope_push_frame(voxscope_engine* engine, const void* pixels, int32_t width,
+                                    int32_t height, ptrdiff_t stride, int32_t format) {
+  return guarded([&] {
+    Engine& target = engine_of(engine);
+    const CallerFormat layout = argument([&] { return CallerFormat(format); });
+    const CallerRows rows{{width, height}, stride};
+    argument([&] { rows.check(layout.pixel_bytes()); });
+    FrameView view{.size = rows.size, .format = layout.stored()};
+    view.pitch = view.row_bytes();
+    const std::shared_ptr<PinnedMemory> slot = free_slot(*engine, view.pitch * height);
+    layout.read(slot->data(), given(pixels, "pixels"), rows);
+    view.data = slot->data();
+    target.submit({view, slot, engine->next_index++});
+    target.run({.tracks = true, .scene = history_work(target.settings()).scene});
+  });
+}
+
+voxscope_status voxscope_push_volume(voxscope_engine* engine, const void* voxels, int32_t x, int32_t y,
+                                     int32_t z, int32_t type, const float* spacing) {
+  return guarded([&] {
+    Engine& target = engine_of(engine);
+    Volume volume{.size = {x, y, z}, .type = static_cast<VoxelType>(type)};
+    argument([&] {
+      if (type < 0 || type > VOXSCOPE_F64)
+        throw Error(fmt::format("{} is no voxel type; use one such as VOXSCOPE_U8", type));
+      check_volume_size(x, y, z, volume.type, "x, y and z");
+      if (spacing == nullptr) return;
+      if (!std::all_of(spacing, spacing + 3, [](float side) { return std::isnormal(side) && side > 0; }))
+        throw Error("spacing must be three numbers above 0");
+      volume.spacing = {spacing[0], spacing[1], spacing[2]};
+    });
+    const auto* bytes = static_cast<const std::byte*>(given(voxels, "voxels"));
+    volume.data.assign(bytes, bytes + volume.size.count() * bytes_per_voxel(volume.type));
+    target.load(std::make_shared<const Volume>(std::move(volume)));
+  });
+}
+
+voxscope_status voxscope_restart(voxscope_engine* engine) {
+  return guarded([&] { given(engine, "engine")->next_index = 0; });
+}
+
+voxscope_status voxscope_read_segments(voxscope_engine* engine, voxscope_segment* segments, size_t capacity,
+                                       size_t* count) {
+  return guarded([&] {
+    *given(count, "count") = 0;
+    const Engine& source = measured(engine);
+    const std::vector<Segment>& found = source.analysis().segments;
+    *count = found.size();
+    if (segments == nullptr) return;
+    if (capacity < found.size())
+      throw StatusError(VOXSCOPE_TOO_SMALL,
+                        fmt::format("there are {} segments and room for {}", found.size(), capacity));
+    for (u32 row = 0; row < found.size(); ++row)
+      segments[row] = row_of(found[row], row + 1, source.tracks().numbers[row]);
+  });
+}
+
+voxscope_status voxscope_label_size(voxscope_engine* engine, int32_t* width, int32_t* height) {
+  return guarded([&] {
+    const Size2 size = measured(engine).analysis().size;
+    *given(width, "width") = size.width;
+    *given(height, "height") = size.height;
+  });
+}
+
+voxscope_status voxscope_read_labels(voxscope_engine* engine, uint32_t* labels, int32_t width, int32_t height,
+                                     ptrdiff_t stride) {
+  return guarded([&] {
+    const CallerRows rows{{width, height}, stride};
+    argument([&] { rows.check(sizeof(u32)); });
+    Engine& source = measured(engine);
+    if (const Size2 size = source.analysis().size; size != rows.size) {
+      throw StatusError(
+          width < size.width || height < size.height ? VOXSCOPE_TOO_SMALL : VOXSCOPE_BAD_ARGUMENT,
+          fmt::format("the labels are {}x{} and the buffer is {}x{}", size.width, size.height, width,
+                      height));
+    }
+    rows.write(given(labels, "labels"), source.ask([](Pipeline& pipeline) { return pipeline.labels(); }));
+  });
+}
+
+voxscope_status voxscope_render(voxscope_engine* engine, uint8_t* rgba, int32_t width, int32_t height,
+                                ptrdiff_t stride) {
+  return guarded([&] {
+    Engine& source = engine_of(engine);
+    const CallerRows rows{{width, height}, stride};
+    argument([&] { rows.check(sizeof(Rgba)); });
+    given(rgba, "rgba");
+    if (is_3d(source.settings().view)) {
+      if (!source.frame() && !source.volume())
+        throw StatusError(VOXSCOPE_NO_INPUT, "there is no frame or volume; push one first");
+      source.refine({.scene_target = {rows.size}});
+      rows.write(rgba, source.scene_canvas().pixels());
+    } else {
+      const Size2 frame = measured(engine).analysis().size;
+      source.run({.picture_target = {rows.size}, .picture = fitted(source.settings(), frame, rows.size)});
+      rows.write(rgba, source.picture_canvas().pixels());
+    }
+  });
+}

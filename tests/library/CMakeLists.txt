@@ -1,0 +1,3 @@
+voxscope_add_tests(library voxscope_library voxscope_gpu)
+target_compile_definitions(voxscope-library-tests PRIVATE
+  VOXSCOPE_CMAKE="${CMAKE_COMMAND}" VOXSCOPE_SANITIZED=$<BOOL:${VOXSCOPE_SANITIZE}>)
