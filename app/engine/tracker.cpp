@@ -6,7 +6,7 @@ namespace voxscope {
 namespace {
 
 constexpr int kEstablished = 3;  ///< Frames after which a track's velocity means something.
-constexpr int kMaxHiddenFrames = 150;
+constexpr int kMaxHiddenFrames = 300;
 constexpr float kHiddenTrust = 0.25F;  ///< Keeps a merged segment's number from flipping between its tracks.
 constexpr i64 kMaxLeap = 30;           ///< Velocities say nothing of a longer run of dropped frames.
 

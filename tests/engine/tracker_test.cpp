@@ -1,0 +1,161 @@
+#include "app/engine/tracker.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "tests/engine/random_settings.hpp"
+
+namespace voxscope::test {
+namespace {
+
+using ::testing::ElementsAre;
+
+struct Ball {
+  double x, y, radius = 10;
+  bool covers(int column, int row) const { return std::hypot(column - x, row - y) <= radius; }
+};
+
+/// The one segment that these balls make together.
+Segment segment_of(const std::vector<Ball>& balls, int class_index = -1) {
+  Segment segment{.class_index = class_index};
+  Vec2i low{9999, 9999};
+  Vec2i high;
+  for (auto ball = balls.begin(); ball != balls.end(); ++ball) {
+    for (auto y = static_cast<int>(ball->y - ball->radius); y <= ball->y + ball->radius; ++y) {
+      for (auto x = static_cast<int>(ball->x - ball->radius); x <= ball->x + ball->radius; ++x) {
+        if (std::ranges::find_if(balls, [&](const Ball& other) { return other.covers(x, y); }) != ball)
+          continue;
+        ++segment.area;
+        segment.sum_x += x;
+        segment.sum_y += y;
+        low = {std::min(low.x, x), std::min(low.y, y)};
+        high = {std::max(high.x, x), std::max(high.y, y)};
+      }
+    }
+  }
+  segment.box = {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
+  return segment;
+}
+
+Segment at(double x, double y, double radius = 10) { return segment_of({{x, y, radius}}); }
+
+class Tracking : public ::testing::Test {
+ protected:
+  const std::vector<u32>& next(const std::vector<Segment>& segments, int frames = 1) {
+    tracker.advance(frames);
+    tracker.step(segments, settings, true);
+    return tracker.tracks().numbers;
+  }
+
+  Tracker tracker;
+  TrackSettings settings;
+};
+
+TEST_F(Tracking, NumbersFollowObjectsWhateverTheirOrder) {
+  EXPECT_THAT(next({at(50, 50), at(200, 50)}), ElementsAre(1, 2));
+  EXPECT_THAT(next({at(400, 20), at(205, 45), at(55, 55)}), ElementsAre(3, 2, 1));
+}
+
+TEST_F(Tracking, BridgesTheGapAndNoMore) {
+  settings = {.gate = 25, .gap = 3};
+  for (int frame = 0; frame < 4; ++frame) next({at(20 + 20 * frame, 50)});
+  for (int frame = 4; frame < 7; ++frame) next({});
+  EXPECT_THAT(next({at(20 + 20 * 7, 50)}), ElementsAre(1));
+  for (int frame = 8; frame < 12; ++frame) next({});
+  EXPECT_THAT(next({at(20 + 20 * 12, 50)}), ElementsAre(2));
+}
+
+TEST_F(Tracking, PredictsAcrossDroppedFrames) {
+  settings.gate = 25;
+  for (int frame = 0; frame < 3; ++frame) next({at(20 + 20 * frame, 50)});
+  EXPECT_THAT(next({at(80, 50), at(160, 50)}, 5), ElementsAre(2, 1));
+}
+
+TEST_F(Tracking, StaysWithinTheGateAndTheClass) {
+  next({at(50, 50), segment_of({{300, 50}}, 0)});
+  EXPECT_THAT(next({at(101, 50), segment_of({{300, 50}}, 1)}), ElementsAre(3, 4));
+}
+
+TEST_F(Tracking, ALargeObjectIsHeldByItsOverlap) {
+  settings.gate = 5;
+  next({at(200, 200, 100)});
+  EXPECT_THAT(next({at(240, 200, 100)}), ElementsAre(1));
+}
+
+TEST_F(Tracking, AfterASplitTheLargerPartKeepsTheNumber) {
+  for (int frame = 0; frame < 4; ++frame) next({at(100, 100, 20)});
+  EXPECT_THAT(next({at(84, 100, 5), at(104, 100, 16)}), ElementsAre(2, 1));
+}
+
+TEST_F(Tracking, BallsThatCrossKeepTheirNumbersAtAnyAngleAndSpeed) {
+  for (const double speed : {0.5, 2.0, 9.0}) {
+    for (int degrees = 30; degrees <= 180; degrees += 30) {
+      for (const double radius : {12.0, 8.0}) {
+        SCOPED_TRACE(::testing::Message()
+                     << speed << " a frame at " << degrees << " degrees, radius " << radius);
+        tracker = {};
+        const double angle = degrees * std::numbers::pi / 180;
+        std::vector<u32> merged;
+        for (int frame = 0; frame * speed < 200; ++frame) {
+          const double along = frame * speed - 100;
+          const Ball first{200 + along, 200, 12};
+          const Ball second{200 + along * std::cos(angle), 203 + along * std::sin(angle), radius};
+          if (std::hypot(first.x - second.x, first.y - second.y) <= first.radius + radius + 1) {
+            merged.push_back(next({segment_of({first, second})}).at(0));
+            ASSERT_EQ(merged.back(), merged.front());
+          } else {
+            ASSERT_THAT(next({segment_of({first}), segment_of({second})}), ElementsAre(1, 2))
+                << "frame " << frame;
+          }
+        }
+        EXPECT_FALSE(merged.empty());
+      }
+    }
+  }
+}
+
+TEST_F(Tracking, RedoingAStepLeavesNoTrace) {
+  next({at(50, 50)});
+  EXPECT_THAT(next({at(52, 50), at(200, 50), at(300, 50)}), ElementsAre(1, 2, 3));
+  tracker.step(std::vector{at(300, 50), at(52, 50)}, settings, true);
+  EXPECT_THAT(tracker.tracks().numbers, ElementsAre(2, 1));
+  EXPECT_EQ(tracker.tracks().paths.at(1).count, 2);
+}
+
+TEST_F(Tracking, EndedTracksNeverShareANumberWithLaterOnes) {
+  next({at(50, 50)});
+  tracker.end_tracks();
+  EXPECT_THAT(next({at(50, 50)}), ElementsAre(2));
+}
+
+TEST_F(Tracking, APathHoldsTheLatestCentroids) {
+  for (int frame = 0; frame < 100; ++frame) next({at(20 + frame, 50)});
+  const TrackPath& path = tracker.tracks().paths.at(0);
+  ASSERT_EQ(path.count, TrackPath::kLength);
+  EXPECT_EQ(path.points.front(), (Vec2f{120 - TrackPath::kLength, 50}));
+  EXPECT_EQ(path.points.back(), (Vec2f{119, 50}));
+}
+
+TEST_F(Tracking, ACrowdKeepsItsNumbersWithAFewPairingsEach) {
+  constexpr int kSide = 200;
+  Random random(5);
+  std::vector<Blob> earlier;
+  for (int frame = 0; frame < 4; ++frame) {
+    std::vector<Segment> dots;
+    for (int dot = 0; dot < kSide * kSide; ++dot)
+      dots.push_back(at(9 + dot % kSide * 8 + frame + between(random, 0, 1), 9 + dot / kSide * 8, 1));
+    const std::vector<u32>& numbers = next(dots);
+    ASSERT_TRUE(std::ranges::is_sorted(numbers));
+    ASSERT_EQ(numbers.back(), kSide * kSide);
+
+    std::vector<Blob> blobs(dots.size());
+    std::ranges::transform(dots, blobs.begin(), blob_of);
+    EXPECT_LT(track_pairings(blobs, earlier, 4096).size(), 20 * dots.size());
+    earlier = blobs;
+  }
+}
+
+}  // namespace
+}  // namespace voxscope::test
