@@ -1,0 +1,124 @@
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "tests/commands/command_fixture.hpp"
+
+// Nothing is lost or half written, whatever happens to a command's source and outputs.
+
+namespace voxscope::test {
+namespace {
+
+constexpr const char* kDemo = "demo:96x64";
+
+class Outputs : public ::testing::Test {
+ protected:
+  /// Runs a script in the scratch folder, with the program as `voxscope`.
+  Outcome script(const std::string& text) const {
+    return run_script("PATH=$1:$PATH; cd \"$2\"; " + text, {built_file(""), folder.path()});
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(Outputs, ABadSourceIsNamedWithItsCauseAndAnEarlierTableSurvives) {
+  const std::string table = folder.write("kept.csv", "earlier\n");
+  const std::vector<std::array<std::string, 2>> cases{
+      {folder / "absent.mp4", "absent.mp4: "},
+      {folder.write("empty.png", ""), "empty"},
+      {folder.write("text.mp4", "no video at all"), "text.mp4: "},
+      {folder.write("text.nrrd", "no volume"), "text.nrrd: "}};
+  for (const auto& [source, message] : cases) {
+    expect_failure({"analyze", source, "--csv", table}, 1, message);
+    expect_failure({"render", source, "-o", folder / "a.png"}, 1, message);
+    expect_failure({"info", source}, 1, message);
+  }
+  EXPECT_EQ(contents_of(table), "earlier\n");
+  EXPECT_FALSE(std::filesystem::exists(folder / "a.png"));
+}
+
+TEST_F(Outputs, CtrlCLeavesWholeRows) {
+  Process process({built_file("voxscope"), "analyze", kDemo});
+  ASSERT_TRUE(eventually([&] { return process.out().size() > 50000; }));
+  process.signal(SIGINT);
+  const Outcome outcome = process.wait();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("stopped after " +
+                                     std::to_string(Table(outcome.out).counts("frame").size()) + " frames"));
+}
+
+TEST_F(Outputs, CtrlCLeavesAPlayableVideo) {
+  // Writing a frame's worth into the pipe only succeeds once the frames before it have been read.
+  const Outcome outcome = script(R"(mkfifo frames; set -m
+      voxscope render frames --raw 512x512:u8 --view frame -o cut.mp4 &
+      exec 3>frames; head -c $((512 * 512 * 40)) /dev/zero >&3; kill -INT $!; wait $!)");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  const int frames = nlohmann::json::parse(output_of({"info", folder / "cut.mp4", "--json"})).at("frames");
+  EXPECT_THAT(outcome.err, HasSubstr("stopped after " + std::to_string(frames) + " frames"));
+}
+
+TEST_F(Outputs, AClosedPipeEndsAnEndlessSourceQuietly) {
+  for (const std::string flags : {"", "--min-area 99999"}) {
+    const Outcome outcome = script("voxscope analyze demo:96x64 --backend cpu " + flags + " | head -1");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_THAT(outcome.out, ::testing::StartsWith("frame,"));
+  }
+}
+
+TEST_F(Outputs, AFramesRowsArriveBeforeTheNextFrameDoes) {
+  const Outcome outcome = script(R"(coproc voxscope analyze - --raw 2x1:u8 --range 60:70
+      printf 'Az' >&${COPROC[1]}; read -t 60 header <&${COPROC[0]}; read -t 60 row <&${COPROC[0]}; echo $row)");
+  EXPECT_THAT(outcome.out, ::testing::StartsWith("0,0.000000,1,1,,1,0.0000,0.0000,0,0,1,1,65.0000"));
+}
+
+TEST_F(Outputs, AFullDiskIsAnErrorAndLeavesWholeRows) {
+  const Outcome limited = script("ulimit -f 20; voxscope analyze demo:96x64 --backend cpu --csv cut.csv");
+  EXPECT_EQ(limited.status, 1);
+  EXPECT_THAT(limited.err, HasSubstr("cut.csv: cannot write it"));
+  EXPECT_GT(Table(contents_of(folder / "cut.csv")).size(), 100);
+
+  for (const std::string command : {"analyze demo:96x64 --frames 1", "info demo:96x64", "--help"}) {
+    const Outcome full = script("voxscope " + command + " >/dev/full");
+    EXPECT_EQ(full.status, 1);
+    EXPECT_THAT(full.err, HasSubstr("No space left"));
+  }
+}
+
+TEST_F(Outputs, AnUnwritablePathIsAnError) {
+  const std::string absent = folder / "no/such/folder/";
+  expect_failure({"analyze", kDemo, "--csv", absent + "a.csv"}, 1, "create its folder");
+  expect_failure({"analyze", kDemo, "--csv", folder / "a.csv", "--labels", absent + "%d.tif"}, 1,
+                 "create its folder");
+  expect_failure({"render", kDemo, "-o", absent + "a.png"}, 1, "create its folder");
+  expect_failure({"render", kDemo, "-o", absent + "a.mp4"}, 1, "create its folder");
+  expect_failure({"info", kDemo, "--save-preset", absent + "a.json"}, 1, "create its folder");
+}
+
+TEST_F(Outputs, NeverReplaceAnInputUnderAnyName) {
+  ASSERT_EQ(script(R"(mkdir in; voxscope render demo:96x64 --view frame -o in/0.tif
+      ln -s in/0.tif soft.tif; ln in/0.tif hard.tif; echo '{"version": 1}' >p.json)")
+                .status,
+            0);
+  const std::string before = contents_of(folder / "in/0.tif");
+  for (const std::string command :
+       {"render in/0.tif -o in/../in/0.tif", "render in/0.tif -o soft.tif", "render hard.tif -o in/0.tif",
+        "render in -o in/0.tif", "analyze in/0.tif --csv soft.tif", "analyze in --labels in/%d.tif",
+        "analyze in/0.tif >>hard.tif", "analyze - --raw 1x1:u8 --csv in/0.tif <in/0.tif",
+        "info in/0.tif --save-preset in/0.tif", "analyze in --preset p.json --csv p.json",
+        "in/0.tif --screenshot in/0.tif"}) {
+    const Outcome outcome = script("voxscope " + command);
+    EXPECT_EQ(outcome.status, 1) << command;
+    EXPECT_THAT(outcome.err, HasSubstr("would replace the input")) << command;
+  }
+  EXPECT_EQ(contents_of(folder / "in/0.tif"), before);
+}
+
+TEST_F(Outputs, ProgressShowsOnATerminalOnly) {
+  SKIP_UNLESS_WORKS("script -qec true /dev/null");
+  const std::string command = "voxscope analyze demo:96x64 --backend cpu --frames 5 --csv a.csv";
+  EXPECT_THAT(script("script -qec '" + command + "' /dev/null").out, HasSubstr("] 1/5 frames"));
+  EXPECT_EQ(script(command).err, "");
+}
+
+}  // namespace
+}  // namespace voxscope::test

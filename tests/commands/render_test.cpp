@@ -1,0 +1,82 @@
+#include <nlohmann/json.hpp>
+#include <opencv2/imgcodecs.hpp>
+
+#include "tests/commands/command_fixture.hpp"
+#include "tests/commands/pictures.hpp"
+
+namespace voxscope::test {
+namespace {
+
+class Render : public OnEachBackend {
+ protected:
+  cv::Mat picture(Words arguments) const {
+    arguments.insert(arguments.begin(), {"render", "-o", folder / "out.png"});
+    voxscope(arguments);
+    return cv::imread(folder / "out.png");
+  }
+
+  std::string volume() const {
+    const cv::Mat values = blobs({16, 16 * 16}, CV_8UC1);
+    return folder.write("v.nrrd", "NRRD0004\ntype: uint8\ndimension: 3\nsizes: 16 16 16\nencoding: raw\n\n" +
+                                      std::string(values.ptr<char>(), values.total()));
+  }
+
+  nlohmann::json video_facts(Words arguments) const {
+    arguments.insert(arguments.begin(), {"render", "-o", folder / "out.mkv"});
+    voxscope(arguments);
+    return nlohmann::json::parse(output_of({"info", folder / "out.mkv", "--json"}));
+  }
+};
+ON_BOTH_BACKENDS(Render);
+
+TEST_P(Render, A2dViewIsTheLastFramePixelForPixel) {
+  std::filesystem::create_directory(folder / "in");
+  const cv::Mat last = blobs({83, 61}, CV_8UC3, 2);
+  cv::imwrite(folder / "in/frame2.png", blobs({40, 30}, CV_8UC3));
+  cv::imwrite(folder / "in/frame10.png", last);
+  EXPECT_EQ(cv::norm(picture({folder / "in", "--view", "frame", "--size", "20x20"}), last), 0);
+  EXPECT_EQ(picture({folder / "in", "--view", "frame", "--frames", "1"}).size(), cv::Size(40, 30));
+
+  cv::Mat shown;
+  cv::Mat green;
+  cv::extractChannel(picture({folder / "in", "--view", "green"}), shown, 1);
+  cv::extractChannel(last, green, 1);
+  EXPECT_EQ(cv::norm(shown, green), 0);
+}
+
+TEST_P(Render, Each3dViewShowsSomethingOfItsOwn) {
+  std::vector<cv::Mat> pictures{picture({volume(), "--size", "81x61"})};
+  for (const char* view : {"relief", "colours", "trails", "volume"})
+    pictures.push_back(picture({"demo:96x64", "--view", view, "--frames", "12", "--size", "81x61", "--class",
+                                "ball=hsv:0-179,120-255,50-255"}));
+  const cv::Mat nothing = picture({volume(), "--size", "81x61", "--volume-threshold", "999"});
+  for (std::size_t index = 0; index < pictures.size(); ++index) {
+    ASSERT_EQ(pictures[index].size(), cv::Size(81, 61));
+    EXPECT_GT(cv::norm(pictures[index], nothing, cv::NORM_INF), 30) << index;
+    EXPECT_GT(cv::norm(pictures[index], pictures[(index + 1) % pictures.size()], cv::NORM_INF), 30) << index;
+  }
+}
+
+TEST_P(Render, AVideoHasEveryFrameOrOneTurnOfAVolume) {
+  const nlohmann::json frames = video_facts({"demo:96x64", "--frames", "7", "--size", "51x33"});
+  EXPECT_EQ(frames["frames"], 7);
+  EXPECT_EQ(frames["size"], nlohmann::json({51, 33}));
+  EXPECT_EQ(video_facts({volume(), "--size", "32x24"})["frames"], 120);
+}
+
+TEST_P(Render, SaysWhatItAssumesAndWhyAPictureIsEmpty) {
+  const auto messages = [&](Words arguments) {
+    arguments.insert(arguments.begin(), {"render", "-o", folder / "out.png", "--size", "32x24", "--backend",
+                                         GetParam() == Backend::Cuda ? "cuda" : "cpu"});
+    return run_voxscope(arguments).err;
+  };
+  EXPECT_THAT(messages({"demo:96x64"}), HasSubstr("has no end, so 30 frames are taken"));
+  EXPECT_THAT(messages({"demo:96x64", "--frames", "1", "--roi", "500,0,9,9"}),
+              HasSubstr("outside the 96x64 frame"));
+  EXPECT_THAT(messages({volume(), "--volume-threshold", "999"}), HasSubstr("the scene is empty"));
+  EXPECT_THAT(messages({volume(), "--pan", "0,0,50"}), HasSubstr("no voxel is in sight"));
+  EXPECT_THAT(messages({volume(), "--view", "red"}), HasSubstr("no 2D view"));
+}
+
+}  // namespace
+}  // namespace voxscope::test
