@@ -148,8 +148,9 @@ class Worker {
   Points<float> points_;
 };
 
+/// Three blocks a multiprocessor leave a thread 80 registers, the fewest that hold its points.
 template <int kPoints, bool kChirp>
-__global__ __launch_bounds__(kThreads, 2) void reconstruct_kernel(const __grid_constant__ Job job) {
+__global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_constant__ Job job) {
   alignas(Quad) __shared__ float words[padded(kThreads * kWorkerPoints)];
   Worker<kPoints, kChirp>(job, words).run();
 }
