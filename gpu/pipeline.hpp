@@ -71,7 +71,8 @@ class Pipeline {
   /// The current frame's mean spectrum, to keep as a background.
   std::vector<float> oct_mean_spectrum();
   /// The current frame as a stack keeps it, one slice: float dB after OCT, else grey values or luma.
-  Volume frame_values();
+  /// It needs no analysis.
+  Volume frame_values(const Settings& settings);
   /// The scene's solid voxels in their colours.
   VoxelModel scene_model();
   /// The scene's values: a volume's or stack's own; elsewhere 0 for empty and 1 to 255 by brightness.

@@ -65,8 +65,8 @@ std::vector<float> Pipeline::oct_mean_spectrum() {
                   stages_->with_spectra([&](auto spectra) { return stages_->oct.mean_spectrum(spectra); }));
 }
 
-Volume Pipeline::frame_values() {
-  stages_->analysed_channels();
+Volume Pipeline::frame_values(const Settings& settings) {
+  stages_->split(settings);
   SceneInput input = stages_->scene_input();
   input.reduction = 1;
   VolumeStore slice(stages_->device);

@@ -12,6 +12,7 @@
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/volume_file.hpp"
 #include "app/window/window_command.hpp"
 #include "gpu/core/problem_log.hpp"
 #include "gpu/core/setting_table.hpp"
@@ -177,7 +178,11 @@ int open_window(const Arguments& arguments) {
 }
 
 int run_command(std::string_view name, const Arguments& arguments) {
-  const CommonOptions options = resolve(arguments, {});
+  Settings base;
+  const bool shows_scene = name == "render" || name == "export";
+  if (shows_scene && arguments.common.raw.empty() && is_tiff_stack(arguments.common.source))
+    base.view = View::Volume;
+  const CommonOptions options = resolve(arguments, base);
   const std::optional<Size2> size = picture_size(arguments.size);
   check_usable(options.settings);
   save_if_asked(arguments, options);

@@ -31,8 +31,7 @@ void explain_if_empty(const Engine& engine) {
 }
 
 void render_still(Playback& playback, const fs::path& output, Size2 size) {
-  // An output that cannot be written should fail before a long video is played, not after.
-  if (std::error_code ignored; !fs::is_fifo(output, ignored)) const OutputFile trial(output);
+  check_output(output);
   Engine& engine = playback.engine();
   if (playback.source()) {
     playback.end_endless_source();

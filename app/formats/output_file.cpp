@@ -119,6 +119,11 @@ void OutputFile::commit() {
   committed_ = true;
 }
 
+void check_output(const fs::path& file) {
+  // Opening and closing a FIFO would end its reader.
+  if (std::error_code ignored; !fs::is_fifo(file, ignored)) const OutputFile trial(file);
+}
+
 void write_file(const fs::path& file, std::string_view bytes) {
   OutputFile output(file);
   output.write(bytes);

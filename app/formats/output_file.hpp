@@ -47,6 +47,9 @@ class OutputFile {
   bool committed_ = false;
 };
 
+/// Throws now if the file could not be created, for a command that would otherwise find out at its end.
+void check_output(const std::filesystem::path& file);
+
 /// Writes a whole file through an OutputFile.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 

@@ -22,6 +22,11 @@ bool is_tiff_file(const fs::path& file) {
   return lower_extension(file) == ".tif" || lower_extension(file) == ".tiff";
 }
 
+bool is_tiff_stack(const fs::path& file) {
+  std::error_code ignored;
+  return is_tiff_file(file) && fs::is_regular_file(file, ignored) && TiffReader(file).page_count() > 1;
+}
+
 Volume read_volume(const fs::path& file) {
   if (lower_extension(file) == ".vox") return parse_vox(read_file(file, kMaxVoxFileBytes), file.string());
   if (is_tiff_file(file)) return TiffReader(file).read_stack();

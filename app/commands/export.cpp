@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "app/commands/commands.hpp"
+#include "app/commands/console.hpp"
+#include "app/commands/playback.hpp"
+#include "app/engine/scene_export.hpp"
+#include "app/formats/nrrd.hpp"
+#include "app/formats/volume_file.hpp"
+
+namespace voxscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Each frame goes straight to the file, so the stack may be longer than any scene holds.
+void export_every_frame(Playback& playback, const fs::path& output) {
+  NrrdWriter writer(output);
+  Engine& engine = playback.engine();
+  playback.play({}, [&] {
+    writer.append(engine.ask([&](Pipeline& pipeline) { return pipeline.frame_values(engine.settings()); }));
+    return true;
+  });
+  writer.commit();
+}
+
+void play_into_scene(Playback& playback) {
+  const Settings& settings = playback.engine().settings();
+  i64 frames = 0;
+  playback.play(history_work(settings), [&] {
+    ++frames;
+    return true;
+  });
+  if (settings.view == View::Volume && frames > settings.volume.stack) {
+    print_message(Severity::Warning,
+                  fmt::format("the scene holds the last {} of {} frames; --stack sets another number",
+                              settings.volume.stack, frames));
+  }
+}
+
+}  // namespace
+
+int run_export(const CommonOptions& options, const fs::path& output) {
+  if (!is_scene_output(output)) {
+    throw UsageError(fmt::format("-o {}: end the name in .vox for a voxel editor, or .nrrd for the values",
+                                 output.string()));
+  }
+  protect_inputs(options, output);
+  if (opens_as_volume(options) && is_nrrd_file(output)) {
+    write_nrrd(output, read_volume(options.source));
+    return 0;
+  }
+  CommonOptions chosen = options;
+  View& view = chosen.settings.view;
+  // The values of an OCT recording are its depth images, whichever view a preset showed them in.
+  if (options.settings.oct.enabled && is_nrrd_file(output)) view = View::Volume;
+  if (!is_3d(view))
+    throw UsageError("--view: a 2D view has no voxels; give relief, colours, trails or volume");
+  check_output(output);
+
+  Playback playback(chosen);
+  playback.end_endless_source();
+  if (playback.source() && view == View::Volume && is_nrrd_file(output)) {
+    export_every_frame(playback, output);
+    return 0;
+  }
+  if (playback.source()) play_into_scene(playback);
+  prepare_export(playback.engine(), output)();
+  return 0;
+}
+
+}  // namespace voxscope
