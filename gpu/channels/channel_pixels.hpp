@@ -63,7 +63,7 @@ struct DecibelTotals {
   u32 peak;
 
   VOXSCOPE_HD static u32 fixed(float decibels) {
-    return static_cast<u32>(fminf(fmaxf(decibels + kOffset, 0.0F), 2 * kOffset) * kSteps);
+    return static_cast<u32>(clamped(decibels + kOffset, 0.0F, 2 * kOffset) * kSteps);
   }
   /// From the mean, which is near the noise floor, to the peak.
   VOXSCOPE_HD Range<float> range(std::size_t pixels) const {

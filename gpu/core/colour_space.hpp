@@ -57,7 +57,7 @@ const ColourTables& colour_tables();
 
 /// sRGB from 0 to 1, as bytes.
 VOXSCOPE_HD Rgba to_rgba(Vec3f colour) {
-  const auto byte = [](float value) { return static_cast<u8>(fminf(fmaxf(value, 0.0F), 1.0F) * 255 + 0.5F); };
+  const auto byte = [](float value) { return static_cast<u8>(clamped(value, 0.0F, 1.0F) * 255 + 0.5F); };
   return {byte(colour.x), byte(colour.y), byte(colour.z), 255};
 }
 
@@ -67,7 +67,8 @@ VOXSCOPE_HD Vec3f to_unit(Rgba colour) {
 
 VOXSCOPE_HD Vec3f hsv_to_srgb(Vec3f hsv) {
   const auto channel = [hsv](float offset) {
-    const float strength = clamped(fabsf(fmodf(hsv.x / 30 + offset, 6.0F) - 3) - 1, 0.0F, 1.0F);
+    const float sixths = hsv.x / 30 + offset;
+    const float strength = clamped(fabsf(sixths - (sixths < 6 ? 3.0F : 9.0F)) - 1, 0.0F, 1.0F);
     return hsv.z / 255 * (1 - hsv.y / 255 * (1 - strength));
   };
   return {channel(0), channel(4), channel(2)};

@@ -34,6 +34,15 @@ template <class T>
 VOXSCOPE_HD constexpr T greater(T a, T b) {
   return a < b ? b : a;
 }
+// One instruction on either processor, where a CPU's fminf is a library call. If `a` is NaN they give `b`.
+#ifdef __CUDA_ARCH__
+VOXSCOPE_HD float lesser(float a, float b) { return fminf(a, b); }
+VOXSCOPE_HD float greater(float a, float b) { return fmaxf(a, b); }
+#else
+VOXSCOPE_HD float lesser(float a, float b) { return a < b ? a : b; }
+VOXSCOPE_HD float greater(float a, float b) { return a > b ? a : b; }
+#endif
+
 template <class T>
 VOXSCOPE_HD constexpr T clamped(T value, T low, T high) {
   return lesser(greater(value, low), high);

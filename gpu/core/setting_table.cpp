@@ -98,7 +98,7 @@ Table segments() {
      FIELD(segments.tolerance), {0, 255}},
     {"Segments", "smooth", "Smooth", "Regions: passes of a filter that removes noise and keeps edges.",
      FIELD(segments.smooth), {0, kMaxSmooth}},
-    {"Segments", "steady", "Steady", "Regions: while smoothing, a pixel keeps its value until it changes by more.",
+    {"Segments", "steady", "Steady", "Regions: while smoothing, pixels keep their values until they change by more.",
      FIELD(segments.steady), {0, 64}},
     {"Segments", "merge", "Merge", "Regions: how readily adjacent segments join, by size and mean colour.",
      FIELD(segments.merge), {0, 100}},

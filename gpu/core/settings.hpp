@@ -65,10 +65,10 @@ constexpr int kMaxMorphologyRadius = 64;
 struct SegmentSettings {
   SegmentMode mode = SegmentMode::Regions;
   int connectivity = 8;
-  int tolerance = 1;
+  int tolerance = 0;
   int smooth = 2;                   ///< Passes of the edge-keeping filter.
-  int steady = 5;                   ///< While smoothing, a pixel keeps its value until it changes by more.
-  int merge = 25;                   ///< 0 to 100.
+  int steady = 8;                   ///< While smoothing, pixels keep their values until they change by more.
+  int merge = 28;                   ///< 0 to 100.
   std::optional<Range<int>> range;  ///< Empty: Otsu's.
   std::vector<ColourClass> classes;
   int motion_threshold = 25;

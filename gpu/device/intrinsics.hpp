@@ -6,6 +6,13 @@
 
 // Bit counts, relaxed atomics and vector accesses under one name for both backends.
 
+// Marks a loop over a Pack's elements. A GPU unrolls it; GCC makes vector code of it only if it does not.
+#if defined(__CUDACC__) || defined(__clang__)
+#define VOXSCOPE_LANES VOXSCOPE_UNROLL
+#else
+#define VOXSCOPE_LANES _Pragma("GCC unroll 1")
+#endif
+
 namespace voxscope {
 
 template <class T>

@@ -4,66 +4,53 @@
 
 namespace voxscope {
 
-constexpr int kFilterSpan = 8;
+constexpr int kFilterSpan = 16;
 
 /// A difference on the display's scale, in stored values.
 VOXSCOPE_HD u32 stored_difference(u32 shown, WhiteLevel white) { return shown * white.value() / 255; }
 
-/// A 3x3 binomial blur in which a neighbour across an edge counts as the centre.
+/// A 3x3 binomial blur of one plane. A neighbour's pull fades out as it differs more, which keeps edges;
+/// a sharp cut-off would turn noise into flicker.
 template <class T>
 struct SmoothSpan {
-  static constexpr u32 kEdge = 20;
+  static constexpr u32 kStrongestPull = 12;
   using Span = Pack<T, kFilterSpan>;
-  using Sum = std::conditional_t<sizeof(T) == 1, u16, u32>;
+  using Signed = std::conditional_t<sizeof(T) == 1, std::int16_t, int>;
 
   Planes<const T> from;
   Planes<T> to;
   WhiteLevel white;
 
-  VOXSCOPE_HD void operator()(int span, int y) const {
+  VOXSCOPE_HD void operator()(int span, int y, int channel) const {
     const int x = span * kFilterSpan;
-    const auto edge = static_cast<T>(stored_difference(kEdge, white));
-    Span centre[3];
-    VOXSCOPE_UNROLL
-    for (int c = 0; c < 3; ++c) centre[c] = Span::load(from.channel[c].row(y) + x);
-
-    Sum sums[3][kFilterSpan] = {};
-    const auto add = [&](const Span& red, const Span& green, const Span& blue, Sum weight) {
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < kFilterSpan; ++i) {
-        const T gap =
-            greater(distance(red.at[i], centre[0].at[i]),
-                    greater(distance(green.at[i], centre[1].at[i]), distance(blue.at[i], centre[2].at[i])));
-        sums[0][i] += weight * (gap <= edge ? red.at[i] : centre[0].at[i]);
-        sums[1][i] += weight * (gap <= edge ? green.at[i] : centre[1].at[i]);
-        sums[2][i] += weight * (gap <= edge ? blue.at[i] : centre[2].at[i]);
-      }
-    };
-    VOXSCOPE_UNROLL
-    for (int dy = -1; dy <= 1; ++dy) {
-      const int row = clamped(y + dy, 0, from.size().height - 1);
-      const Neighbours<T, kFilterSpan> red(from.channel[0], x, row);
-      const Neighbours<T, kFilterSpan> green(from.channel[1], x, row);
-      const Neighbours<T, kFilterSpan> blue(from.channel[2], x, row);
-      const Sum weight = dy == 0 ? 2 : 1;
-      add(red.left, green.left, blue.left, weight);
-      add(red.centre, green.centre, blue.centre, 2 * weight);
-      add(red.right, green.right, blue.right, weight);
+    const DeviceView<const T> plane = from.channel[channel];
+    const Neighbours<T, kFilterSpan> above(plane, x, greater(y - 1, 0));
+    const Neighbours<T, kFilterSpan> own(plane, x, y);
+    const Neighbours<T, kFilterSpan> below(plane, x, lesser(y + 1, plane.extent.y - 1));
+    const auto edge = static_cast<Signed>(2 * stored_difference(kStrongestPull, white));
+    Span result;
+    VOXSCOPE_LANES
+    for (int i = 0; i < kFilterSpan; ++i) {
+      const auto pull = [&](const Span& neighbours) {
+        const auto gap = static_cast<Signed>(neighbours.at[i] - own.centre.at[i]);
+        const auto most = greater<Signed>(0, edge - greater<Signed>(gap, -gap));
+        return clamped<Signed>(gap, -most, most);
+      };
+      const auto sides =
+          static_cast<Signed>(pull(above.centre) + pull(own.left) + pull(own.right) + pull(below.centre));
+      const auto corners =
+          static_cast<Signed>(pull(above.left) + pull(above.right) + pull(below.left) + pull(below.right));
+      result.at[i] = static_cast<T>(own.centre.at[i] + (static_cast<Signed>(2 * sides + corners + 8) >> 4));
     }
-
-    VOXSCOPE_UNROLL
-    for (int c = 0; c < 3; ++c) {
-      Span result;
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < kFilterSpan; ++i) result.at[i] = static_cast<T>((sums[c][i] + 8) >> 4);
-      if (c < to.count()) result.store(to.channel[c].row(y) + x);
-    }
+    result.store(to.channel[channel].row(y) + x);
   }
 };
 
-/// Holds each pixel at its earlier value until it moves by more than noise would.
+/// Holds a span at its earlier values until it has changed by more than noise would: on average by the
+/// dead band, or somewhere by far more. Merging would let even one stray pixel redraw its surroundings.
 template <class T>
 struct SteadySpan {
+  static constexpr u32 kLoneChange = 5;
   using Span = Pack<T, kFilterSpan>;
 
   Planes<const T> fresh, held;
@@ -73,23 +60,31 @@ struct SteadySpan {
 
   VOXSCOPE_HD void operator()(int span, int y) const {
     const int x = span * kFilterSpan;
-    const auto band = static_cast<T>(stored_difference(dead_band, white));
     Span now[3];
     Span before[3];
-    Span gap{};
     VOXSCOPE_UNROLL
     for (int c = 0; c < 3; ++c) {
       now[c] = Span::load(fresh.channel[c].row(y) + x);
       before[c] = Span::load(held.channel[c].row(y) + x);
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < kFilterSpan; ++i)
-        gap.at[i] = greater(gap.at[i], distance(now[c].at[i], before[c].at[i]));
     }
+    const int pixels = lesser(kFilterSpan, fresh.size().width - x);
+    u32 total = 0;
+    u32 most = 0;
+    VOXSCOPE_LANES
+    for (int i = 0; i < kFilterSpan; ++i) {
+      const T gap =
+          greater(distance(now[0].at[i], before[0].at[i]),
+                  greater(distance(now[1].at[i], before[1].at[i]), distance(now[2].at[i], before[2].at[i])));
+      total += i < pixels ? gap : 0;
+      most = greater<u32>(most, i < pixels ? gap : 0);
+    }
+    const u32 band = stored_difference(dead_band, white);
+    const bool changed = total > band * kFilterSpan || most > band * kLoneChange;
     VOXSCOPE_UNROLL
     for (int c = 0; c < 3; ++c) {
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < kFilterSpan; ++i) now[c].at[i] = gap.at[i] <= band ? before[c].at[i] : now[c].at[i];
-      if (c < to.count()) now[c].store(to.channel[c].row(y) + x);
+      if (c >= to.count()) break;
+      if (changed) before[c] = now[c];
+      before[c].store(to.channel[c].row(y) + x);
     }
   }
 };

@@ -28,7 +28,7 @@ struct ThresholdSpan {
     if (!planes.grey()) {
       const auto green = Pack<T, kSpan>::load(planes.channel[1].row(y) + x);
       const auto blue = Pack<T, kSpan>::load(planes.channel[2].row(y) + x);
-      VOXSCOPE_UNROLL
+      VOXSCOPE_LANES
       for (int i = 0; i < kSpan; ++i)
         values.at[i] = static_cast<T>(luma(values.at[i], green.at[i], blue.at[i]));
     }
@@ -39,7 +39,7 @@ struct ThresholdSpan {
     const auto low = static_cast<T>(greater(range.low, 0));
     const auto width = static_cast<T>(lesser(range.high, most) - low);
     Pack<u8, kSpan> keys;
-    VOXSCOPE_UNROLL
+    VOXSCOPE_LANES
     for (int i = 0; i < kSpan; ++i) keys.at[i] = static_cast<T>(values.at[i] - low) <= width ? key : 0;
     keys.store(mask.row(y) + x);
   }

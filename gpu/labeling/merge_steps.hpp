@@ -32,14 +32,17 @@ struct MergeTables {
 
 struct PrepareLooks {
   MergeTables tables;
+  WhiteLevel white;
   bool first_round;
 
   VOXSCOPE_HD void operator()(u32 row) const {
     if (first_round) tables.parents[row] = row;
     const u32 root = tables.parents[row];
     const ColourSums sums = tables.sums[root];
-    const float scale = 4.0F / static_cast<float>(sums.area);
-    const auto mean = [scale](u64 sum) { return static_cast<u32>(rintf(static_cast<float>(sum) * scale)); };
+    const float scale = 1020 / (static_cast<float>(sums.area) * static_cast<float>(white.value()));
+    const auto mean = [scale](u64 sum) {
+      return static_cast<u32>(rintf(lesser(static_cast<float>(sum) * scale, 1020)));
+    };
     tables.looks[row] = {root, static_cast<u32>(sums.area),
                          mean(sums.red) | mean(sums.green) << 10 | mean(sums.blue) << 20};
     tables.choices[row] = MergeTables::kNoChoice;

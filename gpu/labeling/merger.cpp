@@ -25,8 +25,10 @@ bool Merger::make_room(u32 segments) {
   return true;
 }
 
-Labeling Merger::run(Labeling fine, Planes<const u8> colours, int strength, std::size_t area) {
-  capacity_ = clamped<u32>(capacity_, divide_up<std::size_t>(area, 4), area);
+template <class T>
+Labeling Merger::run(Labeling fine, Planes<const T> colours, WhiteLevel white, int strength,
+                     std::size_t area) {
+  capacity_ = clamped<u32>(capacity_, divide_up<std::size_t>(area, 2), area);
   const Size3 rows{static_cast<int>(capacity_)};
   sums_.resize(rows);
   parents_.resize(rows);
@@ -35,9 +37,9 @@ Labeling Merger::run(Labeling fine, Planes<const u8> colours, int strength, std:
 
   const RowCount count{fine.count, capacity_};
   const MergeTables tables{sums_.data(), parents_.data(), looks_.data(), choices_.data(), count};
-  sum_segments(device_, SumJob<u8>{fine.labels, colours, {tables.sums, nullptr, count}});
+  sum_segments(device_, SumJob<T>{fine.labels, colours, {tables.sums, nullptr, count}});
   for (std::size_t round = 0; round < kRounds.size(); ++round) {
-    for_each_row(device_, kernels::kMergeLooks, count, PrepareLooks{tables, round == 0});
+    for_each_row(device_, kernels::kMergeLooks, count, PrepareLooks{tables, white, round == 0});
     for_each(device_, kernels::kMergeChoose, fine.labels.extent,
              ChooseNeighbour{tables, fine.labels, kRounds[round] * cost_limit(strength, area)},
              fine.labels.size().area() * sizeof(u32));
@@ -46,5 +48,8 @@ Labeling Merger::run(Labeling fine, Planes<const u8> colours, int strength, std:
   }
   return renumber(device_, ranker_, fine.labels, count, IsRoot{tables.parents}, tables.parents);
 }
+
+template Labeling Merger::run(Labeling, Planes<const u8>, WhiteLevel, int, std::size_t);
+template Labeling Merger::run(Labeling, Planes<const u16>, WhiteLevel, int, std::size_t);
 
 }  // namespace voxscope

@@ -11,7 +11,8 @@ class Merger {
   explicit Merger(Device& device);
 
   /// Rewrites the labels. `strength` is from 1 to 100, and `area` the pixels that were labeled.
-  Labeling run(Labeling fine, Planes<const u8> colours, int strength, std::size_t area);
+  template <class T>
+  Labeling run(Labeling fine, Planes<const T> colours, WhiteLevel white, int strength, std::size_t area);
   /// Makes room for this many segments to merge. Returns whether there was too little.
   bool make_room(u32 segments);
   /// After the latest run, once the device has been synchronised.

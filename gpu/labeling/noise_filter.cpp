@@ -12,7 +12,8 @@ Planes<const T> NoiseFilter<T>::run(Planes<const T> planes, WhiteLevel white,
   const Size3 spans = in_spans(planes.size(), kFilterSpan);
   for (int pass = 0; pass < settings.smooth; ++pass) {
     const Planes<T> smoothed = passes_[pass % 2].resize(planes.size(), planes.grey());
-    for_each(device_, kernels::kSmooth, spans, SmoothSpan<T>{planes, smoothed, white}, 2 * planes.bytes());
+    for_each(device_, kernels::kSmooth, {spans.x, spans.y, planes.count()},
+             SmoothSpan<T>{planes, smoothed, white}, 2 * planes.bytes());
     planes = smoothed;
   }
   if (settings.steady == 0) return planes;

@@ -16,12 +16,12 @@ void Segmenter::forget_history() {
 }
 
 Labeling Segmenter::find_regions(const Channels& channels, const SegmentSettings& settings, Rect area) {
-  const Labeling fine = channels.with_stored([&]<class T>(Planes<const T> planes) {
+  return channels.with_stored([&]<class T>(Planes<const T> planes) {
     const Planes<const T> filtered =
         std::get<NoiseFilter<T>>(filters_).run(planes, channels.white(), settings);
-    return components_.of_regions(filtered, settings.tolerance, area, settings.connectivity);
+    const Labeling fine = components_.of_regions(filtered, settings.tolerance, area, settings.connectivity);
+    return merged_ ? merger_.run(fine, filtered, channels.white(), settings.merge, area.size().area()) : fine;
   });
-  return merged_ ? merger_.run(fine, channels.shown(), settings.merge, area.size().area()) : fine;
 }
 
 void Segmenter::run(const Channels& channels, const SegmentSettings& settings) {

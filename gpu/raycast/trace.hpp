@@ -36,7 +36,7 @@ struct AxisWalk {
   VOXSCOPE_HD AxisWalk(float ray_origin, float direction, int size)
       : origin(direction < 0 ? -ray_origin : ray_origin),
         speed(fabsf(direction)),
-        slowness(1 / fmaxf(speed, 1e-20F)),
+        slowness(1 / greater(speed, 1e-20F)),
         low(direction < 0 ? static_cast<float>(-size) : 0),
         high(direction < 0 ? 0 : static_cast<float>(size)),
         unmirror(direction < 0 ? kBiasBits - 1 : kBiasBits) {}
@@ -68,8 +68,8 @@ VOXSCOPE_HD Range<float> time_within(const Ray& ray, Size3 size) {
   const AxisWalk x(ray.origin.x, ray.direction.x, size.x);
   const AxisWalk y(ray.origin.y, ray.direction.y, size.y);
   const AxisWalk z(ray.origin.z, ray.direction.z, size.z);
-  return {fmaxf(fmaxf(x.time_at(x.low), y.time_at(y.low)), fmaxf(z.time_at(z.low), 0)),
-          fminf(fminf(x.time_at(x.high), y.time_at(y.high)), z.time_at(z.high))};
+  return {greater(greater(x.time_at(x.low), y.time_at(y.low)), greater(z.time_at(z.low), 0)),
+          lesser(lesser(x.time_at(x.high), y.time_at(y.high)), z.time_at(z.high))};
 }
 
 /// The first voxel that a ray meets from time `from` on.
@@ -81,7 +81,7 @@ VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0) {
   AxisWalk y(ray.origin.y, ray.direction.y, tree.size.y);
   AxisWalk z(ray.origin.z, ray.direction.z, tree.size.z);
   const Range<float> within = time_within(ray, tree.size);
-  float t = fmaxf(within.low, from);
+  float t = greater(within.low, from);
   float t_x = x.time_at(x.low);
   float t_y = y.time_at(y.low);
   x.start(t), y.start(t), z.start(t);
@@ -106,7 +106,7 @@ VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0) {
     const Vec3i last{x.cell | inside, y.cell | inside, z.cell | inside};
     t_x = x.time_leaving(last.x);
     t_y = y.time_leaving(last.y);
-    t = fminf(fminf(t_x, t_y), z.time_leaving(last.z));
+    t = lesser(lesser(t_x, t_y), z.time_leaving(last.z));
     // One axis at a time, or a ray through an edge could slip between two voxels that share it.
     x.move(t, last.x, t == t_x);
     y.move(t, last.y, t != t_x && t == t_y);

@@ -53,7 +53,8 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
     // The first sample is the voxel that was found, so even a lone one shows.
     if (!take(part_of(volume.levels, volume.values(hit.voxel)), jitter)) return;
     float t = hit.t + jitter * step;
-    for (bool any = true; any && t < end; t = greater(t + kBatch * step, t * 1.000001F)) {
+    bool any = false;
+    do {
       float parts[kBatch];
       with_voxel_type(volume.values.type, [&]<class T>(T) {
         VOXSCOPE_UNROLL
@@ -71,8 +72,9 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
         any = true;
         if (!take(part_of(volume.levels, value), 1.0F)) return;
       }
-    }
-    hit = trace(volume.tree, ray, t - 0.5F * step);
+      t = greater(t + kBatch * step, t * 1.000001F);  // From far away a step can be lost in rounding.
+    } while (any && t < end);
+    hit = trace(volume.tree, ray, t);
   }
 }
 

@@ -18,7 +18,7 @@ VOXSCOPE_HD Vec3f mapped(ColourMap map, float at) {
       return ramp({0.03F, 0, 0.02F}, {0.70F, 0.10F, 0.08F}, {1, 0.62F, 0.10F}, {1, 1, 0.85F});
     case ColourMap::Ocean:
       return ramp({0.01F, 0.02F, 0.10F}, {0.06F, 0.30F, 0.60F}, {0.15F, 0.72F, 0.74F}, {0.90F, 1, 0.95F});
-    case ColourMap::Spectrum: return hsv_to_srgb({125 * (1 - at), 215, 120 + 135 * fminf(1, 3 * at)});
+    case ColourMap::Spectrum: return hsv_to_srgb({125 * (1 - at), 215, 120 + 135 * lesser(1, 3 * at)});
     default: return {at, at, at};
   }
 }

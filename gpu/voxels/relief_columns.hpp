@@ -41,7 +41,7 @@ struct SampleFrame {
     const Vec2i at = pixels(x, y);
     const bool uses_segment = height == HeightSource::Segment || colour == ReliefColour::Segment;
     const Rgba segment = uses_segment ? segments.colour_of(segments.labels(at.x, at.y)) : Rgba{};
-    paint(x, y) = colour == ReliefColour::Segment ? segment : to_rgba(frame_colour(at));
+    paint(x, y) = colour == ReliefColour::Segment ? segment : frame_colour(at);
 
     if (height == HeightSource::Segment) {
       levels(x, y) = greater(1U, luma(segment.red, segment.green, segment.blue) * 257);
@@ -56,13 +56,12 @@ struct SampleFrame {
     levels(x, y) = is_depth && value == 0 ? 0 : greater(1U, is_depth ? kTopLevel - level : level);
   }
 
-  VOXSCOPE_HD Vec3f frame_colour(Vec2i at) const {
+  VOXSCOPE_HD Rgba frame_colour(Vec2i at) const {
 #ifdef __CUDA_ARCH__
-    return frame(at.x + 0.5F, at.y + 0.5F);
+    return to_rgba(frame(at.x + 0.5F, at.y + 0.5F));
 #else
     // The same texels, without emulating a filter that has nothing to blend.
-    return to_unit(
-        {frame.red.texels(at.x, at.y), frame.green.texels(at.x, at.y), frame.blue.texels(at.x, at.y), 255});
+    return {frame.red.texels(at.x, at.y), frame.green.texels(at.x, at.y), frame.blue.texels(at.x, at.y), 255};
 #endif
   }
 };

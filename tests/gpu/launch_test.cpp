@@ -1,0 +1,175 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "gpu/core/kernels.hpp"
+#include "tests/gpu/pipeline_fixture.hpp"
+#include "tests/support/errors.hpp"
+
+namespace voxscope::test {
+namespace {
+
+template <class To, class From>
+constexpr bool kCopies = requires(Device& device, To to, From from) { copy(device, to, from); };
+
+static_assert(kCopies<DeviceView<float>, HostView<const float>>);
+static_assert(kCopies<HostView<float>, DeviceView<float>>);
+static_assert(!kCopies<HostView<const float>, DeviceView<float>>, "a swapped upload");
+static_assert(!kCopies<DeviceView<float>, HostView<const int>>, "ints into a float buffer");
+static_assert(!kCopies<HostView<float>, HostView<const float>>, "neither side on the device");
+static_assert(!kCopies<float*, HostView<const float>>, "a pointer without a pitch");
+static_assert(!std::is_convertible_v<HostView<float>, DeviceView<float>>, "host memory handed to a kernel");
+
+/// Everything that one kind of work gives.
+struct Output {
+  std::vector<HostImage<u32>> labels;
+  std::vector<std::vector<Segment>> segments;
+  std::vector<HostImage<Rgba>> pictures;
+  bool operator==(const Output&) const = default;
+};
+
+struct Scenario {
+  Settings settings;
+  PixelFormat format = PixelFormat::Bgr8;
+};
+
+/// Between them they run every kernel.
+std::vector<Scenario> scenarios() {
+  const std::vector<ColourClass> classes{{"a", {ColourSpace::Hsv, {150, 30, 0}, {40, 255, 255}}},
+                                         {"b", {ColourSpace::Lab, {0, 0, 0}, {255, 128, 255}}}};
+  return {{{.segments = {.min_area = 5}, .relief = {.soften = 8}}},
+          {{.view = View::Colours,
+            .segments = {.mode = SegmentMode::Classes, .classes = classes, .open = 1, .close = 2},
+            .colours = {.bins = 32, .min_count = 2, .persistence = 3}}},
+          {{.view = View::Trails,
+            .segments = {.mode = SegmentMode::Motion, .motion_threshold = 2},
+            .trails = {.length = 5}}},
+          {{.view = View::Volume,
+            .segments = {.mode = SegmentMode::Threshold},
+            .volume = {.mode = VolumeMode::Translucent, .stack = 4}},
+           PixelFormat::Grey16},
+          {{.view = View::Volume, .input = {.float_range = {0, 256}}, .volume = {.stack = 4}},
+           PixelFormat::Float32}};
+}
+
+Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
+  Rig rig(device);
+  rig.settings = scenario.settings;
+  Output output;
+  for (u32 frame = 0; frame < 2; ++frame) {
+    const HostImage<Bgr> image = patterns::landscape(size, frame);
+    if (scenario.format == PixelFormat::Bgr8) rig.push(image);
+    if (scenario.format == PixelFormat::Grey16)
+      rig.push(patterns::draw<u16>(size, [&](int x, int y) { return image(x, y)[0] * 100; }));
+    if (scenario.format == PixelFormat::Float32)
+      rig.push(patterns::draw<float>(size, [&](int x, int y) { return image(x, y)[1]; }));
+    output.pictures.push_back(rig.scene({83, 61}));
+    output.pictures.push_back(
+        rig.picture({.view = View::Segments, .scale = 1.5F, .outlines = true}, {150, 99}));
+    output.labels.push_back(rig.pipeline.labels());
+    output.segments.push_back(rig.segments());
+  }
+  output.labels.emplace_back(Size2{1, 1}, rig.pipeline.pick({40, 30}).value_or(ScenePick{}).voxel.x);
+  return output;
+}
+
+TEST(Launches, EveryOfferedShapeOfEveryKernelGivesTheSameOutput) {
+  SKIP_WITHOUT_GPU();
+  const auto device = make_test_device(Backend::Cuda);
+  std::set<const Kernel*> tried;
+  for (const Scenario& scenario : scenarios()) {
+    device->launches().set_shapes({});
+    device->launches().forget_reports();
+    device->launches().begin_frame(true);
+    const Output expected = run(*device, scenario);
+    const std::vector<LaunchReport> launches = device->report().launches;
+    device->launches().begin_frame(false);
+    // Round n gives every kernel its n-th shape.
+    for (std::size_t round = 0; round < offered_shapes(kernels::kRaycast).size(); ++round) {
+      BlockShapes shapes;
+      for (const LaunchReport& launch : launches) {
+        const Size3 shape = offered_shapes(*launch.kernel)[round % offered_shapes(*launch.kernel).size()];
+        if (!refusal(*launch.kernel, shape, device->info().limits, launch.max_threads))
+          shapes[std::string(launch.kernel->name)] = shape;
+        tried.insert(launch.kernel);
+      }
+      device->launches().set_shapes(shapes);
+      EXPECT_TRUE(run(*device, scenario) == expected)
+          << "round " << round << " of view " << static_cast<int>(scenario.settings.view);
+    }
+  }
+  for (const Kernel* kernel : all_kernels())
+    EXPECT_TRUE(tried.contains(kernel) || kernel->stage == "oct") << kernel->name;
+}
+
+TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
+  SKIP_WITHOUT_GPU();
+  for (const Scenario& scenario : scenarios()) {
+    const Output gpu = run(*make_test_device(Backend::Cuda), scenario, {1283, 721});
+    const Output cpu = run(*make_test_device(Backend::Cpu), scenario, {1283, 721});
+    EXPECT_TRUE(same_image(gpu.labels[1], cpu.labels[1]));
+    EXPECT_TRUE(gpu.segments == cpu.segments);
+    std::size_t unlike = 0;
+    for (std::size_t i = 0; i < gpu.pictures[2].pixels.size(); ++i)
+      unlike += std::abs(gpu.pictures[2].pixels[i].green - cpu.pictures[2].pixels[i].green) > 4 ? 1 : 0;
+    EXPECT_LT(unlike, gpu.pictures[2].pixels.size() / 50);
+  }
+}
+
+TEST(Launches, AShapeThatCannotLaunchIsRefusedOnceAndThePictureGoesOn) {
+  SKIP_WITHOUT_GPU();
+  const auto device = make_test_device(Backend::Cuda);
+  const Output expected = run(*device, {});
+  for (const auto& [shape, message] :
+       {std::pair<Size3, const char*>{{16, 16, 16},
+                                      "16x16x16 is 4096 threads; this GPU allows 1024 a block; try 16x16x"},
+        {{1, 1, 100}, "100 threads along z; this GPU allows 64"}}) {
+    device->launches().set_shapes({{"raycast", shape}});
+    EXPECT_TRUE(run(*device, {}) == expected);
+    const std::vector<Problem> problems = device->launches().take_problems();
+    ASSERT_EQ(problems.size(), 1U);
+    EXPECT_THAT(problems[0].explanation, ::testing::HasSubstr(message));
+  }
+}
+
+TEST(Launches, OddShapesThatCanLaunchMissNoEdge) {
+  SKIP_WITHOUT_GPU();
+  const auto device = make_test_device(Backend::Cuda);
+  const Output expected = run(*device, {});
+  device->launches().set_shapes({{"raycast", {7, 3, 2}}, {"picture", {1000}}, {"merge.looks", {5, 5}}});
+  EXPECT_TRUE(run(*device, {}) == expected);
+  EXPECT_TRUE(device->launches().take_problems().empty());
+}
+
+using ReportTest = OnBackend;
+ON_BOTH_BACKENDS(ReportTest);
+
+TEST_P(ReportTest, ATimedFrameReportsItsKernelsAndInventsNothing) {
+  device().launches().begin_frame(true);
+  run(device(), {});
+  const FrameReport report = device().report();
+  const auto raycast = std::ranges::find(report.launches, &kernels::kRaycast, &LaunchReport::kernel);
+  ASSERT_NE(raycast, report.launches.end());
+  EXPECT_EQ(raycast->launches, 2);
+  EXPECT_GT(raycast->time_us, 0);
+  EXPECT_EQ(raycast->registers > 0 && raycast->occupancy > 0 && !raycast->limited_by.empty(),
+            device().is_cuda());
+  EXPECT_EQ(raycast->grid.x, device().is_cuda() ? divide_up(83, kernels::kRaycast.block.x) : 0);
+  EXPECT_EQ(std::ranges::count(report.stages, "label", &StageTime::stage), 1);
+}
+
+TEST_P(ReportTest, ACopyBetweenUnequalExtentsIsRefused) {
+  Buffer<int> buffer(device(), {4, 3});
+  EXPECT_ERROR(copy(device(), buffer.view(), HostImage<int>({3, 4}).view()),
+               "cannot copy 3x4 elements into 4x3");
+}
+
+TEST(Launches, AnOversizedAllocationIsAnErrorThatTheDeviceOutlives) {
+  SKIP_WITHOUT_GPU();
+  const auto device = make_test_device(Backend::Cuda);
+  EXPECT_ERROR(Buffer<u64>(*device, {16384, 16384, 1024}), "out of memory");
+  EXPECT_FALSE(run(*device, {}).segments[0].empty());
+}
+
+}  // namespace
+}  // namespace voxscope::test
