@@ -175,10 +175,15 @@ bool Engine::wants_scene() const {
 
 bool Engine::wants_trails() const { return frame_ && settings_.view == View::Trails && wants_scene(); }
 
+// Trails are made of tracks, and a highlighted track has a new label in every frame. Such views wait for
+// the measurements to reach the host.
+bool Engine::views_need_tracks() const {
+  return wants_trails() || (work_.tracks && work_.highlight.track != 0);
+}
+
 void Engine::enqueue() {
   if (work_.segments || work_.tracks || wants_trails()) pipeline_->analyse(settings_);
-  // Trails are made of tracks, so their views wait for the measurements to reach the host.
-  if (!wants_trails()) enqueue_views();
+  if (!views_need_tracks()) enqueue_views();
   progress_ = Progress::Enqueued;
 }
 
@@ -208,8 +213,12 @@ void Engine::complete() {
   pipeline_->finish();
   replaced_.clear();
   if (work_.tracks || wants_trails()) track();
-  if (wants_trails()) {
-    if (!std::exchange(tracks_given_, true)) pipeline_->set_tracks(tracks().numbers);
+  if (views_need_tracks()) {
+    if (wants_trails() && !std::exchange(tracks_given_, true)) pipeline_->set_tracks(tracks().numbers);
+    const std::vector<u32>& numbers = tracks().numbers;
+    if (const auto found = std::ranges::find(numbers, work_.highlight.track); found != numbers.end())
+      work_.highlight.segment = work_.picture.highlight.segment =
+          static_cast<u32>(found - numbers.begin()) + 1;
     enqueue_views();
     pipeline_->finish();
   }

@@ -29,7 +29,7 @@ struct Work {
   bool paths = false;     ///< With `tracks`: keep recent paths too.
   bool scene = false;     ///< Keep the 3D view's scene current even if it is not drawn.
   DrawTarget scene_target;
-  Highlight highlight;  ///< In the scene.
+  Highlight highlight;  ///< In the scene. With `tracks`, its track's segment is marked in both views.
   DrawTarget picture_target;
   PictureRequest picture;
 };
@@ -145,6 +145,7 @@ class Engine {
   void begin_timing(bool new_frame);
   bool wants_scene() const;
   bool wants_trails() const;
+  bool views_need_tracks() const;
   void enqueue();
   void enqueue_views();
   void complete();
