@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 #include <utility>
 
 namespace voxscope::ui {
@@ -13,6 +14,10 @@ namespace {
 
 constexpr Size2 kPreferredSize{1440, 860};
 constexpr Size2 kLeastSize{900, 540};
+
+// A capture thread may start before GLFW does, and outlive it.
+std::mutex library_mutex;
+bool library_ready = false;
 
 std::string glfw_error() {
   const char* text = nullptr;
@@ -64,9 +69,15 @@ Window::Library::Library() {
                     "draws without one",
                     glfw_error()));
   }
+  const std::scoped_lock lock(library_mutex);
+  library_ready = true;
 }
 
-Window::Library::~Library() { glfwTerminate(); }
+Window::Library::~Library() {
+  const std::scoped_lock lock(library_mutex);
+  library_ready = false;
+  glfwTerminate();
+}
 
 Window::Window(Size2 size, bool visible) : window_(nullptr, glfwDestroyWindow) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -90,6 +101,10 @@ Window::Window(Size2 size, bool visible) : window_(nullptr, glfwDestroyWindow) {
   renderer_ = gl_string(GL_RENDERER);
   gl_version_ = gl_string(GL_VERSION);
   glfwSwapInterval(1);
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    if (const GLFWvidmode* mode = glfwGetVideoMode(monitor))
+      refresh_rate_ = greater(mode->refreshRate, refresh_rate_);
+  }
   install_callbacks();
 
   // Where the desktop scales windows itself, their sizes are in its units rather than pixels.
@@ -191,7 +206,10 @@ bool Window::wait_for_input(double seconds) {
   return std::exchange(stirred_, false) || !presses_.empty();
 }
 
-void Window::wake() { glfwPostEmptyEvent(); }
+void Window::wake() {
+  const std::scoped_lock lock(library_mutex);
+  if (library_ready) glfwPostEmptyEvent();
+}
 
 std::optional<Press> Window::take_press() {
   if (presses_.empty()) return std::nullopt;
@@ -224,6 +242,10 @@ HostImage<Rgba> Window::read_pixels() const {
   return image;
 }
 
-void Window::swap() { glfwSwapBuffers(handle()); }
+void Window::swap(double source_fps) {
+  const bool synchronise = source_fps < refresh_rate_ * 1.05;
+  if (std::exchange(synchronised_, synchronise) != synchronise) glfwSwapInterval(synchronise ? 1 : 0);
+  glfwSwapBuffers(handle());
+}
 
 }  // namespace voxscope::ui

@@ -51,7 +51,7 @@ class Window {
 
   /// Handles events, first waiting this long at most for one. Returns whether the user did anything.
   bool wait_for_input(double seconds);
-  /// Ends a wait. Any thread may call it.
+  /// Ends a wait. Any thread may call it, with or without a window.
   static void wake();
   /// The oldest press not yet taken. Taking one a frame keeps their order however slow frames are.
   std::optional<Press> take_press();
@@ -61,7 +61,8 @@ class Window {
   std::vector<Problem> finish();
   /// What has been drawn since the last swap.
   HostImage<Rgba> read_pixels() const;
-  void swap();
+  /// Waits for the screen's refresh, unless frames come faster than that and waiting would drop some.
+  void swap(double source_fps);
 
  private:
   struct Library {
@@ -81,7 +82,8 @@ class Window {
   std::vector<std::string> dropped_;
   Vec2f pointer_;
   Rect windowed_;
-  bool stirred_ = true;
+  int refresh_rate_ = 60;
+  bool stirred_ = true, synchronised_ = true;
 };
 
 }  // namespace voxscope::ui

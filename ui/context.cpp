@@ -1,0 +1,60 @@
+#include "ui/context.hpp"
+
+namespace voxscope::ui {
+
+void Context::show(View next) {
+  if (next == settings.view) return;
+  if (!is_3d(settings.view)) settings.side_view = settings.view;
+  settings.orbit = {};
+  settings.view = next;
+}
+
+void Context::select_track(u32 track) {
+  state.selected_track = track;
+  state.reveal_selection = track != 0;
+}
+
+void Context::select_segment(u32 label) {
+  const bool known = model.tracks != nullptr && label > 0 && label <= model.tracks->numbers.size();
+  select_track(known ? model.tracks->numbers[label - 1] : 0);
+}
+
+void Context::toggle_drawer(DrawerPanel panel) {
+  state.show_drawer = !state.show_drawer || !state.show_panels || state.drawer_panel != panel;
+  state.show_panels = true;
+  state.drawer_panel = panel;
+}
+
+void Context::start_picking() {
+  state.tool = Tool::PickColour;
+  flat_view() = View::Frame;
+}
+
+void Context::pick_colour(Rect area, PickMode mode) {
+  const std::vector<Rgba> samples = inspector.colours_in(area);
+  if (samples.empty()) return;
+  SegmentSettings& segments = settings.segments;
+  state.active_class = apply_pick(segments.classes, state.active_class, mode, samples);
+  if (segments.classes.empty()) return;
+  if (std::exchange(segments.mode, SegmentMode::Classes) != SegmentMode::Classes ||
+      segments.classes.size() == 1) {
+    settings.outlines = true;
+  }
+  state.side_panel = SidePanel::Segments;
+}
+
+void Context::toggle_tuning() {
+  emit(Action::Kind::ToggleTuning);
+  state.show_panels = state.show_drawer = state.show_heat_map = true;
+  state.drawer_panel = DrawerPanel::Launches;
+  state.shape_refusal.clear();
+}
+
+void Context::remove_active_class() {
+  std::vector<ColourClass>& classes = settings.segments.classes;
+  if (settings.segments.mode != SegmentMode::Classes || state.active_class >= std::ssize(classes)) return;
+  classes.erase(classes.begin() + state.active_class);
+  state.active_class = greater(state.active_class - 1, 0);
+}
+
+}  // namespace voxscope::ui

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <vector>
+
+#include "ui/logic/colour_picking.hpp"
+#include "ui/logic/picture_framing.hpp"
+#include "ui/logic/settings_history.hpp"
+#include "ui/model.hpp"
+
+namespace voxscope::ui {
+
+enum class Tool { Select, PickColour, Region };
+enum class SidePanel { Source, Segments, Scene, Oct };
+enum class DrawerPanel { Table, Fps, Launches, Errors };
+
+/// What a file is being chosen for.
+enum class FilePurpose {
+  Source,
+  LoadPreset,
+  SavePreset,
+  ExportVox,
+  ExportNrrd,
+  OutputFolder,
+  Background,
+  RecordBackground,
+  Resample,
+  Dispersion,
+};
+
+/// What the interface remembers between frames and shares between its parts. None of it affects results.
+struct State {
+  SidePanel side_panel = SidePanel::Scene;
+  DrawerPanel drawer_panel = DrawerPanel::Table;
+  bool show_drawer = true, show_panels = true, show_keys = false, show_heat_map = false;
+  bool show_numbers = true, show_paths = true;
+  Tool tool = Tool::Select;
+  PictureFraming framing;
+  SettingsHistory history;
+  u32 selected_track = 0;
+  bool reveal_selection = false;  ///< The table should scroll to the selected row.
+  int active_class = 0;
+  int oct_line = -1;    ///< The spectrum that is plotted. At first, the middle one.
+  std::string address;  ///< A source as it is being typed.
+  std::string shape_refusal;
+  std::optional<FilePurpose> wanted_file;
+};
+
+/// What each part of the interface is handed, once a frame.
+struct Context {
+  const Model& model;
+  Inspector& inspector;
+  Settings& settings;
+  State& state;
+  std::vector<Action> actions{};
+  ViewRequest request{};
+
+  void emit(Action::Kind kind, std::string text = {}, i64 number = 0) {
+    actions.push_back({kind, std::move(text), number});
+  }
+  View view() const { return model.view(settings); }
+  /// The 2D view: the main one, or the one beside the scene.
+  View& flat_view() { return is_3d(settings.view) ? settings.side_view : settings.view; }
+
+  /// Changes the main view. Each scene starts from its own framing.
+  void show(View next);
+  void select_track(u32 track);
+  /// Selects the segment with this label, or nothing for 0.
+  void select_segment(u32 label);
+  /// Opens the drawer on a panel, or closes it if that panel is on show.
+  void toggle_drawer(DrawerPanel panel);
+  /// Takes the colour tool, and shows the frame's own colours to pick from.
+  void start_picking();
+  /// Makes or changes a class from the frame's colours in `area`.
+  void pick_colour(Rect area, PickMode mode);
+  void remove_active_class();
+  /// Starts or stops tuning, with the heat map on show.
+  void toggle_tuning();
+};
+
+}  // namespace voxscope::ui

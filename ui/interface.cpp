@@ -1,0 +1,97 @@
+#include "ui/interface.hpp"
+
+#include <GL/glew.h>
+#include <GLFW/glfw3.h>
+
+#include "ui/keys.hpp"
+#include "ui/layout.hpp"
+#include "ui/panels/file_dialog.hpp"
+#include "ui/platform/gui.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+Vec3f channels_of(ImU32 colour) {
+  const ImVec4 channels = ImGui::ColorConvertU32ToFloat4(colour);
+  return {channels.x, channels.y, channels.z};
+}
+
+void clear(Rect area, Vec3f colour) {
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(area.left, area.top, area.width, area.height);
+  glClearColor(colour.x, colour.y, colour.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glDisable(GL_SCISSOR_TEST);
+}
+
+void draw_view(const Surface& surface, Rect area, Size2 window) {
+  if (area.empty()) return;
+  area.top = window.height - area.bottom();
+  if (surface.size().empty()) {
+    clear(area, channels_of(kBackdrop));
+  } else {
+    surface.draw(area, channels_of(kBackdrop));
+  }
+}
+
+}  // namespace
+
+struct Interface::Parts {
+  Window& window;
+  std::optional<Gui> gui{};
+  Surface scene{}, picture{};
+  State state{};
+  Layout layout{};
+  FileDialog dialog{};
+  ViewRequest request{};
+
+  void take_key(Context& context, const Press& key) {
+    const bool quits = key.control && key.code == GLFW_KEY_Q;
+    if (std::exchange(state.show_keys, false) && !quits) return;
+    if (dialog.is_open() && !quits) {
+      if (key.code == GLFW_KEY_ESCAPE) dialog.close();
+      return;
+    }
+    handle_key(context, key);
+  }
+};
+
+Interface::Interface(Window& window) : parts_(new Parts{window}) {}
+Interface::~Interface() = default;
+
+Surface& Interface::scene_surface() { return parts_->scene; }
+Surface& Interface::picture_surface() { return parts_->picture; }
+const ViewRequest& Interface::request() const { return parts_->request; }
+
+void Interface::forget_source() {
+  parts_->state.selected_track = 0;
+  parts_->state.framing = {};
+  parts_->state.oct_line = -1;
+}
+
+std::vector<Action> Interface::draw(const Model& model, Inspector& inspector, Settings& settings) {
+  Parts& parts = *parts_;
+  if (!parts.gui || parts.gui->is_stale()) {
+    parts.dialog.close();
+    parts.gui.emplace(parts.window);
+  }
+  Context context{model, inspector, settings, parts.state};
+  const std::optional<Press> key = parts.gui->begin_frame();
+  if (!ImGui::IsAnyItemActive()) parts.state.history.note(settings);
+  if (key) parts.take_key(context, *key);
+  parts.layout.draw(context);
+  parts.dialog.draw(context);
+  key_overlay(context);
+  parts.request = context.request;
+
+  // The panels' background is the clear colour, and the pictures lie under the widgets, so that software
+  // OpenGL touches most pixels once.
+  const Size2 size = parts.window.size();
+  clear(whole(size), channels_of(kPanel));
+  draw_view(parts.scene, parts.request.scene_area, size);
+  draw_view(parts.picture, parts.request.picture_area, size);
+  parts.gui->end_frame();
+  return std::move(context.actions);
+}
+
+}  // namespace voxscope::ui

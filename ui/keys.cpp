@@ -1,0 +1,159 @@
+#include "ui/keys.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include "ui/widgets/controls.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+using Kind = Action::Kind;
+
+/// What a shortcut is given: the press, and which key of its run that was.
+struct Stroke {
+  Context& context;
+  int index;
+  bool shift;
+};
+
+struct Shortcut {
+  std::string_view group, keys, meaning;
+  Range<int> codes{-2, -2};  ///< None for the mouse. GLFW's unknown key is -1.
+  bool control = false;
+  void (*run)(Stroke) = nullptr;
+};
+
+constexpr Range<int> key(int code) { return {code, code}; }
+
+template <Kind kKind>
+void emit(Stroke stroke) {
+  stroke.context.emit(kKind);
+}
+
+template <FilePurpose kPurpose>
+void choose_file(Stroke stroke) {
+  stroke.context.state.wanted_file = kPurpose;
+}
+
+void flip(bool& value) { value = !value; }
+
+void show_view(Stroke stroke) {
+  const auto view = static_cast<View>(stroke.index);
+  stroke.context.show(is_3d(view) ? view : stroke.context.flat_view());
+}
+
+void next_flat_view(Stroke stroke) {
+  View& view = stroke.context.flat_view();
+  view = view == View::Segments ? View::Frame : static_cast<View>(static_cast<int>(view) + 1);
+}
+
+void reset_views(Stroke stroke) {
+  stroke.context.settings.orbit = {};
+  stroke.context.state.framing = {};
+}
+
+void back_out(Stroke stroke) {
+  State& state = stroke.context.state;
+  if (std::exchange(state.tool, Tool::Select) == Tool::Select) state.selected_track = 0;
+  state.show_panels = true;
+}
+
+void show_side_panel(Stroke stroke) {
+  stroke.context.state.side_panel = static_cast<SidePanel>(stroke.index);
+  stroke.context.state.show_panels = true;
+}
+
+// clang-format off
+constexpr auto kShortcuts = std::to_array<Shortcut>({
+  {"Views", "1 to 5", "Scene, or 2D only", {GLFW_KEY_1, GLFW_KEY_5}, false, show_view},
+  {"Views", "V", "Next 2D view", key(GLFW_KEY_V), false, next_flat_view},
+  {"Views", "O", "Outlines and numbers", key(GLFW_KEY_O), false, [](Stroke s) { flip(s.context.settings.outlines); }},
+  {"Views", "M", "Mirror", key(GLFW_KEY_M), false, [](Stroke s) { flip(s.context.settings.input.mirror); }},
+  {"Views", "R", "Reset both views", key(GLFW_KEY_R), false, reset_views},
+  {"Mouse", "Drag", "Orbit, or use the tool"},
+  {"Mouse", "Right drag", "Pan"},
+  {"Mouse", "Wheel", "Zoom"},
+  {"Mouse", "Click", "Select a segment"},
+  {"Mouse", "Double click", "Reset that view"},
+  {"Mouse", "Ctrl+click", "Type a slider's value"},
+  {"Mouse", "Right click", "Reset a setting, on its label"},
+  {"Tools", "S", "Select", key(GLFW_KEY_S), false, [](Stroke s) { s.context.state.tool = Tool::Select; }},
+  {"Tools", "C", "Pick a colour", key(GLFW_KEY_C), false, [](Stroke s) { s.context.start_picking(); }},
+  {"Tools", "A", "Draw the region of interest", key(GLFW_KEY_A), false, [](Stroke s) { s.context.state.tool = Tool::Region; }},
+  {"Tools", "Delete", "Remove the class", key(GLFW_KEY_DELETE), false, [](Stroke s) { s.context.remove_active_class(); }},
+  {"Tools", "B", "Reset the background", key(GLFW_KEY_B), false, emit<Kind::ResetBackground>},
+  {"Tools", "Esc", "Drop the tool or selection", key(GLFW_KEY_ESCAPE), false, back_out},
+  {"Tools", "Ctrl+Z", "Undo", key(GLFW_KEY_Z), true, [](Stroke s) {
+     (s.context.state.history.*(s.shift ? &SettingsHistory::redo : &SettingsHistory::undo))(s.context.settings); }},
+  {"Tools", "Ctrl+Y", "Redo", key(GLFW_KEY_Y), true, [](Stroke s) { s.context.state.history.redo(s.context.settings); }},
+  {"Playing", "Space", "Play or pause", key(GLFW_KEY_SPACE), false, emit<Kind::TogglePause>},
+  {"Playing", "← →", "Step; with Shift, by 10", {GLFW_KEY_RIGHT, GLFW_KEY_LEFT}, false, [](Stroke s) {
+     s.context.emit(Kind::Step, {}, (s.index == 0 ? 1 : -1) * (s.shift ? 10 : 1)); }},
+  {"Playing", "Home", "First frame", key(GLFW_KEY_HOME), false, emit<Kind::Seek>},
+  {"Playing", "L", "Loop", key(GLFW_KEY_L), false, [](Stroke s) { flip(s.context.settings.loop); }},
+  {"Files", "Ctrl+O", "Open", key(GLFW_KEY_O), true, choose_file<FilePurpose::Source>},
+  {"Files", "Ctrl+S", "Save a preset", key(GLFW_KEY_S), true, choose_file<FilePurpose::SavePreset>},
+  {"Files", "Ctrl+E", "Export; with Shift, NRRD", key(GLFW_KEY_E), true, [](Stroke s) {
+     s.context.state.wanted_file = s.shift ? FilePurpose::ExportNrrd : FilePurpose::ExportVox; }},
+  {"Files", "Ctrl+C", "Copy the command line", key(GLFW_KEY_C), true, emit<Kind::CopyCommandLine>},
+  {"Files", "P", "Snapshot", key(GLFW_KEY_P), false, emit<Kind::Snapshot>},
+  {"Files", "Ctrl+R", "Record; with Shift, raw", key(GLFW_KEY_R), true, [](Stroke s) {
+     s.context.emit(s.shift ? Kind::RecordSource : Kind::RecordView); }},
+  {"Files", "Ctrl+L", "Log to CSV", key(GLFW_KEY_L), true, emit<Kind::ToggleLog>},
+  {"Window", "F2 to F5", "Lower panels", {GLFW_KEY_F2, GLFW_KEY_F5}, false, [](Stroke s) {
+     s.context.toggle_drawer(static_cast<DrawerPanel>(s.index)); }},
+  {"Window", "F6 to F9", "Side panels", {GLFW_KEY_F6, GLFW_KEY_F9}, false, show_side_panel},
+  {"Window", "H", "Hide the panels", key(GLFW_KEY_H), false, [](Stroke s) { flip(s.context.state.show_panels); }},
+  {"Window", "F11", "Full screen", key(GLFW_KEY_F11), false, emit<Kind::ToggleFullScreen>},
+  {"Window", "Ctrl+T", "Tune the kernels", key(GLFW_KEY_T), true, [](Stroke s) { s.context.toggle_tuning(); }},
+  {"Window", "F1", "This list", key(GLFW_KEY_F1), false, [](Stroke s) { s.context.state.show_keys = true; }},
+  {"Window", "Ctrl+Q", "Quit", key(GLFW_KEY_Q), true, emit<Kind::Quit>},
+});
+// clang-format on
+
+void list_group(std::string_view group) {
+  {
+    const UsingFont font(Font::Bold);
+    text(group);
+  }
+  for (const Shortcut& shortcut : kShortcuts) {
+    if (shortcut.group != group) continue;
+    const float start = ImGui::GetCursorPosX();
+    text(shortcut.keys, kAccent);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(start + px(group == "Views" || group == "Mouse" ? 92 : 68));
+    text(shortcut.meaning, kLabel);
+  }
+  ImGui::Dummy(px(0, 8));
+}
+
+}  // namespace
+
+void handle_key(Context& context, const Press& key) {
+  for (const Shortcut& shortcut : kShortcuts) {
+    if (shortcut.codes.contains(key.code) && shortcut.control == key.control) {
+      shortcut.run({context, key.code - shortcut.codes.low, key.shift});
+    }
+  }
+}
+
+void key_overlay(Context& context) {
+  bool& shown = context.state.show_keys;
+  if (shown && !ImGui::IsPopupOpen("keys")) ImGui::OpenPopup("keys");
+  if (!begin_dialog("keys", px(860, 0))) return;
+  if (ImGui::BeginTable("groups", 3)) {
+    for (const auto& [upper, lower] :
+         {std::pair{"Mouse", "Views"}, {"Tools", "Playing"}, {"Files", "Window"}}) {
+      ImGui::TableNextColumn();
+      list_group(upper);
+      list_group(lower);
+    }
+    ImGui::EndTable();
+  }
+  note("Press any key to close this.");
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) shown = false;
+  if (!shown) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace voxscope::ui

@@ -1,0 +1,134 @@
+#include "ui/layout.hpp"
+
+#include <algorithm>
+
+#include "ui/panels/panels.hpp"
+#include "ui/views/views.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+void rule(ImVec2 from, ImVec2 to, ImU32 colour = kLine) {
+  ImGui::GetBackgroundDrawList()->AddRectFilled(
+      from, {std::max(to.x, from.x + 1), std::max(to.y, from.y + 1)}, colour);
+}
+
+/// A strip that can be dragged. Returns how far it has been.
+ImVec2 splitter(const char* name, Box strip, ImGuiMouseCursor cursor) {
+  const Pane pane(name, strip, {});
+  ImGui::InvisibleButton(name, {std::max(strip.width(), 1.0F), std::max(strip.height(), 1.0F)});
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
+    ImGui::SetMouseCursor(cursor);
+    rule(strip.min, strip.max, kRaised);
+  }
+  const bool held = ImGui::IsItemActive() || ImGui::IsItemDeactivated();
+  return held && ImGui::IsMousePosValid() ? ImGui::GetIO().MousePos - strip.centre() : ImVec2{};
+}
+
+void draw_side(Context& context, Box side) {
+  constexpr std::array<std::pair<const char*, void (*)(Context&)>, 4> kPanels{
+      {{"Source", source_panel}, {"Segments", segments_panel}, {"Scene", scene_panel}, {"OCT", oct_panel}}};
+  SidePanel& chosen = context.state.side_panel;
+  rule(side.min, side.at(0, 1));
+  {
+    const Box tabs = side.cut_top(px(38));
+    rule(tabs.at(0, 1), tabs.max);
+    const Pane pane("side tabs", tabs, px(6, 0));
+    for (std::size_t index = 0; index < kPanels.size(); ++index) {
+      if (tab(kPanels[index].first, chosen == static_cast<SidePanel>(index)))
+        chosen = static_cast<SidePanel>(index);
+    }
+  }
+  side.cut_top(1);
+  const auto& [name, panel] = kPanels.at(static_cast<std::size_t>(chosen));
+  const Pane pane(name, side, px(16, 14), true);
+  panel(context);
+}
+
+void draw_notice(const Notice& notice, Box stage) {
+  ImGui::SetNextWindowPos(stage.at(0.5F, 1) - px(0, 16), ImGuiCond_Always, {0.5F, 1});
+  const float wrap = std::min(stage.width() - px(80), px(620));
+  const ImVec2 size = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, wrap);
+  ImGui::SetNextWindowSize(size + px(50, 20));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, kHovered);
+  ImGui::Begin(
+      "notice", nullptr,
+      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+  dot(colour_of(notice.severity));
+  ImGui::SameLine();
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + wrap);
+  text(notice.text);
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+  ImGui::PopStyleColor();
+}
+
+}  // namespace
+
+void Layout::draw_drawer(Context& context, Box& stage) {
+  constexpr std::array<std::pair<const char*, void (*)(Context&)>, 4> kPanels{
+      {{"Table", segment_table}, {"FPS", fps_panel}, {"Launches", launches_panel}, {"Errors", errors_panel}}};
+  const DrawerPanel chosen = context.state.drawer_panel;
+  // The laboratory needs more room than the others, and keeps a height of its own.
+  float& share = chosen == DrawerPanel::Launches ? launches_share_ : drawer_share_;
+  const float window = ImGui::GetIO().DisplaySize.y;
+  const bool open = context.state.show_drawer;
+  const float height =
+      open ? std::round(clamped(share * window, px(110), std::max(stage.height() - px(220), 0.0F))) : 0;
+  const Box drawer = stage.cut_bottom(height);
+  const Box tabs = stage.cut_bottom(px(34));
+  rule(tabs.min, tabs.at(1, 0));
+  {
+    const Pane pane("status", tabs, px(6, 0));
+    status_bar(context);
+  }
+  const Box grip = stage.cut_bottom(px(4));
+  if (!open) return;
+  if (const float moved = splitter("drawer splitter", grip, ImGuiMouseCursor_ResizeNS).y; moved != 0)
+    share = (height - moved) / window;
+  rule(drawer.min, drawer.at(1, 0));
+  const auto& [name, panel] = kPanels.at(static_cast<std::size_t>(chosen));
+  const Pane pane(name, drawer, px(16, 8));
+  panel(context);
+}
+
+void Layout::draw_views(Context& context, Box stage) {
+  if (!is_3d(context.view())) return picture_view(context, stage);
+  if (!context.model.volume.empty() || !context.state.show_panels) return scene_view(context, stage);
+  const float width = stage.width();
+  const float least = std::min(px(300), width / 2);
+  const Box scene = stage.cut_left(std::round(clamped(scene_share_ * width, least, width - least)));
+  if (const float moved = splitter("view splitter", stage.cut_left(px(4)), ImGuiMouseCursor_ResizeEW).x;
+      moved != 0) {
+    scene_share_ = (scene.width() + moved) / width;
+  }
+  scene_view(context, scene);
+  picture_view(context, stage);
+}
+
+void Layout::draw(Context& context) {
+  const Model& model = context.model;
+  Box stage{{}, ImGui::GetIO().DisplaySize};
+  // A window manager may ignore the least size. Then the views get what there is.
+  const bool fits = stage.width() >= px(640) && stage.height() >= px(360);
+  if (context.state.show_panels && fits) {
+    {
+      const Box bar = stage.cut_top(px(44));
+      rule(bar.at(0, 1), bar.max);
+      const Pane pane("top bar", bar, px(10, 9));
+      top_bar(context);
+    }
+    stage.cut_top(1);
+    draw_side(context, stage.cut_right(px(324)));
+    draw_drawer(context, stage);
+    if (model.volume.empty() && model.capture.info.kind != SourceKind::Image) {
+      const Pane pane("transport", stage.cut_bottom(px(34)), px(8, 6));
+      transport_bar(context);
+    }
+  }
+  draw_views(context, stage);
+  context.request.highlight.track = context.state.selected_track;
+  if (model.notice && fits) draw_notice(*model.notice, stage);
+}
+
+}  // namespace voxscope::ui

@@ -1,0 +1,53 @@
+#include "ui/logic/empty_view.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+Emptiness why_no_input(const CaptureStatus& capture) {
+  switch (capture.state) {
+    case CaptureState::Opening: return {"Opening the source", capture.info.name};
+    case CaptureState::Reconnecting: return {"Waiting for the source to come back", capture.message};
+    case CaptureState::Failed: return {"The source cannot be read", capture.message};
+    case CaptureState::Ended: return {"The source has no frames", "Drop a file here, or press Ctrl+O."};
+    default: return {"Waiting for the first frame", capture.info.name};
+  }
+}
+
+Emptiness why_no_segments(const SegmentSettings& segments) {
+  if (segments.mode == SegmentMode::Classes && segments.classes.empty()) {
+    return {"No colour is selected", "Press C, then click a colour in the picture."};
+  }
+  if (segments.mode == SegmentMode::Motion)
+    return {"Nothing is moving", "Moving things show once they differ from the background."};
+  const bool filtered = segments.min_area > 0 || segments.max_area > 0 || segments.open > 0 ||
+                        segments.drop_border || !segments.roi.empty();
+  return {"Nothing is selected", filtered ? "Widen the range, or relax the clean-up, in the Segments panel."
+                                          : "Widen the range in the Segments panel."};
+}
+
+Emptiness why_no_voxels(const Settings& settings, View view) {
+  switch (view) {
+    case View::Trails: return why_no_segments(settings.segments);
+    case View::Colours: return {"No colour has enough pixels", "Lower the minimum count in the Scene panel."};
+    case View::Volume:
+      return {"No voxel is solid", "Lower the threshold, or open the clip planes, in the Scene panel."};
+    default: return {"The relief has no height", "Choose another source of height in the Scene panel."};
+  }
+}
+
+}  // namespace
+
+std::optional<Emptiness> why_empty(const Model& model, const Settings& settings, View view) {
+  if (!model.has_input) return why_no_input(model.capture);
+  if (!model.failure.empty()) return Emptiness{"This input cannot be shown", model.failure};
+  if (view == View::Segments && model.analysis != nullptr && model.analysis->segments.empty()) {
+    return why_no_segments(settings.segments);
+  }
+  if (!is_3d(view) || model.scene_size.empty()) return std::nullopt;
+  if (model.scene.leaves == 0) return why_no_voxels(settings, view);
+  if (model.scene.in_sight) return std::nullopt;
+  if (settings.orbit == Orbit{}) return why_no_voxels(settings, view);
+  return Emptiness{"The camera faces away from the scene", "Press R to reset the view."};
+}
+
+}  // namespace voxscope::ui

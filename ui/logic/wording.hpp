@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "gpu/core/geometry.hpp"
+
+// Numbers as the panels print them.
+
+namespace voxscope::ui {
+
+/// "840 µs" or "12.4 ms".
+std::string duration_text(double microseconds);
+/// "2:05", or "1:02:05" from an hour on.
+std::string clock_text(double seconds);
+/// "512 B", "48 kB", "1.2 MB", ...
+std::string bytes_text(double bytes);
+/// "640 × 360".
+std::string size_text(Size2 size);
+std::string capitalised(std::string_view text);
+
+}  // namespace voxscope::ui

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpu/core/problem_log.hpp"
+#include "gpu/core/report.hpp"
+#include "gpu/core/requests.hpp"
+#include "gpu/core/source_info.hpp"
+#include "gpu/core/tracks.hpp"
+#include "gpu/core/tuning_report.hpp"
+#include "gpu/core/view.hpp"
+#include "ui/logic/picture_framing.hpp"
+
+namespace voxscope::ui {
+
+/// How the window has kept up lately. Times are medians.
+struct Rates {
+  double display_fps = 0;
+  float latency_ms = 0;  ///< From capture until the swap returns.
+  float work_ms = 0;     ///< From taking a frame until OpenGL has finished drawing the window.
+  float swap_ms = 0;
+  std::vector<float> work_history_ms;  ///< Oldest first.
+};
+
+/// A recording or a log that is being written.
+struct OutputStatus {
+  std::string file;
+  double seconds = 0;
+};
+
+/// A message that shows for a few seconds.
+struct Notice {
+  Severity severity = Severity::Note;
+  std::string text;
+};
+
+/// Everything that the panels show. They only read it.
+struct Model {
+  CaptureStatus capture;
+  std::string volume;  ///< The size and type of the volume file on show. Empty: the source gives frames.
+  bool has_input = false;
+  double time_s = 0;
+  std::optional<std::vector<CameraDevice>> cameras;  ///< Nothing while they are being listed.
+  std::vector<std::string> recent_sources;
+  std::vector<std::filesystem::path> presets;
+
+  const Analysis* analysis = nullptr;  ///< With `tracks`: null unless a frame has been measured.
+  const Tracks* tracks = nullptr;
+  SceneReport scene;
+  Size2 scene_size;        ///< Of the picture that `scene.camera` made, which may be smaller than its view.
+  PictureRequest picture;  ///< What the 2D picture on show was drawn for.
+  std::string failure;     ///< Why the latest frame could not be processed. Empty if it was.
+
+  DeviceInfo device;
+  std::string renderer;
+  std::string cpu_reason;        ///< Why the CPU backend stands in for the GPU, if it does.
+  std::string host_copy_reason;  ///< Why interop failed, if it did.
+  bool interop = false;
+  float render_scale = 1;
+  FrameReport report;
+  Rates rates;
+  const ProblemLog* problems = nullptr;
+  std::optional<TuningReport> tuning;
+  bool is_tuning = false;
+
+  std::filesystem::path output_folder;
+  std::optional<OutputStatus> recording, log;
+  std::optional<Notice> notice;
+
+  bool is_paused() const {
+    return capture.state == CaptureState::Paused || capture.state == CaptureState::Ended;
+  }
+  /// A volume file shows as itself whichever view is chosen.
+  View view(const Settings& settings) const { return volume.empty() ? settings.view : View::Volume; }
+};
+
+/// Questions about the frame on show. Each gives an empty answer where it has none.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+  virtual std::optional<PixelProbe> probe(Vec2i pixel) = 0;
+  virtual std::vector<Rgba> colours_in(Rect area) = 0;
+  /// `position` is in the scene's picture.
+  virtual std::optional<ScenePick> pick(Vec2f position) = 0;
+  virtual const std::array<Histogram, 3>& channel_histograms(ColourSpace space) = 0;
+  virtual const Histogram& value_histogram() = 0;
+  virtual const OctLine& oct_line(int line) = 0;
+};
+
+/// What the views want drawn next.
+struct ViewRequest {
+  Rect scene_area, picture_area;  ///< In the window's pixels. Empty: not on show.
+  PictureFraming framing;
+  Highlight highlight;  ///< Its segment is left open: that follows from the track, frame by frame.
+  bool paths = false;
+  bool operator==(const ViewRequest&) const = default;
+};
+
+/// Something that the user asks for beyond a change of settings.
+struct Action {
+  enum class Kind {
+    Open,  // text: a source
+    ListCameras,
+    TogglePause,
+    Step,  // number: frames
+    Seek,  // number: a frame
+    ResetBackground,
+    LoadPreset,        // text: a file
+    SavePreset,        // text: a file
+    Export,            // text: a file
+    RecordBackground,  // text: a file
+    SetOutputFolder,   // text: a folder
+    Snapshot,
+    RecordView,  // Either of these two stops a recording that is under way.
+    RecordSource,
+    ToggleLog,
+    CopyPython,
+    CopyCpp,
+    CopyCommandLine,
+    CopyReport,
+    ToggleTuning,
+    ClearProblems,
+    Refuse,       // text: why an entry was not accepted
+    RefuseShape,  // text: why a block shape cannot launch
+    ToggleFullScreen,
+    Quit,
+  };
+  Kind kind;
+  std::string text{};
+  i64 number = 0;
+};
+
+}  // namespace voxscope::ui

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/context.hpp"
+#include "ui/widgets/controls.hpp"
+
+// Each fills the current pane.
+
+namespace voxscope::ui {
+
+void top_bar(Context& context);
+void transport_bar(Context& context);
+/// The drawer's tabs, and the state of the machine at a glance.
+void status_bar(Context& context);
+
+// The side panels.
+void source_panel(Context& context);
+void segments_panel(Context& context);
+void scene_panel(Context& context);
+void oct_panel(Context& context);
+
+// The drawer's panels.
+void segment_table(Context& context);
+void fps_panel(Context& context);
+void launches_panel(Context& context);
+void errors_panel(Context& context);
+
+// Parts of the above.
+void camera_section(Context& context);
+void classes_section(Context& context);
+void volume_section(Context& context);
+void heat_map(Context& context);
+
+}  // namespace voxscope::ui

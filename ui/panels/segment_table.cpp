@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "ui/logic/empty_view.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/table.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+enum Field { kTrack, kId, kClass, kArea, kX, kY, kWidth, kHeight, kMajor, kMinor, kAngle, kFields };
+
+constexpr std::array<Column, kFields> kColumns{{
+    {"Track", 1.1F, false, "A number that stays with the object from frame to frame."},
+    {"Id", 0.7F, true, "The segment's label in this frame."},
+    {"Colour", 1.9F, false, "Its class, or else its mean red, green and blue."},
+    {"Area", 1, true, "In pixels."},
+    {"x", 0.9F, true, "The centroid."},
+    {"y", 0.9F, true, "The centroid."},
+    {"Width", 0.9F, true, "Of the bounding box."},
+    {"Height", 0.9F, true, "Of the bounding box."},
+    {"Major", 0.9F, true, "The long axis of the ellipse with the same second moments."},
+    {"Minor", 0.9F, true, "Its short axis."},
+    {"Angle", 0.9F, true, "Of the long axis, in degrees from the vertical. CSV files give radians."},
+}};
+
+double value_of(const Model& model, std::size_t index, int field) {
+  const Segment& segment = model.analysis->segments[index];
+  switch (field) {
+    case kTrack: return model.tracks->numbers[index];
+    case kId: return static_cast<double>(index + 1);
+    case kClass:
+      return segment.class_index >= 0 ? segment.class_index
+                                      : voxscope::dot(segment.mean_colour(), {1.0, 1.0, 1.0});
+    case kArea: return segment.area;
+    case kX: return segment.centroid().x;
+    case kY: return segment.centroid().y;
+    case kWidth: return segment.box.width;
+    case kHeight: return segment.box.height;
+    case kMajor: return ellipse_of(segment).major;
+    case kMinor: return ellipse_of(segment).minor;
+    default: return ellipse_of(segment).angle * 180 / std::numbers::pi;
+  }
+}
+
+void dotted_cell(ImU32 colour, std::string_view words) {
+  dot(colour);
+  ImGui::SameLine(0, px(4));
+  text(elided(words, room()));
+}
+
+void segment_row(Context& context, std::size_t index) {
+  const Segment& segment = context.model.analysis->segments[index];
+  const u32 track = context.model.tracks->numbers[index];
+  const std::vector<ColourClass>& classes = context.settings.segments.classes;
+  const IdScope id(static_cast<int>(track));
+  ImGui::TableNextColumn();
+  const bool selected = track == context.state.selected_track;
+  ImGui::Selectable("##row", selected, ImGuiSelectableFlags_SpanAllColumns);
+  // On the press, since a live table's row may have moved by the release.
+  if (ImGui::IsItemClicked()) context.state.selected_track = selected ? 0 : track;
+  ImGui::SameLine(0, 0);
+  dotted_cell(ink(track_colour(track)), std::to_string(track));
+  number_cell(std::to_string(index + 1), kMuted);
+  ImGui::TableNextColumn();
+  const Vec3<double> mean = segment.mean_colour();
+  const bool named = segment.class_index >= 0 && segment.class_index < std::ssize(classes);
+  dotted_cell(ink(segment.colour), named ? classes[segment.class_index].name
+                                         : fmt::format("{:.0f}, {:.0f}, {:.0f}", mean.x, mean.y, mean.z));
+  for (int field = kArea; field < kFields; ++field) {
+    const bool whole_number = field == kArea || field == kWidth || field == kHeight;
+    number_cell(fmt::format("{:.{}f}", value_of(context.model, index, field), whole_number ? 0 : 1));
+  }
+}
+
+void segment_rows(Context& context) {
+  const Model& model = context.model;
+  const ImGuiTableSortSpecs* sorting = ImGui::TableGetSortSpecs();
+  const bool sorted = sorting != nullptr && sorting->SpecsCount > 0;
+  const int field = sorted ? sorting->Specs->ColumnIndex : static_cast<int>(kTrack);
+  const double sign = sorted && sorting->Specs->SortDirection == ImGuiSortDirection_Descending ? -1 : 1;
+  std::vector<std::pair<double, std::size_t>> rows(model.analysis->segments.size());
+  for (std::size_t index = 0; index < rows.size(); ++index)
+    rows[index] = {sign * value_of(model, index, field), index};
+
+  const float row_height = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+  if (std::exchange(context.state.reveal_selection, false)) {
+    const auto index = std::ranges::find(model.tracks->numbers, context.state.selected_track) -
+                       model.tracks->numbers.begin();
+    if (index < std::ssize(rows)) {
+      const auto above = std::ranges::count_if(rows, [&](const auto& row) { return row < rows[index]; });
+      ImGui::SetScrollY(std::max(0.0F, (above + 1.5F) * row_height - ImGui::GetWindowHeight() / 2));
+    }
+  }
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(rows.size()), row_height);
+  while (clipper.Step()) {
+    // Only the rows in sight are put in order, so a frame of a million segments stays cheap.
+    const auto first = rows.begin() + clipper.DisplayStart;
+    const auto last = rows.begin() + clipper.DisplayEnd;
+    std::nth_element(rows.begin(), first, rows.end());
+    std::partial_sort(first, last, rows.end());
+    for (auto row = first; row != last; ++row) {
+      ImGui::TableNextRow();
+      segment_row(context, row->second);
+    }
+  }
+}
+
+void class_counts(const Context& context) {
+  const std::vector<ColourClass>& classes = context.settings.segments.classes;
+  ImGui::BeginChild("counts", {px(150), 0});
+  note("Count");
+  for (int index = 0; index < std::ssize(classes); ++index) {
+    dot(ink(swatch_of(classes[index].box)));
+    ImGui::SameLine(0, px(4));
+    text(elided(classes[index].name, room() - px(48)), kLabel);
+    ImGui::SameLine();
+    const UsingFont font(Font::Bold);
+    text_right(
+        std::to_string(std::ranges::count(context.model.analysis->segments, index, &Segment::class_index)));
+  }
+  ImGui::EndChild();
+  ImGui::SameLine(0, px(24));
+}
+
+}  // namespace
+
+void segment_table(Context& context) {
+  const Model& model = context.model;
+  if (!model.volume.empty()) return note("Segments are found in frames. This source is a volume.");
+  if (const auto empty = why_empty(model, context.settings, View::Segments))
+    return note(empty->cause + ". " + empty->remedy);
+  if (model.analysis == nullptr) return;
+  if (context.settings.segments.mode == SegmentMode::Classes) class_counts(context);
+  if (!begin_table("segments", kColumns, true)) return;
+  segment_rows(context);
+  ImGui::EndTable();
+}
+
+}  // namespace voxscope::ui

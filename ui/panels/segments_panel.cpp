@@ -1,0 +1,92 @@
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/charts.hpp"
+#include "ui/widgets/setting_rows.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+void threshold_section(Context& context) {
+  std::optional<Range<int>>& setting = context.settings.segments.range;
+  const Analysis* analysis = context.model.analysis;
+  const int white = analysis != nullptr ? analysis->white_level : 255;
+  Range<int> range = setting.value_or(analysis != nullptr ? analysis->range : Range<int>{128, 255});
+  bool automatic = !setting;
+  row_label("Automatic", "Choose the threshold of each frame by Otsu's method.\n--range auto");
+  if (toggle(automatic)) setting = automatic ? std::nullopt : std::optional(range);
+  const auto grey = [&](float value) {
+    return rgb(0x010101 * static_cast<u32>(255 * value / greater(white, 1)));
+  };
+  if (range_slider("Range", range,
+                   {.limits = {0, static_cast<float>(white)},
+                    .histogram = context.inspector.value_histogram(),
+                    .ramp = grey})) {
+    setting = range;
+  }
+}
+
+void copy_as_opencv(Context& context) {
+  row_label("Copy as OpenCV", "Copies code that selects the same pixels.");
+  const float width = shared_width(2);
+  if (button("Python", "Copy Python that selects the same pixels.", width))
+    context.emit(Action::Kind::CopyPython);
+  ImGui::SameLine();
+  if (button("C++", "Copy C++ that selects the same pixels.", width)) context.emit(Action::Kind::CopyCpp);
+}
+
+void region_row(Context& context) {
+  setting_label(context, "roi");
+  ImGui::SetNextItemWidth(room() - px(34));
+  setting_control(context, "roi");
+  ImGui::SameLine(0, px(4));
+  Tool& tool = context.state.tool;
+  if (!context.settings.segments.roi.empty()) {
+    if (tool_button(Icon::Close, "", "Use the whole frame.")) context.settings.segments.roi = {};
+  } else if (tool_button(Icon::Region, "", "Draw the region on the 2D view (A).",
+                         tool == Tool::Region ? kAccent : 0)) {
+    tool = Tool::Region;
+  }
+}
+
+void mark_row(const char* label, const char* help, bool& shown) {
+  const IdScope id(label);
+  row_label(label, help);
+  toggle(shown);
+}
+
+}  // namespace
+
+void segments_panel(Context& context) {
+  if (!context.model.volume.empty()) return note("Segments are found in frames. This source is a volume.");
+  ImGui::SetNextItemWidth(room());
+  setting_control(context, "segment");
+  ImGui::Dummy(px(0, 2));
+  switch (context.settings.segments.mode) {
+    case SegmentMode::Regions: setting_rows(context, {"tolerance", "smooth", "steady", "merge"}); break;
+    case SegmentMode::Threshold:
+      threshold_section(context);
+      copy_as_opencv(context);
+      break;
+    case SegmentMode::Classes:
+      classes_section(context);
+      if (!context.settings.segments.classes.empty()) copy_as_opencv(context);
+      break;
+    case SegmentMode::Motion:
+      setting_rows(context, {"motion-threshold", "learning-rate"});
+      if (button("Reset the background", "Take the present frame as the background (B).", room()))
+        context.emit(Action::Kind::ResetBackground);
+      break;
+  }
+
+  heading("Clean-up");
+  region_row(context);
+  setting_rows(context, {"min-area", "max-area", "open", "close", "drop-border", "connectivity"});
+  heading("Tracks");
+  setting_rows(context, {"track-gate", "track-gap"});
+  heading("Marks on the 2D view");
+  setting_row(context, "outlines");
+  const EnabledIf enabled(context.settings.outlines);
+  mark_row("Numbers", "With the outlines, show each segment's track number.", context.state.show_numbers);
+  mark_row("Paths", "With the outlines, show where each track has been.", context.state.show_paths);
+}
+
+}  // namespace voxscope::ui

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include "ui/logic/wording.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/setting_rows.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+using Kind = Action::Kind;
+
+void source_list(Context& context) {
+  const Model& model = context.model;
+  if (ImGui::IsWindowAppearing()) context.emit(Kind::ListCameras);
+  note("Cameras");
+  if (!model.cameras || model.cameras->empty()) text(model.cameras ? "None found" : "Looking…", kMuted);
+  for (const CameraDevice& camera : model.cameras.value_or(std::vector<CameraDevice>{})) {
+    const IdScope id(camera.number);
+    if (list_item(camera.name, false, camera.path)) context.emit(Kind::Open, camera.path);
+    if (!camera.problem.empty()) note(camera.problem, kWarning);
+  }
+  ImGui::Separator();
+  note("Generated");
+  if (list_item("Moving balls", false, "demo")) context.emit(Kind::Open, "demo");
+  if (list_item("OCT phantom", false, "demo:oct")) context.emit(Kind::Open, "demo:oct");
+  if (model.recent_sources.empty()) return;
+  ImGui::Separator();
+  note("Recent");
+  for (const std::string& source : model.recent_sources) {
+    if (list_item(source, false)) context.emit(Kind::Open, source);
+  }
+}
+
+void source_facts(const Model& model) {
+  const SourceInfo& info = model.capture.info;
+  if (!model.capture.message.empty()) note(model.capture.message, kFailure);
+  if (!model.volume.empty()) fact("Volume", model.volume);
+  if (!model.volume.empty() || info.size.empty()) return;
+  fact("Kind", capitalised(name_of(info.kind)));
+  fact("Frame", fmt::format("{}, {}", size_text(info.size), name_of(info.format)));
+  if (info.fps > 0) fact("Rate", fmt::format("{:.4g} fps", info.fps));
+  if (info.frames) fact("Frames", std::to_string(*info.frames));
+}
+
+}  // namespace
+
+void source_panel(Context& context) {
+  const Model& model = context.model;
+  const SourceInfo& info = model.capture.info;
+  heading("Source");
+  ImGui::SetNextItemWidth(room() - px(34));
+  if (begin_dropdown(info.name)) {
+    source_list(context);
+    ImGui::EndCombo();
+  }
+  ImGui::SameLine(0, px(4));
+  if (tool_button(Icon::Folder, "", "Open a file or a folder (Ctrl+O), or drop one on the window."))
+    context.state.wanted_file = FilePurpose::Source;
+  std::string& address = context.state.address;
+  ImGui::SetNextItemWidth(room());
+  if (text_input(address, "rtsp://, http://, camera:N or a path") && !address.empty())
+    context.emit(Kind::Open, std::exchange(address, {}));
+  source_facts(model);
+
+  if (model.volume.empty()) {
+    if (info.kind == SourceKind::Camera) camera_section(context);
+    heading("Input");
+    setting_row(context, "mirror");
+    if (info.format == PixelFormat::Float32) setting_row(context, "float-range");
+    if (info.format != PixelFormat::Grey8 && info.format != PixelFormat::Bgr8)
+      setting_row(context, "white-level");
+  }
+
+  heading("Processing");
+  setting_row(context, "backend");
+  fact("Device", model.device.name);
+  if (!model.cpu_reason.empty()) note(model.cpu_reason, kWarning);
+  fact("Display", model.renderer);
+  fact("Pictures", model.interop ? "CUDA-GL interop" : "Through host memory");
+  if (!model.host_copy_reason.empty()) note(model.host_copy_reason, kWarning);
+}
+
+}  // namespace voxscope::ui

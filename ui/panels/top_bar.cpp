@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include "ui/logic/wording.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/setting_rows.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+using Kind = Action::Kind;
+
+/// Opens a menu under the last item if that was `pressed`. If it returns true, call ImGui::EndPopup.
+bool begin_menu(const char* name, bool pressed, float width, float side = 0) {
+  if (pressed) ImGui::OpenPopup(name);
+  if (!ImGui::IsPopupOpen(name)) return false;
+  ImGui::SetNextWindowPos(last_item().at(side, 1) + px(0, 4), ImGuiCond_Always, {side, 0});
+  ImGui::SetNextWindowSize({px(width), 0});
+  return ImGui::BeginPopup(name);
+}
+
+void file_menu(Context& context) {
+  if (list_item("Open…", false, "Ctrl+O")) context.state.wanted_file = FilePurpose::Source;
+  ImGui::Separator();
+  if (!context.model.recent_sources.empty()) {
+    note("Recent");
+    for (const std::string& source : context.model.recent_sources) {
+      if (list_item(source, false)) context.emit(Kind::Open, source);
+    }
+    ImGui::Separator();
+  }
+  if (list_item("Folder for snapshots and recordings…", false))
+    context.state.wanted_file = FilePurpose::OutputFolder;
+  tooltip(context.model.output_folder.string());
+  ImGui::Separator();
+  if (list_item("Quit", false, "Ctrl+Q")) context.emit(Kind::Quit);
+}
+
+void settings_menu(Context& context) {
+  SettingsHistory& history = context.state.history;
+  if (const EnabledIf enabled(history.can_undo()); list_item("Undo", false, "Ctrl+Z"))
+    history.undo(context.settings);
+  if (const EnabledIf enabled(history.can_redo()); list_item("Redo", false, "Ctrl+Y"))
+    history.redo(context.settings);
+  if (list_item("Restore the defaults", false)) context.settings = {.backend = context.settings.backend};
+  ImGui::Separator();
+  if (list_item("Load a preset…", false)) context.state.wanted_file = FilePurpose::LoadPreset;
+  if (list_item("Save as a preset…", false, "Ctrl+S")) context.state.wanted_file = FilePurpose::SavePreset;
+  if (context.model.presets.empty()) return;
+  ImGui::Separator();
+  note("Presets");
+  for (const std::filesystem::path& preset : context.model.presets) {
+    const IdScope id(preset.string());
+    if (list_item(preset.stem().string(), false)) context.emit(Kind::LoadPreset, preset.string());
+  }
+}
+
+void export_menu(Context& context) {
+  {
+    const EnabledIf enabled(context.model.has_input && is_3d(context.view()));
+    if (list_item("Scene as voxels…", false, ".vox")) context.state.wanted_file = FilePurpose::ExportVox;
+    tooltip("The 3D scene's solid voxels and their colours, for MagicaVoxel and other editors.");
+    if (list_item("Scene as a volume…", false, ".nrrd")) context.state.wanted_file = FilePurpose::ExportNrrd;
+    tooltip("The 3D scene's values, for 3D Slicer or Fiji.");
+  }
+  ImGui::Separator();
+  if (list_item("Copy the command line", false, "Ctrl+C")) context.emit(Kind::CopyCommandLine);
+  tooltip("The `voxscope analyze` command that measures this source with these settings.");
+  const SegmentMode mode = context.settings.segments.mode;
+  const EnabledIf enabled(mode == SegmentMode::Classes || mode == SegmentMode::Threshold);
+  for (const auto& [label, kind] :
+       {std::pair{"Copy as OpenCV Python", Kind::CopyPython}, {"Copy as OpenCV C++", Kind::CopyCpp}}) {
+    if (list_item(label, false)) context.emit(kind);
+    tooltip("Code that selects the same pixels as the threshold or the colour classes.");
+  }
+}
+
+void view_chooser(Context& context) {
+  std::vector<std::string> labels = choice_labels("view");
+  constexpr int kFlat = static_cast<int>(View::Frame);
+  labels.resize(kFlat);
+  labels.emplace_back("2D only");
+  int index = std::min(static_cast<int>(context.view()), kFlat);
+  const EnabledIf enabled(context.model.volume.empty());
+  if (chooser(labels, index)) context.show(index == kFlat ? context.flat_view() : static_cast<View>(index));
+  tooltip(context.model.volume.empty() ? "The scene to show (keys 1 to 5)."
+                                       : "A volume file always shows as a volume.");
+}
+
+void output_buttons(Context& context, bool labelled) {
+  const Model& model = context.model;
+  const std::string snapshot = labelled ? "Snapshot" : "";
+  const std::string record =
+      model.recording ? clock_text(model.recording->seconds) : (labelled ? "Record" : "");
+  const std::string log = model.log ? clock_text(model.log->seconds) : (labelled ? "Log" : "");
+  align_right(tool_button_width(Icon::Camera, snapshot) + tool_button_width(Icon::Record, record) +
+              tool_button_width(Icon::Rows, log) + tool_button_width(Icon::Help, "") + 3 * px(2));
+  if (tool_button(Icon::Camera, snapshot, "Save the main view as a PNG file (P)."))
+    context.emit(Kind::Snapshot);
+  ImGui::SameLine(0, px(2));
+  if (model.recording) {
+    if (tool_button(Icon::Stop, record, "Stop recording to " + model.recording->file + " (Ctrl+R).",
+                    kFailure))
+      context.emit(Kind::RecordView);
+  } else if (begin_menu("record", tool_button(Icon::Record, record, "Record a video."), 290, 1)) {
+    if (list_item("Record the main view", false, "Ctrl+R")) context.emit(Kind::RecordView);
+    if (const EnabledIf enabled(model.volume.empty());
+        list_item("Record the raw source", false, "Ctrl+Shift+R"))
+      context.emit(Kind::RecordSource);
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine(0, px(2));
+  const std::string help = model.log ? "Stop logging to " + model.log->file + " (Ctrl+L)."
+                                     : "Log every frame's segments to a CSV file (Ctrl+L).";
+  if (tool_button(Icon::Rows, log, help, model.log ? kFailure : 0)) context.emit(Kind::ToggleLog);
+  ImGui::SameLine(0, px(2));
+  if (tool_button(Icon::Help, "", "Keys and mouse (F1).")) context.state.show_keys = true;
+}
+
+}  // namespace
+
+void top_bar(Context& context) {
+  const bool roomy = ImGui::GetWindowWidth() >= px(1100);
+  ImGui::Dummy({px(roomy ? 116 : 32), ImGui::GetFrameHeight()});
+  draw_icon(Icon::Logo, last_item().at(0, 0.5F) + px(12, 0), kAccent);
+  if (roomy) {
+    const UsingFont font(Font::Bold);
+    draw_text(last_item().at(0, 0.5F) + px(30, 0), {0, 0.5F}, "voxscope", kText);
+  }
+  for (const auto& [name, menu] :
+       {std::pair{"File", &file_menu}, {"Settings", &settings_menu}, {"Export", &export_menu}}) {
+    ImGui::SameLine(0, 0);
+    const IdScope id(name);
+    if (!begin_menu("menu", tool_button(Icon::None, name, ""), 300)) continue;
+    menu(context);
+    ImGui::EndPopup();
+  }
+  const float width = px(400);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), std::round((ImGui::GetWindowWidth() - width) / 2)));
+  ImGui::SetNextItemWidth(width);
+  view_chooser(context);
+  output_buttons(context, roomy);
+}
+
+}  // namespace voxscope::ui

@@ -1,0 +1,75 @@
+#include "ui/platform/gui.hpp"
+
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include "ui/widgets/theme.hpp"
+
+namespace voxscope::ui {
+
+Gui::Gui(Window& window) : window_(window), scale_(window.scale()) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+  int width = 0;
+  glfwGetWindowSize(window.handle(), &width, nullptr);
+  apply_theme(scale_, static_cast<float>(greater(window.size().width, width)) / greater(width, 1));
+}
+
+Gui::~Gui() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+// Before 1.87 ImGui samples the input once a frame. When frames are slow it would miss a quick key, and
+// put a click where the pointer has moved on to, so it is told of each press as it happened.
+void Gui::replay([[maybe_unused]] const std::vector<Press>& presses) {
+#if IMGUI_VERSION_NUM < 18700
+  ImGuiIO& io = ImGui::GetIO();
+  for (const int key : std::exchange(tapped_keys_, {}))
+    io.KeysDown[key] = glfwGetKey(window_.handle(), key) == GLFW_PRESS;
+  io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
+  io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+  for (const Press& press : presses) {
+    io.KeyShift = press.shift;
+    io.KeyCtrl = press.control;
+    if (!press.is_key) {
+      held_buttons_ = press.down ? held_buttons_ | (1U << press.code) : held_buttons_ & ~(1U << press.code);
+      io.MousePos = {press.pointer.x, press.pointer.y};
+    } else if (press.code != GLFW_KEY_UNKNOWN) {
+      io.KeysDown[press.code] = true;
+      tapped_keys_.push_back(press.code);
+    }
+  }
+  for (int button = 0; button < ImGuiMouseButton_COUNT; ++button)
+    io.MouseDown[button] = (held_buttons_ >> button & 1U) != 0;
+#endif
+}
+
+std::optional<Press> Gui::begin_frame() {
+  const bool typing = ImGui::GetIO().WantTextInput;
+  std::vector<Press> presses;
+  std::optional<Press> shortcut;
+  while (const std::optional<Press> press = window_.take_press()) {
+    presses.push_back(*press);
+    if (!press->is_key) break;
+    if (typing && press->code != GLFW_KEY_ESCAPE && !(press->control && press->code == GLFW_KEY_Q)) continue;
+    shortcut = press;
+    break;
+  }
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  replay(presses);
+  ImGui::NewFrame();
+  return shortcut;
+}
+
+void Gui::end_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace voxscope::ui

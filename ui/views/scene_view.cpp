@@ -1,0 +1,88 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpu/core/setting_table.hpp"
+#include "ui/views/views.hpp"
+#include "ui/widgets/setting_rows.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+constexpr float kDegreesPerUnit = 0.3F;
+
+void header(Context& context, Box box) {
+  const Pane pane("scene header", box, px(14, 6));
+  ImGui::AlignTextToFramePadding();
+  {
+    const UsingFont font(Font::Bold);
+    text(choice_labels("view").at(static_cast<std::size_t>(context.view())));
+  }
+  ImGui::SameLine(0, px(12));
+  constexpr std::string_view kHint = "Drag to orbit, right-drag to pan, scroll to zoom";
+  text(size_of(kHint).x < room() - px(40) ? kHint : "", kMuted);
+  align_right(px(24));
+  const EnabledIf enabled(context.settings.orbit != Orbit{});
+  if (tool_button(Icon::Fit, "", "Reset the view (R).")) context.settings.orbit = {};
+}
+
+void move_camera(Context& context, const Gesture& gesture, Size2 view) {
+  Orbit& orbit = context.settings.orbit;
+  const SceneFrame& frame = context.model.scene.frame;
+  if (gesture.moved != Vec2f{}) {
+    const float degrees = kDegreesPerUnit * 100 / (px(100) * ImGui::GetIO().DisplayFramebufferScale.x);
+    orbit = gesture.left && !gesture.shift
+                ? turned(frame, orbit, -gesture.moved.x * degrees, gesture.moved.y * degrees)
+                : panned(frame, orbit, gesture.moved, view);
+  }
+  const Range<double> limits = setting_named("zoom").limits;
+  orbit.zoom =
+      std::clamp(orbit.zoom * gesture.zoom, static_cast<float>(limits.low), static_cast<float>(limits.high));
+  if (gesture.double_clicked) orbit = {};
+}
+
+std::string pick_text(const ScenePick& pick, ColourSpace space) {
+  if (pick.colour) {
+    return fmt::format("{} {}   {} {}   {} {}", channel_name(space, 0), pick.colour->x,
+                       channel_name(space, 1), pick.colour->y, channel_name(space, 2), pick.colour->z);
+  }
+  if (pick.pixel) return fmt::format("x {}   y {}   height {}", pick.pixel->x, pick.pixel->y, pick.voxel.z);
+  if (pick.track != 0) return fmt::format("Track {}", pick.track);
+  const std::string place = fmt::format("x {}   y {}   z {}", pick.voxel.x, pick.voxel.y, pick.voxel.z);
+  return pick.value ? fmt::format("{}   value {:.6g}", place, *pick.value) : place;
+}
+
+void point(Context& context, const Gesture& gesture, Box area) {
+  if (!gesture.hovered || gesture.dragged) return;
+  const Size2 view = area.pixels().size();
+  const Size2 picture = context.model.scene_size;
+  const std::optional<ScenePick> pick = context.inspector.pick(
+      {gesture.position.x * picture.width / view.width, gesture.position.y * picture.height / view.height});
+  if (pick) {
+    draw_tag(area.at(0, 1) + px(8, -8), {0, 1}, pick_text(*pick, context.settings.colours.space));
+    context.request.highlight.colour = pick->colour;
+  }
+  if (!gesture.clicked()) return;
+  if (pick && pick->pixel) {
+    context.select_segment(context.inspector.probe(*pick->pixel).value_or(PixelProbe{}).segment);
+  } else {
+    context.select_track(pick ? pick->track : 0);
+  }
+}
+
+}  // namespace
+
+void scene_view(Context& context, Box area) {
+  if (context.state.show_panels) header(context, view_header(area));
+  const Pane pane("scene", area, {});
+  context.request.scene_area = area.pixels();
+  const Gesture gesture = gesture_in(area);
+  if (!context.model.scene_size.empty() && !area.pixels().empty()) {
+    move_camera(context, gesture, area.pixels().size());
+    point(context, gesture, area);
+    draw_scene_axes(context, area);
+  }
+  explain_if_empty(context, context.view(), area);
+}
+
+}  // namespace voxscope::ui

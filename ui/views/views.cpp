@@ -1,0 +1,53 @@
+#include "ui/views/views.hpp"
+
+#include <algorithm>
+
+#include "ui/logic/empty_view.hpp"
+
+namespace voxscope::ui {
+
+Gesture gesture_in(Box area) {
+  static Gesture press;  // The mouse is in one view at a time.
+  const ImGuiIO& io = ImGui::GetIO();
+  ImGui::InvisibleButton("view", {std::max(area.width(), 1.0F), std::max(area.height(), 1.0F)},
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  if (!ImGui::IsMousePosValid()) return {};
+  const ImVec2 offset = (io.MousePos - area.min) * io.DisplayFramebufferScale.x;
+  Gesture gesture{.position = {offset.x, offset.y}};
+  if (ImGui::IsItemActivated()) {
+    press = {.held = true,
+             .left = io.MouseDown[0],
+             .shift = io.KeyShift,
+             .control = io.KeyCtrl,
+             .start = gesture.position,
+             .position = gesture.position};
+  }
+  if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) {
+    press.dragged = press.dragged || std::hypot(offset.x - press.start.x, offset.y - press.start.y) > px(4);
+    if (press.dragged) {
+      press.moved = {offset.x - press.position.x, offset.y - press.position.y};
+      press.position = gesture.position;
+    }
+    gesture = press;
+    gesture.released = ImGui::IsItemDeactivated();
+  }
+  gesture.hovered = ImGui::IsItemHovered();
+  gesture.double_clicked = gesture.hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+  if (gesture.hovered) gesture.zoom = std::pow(1.2F, io.MouseWheel);
+  return gesture;
+}
+
+Box view_header(Box& area) { return area.cut_top(px(38)); }
+
+ImVec2 place_of(const Model& model, Box area, Vec2f in_frame) {
+  const Vec2f in_view = to_view(model.picture, in_frame);
+  return area.min + ImVec2{in_view.x, in_view.y} * (1 / ImGui::GetIO().DisplayFramebufferScale.x);
+}
+
+void explain_if_empty(const Context& context, View view, Box area) {
+  if (const auto empty = why_empty(context.model, context.settings, view))
+    draw_message(area, empty->cause, empty->remedy);
+}
+
+}  // namespace voxscope::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/context.hpp"
+#include "ui/widgets/controls.hpp"
+
+// The pipeline draws both pictures. These take the mouse, draw over them and say what to draw next.
+
+namespace voxscope::ui {
+
+/// Each draws a header at the top of `area`, and has the picture fill the rest.
+void scene_view(Context& context, Box area);
+void picture_view(Context& context, Box area);
+
+/// Labels the axes of the colours and trails scenes, and rings the colour that is pointed at.
+void draw_scene_axes(const Context& context, Box area);
+/// Track numbers and recent paths.
+void draw_segment_marks(const Context& context, Box area);
+
+/// What the mouse does in a view. Positions are in the view's pixels.
+struct Gesture {
+  bool hovered = false;
+  bool held = false;  ///< From the press up to and including the release.
+  bool released = false, double_clicked = false;
+  bool dragged = false;                               ///< It has left the place of the press.
+  bool left = false, shift = false, control = false;  ///< At the press.
+  Vec2f start, position, moved;
+  float zoom = 1;  ///< The factor that the wheel asks for.
+
+  bool clicked() const { return released && left && !dragged; }
+};
+Gesture gesture_in(Box area);
+
+Box view_header(Box& area);
+/// Where a point of the frame lies in the window, for the 2D picture on show in `area`.
+ImVec2 place_of(const Model& model, Box area, Vec2f in_frame);
+/// Says why `view` is empty, if it is.
+void explain_if_empty(const Context& context, View view, Box area);
+
+}  // namespace voxscope::ui

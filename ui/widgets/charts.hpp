@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "ui/widgets/theme.hpp"
+
+namespace voxscope::ui {
+
+/// What lies under a range slider.
+struct RangeScale {
+  Range<float> limits;
+  std::span<const u32> histogram{};  ///< Spread over the limits. It may be empty.
+  bool whole_numbers = false;
+  bool wraps = false;                  ///< A low end above the high end selects both ends of the scale.
+  std::function<ImU32(float)> ramp{};  ///< The colour of a value, for a strip under the histogram.
+  std::optional<float> mark{};
+};
+
+/// A labelled pair of numbers over a track with two handles. Dragging between them moves both.
+bool range_slider(const char* label, Range<float>& range, const RangeScale& scale);
+bool range_slider(const char* label, Range<int>& range, RangeScale scale);
+
+/// A curve on a dark plate, with its extremes and the value under the pointer.
+void plot(std::span<const float> values, ImVec2 size, const char* unit, bool from_zero = false);
+/// A bare curve from zero up, one line high.
+void sparkline(std::span<const float> values, float width);
+/// A bar one line high, filled to `share`.
+void meter(float share, float width, ImU32 colour = kAccent);
+
+}  // namespace voxscope::ui

@@ -1,0 +1,108 @@
+#include "ui/widgets/setting_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpu/core/setting_table.hpp"
+#include "ui/logic/wording.hpp"
+#include "ui/widgets/controls.hpp"
+
+namespace voxscope::ui {
+namespace {
+
+/// Chooses the control for each type of field.
+struct Editor {
+  Context& context;
+  const Setting& setting;
+
+  bool spans_decades() const { return setting.limits.low >= 0 && setting.limits.high > 1000; }
+
+  void operator()(bool* value) const { toggle(*value); }
+  void operator()(int* value) const {
+    const auto most = static_cast<int>(std::min<double>(setting.limits.high, kMaxFramePixels));
+    slider(*value, {static_cast<int>(setting.limits.low), most}, spans_decades());
+  }
+  void operator()(float* value) const {
+    const bool is_rate = setting.limits == Range<double>{0, 1};
+    slider(*value, {static_cast<float>(setting.limits.low), static_cast<float>(setting.limits.high)},
+           is_rate || spans_decades());
+  }
+  void operator()(Choice choice) const {
+    int index = choice.index();
+    if (chooser(choice_labels(setting.name), index)) choice.select(index);
+  }
+  /// Anything else is typed, as on the command line.
+  void operator()(const void* /*value*/) const {
+    const std::string syntax = setting.syntax();
+    const std::optional<std::string> typed =
+        text_entry(setting.texts(context.settings).at(0), syntax.c_str());
+    if (!typed) return;
+    try {
+      if (typed->empty()) {
+        setting.reset(context.settings);
+      } else {
+        setting.assign(context.settings, {&*typed, 1});
+      }
+    } catch (const Error& error) {
+      context.emit(Action::Kind::Refuse, error.what());
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> choice_labels(std::string_view name) {
+  std::vector<std::string> labels;
+  for (const std::string_view choice : setting_named(name).choices) {
+    std::string label = capitalised(choice);
+    if (label == "Rgb" || label == "Hsv" || label == "Mip" || label == "Cpu" || label == "Cuda") {
+      std::ranges::transform(label, label.begin(), [](unsigned char letter) { return std::toupper(letter); });
+    }
+    labels.push_back(label);
+  }
+  return labels;
+}
+
+void setting_label(Context& context, std::string_view name) {
+  const Setting& setting = setting_named(name);
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  row_label(setting.label, fmt::format("{}\n--{} {}", setting.help, setting.name, setting.syntax()));
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Right) && ImGui::IsWindowHovered() &&
+      ImGui::IsMouseHoveringRect(corner, ImGui::GetCursorScreenPos() + ImVec2{0, ImGui::GetFrameHeight()})) {
+    setting.reset(context.settings);
+  }
+}
+
+void setting_control(Context& context, std::string_view name) {
+  const Setting& setting = setting_named(name);
+  const IdScope id(name);
+  std::visit(Editor{context, setting}, setting.field(context.settings));
+  tooltip(setting.help);
+}
+
+void setting_row(Context& context, std::string_view name) {
+  setting_label(context, name);
+  setting_control(context, name);
+}
+
+void setting_rows(Context& context, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) setting_row(context, name);
+}
+
+void file_row(Context& context, std::string_view name, FilePurpose purpose) {
+  const Setting& setting = setting_named(name);
+  const IdScope id(name);
+  setting_label(context, name);
+  const std::string file = setting.texts(context.settings).at(0);
+  if (file.empty()) {
+    if (button("Choose…", setting.help, room())) context.state.wanted_file = purpose;
+    return;
+  }
+  text(elided(std::filesystem::path(file).filename().string(), room() - px(38)));
+  tooltip(file);
+  align_right(px(30));
+  if (tool_button(Icon::Close, "", "Stop using this file")) setting.reset(context.settings);
+}
+
+}  // namespace voxscope::ui
