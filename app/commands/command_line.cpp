@@ -42,7 +42,7 @@ struct Arguments {
   CommonOptions common;
   GivenSettings settings;
   std::string preset, save_preset, screenshot, output, size, table = "-", format, labels;
-  bool json = false, defaults = false;
+  bool json = false, defaults = false, stats = false;
 };
 
 void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given, std::string group) {
@@ -170,7 +170,8 @@ void save_if_asked(const Arguments& arguments, CommonOptions options) {
 int open_window(const Arguments& arguments) {
   std::vector<Problem> problems;
   const Settings last = arguments.defaults ? Settings{} : restore_settings(last_settings_file(), problems);
-  const WindowOptions options{resolve(arguments, last), arguments.screenshot, problems};
+  const WindowOptions options{resolve(arguments, last), arguments.screenshot,
+                              picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems};
   protect_inputs(options, options.screenshot);
   save_if_asked(arguments, options);
   catch_interruptions();
@@ -213,6 +214,8 @@ int parse_and_run(int count, const char* const* words) {
   const std::array window_only{
       app.add_option("--screenshot", arguments.screenshot, "Save the whole window when it closes.")
           ->option_text("FILE"),
+      app.add_option("--size", arguments.size, "The window's size in pixels.")->option_text("WxH"),
+      app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
       app.add_flag("--defaults", arguments.defaults,
                    "Start from the defaults, not the window's last settings.")};
   add_source(app, arguments, false);

@@ -10,6 +10,8 @@ namespace voxscope {
 
 struct WindowOptions : CommonOptions {
   std::filesystem::path screenshot;  ///< Empty: none.
+  Size2 size;                        ///< Empty: one that suits the screen.
+  bool stats = false;                ///< Print rates and times as JSON on closing.
   std::vector<Problem> problems;     ///< Met while starting, for the Errors panel.
 };
 

@@ -1,0 +1,55 @@
+#include "app/window/engine_inspector.hpp"
+
+namespace voxscope {
+
+template <class T, class Question>
+T EngineInspector::ask(bool answerable, const Question& question) {
+  try {
+    if (answerable) return engine_.ask(question);
+  } catch (const std::exception& error) {
+    engine_.problems().add("inspect", error);
+  }
+  return {};
+}
+
+template <class T, class Question>
+const T& EngineInspector::renewed(Kept<T>& kept, int key, const Question& question) {
+  constexpr double kInterval = 0.1;
+  if (key != kept.key ||
+      (kept.version != version_ && (model_.is_paused() || seconds_since(kept.time) > kInterval))) {
+    kept = {ask<T>(model_.analysis != nullptr, question), key, version_, Clock::now()};
+  }
+  return kept.answer;
+}
+
+std::optional<PixelProbe> EngineInspector::probe(Vec2i pixel) {
+  const bool inside = model_.analysis != nullptr && whole(model_.analysis->size).contains(pixel.x, pixel.y);
+  return ask<std::optional<PixelProbe>>(inside, [&](Pipeline& pipeline) { return pipeline.probe(pixel); });
+}
+
+std::vector<Rgba> EngineInspector::colours_in(Rect area) {
+  return ask<std::vector<Rgba>>(model_.analysis != nullptr,
+                                [&](Pipeline& pipeline) { return pipeline.colours_in(area).pixels; });
+}
+
+std::optional<ScenePick> EngineInspector::pick(Vec2f position) {
+  return ask<std::optional<ScenePick>>(!model_.scene_size.empty(),
+                                       [&](Pipeline& pipeline) { return pipeline.pick(position); });
+}
+
+const std::array<Histogram, 3>& EngineInspector::channel_histograms(ColourSpace space) {
+  return renewed(channels_, static_cast<int>(space),
+                 [&](Pipeline& pipeline) { return pipeline.channel_histograms(space); });
+}
+
+const Histogram& EngineInspector::value_histogram() {
+  return renewed(values_, 0, [](Pipeline& pipeline) { return pipeline.value_histogram(); });
+}
+
+const OctLine& EngineInspector::oct_line(int line) {
+  return renewed(line_, line, [&](Pipeline& pipeline) {
+    return engine_.settings().oct.enabled ? pipeline.oct_line(line) : OctLine{};
+  });
+}
+
+}  // namespace voxscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/engine/engine.hpp"
+#include "app/window/clock.hpp"
+#include "ui/model.hpp"
+
+namespace voxscope {
+
+/// Answers the panels' questions from the engine. It never throws, since it is asked in the middle of a
+/// frame of widgets: a failure goes to the log and the answer is empty.
+class EngineInspector : public ui::Inspector {
+ public:
+  EngineInspector(Engine& engine, const ui::Model& model) : engine_(engine), model_(model) {}
+
+  /// Marks the kept answers as those of an earlier frame.
+  void expire() { ++version_; }
+  u64 version() const { return version_; }
+
+  std::optional<PixelProbe> probe(Vec2i pixel) override;
+  std::vector<Rgba> colours_in(Rect area) override;
+  std::optional<ScenePick> pick(Vec2f position) override;
+  const std::array<Histogram, 3>& channel_histograms(ColourSpace space) override;
+  const Histogram& value_histogram() override;
+  const OctLine& oct_line(int line) override;
+
+ private:
+  /// An answer that takes a pass over the frame, so is renewed only some times a second while playing.
+  template <class T>
+  struct Kept {
+    T answer{};
+    int key = -1;
+    u64 version = 0;
+    Clock::time_point time;
+  };
+
+  template <class T, class Question>
+  T ask(bool answerable, const Question& question);
+  template <class T, class Question>
+  const T& renewed(Kept<T>& kept, int key, const Question& question);
+
+  Engine& engine_;
+  const ui::Model& model_;
+  u64 version_ = 0;
+  Kept<std::array<Histogram, 3>> channels_;
+  Kept<Histogram> values_;
+  Kept<OctLine> line_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,132 @@
+#include "app/window/outputs.hpp"
+
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <ctime>
+
+#include "app/capture/source.hpp"
+#include "app/window/background.hpp"
+
+namespace voxscope {
+
+namespace fs = std::filesystem;
+
+Outputs::Outputs() {
+  std::error_code error;
+  folder_ = fs::current_path(error);
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && access(folder_.c_str(), W_OK) != 0) folder_ = home;
+}
+
+fs::path Outputs::new_file(std::string_view extension) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  const std::string stamp = fmt::format("voxscope-{:%Y%m%d-%H%M%S}", *localtime_r(&now, &local));
+  // Counted as well as looked for, since a file that is still being written has no name yet.
+  if (stamp != std::exchange(last_stamp_, stamp)) same_stamp_ = 0;
+  for (std::error_code error;;) {
+    const std::string suffix = ++same_stamp_ > 1 ? fmt::format("-{}", same_stamp_) : "";
+    fs::path file = folder_ / fmt::format("{}{}{}", stamp, suffix, extension);
+    if (!fs::exists(file, error)) return file;
+  }
+}
+
+void Outputs::write_later(const fs::path& file, std::function<void()> write) {
+  jobs_.push_back(std::async(std::launch::async, [file, write = std::move(write)] {
+    write();
+    return "Saved " + file.string();
+  }));
+}
+
+void Outputs::save_snapshot(const HostImage<Rgba>& picture) {
+  const fs::path file = new_file(".png");
+  write_later(file, [file, picture] { write_image(file, {picture.pixels.data(), picture.size}); });
+}
+
+void Outputs::start_recording(Subject subject, const SourceInfo& source) {
+  const bool deep =
+      subject == Subject::Source && source.format != PixelFormat::Grey8 && source.format != PixelFormat::Bgr8;
+  recorder_ = std::make_unique<Recorder>(new_file(deep ? ".mkv" : ".mp4"),
+                                         subject == Subject::Source ? source.fps : 60);
+  subject_ = subject;
+  recording_start_ = Clock::now();
+  last_view_ = {};
+}
+
+void Outputs::stop_recording() {
+  if (!recorder_) return;
+  recorder_->stop();
+  jobs_.push_back(std::async(std::launch::async, [recorder = std::move(recorder_)] {
+    while (!recorder->status().finished) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    const RecorderStatus status = recorder->status();
+    if (!status.failure.empty()) throw Error(status.failure);
+    if (status.written == 0) return std::string("No frame came while recording, so there is no video.");
+    const std::string dropped =
+        status.dropped > 0 ? fmt::format("; the encoder was too slow for {} more", status.dropped) : "";
+    return fmt::format("Saved {} frames to {}{}", status.written, recorder->file().string(), dropped);
+  }));
+}
+
+void Outputs::start_log() {
+  log_file_ = new_file(".csv");
+  log_ = std::make_unique<SegmentLog>(log_file_, TableFormat::Csv);
+  log_start_ = Clock::now();
+}
+
+void Outputs::stop_log() {
+  if (log_) write_later(log_file_, [log = std::shared_ptr(std::move(log_))] { log->close(); });
+}
+
+bool Outputs::wants_view() const { return records(Subject::View) && seconds_since(last_view_) >= 1.0 / 65; }
+
+void Outputs::add_view(const HostImage<Rgba>& picture) {
+  last_view_ = Clock::now();
+  recorder_->add(Picture(picture.pixels.data(), picture.size), seconds_between(recording_start_, last_view_));
+}
+
+void Outputs::add_frame(const FrameHandle& frame) {
+  if (!records(Subject::Source)) return;
+  // The recording's time runs on through a seek or a loop.
+  const double interval = frame->time_s - std::exchange(source_time_s_, frame->time_s);
+  recorded_time_s_ += frame->discontinuity || interval <= 0 ? 1 / kNominalRate : interval;
+  recorder_->add(frame, recorded_time_s_);
+}
+
+void Outputs::add_rows(const Engine& engine) {
+  if (!log_) return;
+  try {
+    log_->add(rows_of(engine));
+  } catch (const Error&) {
+    stop_log();  // Closing it reports the failure.
+  }
+}
+
+std::optional<ui::OutputStatus> Outputs::recording() const {
+  if (!recorder_) return std::nullopt;
+  return ui::OutputStatus{recorder_->file().string(), seconds_since(recording_start_)};
+}
+
+std::optional<ui::OutputStatus> Outputs::log() const {
+  if (!log_) return std::nullopt;
+  return ui::OutputStatus{log_file_.string(), seconds_since(log_start_)};
+}
+
+std::vector<ui::Notice> Outputs::take_news(bool wait) {
+  if (wait) stop_log();
+  if (wait || (recorder_ && recorder_->status().finished)) stop_recording();
+  std::vector<ui::Notice> news;
+  jobs_.remove_if([&](std::future<std::string>& job) {
+    if (!wait && !is_ready(job)) return false;
+    try {
+      news.push_back({Severity::Note, job.get()});
+    } catch (const std::exception& error) {
+      news.push_back({Severity::Failure, error.what()});
+    }
+    return true;
+  });
+  return news;
+}
+
+}  // namespace voxscope

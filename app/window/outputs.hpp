@@ -1,0 +1,63 @@
+#pragma once
+
+#include <future>
+#include <list>
+
+#include "app/capture/recorder.hpp"
+#include "app/engine/engine.hpp"
+#include "app/engine/segment_log.hpp"
+#include "app/window/clock.hpp"
+#include "ui/model.hpp"
+
+namespace voxscope {
+
+/// The window's snapshots, recordings, logs and exports. Other threads write them all, and the destructor
+/// waits for those threads, so nothing stalls the picture and nothing is cut short.
+class Outputs {
+ public:
+  enum class Subject { View, Source };
+
+  /// They go to the working folder, or to the home folder if that cannot be written.
+  Outputs();
+
+  const std::filesystem::path& folder() const { return folder_; }
+  void set_folder(std::filesystem::path folder) { folder_ = std::move(folder); }
+
+  void save_snapshot(const HostImage<Rgba>& picture);
+  void start_recording(Subject subject, const SourceInfo& source);
+  void stop_recording();
+  void start_log();
+  void stop_log();
+  /// Runs `write`, which makes `file`, on another thread.
+  void write_later(const std::filesystem::path& file, std::function<void()> write);
+
+  bool records(Subject subject) const { return recorder_ && subject_ == subject; }
+  /// Whether the recording of the view is ready for a picture. It takes 60 a second at most.
+  bool wants_view() const;
+  void add_view(const HostImage<Rgba>& picture);
+  /// For a recording of the source, if there is one.
+  void add_frame(const FrameHandle& frame);
+  /// Logs the engine's finished frame, if there is a log.
+  void add_rows(const Engine& engine);
+
+  std::optional<ui::OutputStatus> recording() const;
+  std::optional<ui::OutputStatus> log() const;
+  bool is_finishing() const { return !jobs_.empty(); }
+  /// What has been saved, or has failed, since the last call. With `wait`, everything is closed first.
+  std::vector<ui::Notice> take_news(bool wait = false);
+
+ private:
+  std::filesystem::path new_file(std::string_view extension);
+
+  std::filesystem::path folder_, log_file_;
+  std::string last_stamp_;
+  int same_stamp_ = 0;
+  std::unique_ptr<Recorder> recorder_;
+  Subject subject_ = Subject::View;
+  Clock::time_point recording_start_, log_start_, last_view_;
+  double source_time_s_ = 0, recorded_time_s_ = 0;
+  std::unique_ptr<SegmentLog> log_;
+  std::list<std::future<std::string>> jobs_;  ///< Each gives what to tell the user.
+};
+
+}  // namespace voxscope

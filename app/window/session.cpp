@@ -1,0 +1,273 @@
+#include "app/window/session.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "app/commands/console.hpp"
+#include "app/engine/platform.hpp"
+#include "app/window/background.hpp"
+#include "app/window/recent_sources.hpp"
+#include "app/window/statistics.hpp"
+
+namespace voxscope {
+namespace {
+
+constexpr int kSettlingRedraws = 3;  // ImGui takes a frame to react, and another to lay that out.
+constexpr double kBusySeconds = 0.15;
+constexpr double kFiguresSeconds = 0.25;
+constexpr double kAfterglowSeconds = 1.5;  // Long enough for a tooltip to show and the rates to fall to 0.
+
+std::string title_of(const ui::Model& model) {
+  const SourceInfo& info = model.capture.info;
+  const std::string file = std::filesystem::path(info.name).filename().string();
+  std::string title = info.kind == SourceKind::Stream || file.empty() ? info.name : file;
+  if (!model.has_input) {
+    title += " (waiting)";
+  } else if (model.capture.state == CaptureState::Paused && info.kind != SourceKind::Image) {
+    title += fmt::format(" (paused at frame {})", model.capture.position);
+  }
+  return title + " - voxscope";
+}
+
+}  // namespace
+
+Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<Feed>& feed)
+    : options_(options), engine_(engine), feed_(feed), settings_(engine.settings()), window_(options.size) {
+  model_.problems = &engine_.problems();
+  model_.renderer = window_.renderer();
+  attempt("settings", [&] { model_.recent_sources = read_recent_sources(state_folder() / "recent.json"); });
+  list_presets();
+  // Laid out before the first frame comes, so that it is drawn at the views' size.
+  describe();
+  if (!window_.size().empty()) draw_window();
+}
+
+int Session::run() {
+  while (!is_done()) turn(patience());
+  apply_settings();
+  const bool source_failed = options_.frames > frames_ && !model_.capture.message.empty();
+  const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
+  if (options_.stats) print_result(statistics_text(model_, rates, window_.size(), frames_, redraws_));
+  int status = source_failed ? 1 : 0;
+  for (const ui::Notice& news : outputs_.take_news(true)) {
+    print_message(news.severity, news.text);
+    if (news.severity == Severity::Failure) status = 1;
+  }
+  if (!options_.screenshot.empty()) save_screenshot();
+  return options_.frames > 0 && !model_.failure.empty() ? 1 : status;
+}
+
+bool Session::is_done() const {
+  if (quitting_ || window_.close_requested() || interrupted()) return true;
+  // A run of so many frames may have nobody watching, so it does not wait for a source to recover.
+  return options_.frames > 0 && (frames_ >= options_.frames || model_.capture.state == CaptureState::Ended ||
+                                 !model_.capture.message.empty());
+}
+
+double Session::patience() const {
+  if (redraws_due_ > 0 || tuner_) return 0;
+  if (painter_.can_refine(model_) || feed_->is_loading() || cameras_.valid() || outputs_.is_finishing())
+    return 0.05;
+  return kFiguresSeconds;
+}
+
+void Session::turn(double seconds) {
+  if (window_.wait_for_input(seconds)) {
+    last_input_ = Clock::now();
+    redraws_due_ = kSettlingRedraws;
+  }
+  for (const std::string& file : window_.take_dropped_files()) {
+    act({file.ends_with(".json") ? ui::Action::Kind::LoadPreset : ui::Action::Kind::Open, file});
+  }
+  FrameTimes times{.taken = Clock::now()};
+  const i64 frames_before = frames_;
+  const bool worked = process(seconds_since(last_input_) < kBusySeconds);
+  const bool has_news = tend_background_work();
+  const auto before = std::pair(model_.capture.state, model_.capture.message);
+  describe();
+
+  const bool glowing =
+      seconds_since(std::max(last_input_, last_frame_)) < kAfterglowSeconds || model_.recording || model_.log;
+  const bool due = worked || has_news || redraws_due_ > 0 ||
+                   before != std::pair(model_.capture.state, model_.capture.message) ||
+                   (glowing && seconds_since(last_redraw_) >= kFiguresSeconds);
+  redraws_due_ = std::max(redraws_due_ - 1, 0);
+  if (!due) return;
+  if (window_.size().empty()) {
+    while (window_.take_press()) continue;
+    return;
+  }
+  if (worked && frames_ == frames_before)
+    redraws_due_ = std::max(redraws_due_, 1);  // Refinement goes on at once.
+  draw_window();
+  times.drawn = Clock::now();
+  window_.swap(model_.capture.info.fps);
+  times.swapped = last_redraw_ = Clock::now();
+  ++redraws_;
+  painter_.note_frame_time(seconds_between(times.taken, times.swapped));
+  if (frames_ == frames_before) return;
+  times.captured = feed_->frame() ? feed_->frame()->captured : times.taken;
+  meter_.add(times);
+}
+
+void Session::apply_settings() {
+  if (!attempt("settings", [&] { engine_.set_settings(settings_); })) settings_ = engine_.settings();
+}
+
+bool Session::process(bool user_busy) {
+  apply_settings();
+  feed_->follow(settings_, options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
+  bool new_input = false;
+  attempt("capture", [&] { new_input = feed_->advance(engine_); });
+  if (!feed_->has_input()) return false;
+  if (new_input) {
+    ++frames_;
+    last_frame_ = Clock::now();
+    if (feed_->frame()) outputs_.add_frame(feed_->frame());
+    if (const Volume* volume = feed_->volume()) {
+      model_.volume = fmt::format("{} × {} × {}, {}", volume->size.x, volume->size.y, volume->size.z,
+                                  name_of(volume->type));
+    }
+    if (!std::exchange(remembered_, true)) remember_source();
+  }
+  const bool wants_best = snapshot_due_ || std::exchange(view_recording_starts_, false);
+  if (wants_best) painter_.invalidate();
+  try {
+    if (!painter_.paint({.new_input = new_input,
+                         .playing = model_.capture.state == CaptureState::Playing,
+                         .user_busy = user_busy,
+                         .to_host = wants_best || outputs_.wants_view(),
+                         .full_scale = wants_best,
+                         .hidden = window_.size().empty()},
+                        model_)) {
+      return false;
+    }
+    inspector_.expire();
+    attempt("output", [&] { deliver_outputs(new_input); });
+  } catch (const std::exception& error) {
+    if (std::exchange(model_.failure, error.what()) != error.what())
+      print_message(Severity::Failure, error.what());
+    engine_.problems().add("pipeline", error);
+    painter_.blank(model_);
+    snapshot_due_ = false;
+  }
+  return true;
+}
+
+void Session::deliver_outputs(bool new_frame) {
+  if (new_frame && feed_->frame()) outputs_.add_rows(engine_);
+  const HostImage<Rgba>* picture = painter_.main_picture();
+  if (picture == nullptr) return;
+  if (outputs_.wants_view()) outputs_.add_view(*picture);
+  if (!std::exchange(snapshot_due_, false)) return;
+  if (is_3d(model_.view(settings_))) return outputs_.save_snapshot(*picture);
+  outputs_.save_snapshot(engine_.full_picture({.view = settings_.view, .outlines = settings_.outlines}));
+}
+
+bool Session::tend_background_work() {
+  bool changed = tuner_ != nullptr;
+  if (tuner_ && !attempt("tuning", [&] { continue_tuning(); })) tuner_.reset();
+  if (is_ready(cameras_)) {
+    attempt("capture", [&] { model_.cameras = cameras_.get(); });
+    changed = true;
+  }
+  for (ui::Notice& news : outputs_.take_news()) {
+    if (news.severity == Severity::Failure) engine_.report({.stage = "output", .explanation = news.text});
+    notify(news.severity, std::move(news.text));
+  }
+  // A new problem is shown over the views as well.
+  const std::vector<LoggedProblem>& problems = engine_.problems().entries();
+  if (std::exchange(problems_seen_, problems.size()) < problems.size()) {
+    const Problem& latest = problems.back().problem;
+    if (latest.severity != Severity::Note && model_.has_input && model_.failure.empty())
+      notify(latest.severity, latest.explanation);
+    changed = true;
+  }
+  if (model_.notice && Clock::now() > notice_end_) {
+    model_.notice.reset();
+    changed = true;
+  }
+  return changed;
+}
+
+void Session::describe() {
+  model_.capture = feed_->status();
+  model_.has_input = feed_->has_input();
+  model_.time_s = feed_->frame() ? feed_->frame()->time_s : 0;
+  // Copied, because a question from a panel can meet a GPU fault that replaces the pipeline.
+  const bool measured = feed_->frame() && model_.failure.empty() &&
+                        engine_.tracks().numbers.size() == engine_.analysis().segments.size();
+  if (measured && analysis_version_ != inspector_.version()) analysis_ = engine_.analysis();
+  analysis_version_ = inspector_.version();
+  model_.analysis =
+      measured && analysis_.segments.size() == engine_.tracks().numbers.size() ? &analysis_ : nullptr;
+  model_.tracks = model_.analysis != nullptr ? &engine_.tracks() : nullptr;
+  model_.device = engine_.device().info();
+  model_.cpu_reason = engine_.fallback_reason();
+  model_.is_tuning = tuner_ != nullptr;
+  model_.output_folder = outputs_.folder();
+  model_.recording = outputs_.recording();
+  model_.log = outputs_.log();
+  window_.set_title(title_of(model_));
+  if (!model_.host_copy_reason.empty() && !std::exchange(host_copy_reported_, true)) {
+    engine_.report({.severity = Severity::Note,
+                    .stage = "display",
+                    .explanation = "pictures are copied through the host: " + model_.host_copy_reason});
+  }
+  // Figures that change faster than this cannot be read.
+  if (seconds_since(last_figures_) < kFiguresSeconds && !model_.is_paused()) return;
+  last_figures_ = Clock::now();
+  model_.report = engine_.device().report();
+  model_.rates = meter_.rates(last_figures_, 1);
+}
+
+void Session::draw_window() {
+  const Settings before = settings_;
+  const ui::ViewRequest asked = interface_.request();
+  const std::vector<ui::Action> actions = interface_.draw(model_, inspector_, settings_);
+  for (Problem& problem : window_.finish()) engine_.report(std::move(problem));
+  apply_settings();
+  for (const ui::Action& action : actions) act(action);
+  if (!actions.empty() || settings_ != before || interface_.request() != asked)
+    redraws_due_ = std::max(redraws_due_, 2);
+}
+
+void Session::save_screenshot() {
+  if (window_.size().empty())
+    throw Error(options_.screenshot.string() + ": the window is minimised, so there is nothing to save");
+  // The picture is finished first, with the figures as they stood.
+  for (int settled = 0; settled < kSettlingRedraws;) {
+    const bool refined =
+        model_.has_input && model_.failure.empty() && painter_.paint({.full_scale = true}, model_);
+    settled += refined && painter_.can_refine(model_) ? 0 : 1;
+    inspector_.expire();
+    last_figures_ = Clock::now();
+    describe();
+    if (settled > 0) interface_.draw(model_, inspector_, settings_);
+  }
+  const HostImage<Rgba> picture = window_.read_pixels();
+  write_image(options_.screenshot, {picture.pixels.data(), picture.size});
+}
+
+void Session::notify(Severity severity, std::string text) {
+  notice_end_ = Clock::now() + std::chrono::seconds(severity == Severity::Note ? 4 : 8);
+  model_.notice = {severity, std::move(text)};
+  redraws_due_ = std::max(redraws_due_, 2);
+}
+
+bool Session::attempt(std::string_view stage, const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const DeviceError& error) {
+    engine_.report(error.problem());
+    notify(Severity::Failure, error.what());
+  } catch (const std::exception& error) {
+    engine_.report({.stage = std::string(stage), .explanation = error.what()});
+    notify(Severity::Failure, error.what());
+  }
+  return false;
+}
+
+}  // namespace voxscope

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+
+#include "app/engine/tuner.hpp"
+#include "app/window/engine_inspector.hpp"
+#include "app/window/feed.hpp"
+#include "app/window/frame_meter.hpp"
+#include "app/window/outputs.hpp"
+#include "app/window/painter.hpp"
+#include "app/window/window_command.hpp"
+
+namespace voxscope {
+
+/// The open window: it joins the feed, the engine and the interface, and does what the user asks.
+class Session {
+ public:
+  /// Opens the window, or throws as ui::Window does. `feed` may be replaced by another source.
+  Session(const WindowOptions& options, Engine& engine, std::unique_ptr<Feed>& feed);
+
+  /// Runs until the window is closed, or has shown the frames asked for. Returns the exit status.
+  int run();
+  /// Waits up to `seconds` for something to happen, and does what is then due.
+  void turn(double seconds);
+
+  const ui::Model& model() const { return model_; }
+  Settings& settings() { return settings_; }
+  // session_actions.cpp
+  void act(const ui::Action& action);
+
+ private:
+  // session.cpp
+  double patience() const;
+  bool is_done() const;
+  void apply_settings();
+  bool process(bool user_busy);
+  void deliver_outputs(bool new_frame);
+  bool tend_background_work();
+  void describe();
+  void draw_window();
+  void save_screenshot();
+  void notify(Severity severity, std::string text);
+  /// Runs `action`, and logs and shows a failure instead of letting it close the window.
+  bool attempt(std::string_view stage, const std::function<void()>& action);
+
+  // session_actions.cpp
+  void open(const std::string& source);
+  void remember_source();
+  void list_presets();
+  void act_on_file(ui::Action::Kind kind, const std::filesystem::path& file);
+  void export_scene(const std::filesystem::path& file);
+  void toggle_recording(Outputs::Subject subject);
+  void toggle_log();
+  void copy(ui::Action::Kind what);
+  void toggle_tuning();
+  void continue_tuning();
+
+  const WindowOptions& options_;
+  Engine& engine_;
+  std::unique_ptr<Feed>& feed_;
+  Settings settings_;
+  ui::Model model_;
+  Outputs outputs_;
+  ui::Window window_;
+  ui::Interface interface_{window_};
+  Painter painter_{engine_, interface_};
+  EngineInspector inspector_{engine_, model_};
+  FrameMeter meter_;
+  std::unique_ptr<Tuner> tuner_;
+  std::future<std::vector<CameraDevice>> cameras_;
+
+  i64 frames_ = 0, redraws_ = 0;
+  int redraws_due_ = 0;
+  std::size_t problems_seen_ = 0;
+  Analysis analysis_;
+  u64 analysis_version_ = 0;
+  Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;
+  bool snapshot_due_ = false, view_recording_starts_ = false, remembered_ = false,
+       host_copy_reported_ = false, quitting_ = false;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,216 @@
+#include <algorithm>
+
+#include "app/capture/cameras.hpp"
+#include "app/commands/playback.hpp"
+#include "app/engine/opencv_code.hpp"
+#include "app/engine/platform.hpp"
+#include "app/engine/preset.hpp"
+#include "app/formats/curve.hpp"
+#include "app/formats/input_file.hpp"
+#include "app/formats/nrrd.hpp"
+#include "app/formats/vox.hpp"
+#include "app/window/background.hpp"
+#include "app/window/recent_sources.hpp"
+#include "app/window/session.hpp"
+#include "gpu/core/setting_table.hpp"
+
+// What the session does for the user.
+
+namespace voxscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = ui::Action::Kind;
+
+bool is_oct_phantom(const std::string& source) { return source.starts_with("demo:oct"); }
+
+}  // namespace
+
+void Session::act(const ui::Action& action) {
+  attempt("window", [&] {
+    switch (action.kind) {
+      case Kind::Open: return open(action.text);
+      case Kind::ListCameras:
+        if (!cameras_.valid()) cameras_ = in_background(list_cameras);
+        return;
+      case Kind::TogglePause: return feed_->toggle_pause();
+      case Kind::Step: return feed_->step(static_cast<int>(action.number));
+      case Kind::Seek: return feed_->seek(action.number);
+      case Kind::ResetBackground: engine_.reset_background(); return painter_.invalidate();
+      case Kind::LoadPreset:
+      case Kind::SavePreset:
+      case Kind::Export:
+      case Kind::RecordBackground: return act_on_file(action.kind, action.text);
+      case Kind::SetOutputFolder:
+        outputs_.set_folder(action.text);
+        return notify(Severity::Note, "Snapshots, recordings and logs now go to " + action.text);
+      case Kind::Snapshot:
+        if (!model_.has_input || !model_.failure.empty())
+          return notify(Severity::Warning, "There is no picture to save.");
+        snapshot_due_ = true;
+        return;
+      case Kind::RecordView: return toggle_recording(Outputs::Subject::View);
+      case Kind::RecordSource: return toggle_recording(Outputs::Subject::Source);
+      case Kind::ToggleLog: return toggle_log();
+      case Kind::CopyPython:
+      case Kind::CopyCpp:
+      case Kind::CopyCommandLine:
+      case Kind::CopyReport: return copy(action.kind);
+      case Kind::ToggleTuning: return toggle_tuning();
+      case Kind::ClearProblems: return engine_.problems().clear();
+      case Kind::Refuse: return notify(Severity::Warning, action.text);
+      case Kind::RefuseShape:
+        ++problems_seen_;  // The panel shows it already.
+        return engine_.report({.severity = Severity::Warning,
+                               .stage = "launch",
+                               .explanation = action.text,
+                               .remedy = "the kernel keeps its shape"});
+      case Kind::ToggleFullScreen: return window_.toggle_full_screen();
+      case Kind::Quit: quitting_ = true;
+    }
+  });
+}
+
+void Session::open(const std::string& source) {
+  if (is_oct_phantom(source) || is_oct_phantom(feed_->options().source))
+    settings_.oct.enabled = is_oct_phantom(source);
+  // The layout that --raw gave holds for other files of the same kind.
+  const bool raw = !options_.raw.empty() && lower_extension(source) == lower_extension(options_.source) &&
+                   fs::is_regular_file(source);
+  // A log or a raw recording is of one source.
+  outputs_.stop_log();
+  if (outputs_.records(Outputs::Subject::Source)) outputs_.stop_recording();
+  tuner_.reset();
+  feed_->close();  // First, in case it is the same camera.
+  feed_ = std::make_unique<Feed>(
+      CommonOptions{.source = source, .raw = raw ? options_.raw : "", .settings = settings_},
+      engine_.device().is_cuda(), ui::Window::wake);
+  settings_.orbit = {};
+  model_.volume.clear();
+  model_.failure.clear();
+  painter_.blank(model_);
+  interface_.forget_source();
+  remembered_ = false;
+  describe();
+}
+
+void Session::remember_source() {
+  if (!feed_->options().raw.empty()) return;  // Its name alone would not open it again.
+  const std::vector<std::string> before = model_.recent_sources;
+  add_recent_source(model_.recent_sources, feed_->options().source);
+  if (model_.recent_sources == before) return;
+  attempt("settings", [&] {
+    fs::create_directories(state_folder());
+    write_recent_sources(state_folder() / "recent.json", model_.recent_sources);
+  });
+}
+
+void Session::list_presets() {
+  model_.presets = shipped_presets();
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(config_folder(), error)) {
+    if (entry.path().extension() == ".json") model_.presets.push_back(entry.path());
+  }
+  std::ranges::sort(model_.presets, {}, &fs::path::stem);
+}
+
+void Session::act_on_file(Kind kind, const fs::path& file) {
+  if (kind == Kind::LoadPreset) {
+    settings_ = load_preset(file, {.backend = settings_.backend});
+    return notify(Severity::Note, "Loaded " + file.string() + ". Ctrl+Z brings back the earlier settings.");
+  }
+  CommonOptions inputs = feed_->options();
+  inputs.preset.clear();
+  inputs.settings = settings_;
+  inputs.settings.oct.background_file.clear();  // Recording it again is meant to replace it.
+  protect_inputs(inputs, file);
+  if (kind == Kind::Export) return export_scene(file);
+  if (kind == Kind::SavePreset) {
+    save_preset(file, settings_);
+    list_presets();
+  } else {
+    write_curve(file, engine_.ask([](Pipeline& pipeline) { return pipeline.oct_mean_spectrum(); }));
+    // The engine reads the file when its name changes.
+    settings_.oct.background_file.clear();
+    apply_settings();
+    settings_.oct.background_file = file.string();
+    painter_.invalidate();
+  }
+  notify(Severity::Note, "Saved " + file.string());
+}
+
+void Session::export_scene(const fs::path& file) {
+  if (model_.scene_size.empty())
+    throw Error(file.string() + ": there is no scene to export; choose a 3D view first");
+  notify(Severity::Note, "Writing " + file.string());
+  if (lower_extension(file) == ".vox") {
+    outputs_.write_later(file, [file, voxels = engine_.ask([](Pipeline& pipeline) {
+                           return pipeline.scene_model();
+                         })] { write_vox(file, voxels); });
+  } else {
+    outputs_.write_later(file, [file, volume = engine_.ask([](Pipeline& pipeline) {
+                           return pipeline.scene_values();
+                         })] { write_nrrd(file, volume); });
+  }
+}
+
+void Session::toggle_recording(Outputs::Subject subject) {
+  if (outputs_.recording()) return outputs_.stop_recording();
+  if (subject == Outputs::Subject::Source ? !feed_->frame() : !model_.has_input)
+    return notify(Severity::Warning, "There are no frames to record.");
+  outputs_.start_recording(subject, model_.capture.info);
+  view_recording_starts_ = subject == Outputs::Subject::View;  // Its first picture sets the video's size.
+  notify(Severity::Note, "Recording to " + outputs_.recording()->file);
+}
+
+void Session::toggle_log() {
+  if (outputs_.log()) return outputs_.stop_log();
+  if (model_.analysis == nullptr) return notify(Severity::Warning, "There are no frames to log.");
+  engine_.run({.tracks = true, .paths = interface_.request().paths});
+  outputs_.start_log();
+  outputs_.add_rows(engine_);
+  notify(Severity::Note, "Logging to " + outputs_.log()->file);
+}
+
+void Session::copy(Kind what) {
+  if (what == Kind::CopyReport) {
+    window_.set_clipboard(engine_.problems().report(model_.device) + "OpenGL: " + window_.renderer() + ", " +
+                          window_.gl_version() + "\n");
+    return notify(Severity::Note, "Copied the report.");
+  }
+  if (what == Kind::CopyCommandLine) {
+    const CommonOptions& source = feed_->options();
+    std::vector<std::string> words{"analyze", display_name(source.source)};
+    if (!model_.volume.empty()) words = {"render", source.source, "-o", "volume.png"};
+    if (!source.raw.empty()) words.insert(words.end(), {"--raw", source.raw});
+    window_.set_clipboard(command_line(words, settings_));
+    return notify(Severity::Note, "Copied the command line.");
+  }
+  if (model_.analysis == nullptr)
+    return notify(Severity::Warning, "The code depends on the frames' type, and there is no frame yet.");
+  const CodeLanguage language = what == Kind::CopyPython ? CodeLanguage::Python : CodeLanguage::Cpp;
+  window_.set_clipboard(opencv_code(settings_, feed_->frame()->view.format, *model_.analysis, language));
+  notify(Severity::Note, "Copied the OpenCV code.");
+}
+
+void Session::toggle_tuning() {
+  if (tuner_) return tuner_.reset();
+  if (!engine_.device().is_cuda())
+    return notify(Severity::Warning, "Tuning needs a GPU: block shapes have no effect on the CPU.");
+  tuner_ = std::make_unique<Tuner>(engine_, model_.scene_size.empty() ? Size2{1280, 720} : model_.scene_size);
+}
+
+void Session::continue_tuning() {
+  // Several shapes a frame, or the display's rate would set the pace.
+  const Clock::time_point start = Clock::now();
+  bool more = true;
+  while (more && seconds_since(start) < 0.02) more = tuner_->step();
+  model_.tuning = tuner_->report();
+  if (more) return;
+  std::exchange(tuner_, nullptr)->save(tuning_file());
+  engine_.reload_tuning();
+  painter_.invalidate();
+  notify(Severity::Note, "Tuned. The fastest shapes are in use, and saved for this GPU and frame size.");
+}
+
+}  // namespace voxscope

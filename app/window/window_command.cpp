@@ -1,0 +1,69 @@
+#include "app/window/window_command.hpp"
+
+#include "app/commands/console.hpp"
+#include "app/engine/platform.hpp"
+#include "app/engine/preset.hpp"
+#include "app/window/plain_window.hpp"
+#include "app/window/session.hpp"
+
+namespace voxscope {
+namespace {
+
+/// Keeps the engine's settings for the next window, however this one ends.
+class SettingsKeeper {
+ public:
+  explicit SettingsKeeper(const Engine& engine) : engine_(engine) {}
+  SettingsKeeper(const SettingsKeeper&) = delete;
+  SettingsKeeper& operator=(const SettingsKeeper&) = delete;
+  ~SettingsKeeper() {
+    try {
+      std::filesystem::create_directories(state_folder());
+      save_preset(last_settings_file(), engine_.settings());
+    } catch (const std::exception& error) {
+      print_message(Severity::Warning,
+                    std::string("the settings are not kept for next time: ") + error.what());
+    }
+  }
+
+ private:
+  const Engine& engine_;
+};
+
+EngineOptions engine_options(const bool& started) {
+  return {.timing_interval = std::chrono::milliseconds(200),
+          .tuning_file = tuning_file(),
+          .on_problem = [&started](const Problem& problem) {
+            if (started) print_problem(problem);
+          }};
+}
+
+}  // namespace
+
+int run_window(const WindowOptions& options) {
+  if (!options.screenshot.empty() && !is_image_output(options.screenshot)) {
+    throw UsageError("--screenshot " + options.screenshot.string() +
+                     ": name an image file, such as window.png");
+  }
+  bool started = false;
+  Engine engine(options.settings, engine_options(started));
+  CommonOptions source = options;
+  if (source.source.empty()) source.source = default_source();
+  auto feed = std::make_unique<Feed>(source, engine.device().is_cuda(), ui::Window::wake);
+  feed->wait_until_open();
+  for (const Problem& problem : options.problems) engine.report(problem);
+
+  std::optional<Session> session;
+  std::string no_opengl;
+  try {
+    session.emplace(options, engine, feed);
+  } catch (const ui::NoOpenGl& error) {
+    no_opengl = error.what();
+  }
+  // Held back until now, so that a window that cannot start gives one message.
+  started = true;
+  for (const LoggedProblem& entry : engine.problems().entries()) print_problem(entry.problem);
+  const SettingsKeeper keeper(engine);
+  return session ? session->run() : run_plain_window(options, engine, *feed, no_opengl);
+}
+
+}  // namespace voxscope
