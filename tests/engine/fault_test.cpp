@@ -1,10 +1,9 @@
-#include <iostream>
-
 #include "app/engine/segment_log.hpp"
 #include "tests/engine/engine_fixture.hpp"
 #include "tests/engine/gpu_faults.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/own_process.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -16,19 +15,6 @@ const Work kWork{.tracks = true, .scene_target = {{80, 60}}, .picture_target = {
 
 void fault() {
   if constexpr (kHasCuda) provoke_illegal_address();
-}
-
-[[noreturn]] void exit_with_result(const std::function<void()>& body) {
-  body();
-  const ::testing::TestResult& result = *::testing::UnitTest::GetInstance()->current_test_info()->result();
-  for (int part = 0; part < result.total_part_count(); ++part) std::cerr << result.GetTestPartResult(part);
-  std::_Exit(result.Failed() ? 1 : 0);
-}
-
-/// A sticky fault would fail every later test, so it happens in a process of its own.
-void in_own_process(const std::function<void()>& body) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(exit_with_result(body), ::testing::ExitedWithCode(0), "");
 }
 
 void expect_carried_on(Engine& engine, const std::string& error_name) {
