@@ -48,6 +48,7 @@ class VideoWriter::Encoder {
     AVFormatContext* format = nullptr;
     check(avformat_alloc_output_context2(&format, nullptr, matroska_ ? "matroska" : "mp4", nullptr));
     format_.reset(format);
+    format->flush_packets = 1;  // So that a full disk shows at once.
     check(avio_open(&format->pb, ("file:" + output_.path().string()).c_str(), AVIO_FLAG_WRITE));
   }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <opencv2/core/utils/logger.hpp>
+#include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
 #include "app/capture/camera/mode_choice.hpp"
@@ -23,6 +24,11 @@ std::string device_path(const std::string& spec) {
     throw UsageError(
         fmt::format("{}: a camera is named by its number, as in camera:0; see `voxscope sources`", spec));
   return fmt::format("/dev/video{}", *number);
+}
+
+/// OpenCV turns grey of any depth into 8-bit colour, and 4.6 swaps red and blue in NV12 and NV21.
+bool opencv_misreads(std::string_view format) {
+  return !is_colour(pixels_of_format(format)) || format.starts_with("NV");
 }
 
 /// Streams through OpenCV's V4L2 backend. That only says "no" when something is wrong, so the cause
@@ -69,8 +75,7 @@ class CameraSource final : public Source {
       capture().set(cv::CAP_PROP_FRAME_WIDTH, mode.size.width);
       capture().set(cv::CAP_PROP_FRAME_HEIGHT, mode.size.height);
       capture().set(cv::CAP_PROP_FPS, mode.rates.front());
-      // OpenCV would turn 16-bit grey into 8-bit colour.
-      if (!is_colour(pixels_of_format(mode.format))) capture().set(cv::CAP_PROP_CONVERT_RGB, 0);
+      if (opencv_misreads(mode.format)) capture().set(cv::CAP_PROP_CONVERT_RGB, 0);
     }
     if (capture().isOpened()) return;
     device_.check_free();
@@ -117,18 +122,27 @@ class CameraSource final : public Source {
       if (!cv::VideoCapture::waitAny(captures_, ready, kWaitNs)) return {};
       Slot slot = new_slot(info_.size, info_.format);
       cv::Mat image = as_mat(slot.frame->view);
-      if (!capture().retrieve(image)) return {};
-      if (image.data == slot.row<u8>(0)) return slot;
-      // OpenCV has moved the Mat off the slot, as it does with any of another shape.
-      if (image.rows == 1 && image.total() * image.elemSize() >= slot.frame->view.pitch * info_.size.height) {
-        FrameView unshaped = slot.frame->view;
-        unshaped.data = reinterpret_cast<const std::byte*>(image.data);
-        return new_slot(unshaped);
-      }
-      return new_slot(as_view(image, info_.name));
+      if (!(opencv_misreads(info_.camera_format) ? retrieve_unconverted(image) : capture().retrieve(image)))
+        return {};
+      // OpenCV moves a Mat off its slot when the frame has another shape.
+      return image.data == slot.row<u8>(0) ? slot : new_slot(as_view(image, info_.name));
     } catch (const cv::Exception&) {
       fail("the camera stopped sending frames; check its cable, or try a smaller size or MJPG");
     }
+  }
+
+  bool retrieve_unconverted(cv::Mat& image) {
+    const bool grey = !is_colour(info_.format);
+    if (!capture().retrieve(bytes_)) return false;
+    const int rows = grey ? image.rows : image.rows * 3 / 2;
+    if (bytes_.total() * bytes_.elemSize() < image.elemSize1() * image.cols * rows) return false;
+    const cv::Mat plane(rows, image.cols, image.depth(), bytes_.data);
+    if (grey)
+      plane.copyTo(image);
+    else
+      cv::cvtColor(plane, image,
+                   info_.camera_format == "NV12" ? cv::COLOR_YUV2BGR_NV12 : cv::COLOR_YUV2BGR_NV21);
+    return true;
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
@@ -140,6 +154,7 @@ class CameraSource final : public Source {
   SourceOptions options_;
   std::vector<cv::VideoCapture> captures_ =
       std::vector<cv::VideoCapture>(1);  ///< One, in the form that `waitAny` takes.
+  cv::Mat bytes_;
   double first_time_s_ = 0;
 };
 

@@ -59,14 +59,15 @@ class Sprite {
 Sprite ball_sprite(const DemoBall& ball) {
   const Vec3f colour = Vec3<int>{ball.colour.red, ball.colour.green, ball.colour.blue}.as<float>();
   const Vec3f light = normalised({-0.3F, -0.35F, 1});
-  return {
-      ball.radius, [&](float x, float y) {
-        const float distance = std::sqrt(x * x + y * y);
-        const float depth = std::sqrt(std::max(0.0F, ball.radius * ball.radius - distance * distance));
-        const float lit = std::max(0.0F, dot(Vec3f{x, y, depth}, light) / std::max(ball.radius, distance));
-        const Vec3f shaded = mix(colour * (0.4F + 0.6F * lit), {255, 255, 255}, 0.3F * std::pow(lit, 14.0F));
-        return Sprite::Texel{shaded, std::clamp(ball.radius + 0.5F - distance, 0.0F, 1.0F)};
-      }};
+  return {ball.radius, [&](float x, float y) {
+            const float distance = std::sqrt(x * x + y * y);
+            const float depth = std::sqrt(std::max(0.0F, ball.radius * ball.radius - distance * distance));
+            const float lit =
+                std::max(0.0F, dot(Vec3f{x, y, depth}, light) / std::max(ball.radius, distance));
+            const Vec3f shaded =
+                mix(colour * (0.48F + 0.52F * lit), {255, 255, 255}, 0.3F * std::pow(lit, 14.0F));
+            return Sprite::Texel{shaded, std::clamp(ball.radius + 0.5F - distance, 0.0F, 1.0F)};
+          }};
 }
 
 Sprite shadow_sprite(const DemoBall& ball) {

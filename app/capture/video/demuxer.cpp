@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "app/capture/spec.hpp"
+#include "app/formats/output_file.hpp"
 #include "app/formats/text.hpp"
 
 namespace voxscope {
@@ -38,7 +41,7 @@ Demuxer::Demuxer(const std::string& spec, const SourceOptions& options)
   open(url);
   // An MP4 usually has its index at the end, and simple servers cannot go back from there.
   if (network_ && !live() && !seekable() && format_->iformat == av_find_input_format("mp4"))
-    open("cache:" + url);
+    open_download(url);
   find_stream();
 }
 
@@ -55,13 +58,32 @@ void Demuxer::open(const std::string& url) {
 
   AVDictionary* settings = nullptr;
   av_dict_set(&settings, "rtsp_flags", "prefer_tcp", 0);
-  av_dict_set(&settings, "read_ahead_limit", "-1", 0);
   av_dict_set(&settings, "pattern_type", "none", 0);  // A percent sign is part of the name.
   restart_clock();
   const int result = avformat_open_input(&format, url.c_str(), nullptr, &settings);
   av_dict_free(&settings);
   if (result < 0) fail(result);
   format_.reset(format);
+}
+
+void Demuxer::open_download(const std::string& url) {
+  const AVIOInterruptCB interrupt = format_->interrupt_callback;
+  format_.reset();
+  restart_clock();
+  AVIOContext* opened = nullptr;
+  if (const int result = avio_open2(&opened, url.c_str(), AVIO_FLAG_READ, &interrupt, nullptr); result < 0)
+    fail(result);
+  const Libav<AVIOContext> download(opened);
+
+  // The copy has no name, so it goes when the demuxer closes it.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> copy(std::tmpfile(), std::fclose);
+  std::array<u8, 1 << 16> piece{};
+  bool written = copy != nullptr;
+  for (int count = 0; written && (count = avio_read(opened, piece.data(), piece.size())) > 0; restart_clock())
+    written = std::fwrite(piece.data(), count, 1, copy.get()) == 1;
+  if (!written || std::fflush(copy.get()) != 0) fail_to_write("the download in /tmp", errno);
+  if (opened->error < 0) fail(opened->error);
+  open(fmt::format("file:/proc/self/fd/{}", fileno(copy.get())));
 }
 
 void Demuxer::find_stream() {
@@ -88,8 +110,11 @@ bool Demuxer::read(AVPacket& packet) {
     if (result < 0) {
       // Some demuxers report a broken connection as a plain end.
       const int cause = format_->pb != nullptr && format_->pb->error < 0 ? format_->pb->error : result;
-      if (network_ && cause != AVERROR_EOF) fail(cause);
-      cut_ = cut_ || cause != AVERROR_EOF;
+      // And FFmpeg 5 reports the end of a reply that stated no length as an error.
+      const bool closed =
+          cause == AVERROR_EOF || (network_ && cause == AVERROR(EIO) && avio_size(format_->pb) <= 0);
+      if (network_ && !closed) fail(cause);
+      cut_ = cut_ || !closed;
       return false;
     }
     cut_ = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;

@@ -33,6 +33,7 @@ class Demuxer {
 
  private:
   void open(const std::string& url);
+  void open_download(const std::string& url);
   void find_stream();
   void restart_clock();
   [[noreturn]] void fail(int error) const;

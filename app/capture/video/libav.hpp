@@ -14,6 +14,7 @@ namespace voxscope {
 
 struct LibavDeleter {
   void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+  void operator()(AVIOContext* bytes) const { avio_close(bytes); }
   void operator()(AVFrame* frame) const { av_frame_free(&frame); }
   void operator()(AVPacket* packet) const { av_packet_free(&packet); }
   void operator()(SwsContext* scaler) const { sws_freeContext(scaler); }
@@ -40,8 +41,6 @@ inline std::string describe_libav(int error) {
 }
 
 /// FFmpeg's own messages would repeat ours, and may quote a URL with its password.
-inline void silence_libav() {
-  [[maybe_unused]] static const bool once = (av_log_set_level(AV_LOG_QUIET), true);
-}
+inline void silence_libav() { av_log_set_level(AV_LOG_QUIET); }
 
 }  // namespace voxscope

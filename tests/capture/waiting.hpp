@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <thread>
+
+#include "app/capture/capture.hpp"
+#include "tests/support/process.hpp"
+
+namespace voxscope::test {
+
+inline bool reaches(const Capture& capture, CaptureState state) {
+  return eventually([&] { return capture.status().state == state; });
+}
+
+/// The next frame, taken as the window takes it.
+inline FrameHandle polled(Capture& capture) {
+  FrameHandle frame;
+  if (!eventually([&] { return (frame = capture.poll()) != nullptr; }))
+    throw std::runtime_error("no frame came: " + capture.status().message);
+  return frame;
+}
+
+template <class Work>
+double seconds_for(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace voxscope::test
