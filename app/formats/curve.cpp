@@ -13,6 +13,7 @@ namespace voxscope {
 namespace {
 
 constexpr std::size_t kMaxCurveBytes = std::size_t{1} << 20;
+constexpr std::string_view kDigits = "0123456789";
 
 /// Takes the first line off `text`, whichever system's line end it has.
 std::string_view take_line(std::string_view& text) {
@@ -29,13 +30,26 @@ std::string_view cell_in(std::string_view line) {
   const std::string_view cell = trimmed(line, " \t\",;");
   const std::size_t start = cell.empty() ? 0 : line.find(cell);
   const bool may_be_fraction =
-      start > 0 && line[start - 1] == ',' && cell.find_first_not_of("0123456789") == std::string_view::npos;
+      start > 0 && line[start - 1] == ',' && cell.find_first_not_of(kDigits) == std::string_view::npos;
   return may_be_fraction ? line.substr(start - 1, cell.size() + 1) : cell;
 }
 
 bool starts_like_a_number(std::string_view cell) {
   const std::string_view digits = trimmed(cell, "+-.,");
   return !digits.empty() && digits.front() >= '0' && digits.front() <= '9';
+}
+
+/// What a spreadsheet writes for a value that is missing.
+bool is_gap(std::string_view cell) {
+  const std::string word = lower_case(trimmed(cell, "#"));
+  return word == "n/a" || word == "na" || (cell.starts_with('#') && cell.ends_with('!'));
+}
+
+/// Whether text above the numbers could be a spoilt first value, such as "(0.5)", and not a heading.
+bool could_be_value(std::string_view cell) {
+  const bool has_digit = cell.find_first_of(kDigits) != std::string_view::npos;
+  const bool has_letter = lower_case(cell).find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos;
+  return starts_like_a_number(cell) || is_gap(cell) || (has_digit && !has_letter);
 }
 
 }  // namespace
@@ -47,9 +61,7 @@ std::vector<float> parse_curve(std::string_view text, std::string_view source) {
   text = without_bom(text);
   for (int line = 1; !text.empty(); ++line) {
     const std::string_view cell = cell_in(take_line(text));
-    // A spreadsheet writes #N/A and the like for a value that is missing.
-    const bool is_comment = cell.starts_with('#') && !cell.ends_with('!') && cell != "#N/A";
-    if (cell.empty() || is_comment) continue;
+    if (cell.empty() || (cell.starts_with('#') && !is_gap(cell))) continue;
     const std::optional<double> value = number_in<double>(cell);
     if (value && std::isfinite(static_cast<float>(*value))) {
       values.push_back(static_cast<float>(*value));
@@ -58,7 +70,7 @@ std::vector<float> parse_curve(std::string_view text, std::string_view source) {
           fmt::format("{}: line {}: {} is ambiguous, being several columns or a number with a comma; "
                       "keep one column, with a point as the decimal mark",
                       source, line, excerpt(cell)));
-    } else if (value || !values.empty() || starts_like_a_number(cell) || cell.starts_with('#')) {
+    } else if (value || !values.empty() || could_be_value(cell)) {
       throw Error(fmt::format("{}: line {}: {} is not a finite number; give one number a line", source, line,
                               excerpt(cell)));
     }

@@ -111,7 +111,7 @@ TEST(Curve, RefusesWhatIsAmbiguousByLine) {
   EXPECT_ERROR(parse_curve("1\n,5\n", "c.csv"), "line 2");
   EXPECT_ERROR(parse_curve("0\t1.5\n", "c.csv"), "line 1");
   EXPECT_ERROR(parse_curve("1\ntotal\n2\n", "c.csv"), "line 2: \"total\" is not a finite number");
-  for (const char* first : {"nan", "-inf", "1e99", "1.2.3", "#N/A", "#DIV/0!"})
+  for (const char* first : {"nan", "-inf", "1e99", "1.2.3", "#N/A", "#DIV/0!", "N/A", "(0.5)", "−0.5"})
     EXPECT_ERROR(parse_curve(std::string(first) + "\n1\n", "c.csv"), "line 1");
   EXPECT_ERROR(parse_curve("heading\n", "c.csv"), "no numbers");
   EXPECT_ERROR(parse_curve(std::string("\xFF\xFE"
