@@ -1,0 +1,18 @@
+#pragma once
+
+#include "bench/inputs.hpp"
+#include "bench/results.hpp"
+#include "gpu/device/device.hpp"
+
+namespace voxscope::bench {
+
+void bench_cpu(Results& results, const Inputs& inputs);
+
+// On the GPU:
+void bench_labeling(Results& results, Device& device, const Inputs& inputs);
+void bench_voxels(Results& results, Device& device, const Inputs& inputs);
+void bench_frames(Results& results, Device& device, const Inputs& inputs);
+/// Runs many small frames, and checks that neither host nor device memory grows.
+void bench_endurance(Results& results, Device& device, const Inputs& inputs, int frames);
+
+}  // namespace voxscope::bench

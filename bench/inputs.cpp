@@ -1,0 +1,35 @@
+#include "bench/inputs.hpp"
+
+#include <algorithm>
+#include <opencv2/imgcodecs.hpp>
+
+#include "gpu/core/error.hpp"
+
+namespace voxscope::bench {
+namespace {
+
+HostImage<Bgr> photo(const std::string& path) {
+  if (path.empty()) return patterns::landscape(k1080p);
+  const cv::Mat image = cv::imread(path);
+  if (image.empty()) throw Error(path + ": cannot be read as an image");
+  return tiled(
+      patterns::draw<Bgr>({image.cols, image.rows}, [&](int x, int y) { return *image.ptr<Bgr>(y, x); }),
+      k1080p);
+}
+
+}  // namespace
+
+Inputs::Inputs(const std::string& label_photo, const std::string& voxel_photo) : colour(photo(voxel_photo)) {
+  const HostImage<Bgr> first = photo(label_photo);
+  grey = patterns::draw<u8>(k1080p, [&](int x, int y) { return first(x, y)[1]; });
+  std::vector<u8> values = grey.pixels;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  grey_median = *middle;
+}
+
+HostImage<u8> above(const HostImage<u8>& grey, int level) {
+  return patterns::draw<u8>(grey.size, [&](int x, int y) { return grey(x, y) > level ? 255 : 0; });
+}
+
+}  // namespace voxscope::bench

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/benchmarks.hpp"
+#include "bench/gpu_timer.hpp"
+#include "bench/peers/npp.hpp"
+#include "bench/split_frame.hpp"
+#include "gpu/labeling/segment_table.hpp"
+
+namespace voxscope::bench {
+namespace {
+
+[[maybe_unused]] void add_peer(Results& results, Result peer, const std::string& name) {
+  peer.name += name;
+  results.add(peer);
+}
+
+void bench_split(Results& results, Device& device, const std::string& name, SplitFrame& frame) {
+  if (!results.wants(name)) return;
+  const double time =
+      gpu_median_us(results, device, [&] { frame.channels.split(frame.input.current(), {}); });
+  const auto plane = [&](int c) {
+    return patterns::draw<u8>(frame.image.size, [&](int x, int y) { return frame.image(x, y)[2 - c]; });
+  };
+  const auto is_right = [&](int c) {
+    return download_image(device, frame.channels.shown().channel[c]) == plane(c);
+  };
+  results.add({name, time, is_right(0) && is_right(1) && is_right(2)});
+  if constexpr (kHasNpp) {
+    if (results.peers) add_peer(results, npp_split(results, device, frame.input.current(), plane(0)), name);
+  }
+
+  Buffer<std::byte> twin(device, frame.input.current().bytes.extent);
+  results.add(
+      {"ceiling/copy/" + name,
+       gpu_median_us(results, device, [&] { copy(device, twin.view(), frame.input.current().bytes); }), true,
+       "the same bytes, device to device"});
+}
+
+void bench_label(Results& results, Device& device, const std::string& name, const HostImage<u8>& keys) {
+  if (!results.wants(name)) return;
+  Buffer<u8> mask(device);
+  upload(device, mask, keys.view());
+  Components components(device);
+  Labeling labeling;
+  const double time = gpu_median_us(results, device,
+                                    [&] { labeling = components.of_mask(mask.view(), whole(keys.size), 8); });
+  results.add({name, time, download_image(device, labeling.labels) == naive::label_keys(keys, 8),
+               fmt::format("{} segments, densely numbered", components.count())});
+  if constexpr (kHasNpp) {
+    if (!results.peers) return;
+    const auto background = patterns::draw<u8>(keys.size, [&](int x, int y) { return keys(x, y) == 0; });
+    add_peer(results,
+             npp_label(results, device, keys,
+                       components.count() + std::ranges::max(naive::label_keys(background, 8).pixels)),
+             name);
+  }
+}
+
+Result bench_measure(Results& results, Device& device, const std::string& name, const HostImage<u8>& keys,
+                     const SplitFrame& frame, int connectivity = 8) {
+  Buffer<u8> mask(device);
+  upload(device, mask, keys.view());
+  Components components(device);
+  SegmentTable table(device);
+  SegmentMap map;
+  const auto work = [&] {
+    map = table.measure(components.of_mask(mask.view(), whole(keys.size), connectivity),
+                        frame.channels.shown(), {});
+  };
+  work();
+  device.synchronise();
+  table.make_room(components.count());
+  const double time = gpu_median_us(results, device, work);
+
+  table.publish({}, {});
+  const HostImage<u32> expected = naive::label_keys(keys, connectivity);
+  const bool labels_agree = download_image(device, map.labels) == expected;
+  const std::span<const Segment> found = table.published(components.count());
+  const auto colour = [&](Vec2i at) { return rgb_of(frame.image(at.x, at.y)); };
+  Result result{name, time,
+                labels_agree &&
+                    naive::same_measurements({found.begin(), found.end()}, naive::measure(expected, colour)),
+                fmt::format("{} segments", found.size())};
+  results.add(result);
+  return result;
+}
+
+void bench_worst(Results& results, Device& device, const SplitFrame& frame) {
+  const std::string name = "measure/worst/1080p";
+  if (!results.wants(name)) return;
+  const std::array cases{
+      bench_measure(results, device, "measure/noise/1080p", patterns::noise(k1080p, 1), frame),
+      bench_measure(results, device, "measure/noise-4-connected/1080p", patterns::noise(k1080p, 1), frame, 4),
+      bench_measure(results, device, "measure/full/1080p", HostImage<u8>(k1080p, 255), frame),
+      bench_measure(results, device, "measure/spiral/1080p", patterns::spiral(k1080p), frame)};
+  const Result slowest = std::ranges::max(cases, {}, &Result::median_us);
+  results.add({name, slowest.median_us, std::ranges::all_of(cases, &Result::correct), slowest.name});
+}
+
+}  // namespace
+
+void bench_labeling(Results& results, Device& device, const Inputs& inputs) {
+  for (const auto& [size, suffix] : {std::pair<Size2, std::string>{k1080p, "1080p"}, {k4k, "4k"}}) {
+    SplitFrame frame(device, tiled(inputs.colour, size));
+    const HostImage<u8> photo = above(tiled(inputs.grey, size), inputs.grey_median);
+    bench_split(results, device, "split/" + suffix, frame);
+    bench_label(results, device, "label/photo/" + suffix, photo);
+    if (const std::string name = "measure/photo/" + suffix; results.wants(name))
+      bench_measure(results, device, name, photo, frame);
+    if (size != k1080p) continue;
+    if (const std::string name = "measure/levels/1080p"; results.wants(name)) {
+      bench_measure(results, device, name,
+                    patterns::draw<u8>(size, [&](int x, int y) { return (inputs.grey(x, y) >> 5) + 1; }),
+                    frame);
+    }
+    bench_worst(results, device, frame);
+  }
+}
+
+}  // namespace voxscope::bench
