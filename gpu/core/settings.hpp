@@ -51,7 +51,7 @@ struct OctSettings {
   Interpolation interpolation = Interpolation::Linear;
   std::string dispersion_file;
   std::optional<Cubic> dispersion_cubic;
-  Sign dispersion_sign = Sign::Minus;
+  Sign dispersion_sign = Sign::Plus;
   OctWindow window = OctWindow::Hann;
   std::optional<Range<float>> db_range;  ///< Quantised to 16 bits over this. Empty: the frame's own.
   bool operator==(const OctSettings&) const = default;
