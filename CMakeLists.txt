@@ -15,6 +15,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(gpu)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(VOXSCOPE_TESTS)
   enable_testing()

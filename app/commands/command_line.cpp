@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "app/capture/source.hpp"
+#include "app/commands/command_help.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/console.hpp"
 #include "app/commands/given_settings.hpp"
@@ -199,11 +200,12 @@ int run_command(std::string_view name, const Arguments& arguments) {
   return run_analyze(options, outputs);
 }
 
-int parse_and_run(int count, const char* const* words) {
-  Arguments arguments;
-  CLI::App app(
-      "A live 3D scope for cameras. Without a command it opens the window, on the first camera or the demo.",
-      "voxscope");
+/// Declares the whole command line, and returns the flags that only the window takes.
+std::array<CLI::Option*, 2> declare(CLI::App& app, Arguments& arguments) {
+  app.name("voxscope")
+      ->description(
+          "A live 3D scope for cameras. Without a command it opens the window, on the first camera or the "
+          "demo.");
   app.footer(kFooter)->require_subcommand(0, 1);
   app.get_formatter()->column_width(34);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -220,6 +222,26 @@ int parse_and_run(int count, const char* const* words) {
                    "Start from the defaults, not the window's last settings.")};
   add_source(app, arguments, false);
   add_commands(app, arguments);
+  return window_only;
+}
+
+CommandHelp help_of(const CLI::App& command) {
+  CommandHelp help{command.get_name(), command.get_description(), command.get_footer()};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty() || option->get_positional()) continue;
+    FlagHelp flag{{}, option->get_option_text(), option->get_description(), option->get_group()};
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+    help.flags.push_back(std::move(flag));
+  }
+  help.takes_source = command.get_option_no_throw("SOURCE") != nullptr;
+  return help;
+}
+
+int parse_and_run(int count, const char* const* words) {
+  Arguments arguments;
+  CLI::App app;
+  const std::array window_only = declare(app, arguments);
   try {
     app.parse(count, words);
   } catch (const CLI::Success& done) {
@@ -244,6 +266,15 @@ int parse_and_run(int count, const char* const* words) {
 }
 
 }  // namespace
+
+std::vector<CommandHelp> describe_commands() {
+  Arguments arguments;
+  CLI::App app;
+  declare(app, arguments);
+  std::vector<CommandHelp> commands{help_of(app)};
+  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(help_of(*command));
+  return commands;
+}
 
 int run_command_line(int count, const char* const* arguments) {
   try {
