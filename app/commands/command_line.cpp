@@ -201,7 +201,7 @@ int run_command(std::string_view name, const Arguments& arguments) {
 }
 
 /// Declares the whole command line, and returns the flags that only the window takes.
-std::array<CLI::Option*, 2> declare(CLI::App& app, Arguments& arguments) {
+auto declare(CLI::App& app, Arguments& arguments) {
   app.name("voxscope")
       ->description(
           "A live 3D scope for cameras. Without a command it opens the window, on the first camera or the "
