@@ -3,6 +3,10 @@ voxscope_sources(core_sources core)
 add_library(voxscope_core STATIC ${core_sources})
 target_include_directories(voxscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(voxscope_core PUBLIC fmt::fmt)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # fmt::format has left fmt/core.h, which in older versions compiles much faster than fmt/format.h.
+  target_compile_definitions(voxscope_core PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()
 set_source_files_properties(core/problem_log.cpp PROPERTIES COMPILE_DEFINITIONS VOXSCOPE_VERSION="${PROJECT_VERSION}")
 
 # The backends and the pipeline. It needs no OpenCV, GLFW or ImGui.
