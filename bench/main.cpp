@@ -10,7 +10,8 @@ namespace voxscope::bench {
 namespace {
 
 /// Returns the GPU's name.
-std::string run_on_gpu(Results& results, const Inputs& inputs, int endurance_frames) {
+std::string run_on_gpu(Results& results, const Inputs& inputs, const BlockShapes& blocks,
+                       int endurance_frames) {
   std::unique_ptr<Device> device;
   try {
     device = make_cuda_device();
@@ -18,6 +19,7 @@ std::string run_on_gpu(Results& results, const Inputs& inputs, int endurance_fra
     fmt::print(stderr, "Only the CPU backend is timed: {}\n", error.what());
     return "CPU";
   }
+  device->launches().set_shapes(blocks);
   if constexpr (kHasCuda) {
     bench_labeling(results, *device, inputs);
     bench_voxels(results, *device, inputs);
@@ -44,6 +46,7 @@ int run(int argc, char** argv) {
   std::string voxel_photo;
   int endurance_frames = 0;
   bool json = false;
+  std::vector<std::tuple<std::string, int, int, int>> shapes;
   CLI::App app(
       "Times voxscope's stages beside their peers, and checks every result. Exits 1 if one is wrong.");
   app.add_option("--label-photo", label_photo, "The photograph to label; generated if absent")
@@ -53,6 +56,7 @@ int run(int argc, char** argv) {
   app.add_option("--only", results.only, "Run the benchmarks whose name contains this, and their peers");
   app.add_option("--repeats", results.repeats, "Timed runs of each, after warm-up")
       ->check(CLI::Range(1, 100000));
+  app.add_option("--block", shapes, "A kernel and the x, y and z of the block to launch it with");
   app.add_option("--endurance", endurance_frames, "Also watch memory over this many frames")
       ->check(CLI::Range(1000, 100000000));
   app.add_flag("--launches", results.launches, "Also print each kernel's time, on standard error");
@@ -64,8 +68,12 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
+  BlockShapes blocks;
+  for (const auto& [name, x, y, z] : shapes) {
+    if (const auto reason = refusal(kernel_named(name), blocks[name] = {x, y, z})) throw Error(*reason);
+  }
   const Inputs inputs(label_photo, voxel_photo);
-  const std::string device = run_on_gpu(results, inputs, endurance_frames);
+  const std::string device = run_on_gpu(results, inputs, blocks, endurance_frames);
   bench_cpu(results, inputs);
   if (json) {
     print_json(device, results);

@@ -29,7 +29,9 @@ struct NanoVdbFirstHit {
     walk.init(ray, lesser(ray.t0() + kNudge, ray.t1()), ray.t1(), static_cast<int>(accessor.getDim(at, ray)));
     while (walk.dim() > 1 || !accessor.isActive(at)) {
       if (!walk.step()) return {};
-      at = walk.dim() == 1 ? walk.voxel() : cell_after(walk.time());
+      // The walk's own cell decides, since rounding could put the point in the one before.
+      at = cell_after(walk.time());
+      at.maxComponent(walk.voxel()).minComponent(walk.voxel().offsetBy(walk.dim() - 1));
       const auto side = static_cast<int>(accessor.getDim(at, ray));
       if (side != walk.dim()) walk.init(ray, lesser(walk.time() + kNudge, ray.t1()), ray.t1(), side);
     }

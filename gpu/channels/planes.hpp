@@ -53,26 +53,40 @@ struct Neighbours {
   VOXSCOPE_HD Neighbours(DeviceView<const T> plane, int x, int y) {
     const T* row = plane.row(y);
     const int last = plane.extent.x - 1;
-    centre = Pack<T, kSpan>::load(row + x);
-#ifndef __CUDA_ARCH__
-    // A CPU loads unaligned vectors faster than it shifts them.
-    if (x > 0 && x + kSpan <= last) {
-      left = Pack<T, kSpan>::load(row + x - 1);
-      right = Pack<T, kSpan>::load(row + x + 1);
-      return;
-    }
-#endif
-    left.at[0] = row[greater(x - 1, 0)];
-    right.at[kSpan - 1] = row[lesser(x + kSpan, last)];
+#ifdef __CUDA_ARCH__
+    // One aligned load, shifted a word at a time.
+    constexpr int kBits = 8 * sizeof(T);
+    constexpr int kWords = kSpan * kBits / 32;
+    auto words = Pack<u32, kWords>::load(reinterpret_cast<const u32*>(row + x));
+    const u32 before = u32{row[greater(x - 1, 0)]} << (32 - kBits);
+    const u32 after = row[lesser(x + kSpan, last)] * (~0U / static_cast<T>(~0U));
     if (x + kSpan - 1 > last) {
       VOXSCOPE_UNROLL
-      for (int i = 1; i < kSpan; ++i) centre.at[i] = x + i > last ? right.at[kSpan - 1] : centre.at[i];
+      for (int i = 0; i < kWords; ++i) {
+        const u32 beyond = __funnelshift_lc(0, ~0U, greater(0, (last + 1 - x) * kBits - 32 * i));
+        words.at[i] = (words.at[i] & ~beyond) | (after & beyond);
+      }
     }
+    Pack<u32, kWords> to_left;
+    Pack<u32, kWords> to_right;
     VOXSCOPE_UNROLL
-    for (int i = 1; i < kSpan; ++i) {
-      left.at[i] = centre.at[i - 1];
-      right.at[i - 1] = centre.at[i];
+    for (int i = 0; i < kWords; ++i) {
+      to_left.at[i] = __funnelshift_l(i > 0 ? words.at[i - 1] : before, words.at[i], kBits);
+      to_right.at[i] = __funnelshift_r(words.at[i], i + 1 < kWords ? words.at[i + 1] : after, kBits);
     }
+    left = bits_as<Pack<T, kSpan>>(to_left);
+    centre = bits_as<Pack<T, kSpan>>(words);
+    right = bits_as<Pack<T, kSpan>>(to_right);
+#else
+    // Three unaligned loads, from a padded copy at the ends of the row.
+    T padded[kSpan + 2];
+    const bool at_end = x == 0 || x + kSpan > last;
+    for (int i = 0; at_end && i < kSpan + 2; ++i) padded[i] = row[clamped(x + i - 1, 0, last)];
+    const T* first = at_end ? padded : row + x - 1;
+    left = Pack<T, kSpan>::load(first);
+    centre = Pack<T, kSpan>::load(first + 1);
+    right = Pack<T, kSpan>::load(first + 2);
+#endif
   }
 };
 

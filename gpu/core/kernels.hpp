@@ -12,8 +12,9 @@ inline constexpr Size3 kLine{256};
 inline constexpr Size3 kTile{32, 8};
 /// For kernels whose warps work together on one row.
 inline constexpr std::array<Size3, 5> kWarpRows{{{32, 1}, {32, 2}, {32, 4}, {32, 8}, {32, 16}}};
-/// A labeling thread owns 32 pixels of a row and 128 bytes of shared memory.
-inline constexpr std::array<Size3, 6> kLabelTiles{{{2, 32}, {2, 64}, {4, 32}, {4, 64}, {8, 16}, {8, 32}}};
+/// A labeling tile, in words of 32 pixels and in rows, and the threads that share each word.
+inline constexpr std::array<Size3, 8> kLabelTiles{
+    {{2, 32, 2}, {2, 32, 4}, {4, 16, 4}, {4, 32, 1}, {4, 32, 2}, {4, 32, 4}, {4, 64, 2}, {8, 32, 2}}};
 inline constexpr std::array<Size3, 3> kWholeLines{{{128}, {256}, {512}}};
 inline constexpr std::array<Size3, 1> kOneLine{kLine};
 
@@ -40,8 +41,8 @@ inline constexpr Kernel kMotion{"motion", "mask", kTile};
 inline constexpr Kernel kMorphology{"morphology", "mask", kTile};
 
 inline constexpr Kernel kLabelLinks{"label.links", "label", {32, 4}};
-inline constexpr Kernel kLabelTile{"label.tiles", "label", {4, 32}, kLabelTiles};
-inline constexpr Kernel kLabelSeams{"label.seams", "label", {32, 4}};
+inline constexpr Kernel kLabelTile{"label.tiles", "label", {4, 32, 2}, kLabelTiles};
+inline constexpr Kernel kLabelSeams{"label.seams", "label", {128}};
 inline constexpr Kernel kLabelRoots{"label.roots", "label", kLine, kOneLine};
 inline constexpr Kernel kLabelWrite{"label.write", "label", kTile};
 

@@ -94,7 +94,8 @@ Labeling Components::label(FindLinks<T> rule) {
   for_each(device_, kernels::kLabelLinks, grid, rule,
            rule.planes.bytes() + grid.count() * (sizeof(Links) + 2 * sizeof(u32)));
   const Size2 tile = label_tiles(device_, {words, forest, tile_roots_.data()});
-  for_each(device_, kernels::kLabelSeams, grid, JoinSeams{words, forest, tile});
+  const JoinSeams seams{words, forest, tile};
+  for_each(device_, kernels::kLabelSeams, {seams.threads()}, seams);
   const Ranks ranks = ranker_.run(kernels::kLabelRoots, count.x, ChooseRoots{forest, tile_roots_.data()});
 
   const WriteLabels write{words, {forest.parents, forest.words}, ranks, labels_.view()};

@@ -13,6 +13,10 @@ constexpr int kWordPixels = 32;
 struct alignas(16) Links {
   u32 left;  ///< 1 if its first pixel joins the word to the left.
   u32 up_left, up, up_right;
+
+  VOXSCOPE_HD Links among(Links wanted) const {
+    return {left & wanted.left, up_left & wanted.up_left, up & wanted.up, up_right & wanted.up_right};
+  }
 };
 
 /// A frame's words, in raster order.
@@ -54,6 +58,7 @@ VOXSCOPE_HD u32 alike(const Pack<T, kWordPixels>& a, const Pack<T, kWordPixels>&
   return bits;
 #else
   Pack<u8, kWordPixels> flags;
+  VOXSCOPE_LANES
   for (int i = 0; i < kWordPixels; ++i) flags.at[i] = distance(a.at[i], b.at[i]) <= tolerance ? 1 : 0;
   return bits_of(flags);
 #endif

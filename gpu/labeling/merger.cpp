@@ -7,7 +7,7 @@ namespace {
 
 /// Each round's share of the final limit. Cheap merges come first, so that the later, costlier ones
 /// judge segments whose colours are already well known.
-constexpr std::array<float, 7> kRounds{1 / 1024.0F, 1 / 128.0F, 1 / 16.0F, 1 / 4.0F, 1 / 2.0F, 1, 1};
+constexpr std::array<float, 6> kRounds{1 / 512.0F, 1 / 32.0F, 1 / 6.0F, 1 / 2.0F, 1, 1};
 
 /// In squared quarter levels. It grows with the picture, so a scene gives the same poster at any size.
 float cost_limit(int strength, std::size_t area) {
@@ -17,7 +17,13 @@ float cost_limit(int strength, std::size_t area) {
 }  // namespace
 
 Merger::Merger(Device& device)
-    : device_(device), sums_(device), parents_(device), looks_(device), choices_(device), ranker_(device) {}
+    : device_(device),
+      sums_(device),
+      parents_(device),
+      spare_labels_(device),
+      looks_(device),
+      choices_(device),
+      ranker_(device) {}
 
 bool Merger::make_room(u32 segments) {
   if (segments <= capacity_) return false;
@@ -38,15 +44,20 @@ Labeling Merger::run(Labeling fine, Planes<const T> colours, WhiteLevel white, i
   const RowCount count{fine.count, capacity_};
   const MergeTables tables{sums_.data(), parents_.data(), looks_.data(), choices_.data(), count};
   sum_segments(device_, SumJob<T>{fine.labels, colours, {tables.sums, nullptr, count}});
+  spare_labels_.resize(fine.labels.extent);
+  DeviceView<u32> labels = fine.labels;
+  DeviceView<u32> spare = spare_labels_.view();
   for (std::size_t round = 0; round < kRounds.size(); ++round) {
     for_each_row(device_, kernels::kMergeLooks, count, PrepareLooks{tables, white, round == 0});
-    for_each(device_, kernels::kMergeChoose, fine.labels.extent,
-             ChooseNeighbour{tables, fine.labels, kRounds[round] * cost_limit(strength, area)},
-             fine.labels.size().area() * sizeof(u32));
+    for_each(device_, kernels::kMergeChoose, in_spans(labels.size(), ChooseNeighbour::kSpan),
+             ChooseNeighbour{tables, labels, spare, kRounds[round] * cost_limit(strength, area)},
+             2 * labels.size().area() * sizeof(u32));
+    std::swap(labels, spare);
     for_each_row(device_, kernels::kMergeJoin, count, JoinChosen{tables});
-    for_each_row(device_, kernels::kMergeGather, count, GatherSums{tables});
+    for_each(device_, kernels::kMergeGather, {static_cast<int>(divide_up(capacity_, GatherSums::kRows))},
+             GatherSums{tables});
   }
-  return renumber(device_, ranker_, fine.labels, count, IsRoot{tables.parents}, tables.parents);
+  return renumber(device_, ranker_, labels, count, IsRoot{tables.parents}, tables.parents);
 }
 
 template Labeling Merger::run(Labeling, Planes<const u8>, WhiteLevel, int, std::size_t);

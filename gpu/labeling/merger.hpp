@@ -10,7 +10,7 @@ class Merger {
  public:
   explicit Merger(Device& device);
 
-  /// Rewrites the labels. `strength` is from 1 to 100, and `area` the pixels that were labeled.
+  /// Spoils the fine labels. `strength` is from 1 to 100, and `area` the pixels that were labeled.
   template <class T>
   Labeling run(Labeling fine, Planes<const T> colours, WhiteLevel white, int strength, std::size_t area);
   /// Makes room for this many segments to merge. Returns whether there was too little.
@@ -22,7 +22,7 @@ class Merger {
   Device& device_;
   u32 capacity_ = 0;
   Buffer<ColourSums> sums_;
-  Buffer<u32> parents_;
+  Buffer<u32> parents_, spare_labels_;
   Buffer<MergeTables::Look> looks_;
   Buffer<u64> choices_;
   Ranker ranker_;

@@ -28,15 +28,10 @@ VOXSCOPE_HD u32 run_at(u32 word, u32 starts, int pixel) {
 struct TileEdges {
   bool top, left, right;
 
-  VOXSCOPE_HD Links leaving(Links links) const {
-    const u32 above = top ? ~0U : 0;
-    return {left ? links.left : 0, links.up_left & (above | (left ? 1U : 0)), links.up & above,
-            links.up_right & (above | (right ? 1U << 31 : 0))};
-  }
+  /// The links that stay in the tile.
   VOXSCOPE_HD Links within(Links links) const {
-    const Links others = leaving(links);
-    return {links.left ^ others.left, links.up_left ^ others.up_left, links.up ^ others.up,
-            links.up_right ^ others.up_right};
+    const u32 above = top ? 0 : ~0U;
+    return links.among({left ? 0U : 1U, above & (left ? ~1U : ~0U), above, above & (right ? ~0U >> 1 : ~0U)});
   }
 };
 
@@ -75,16 +70,35 @@ struct TileJob {
 Size2 label_tiles_on_gpu(Device& device, const TileJob& job);
 Size2 label_tiles_on_cpu(Device& device, const TileJob& job);
 
+/// Unites across the tiles' edges. Each union is a chain of slow global accesses, so a thread makes
+/// just one: first come the pixels under each level seam, then three links a row of each upright one.
 struct JoinSeams {
   Words words;
   RunForest<true> forest;
   Size2 tile;
 
-  VOXSCOPE_HD void operator()(int column, int y) const {
-    const TileEdges edges{y % tile.height == 0, column % tile.width == 0, (column + 1) % tile.width == 0};
-    if (!edges.top && !edges.left && !edges.right) return;
+  VOXSCOPE_HD int level_threads() const {
+    return (words.down - 1) / tile.height * words.across * kWordPixels;
+  }
+  int threads() const { return level_threads() + (words.across - 1) / tile.width * 3 * words.down; }
+
+  VOXSCOPE_HD void operator()(int thread) const {
+    if (thread < level_threads()) {
+      const u32 pixel = 1U << (thread % kWordPixels);
+      const int word = thread / kWordPixels;
+      return join(word % words.across, (word / words.across + 1) * tile.height, {0, pixel, pixel, pixel});
+    }
+    const int y = (thread - level_threads()) % words.down;
+    const int lane = (thread - level_threads()) / words.down;
+    const int column = (lane / 3 + 1) * tile.width;
+    const u32 sloping = y % tile.height == 0 ? 0 : 1;
+    if (lane % 3 == 2) return join(column - 1, y, {0, 0, 0, sloping << 31});
+    join(column, y, lane % 3 == 0 ? Links{1, 0, 0, 0} : Links{0, sloping, 0, 0});
+  }
+
+  VOXSCOPE_HD void join(int column, int y, Links wanted) const {
     const u32 word = y * words.across + column;
-    join_links(forest, words.starts, word, words.across, edges.leaving(words.links[word]));
+    join_links(forest, words.starts, word, words.across, words.links[word].among(wanted));
   }
 };
 
@@ -94,11 +108,21 @@ struct ChooseRoots {
   const u32* tile_roots;
 
   VOXSCOPE_HD u32 operator()(u32 word) const {
+    // Most were never linked, and stay so. Asking four at a time overlaps the waits.
+    const u32 candidates = tile_roots[word];
     u32 roots = 0;
-    for (u32 bits = tile_roots[word]; bits != 0; bits &= bits - 1) {
-      const u32 node = word * kWordPixels + lowest_bit(bits);
-      if (flatten(forest, node) == node) roots |= bits & -bits;
+    for (int first = 0; first < kWordPixels && candidates >> first != 0; first += 4) {
+      u32 parents[4];
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < 4; ++i)
+        parents[i] =
+            (candidates >> (first + i) & 1U) != 0 ? parent_of(forest, word * kWordPixels + first + i) : ~0U;
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < 4; ++i)
+        roots |= (parents[i] == word * kWordPixels + first + i ? 1U : 0U) << (first + i);
     }
+    for (u32 bits = candidates & ~roots; bits != 0; bits &= bits - 1)
+      flatten(forest, word * kWordPixels + lowest_bit(bits));
     return roots;
   }
 };

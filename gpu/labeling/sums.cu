@@ -1,14 +1,14 @@
 #include "gpu/device/launch.cuh"
 #include "gpu/labeling/sums.hpp"
 
-// A thread walks down 32 pixels of a column, so a warp's loads are coalesced, and sums in registers
+// A thread walks down 16 pixels of a column, so a warp's loads are coalesced, and sums in registers
 // while the label stays the same. Those sums meet in a small hash table in shared memory, and each
 // segment then costs a block one set of global atomics, however large it is.
 
 namespace voxscope {
 namespace {
 
-constexpr int kColumnRows = 32;
+constexpr int kColumnRows = 16;
 constexpr int kBatch = 8;
 
 /// Sums within a block's tile, whose coordinates are small enough for 32 bits.

@@ -8,7 +8,7 @@ namespace voxscope {
 template struct EachOnGpu<EachRow<PrepareLooks>>;
 template struct EachOnGpu<ChooseNeighbour>;
 template struct EachOnGpu<EachRow<JoinChosen>>;
-template struct EachOnGpu<EachRow<GatherSums>>;
+template struct EachOnGpu<GatherSums>;
 template struct RankOnGpu<ChooseRows<IsRoot>>;
 template struct RankOnGpu<ChooseRows<PassesFilters>>;
 template struct EachOnGpu<Relabel>;

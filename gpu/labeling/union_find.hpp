@@ -40,15 +40,20 @@ VOXSCOPE_HD u32 find_root(const Forest& forest, u32 node) {
   return node;
 }
 
+/// Rem's algorithm: climbs both paths at once, splicing the higher onto the lower, and stops where they
+/// meet. That is fewer dependent accesses than finding two roots. Only ancestors of `a` and `b` change,
+/// or they themselves if they are roots.
 template <class Forest>
 VOXSCOPE_HD void unite(const Forest& forest, u32 a, u32 b) {
-  while (true) {
-    a = find_root(forest, a);
-    b = find_root(forest, b);
-    if (a == b) return;
-    const u32 high = greater(a, b);
-    b = lesser(a, b);
-    // If another thread linked `high` first, the tree that it chose still has to be joined.
+  a = parent_of(forest, a);
+  b = parent_of(forest, b);
+  while (a != b) {
+    const u32 above_a = parent_of(forest, a);
+    const u32 above_b = parent_of(forest, b);
+    if (above_a == above_b) return;
+    const u32 high = above_a > above_b ? a : b;
+    b = lesser(above_a, above_b);
+    // The parent that this replaces, which another thread may just have set, is still to be joined.
     a = lower_parent(forest, high, b);
     if (a == high) return;
   }

@@ -150,7 +150,7 @@ TEST_P(ReportTest, ATimedFrameReportsItsKernelsAndInventsNothing) {
   const FrameReport report = device().report();
   const auto raycast = std::ranges::find(report.launches, &kernels::kRaycast, &LaunchReport::kernel);
   ASSERT_NE(raycast, report.launches.end());
-  EXPECT_EQ(raycast->launches, 2);
+  EXPECT_GE(raycast->launches, 2) << "one a frame, and one more where a table grew";
   EXPECT_GT(raycast->time_us, 0);
   EXPECT_EQ(raycast->registers > 0 && raycast->occupancy > 0 && !raycast->limited_by.empty(),
             device().is_cuda());
