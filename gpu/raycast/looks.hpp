@@ -67,7 +67,8 @@ VOXSCOPE_HD Vec3f radiance(const ReliefVoxels& relief, const Ray& ray, const Lig
   const Contact contact(ray, hit, light);
   const Vec3f at = contact.point;
   const float reach = greater(1.0F, contact.footprint);
-  const float steepness = static_cast<float>(relief.tree.size.z - 1) / (2 * reach);
+  // Half the true slope, since the frame has shading of its own and a face would look embossed.
+  const float steepness = static_cast<float>(relief.tree.size.z - 1) / (4 * reach);
   Surface surface{filtered_paint(relief, contact),
                   {(relief.levels(at.x - reach, at.y) - relief.levels(at.x + reach, at.y)) * steepness,
                    (relief.levels(at.x, at.y - reach) - relief.levels(at.x, at.y + reach)) * steepness, 1},

@@ -26,7 +26,7 @@ Lighting lighting_for(const SceneFrame& frame, const RayCamera& camera, Size2 si
           .sun = frame.direction(azimuth, settings.sun_elevation + reach * std::sin(turn)),
           .sky = frame.direction(0, 90),
           .to_eye = normalised(ahead * frame.spacing) * -1,
-          .sun_strength = 0.8F,
+          .sun_strength = 0.72F,
           .voxels_a_pixel =
               camera.pixel_angle / std::cbrt(std::abs(frame.spacing.x * frame.spacing.y * frame.spacing.z)),
           .shadows = settings.shadows,
