@@ -9,7 +9,9 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(NOT VOXSCOPE_HAS_CUDA)
   return()
 endif()
-target_sources(voxscope-bench PRIVATE gpu_timer.cpp label_bench.cpp voxel_bench.cpp frame_bench.cpp)
+target_sources(voxscope-bench PRIVATE gpu_timer.cpp label_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp)
+# Where tests/support/cufft.hpp finds its library.
+set_property(TARGET voxscope-bench APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 
 # Each peer is optional. CMAKE_PREFIX_PATH may name a conda environment that has NPP.
 set(conda_target targets/x86_64-linux)

@@ -23,6 +23,7 @@ std::string run_on_gpu(Results& results, const Inputs& inputs, const BlockShapes
   if constexpr (kHasCuda) {
     bench_labeling(results, *device, inputs);
     bench_voxels(results, *device, inputs);
+    bench_oct(results, *device);
     bench_frames(results, *device, inputs);
     if (endurance_frames > 0) bench_endurance(results, *device, inputs, endurance_frames);
   }
@@ -60,7 +61,7 @@ int run(int argc, char** argv) {
   app.add_option("--endurance", endurance_frames, "Also watch memory over this many frames")
       ->check(CLI::Range(1000, 100000000));
   app.add_flag("--launches", results.launches, "Also print each kernel's time, on standard error");
-  app.add_flag("!--no-peers", results.peers, "Leave out NanoVDB and NPP, which are slow to set up");
+  app.add_flag("!--no-peers", results.peers, "Leave out NanoVDB, NPP and cuFFT, which are slow to set up");
   app.add_flag("--json", json, "Print JSON in place of a table");
   try {
     app.parse(argc, argv);
