@@ -5,10 +5,9 @@
 #include "app/engine/opencv_code.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
+#include "app/engine/scene_export.hpp"
 #include "app/formats/curve.hpp"
 #include "app/formats/input_file.hpp"
-#include "app/formats/nrrd.hpp"
-#include "app/formats/vox.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent_sources.hpp"
 #include "app/window/session.hpp"
@@ -140,18 +139,8 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
 }
 
 void Session::export_scene(const fs::path& file) {
-  if (model_.scene_size.empty())
-    throw Error(file.string() + ": there is no scene to export; choose a 3D view first");
+  outputs_.write_later(file, prepare_export(engine_, file));
   notify(Severity::Note, "Writing " + file.string());
-  if (lower_extension(file) == ".vox") {
-    outputs_.write_later(file, [file, voxels = engine_.ask([](Pipeline& pipeline) {
-                           return pipeline.scene_model();
-                         })] { write_vox(file, voxels); });
-  } else {
-    outputs_.write_later(file, [file, volume = engine_.ask([](Pipeline& pipeline) {
-                           return pipeline.scene_values();
-                         })] { write_nrrd(file, volume); });
-  }
 }
 
 void Session::toggle_recording(Outputs::Subject subject) {
