@@ -41,7 +41,8 @@ bool repeats(const HostImage<float>& depth) {
 void bench_reconstruction(Results& results, Device& device, const std::string& name, Size2 size) {
   const HostImage<u16> frame = fringes(size);
   const auto last = static_cast<float>(size.width - 1);
-  const OctSettings settings{.resample_cubic = Cubic{0, 0.85F * last, 0.15F * last, 0},
+  const OctSettings settings{.dc = DcRemoval::None,
+                             .resample_cubic = Cubic{0, 0.85F * last, 0.15F * last, 0},
                              .dispersion_cubic = Cubic{0, 0, 20, 3}};
   const OctCurves curves{.background = std::vector(size.width, kBackground)};
   Buffer<u16> spectra(device);
