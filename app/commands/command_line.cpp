@@ -46,6 +46,21 @@ struct Arguments {
   bool json = false, defaults = false, stats = false;
 };
 
+/// CLI11's help, with the commands before the long list of settings and without its mark on --no- flags.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_positionals(const CLI::App* app) const override {
+    return Formatter::make_subcommands(app, CLI::AppFormatMode::Normal) + Formatter::make_positionals(app);
+  }
+  std::string make_subcommands(const CLI::App* /*app*/, CLI::AppFormatMode /*mode*/) const override {
+    return {};
+  }
+  std::string make_option_name(const CLI::Option* option, bool positional) const override {
+    const std::string name = Formatter::make_option_name(option, positional);
+    return name.substr(0, name.find('{'));
+  }
+};
+
 void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given, std::string group) {
   const std::string name(setting.name);
   const std::vector<std::string> defaults = setting.texts({});
@@ -73,7 +88,9 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
   command.add_option("--raw", arguments.common.raw, "Read SOURCE as headerless little-endian frames.")
       ->option_text("WxH:u8|u16|f32|bgr8");
   command.add_option("--frames", arguments.common.frames, "Stop after this many frames.")
-      ->check(CLI::Range(i64{1}, i64{1} << 62))
+      ->check([](const std::string& text) {
+        return number_in<i64>(text) > 0 ? "" : "give a whole number above 0";
+      })
       ->option_text("N");
   command
       .add_option("--preset", arguments.preset,
@@ -102,7 +119,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
     command->add_option("-o,--output", arguments.output, help)->required()->option_text("FILE");
   };
 
-  CLI::App* analyze = add("analyze", "Measure and track every frame's segments, as CSV.");
+  CLI::App* analyze = add("analyze", "Measure and track every frame's segments, as CSV.")->alias("analyse");
   analyze->add_option("--csv", arguments.table, "Write the table here. Default: standard output.")
       ->option_text("FILE");
   analyze->add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
@@ -207,6 +224,7 @@ auto declare(CLI::App& app, Arguments& arguments) {
           "A live 3D scope for cameras. Without a command it opens the window, on the first camera or the "
           "demo.");
   app.footer(kFooter)->require_subcommand(0, 1);
+  app.formatter(std::make_shared<HelpFormatter>());
   app.get_formatter()->column_width(34);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.set_help_flag("-h,--help", "Print this help. Each command has its own.");

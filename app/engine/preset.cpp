@@ -139,7 +139,9 @@ fs::path find_preset(const std::string& name) {
   if (fs::exists(name, ignored) && !fs::is_directory(name, ignored)) return name;
   for (const fs::path& folder : {config_folder(), assets_folder() / "presets"})
     if (fs::path file = folder / (name + ".json"); fs::exists(file, ignored)) return file;
-  return name;
+  std::string names;
+  for (const fs::path& file : shipped_presets()) names += ", " + file.stem().string();
+  throw Error(fmt::format("{}: there is no such preset; give a file{}", name, names));
 }
 
 }  // namespace voxscope

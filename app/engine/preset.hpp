@@ -26,7 +26,8 @@ Settings restore_settings(const std::filesystem::path& file, std::vector<Problem
 
 /// The presets that come with the program, by name.
 std::vector<std::filesystem::path> shipped_presets();
-/// The file `name` if there is one, else the user's or the shipped preset of that name, if any.
+/// The file `name` if there is one, else the user's or the shipped preset of that name. Throws an Error if
+/// there is none.
 std::filesystem::path find_preset(const std::string& name);
 
 }  // namespace voxscope
