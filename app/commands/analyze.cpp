@@ -77,14 +77,22 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   }
   if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
 
+  // Tracking runs on the log's thread, beside the next frame's labeling and the decoding of the one after.
+  Tracker tracker;
   // Opened only with the first rows, so that a source that fails leaves an earlier table as it was.
   std::optional<SegmentLog> log;
   Engine& engine = playback.engine();
-  playback.play({.tracks = true}, [&] {
+  playback.play({.segments = true}, [&] {
     if (!log)
       log.emplace(outputs.table, outputs.format.value_or(table_format_of(outputs.table)), kBacklogBytes);
     if (labels) write_labels(options, labels->of(engine.frame()->index), engine);
-    log->add(rows_of(engine));
+    log->add(rows_of(engine),
+             [&, size = engine.input_size(), broken = playback.after_break()](FrameRows& rows) {
+               if (broken) tracker.end_tracks();
+               tracker.advance(rows.frame, size);
+               tracker.step(rows.segments, options.settings.tracks);
+               rows.tracks = tracker.tracks().numbers;
+             });
     return !log->reader_gone();
   });
   log->close();

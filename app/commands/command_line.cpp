@@ -42,7 +42,7 @@ Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
 struct Arguments {
   CommonOptions common;
   GivenSettings settings;
-  std::string preset, save_preset, screenshot, output, size, table = "-", format, labels;
+  std::string frames, preset, save_preset, screenshot, output, size, table = "-", format, labels;
   bool json = false, defaults = false, stats = false;
 };
 
@@ -87,11 +87,7 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
   command.add_option("SOURCE", arguments.common.source, kSourceHelp)->required(required)->type_name("");
   command.add_option("--raw", arguments.common.raw, "Read SOURCE as headerless little-endian frames.")
       ->option_text("WxH:u8|u16|f32|bgr8");
-  command.add_option("--frames", arguments.common.frames, "Stop after this many frames.")
-      ->check([](const std::string& text) {
-        return number_in<i64>(text) > 0 ? "" : "give a whole number above 0";
-      })
-      ->option_text("N");
+  command.add_option("--frames", arguments.frames, "Stop after this many frames.")->option_text("N");
   command
       .add_option("--preset", arguments.preset,
                   "Take settings from a file or a shipped preset. Flags override it.")
@@ -169,6 +165,12 @@ std::optional<Size2> picture_size(const std::string& text) {
 /// Applies the preset and the flags over `base`.
 CommonOptions resolve(const Arguments& arguments, Settings base) {
   CommonOptions options = arguments.common;
+  if (!arguments.frames.empty()) {
+    options.frames = number_in<i64>(arguments.frames).value_or(0);
+    if (options.frames < 1)
+      throw UsageError(
+          fmt::format("--frames {} is not valid; give a whole number above 0", excerpt(arguments.frames)));
+  }
   if (!options.raw.empty()) parse_raw_layout(options.raw);
   if (!arguments.preset.empty()) {
     options.preset = find_preset(arguments.preset);

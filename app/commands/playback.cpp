@@ -99,7 +99,8 @@ void Playback::play(const Work& work, const std::function<bool()>& visit) {
     print_problems();
     if (!frame) break;
     engine_.submit(input_of(frame));
-    if (frame->discontinuity) engine_.forget_history();
+    after_break_ = frame->discontinuity;
+    if (after_break_) engine_.forget_history();
     engine_.begin(work);
     more = ++done != limit_;
     // The next frame uploads while this one is worked on, but no row waits for a frame that is not there.

@@ -36,6 +36,8 @@ class Playback {
   /// is reached or Ctrl-C is pressed. The last frame stays current. Throws if the source fails or gives no
   /// frame.
   void play(const Work& work, const std::function<bool()>& visit);
+  /// Whether the current frame follows a reconnection, so that earlier ones say nothing of it.
+  bool after_break() const { return after_break_; }
 
  private:
   void print_problems();
@@ -44,6 +46,7 @@ class Playback {
   i64 limit_;
   bool show_progress_ = true;
   bool open_ = false;
+  bool after_break_ = false;
   Engine engine_;
   std::unique_ptr<Capture> capture_;
   std::optional<SourceInfo> source_;

@@ -129,12 +129,7 @@ void Engine::take_submitted() {
     pipeline_->advance();
     if (!follows) pipeline_->forget_history();
   });
-  if (follows) {
-    tracker_.advance(uploaded_->index - frame_->index);
-    if (uploaded_->view.size != earlier_size) tracker_.end_tracks();
-  } else {
-    tracker_ = {};
-  }
+  tracker_.advance(uploaded_->index, uploaded_->view.size);
   tracked_ = false;
   if (frame_) replaced_.push_back(std::move(frame_->keep_alive));
   frame_ = std::exchange(uploaded_, std::nullopt);

@@ -20,6 +20,11 @@ FrameRows rows_of(const Engine& engine) {
 
 class SegmentLog::Writer {
  public:
+  struct Job {
+    FrameRows rows;
+    std::function<void(FrameRows&)> complete;
+  };
+
   Writer(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
       : stream_(file), format_(format), backlog_limit_(backlog_bytes) {
     reader_gone = !stream_.write(table_header(format));
@@ -27,12 +32,12 @@ class SegmentLog::Writer {
   }
   ~Writer() { stop(); }
 
-  void add(FrameRows rows) {
+  void add(Job job) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return backlog_ <= backlog_limit_ || failure_; });
     if (failure_) std::rethrow_exception(failure_);
-    backlog_ += bytes_of(rows);
-    queue_.push_back(std::move(rows));
+    backlog_ += bytes_of(job.rows);
+    queue_.push_back(std::move(job));
     lock.unlock();
     changed_.notify_all();
   }
@@ -59,26 +64,27 @@ class SegmentLog::Writer {
     if (thread_.joinable()) thread_.join();
   }
 
-  std::optional<FrameRows> next() {
+  std::optional<Job> next() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
     if (queue_.empty()) return std::nullopt;
-    FrameRows rows = std::move(queue_.front());
+    Job job = std::move(queue_.front());
     queue_.pop_front();
-    backlog_ -= bytes_of(rows);
+    backlog_ -= bytes_of(job.rows);
     changed_.notify_all();
-    return rows;
+    return job;
   }
 
   void run() {
     try {
       std::string text;
-      while (const std::optional<FrameRows> rows = next()) {
+      while (std::optional<Job> job = next()) {
         if (reader_gone) continue;
+        if (job->complete) job->complete(job->rows);
         text.clear();
-        append_rows(text, *rows, format_);
+        append_rows(text, job->rows, format_);
         reader_gone = !stream_.write(text);
-        if (!reader_gone) rows_written += rows->segments.size();
+        if (!reader_gone) rows_written += job->rows.segments.size();
       }
     } catch (...) {
       const std::lock_guard lock(mutex_);
@@ -92,7 +98,7 @@ class SegmentLog::Writer {
   std::size_t backlog_limit_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<FrameRows> queue_;
+  std::deque<Job> queue_;
   std::size_t backlog_ = 0;
   bool stopping_ = false;
   std::exception_ptr failure_;
@@ -103,7 +109,9 @@ SegmentLog::SegmentLog(const std::filesystem::path& file, TableFormat format, st
     : writer_(std::make_unique<Writer>(file, format, backlog_bytes)) {}
 SegmentLog::~SegmentLog() = default;
 
-void SegmentLog::add(FrameRows rows) { writer_->add(std::move(rows)); }
+void SegmentLog::add(FrameRows rows, std::function<void(FrameRows&)> complete) {
+  writer_->add({std::move(rows), std::move(complete)});
+}
 bool SegmentLog::reader_gone() const { return writer_->reader_gone; }
 u64 SegmentLog::rows_written() const { return writer_->rows_written; }
 void SegmentLog::close() { writer_->close(); }

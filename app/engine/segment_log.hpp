@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "app/engine/segment_rows.hpp"
@@ -9,7 +10,7 @@ namespace voxscope {
 
 class Engine;
 
-/// The rows of the engine's finished frame, whose work must have included tracks.
+/// The rows of the engine's finished frame, with its tracks if the work included them.
 FrameRows rows_of(const Engine& engine);
 
 /// Streams rows to a file from a thread of its own. The file only ever holds whole rows.
@@ -22,7 +23,8 @@ class SegmentLog {
 
   /// Queues a frame's rows and returns, unless the writing is `backlog_bytes` behind: rows are never
   /// dropped. Throws once a write has failed.
-  void add(FrameRows rows);
+  /// `complete`, if any, fills in the rows on the log's thread, in the order that they were added.
+  void add(FrameRows rows, std::function<void(FrameRows&)> complete = {});
   /// Whether the program that read the pipe has closed it. That is no failure.
   bool reader_gone() const;
   u64 rows_written() const;

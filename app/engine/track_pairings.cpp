@@ -24,13 +24,15 @@ float squared_distance(Vec2f a, Vec2f b) { return (a.x - b.x) * (a.x - b.x) + (a
 /// A product of likenesses, so that one good match outweighs two poor ones.
 float worth_of(const Blob& segment, const Blob& track, float gate) {
   const float shared = shared_box_area(segment, track);
-  const float overlap = shared / (box_area(segment) + box_area(track) - shared);
-  const float distance = std::sqrt(squared_distance(segment.centre, track.centre)) / gate;
+  const float covered = box_area(segment) + box_area(track) - shared;
+  const float distance = std::sqrt(squared_distance(segment.centre, track.centre));
   const float sizes = std::sqrt(lesser(segment.area, track.area) / greater(segment.area, track.area));
   const int colours = std::abs(segment.colour.red - track.colour.red) +
                       std::abs(segment.colour.green - track.colour.green) +
                       std::abs(segment.colour.blue - track.colour.blue);
-  return track.trust * sizes * (1 + 2 * overlap) / ((1 + 3 * distance) * (1 + colours / 128.0F));
+  // trust * sizes * (1 + 2 * overlap) / (1 + 3 * distance / gate) / (1 + colours / 128), with one division.
+  return track.trust * sizes * (covered + 2 * shared) * gate * 128 /
+         (covered * (gate + 3 * distance) * (128 + colours));
 }
 
 /// The tracks sorted into square cells, about one a cell, that cover the segments' surroundings.

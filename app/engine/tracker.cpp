@@ -1,6 +1,7 @@
 #include "app/engine/tracker.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace voxscope {
 namespace {
@@ -27,8 +28,11 @@ Vec2f kept_inside(const Blob& predicted, const Blob& merged) {
 
 }  // namespace
 
-void Tracker::advance(i64 frames) {
-  const auto leap = static_cast<float>(clamped<i64>(frames, 1, kMaxLeap));
+void Tracker::advance(i64 index, Size2 size) {
+  if (index <= index_) *this = {};
+  if (std::exchange(size_, size) != size) end_tracks();
+  const auto leap = static_cast<float>(lesser(index - index_, kMaxLeap));
+  index_ = index;
   frames_ = stepped_ ? leap : lesser<float>(frames_ + leap, kMaxLeap);
   if (stepped_) std::swap(before_, after_);
   stepped_ = false;

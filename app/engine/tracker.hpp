@@ -15,8 +15,9 @@ class Tracker {
   /// Frames with more segments than this have no paths, which would take gigabytes and show nothing.
   static constexpr std::size_t kMaxPaths = 50000;
 
-  /// Makes the latest step final. The next one is `frames` later.
-  void advance(i64 frames = 1);
+  /// Makes the latest step final and moves on to another frame. A new size ends every track, and an index
+  /// that does not rise starts afresh.
+  void advance(i64 index, Size2 size);
   /// Tracks the current frame. Without an `advance` in between, it replaces the step before.
   void step(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths = false);
   /// Ends every track. Later ones still get new numbers.
@@ -49,7 +50,9 @@ class Tracker {
 
   State before_, after_;
   bool stepped_ = false;
-  float frames_ = 1;
+  i64 index_ = -1;
+  Size2 size_;
+  float frames_ = 1;  ///< Since the step that made `before_`.
   Tracks tracks_;
 };
 

@@ -1,6 +1,10 @@
 #include <set>
 
 #include "app/capture/demo.hpp"
+#include "app/capture/source.hpp"
+#include "app/engine/engine.hpp"
+#include "app/engine/preset.hpp"
+#include "app/engine/segment_log.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace voxscope::test {
@@ -17,6 +21,25 @@ std::map<int, int> frames_by_count(const Table& table) {
   std::map<int, int> frames;
   for (const auto& [frame, segments] : table.counts("frame")) ++frames[segments];
   return frames;
+}
+
+// The window saves a preset and logs from its engine; this engine stands in for it.
+TEST_P(KnownAnswers, APresetReproducesWhatTheEngineShowed) {
+  Settings settings;
+  settings.input.mirror = true;
+  settings.segments.merge = 10;
+  settings.tracks = {.gate = 12, .gap = 2};
+  save_preset(folder / "p.json", settings);
+  Engine engine(settings);
+  const std::unique_ptr<Source> demo = open_source("demo:160x90");
+  std::string shown = table_header(TableFormat::Csv);
+  for (int index = 0; index < 20; ++index) {
+    const FrameHandle frame = demo->read();
+    engine.submit({frame->view, frame, frame->index, frame->time_s});
+    engine.run({.tracks = true, .paths = true, .scene_target = {{32, 18}}});
+    append_rows(shown, rows_of(engine), TableFormat::Csv);
+  }
+  EXPECT_EQ(voxscope({"analyze", "demo:160x90", "--frames", "020", "--preset", folder / "p.json"}), shown);
 }
 
 TEST_P(KnownAnswers, Coins) {

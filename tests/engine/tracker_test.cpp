@@ -44,12 +44,13 @@ Segment at(double x, double y, double radius = 10) { return segment_of({{x, y, r
 class Tracking : public ::testing::Test {
  protected:
   const std::vector<u32>& next(const std::vector<Segment>& segments, int frames = 1) {
-    tracker.advance(frames);
+    tracker.advance(index += frames, {});
     tracker.step(segments, settings, true);
     return tracker.tracks().numbers;
   }
 
   Tracker tracker;
+  i64 index = 0;
   TrackSettings settings;
 };
 
