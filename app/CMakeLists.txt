@@ -5,7 +5,7 @@ add_subdirectory(window)
 add_subdirectory(commands)
 add_subdirectory(library)
 
-add_executable(voxscope EXCLUDE_FROM_ALL main.cpp)
+add_executable(voxscope main.cpp)
 target_link_libraries(voxscope PRIVATE voxscope_commands)
 # The program looks for its presets beside itself first, so that it runs from the build folder.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)
