@@ -76,7 +76,7 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
   {"Mouse", "Click", "Select a segment"},
   {"Mouse", "Double click", "Reset that view"},
   {"Mouse", "Ctrl+click", "Type a slider's value"},
-  {"Mouse", "Right click", "Reset a setting, on its label"},
+  {"Mouse", "Right click", "On a label: its default"},
   {"Tools", "S", "Select", key(GLFW_KEY_S), false, [](Stroke s) { s.context.state.tool = Tool::Select; }},
   {"Tools", "C", "Pick a colour", key(GLFW_KEY_C), false, [](Stroke s) { s.context.start_picking(); }},
   {"Tools", "A", "Draw the region of interest", key(GLFW_KEY_A), false, [](Stroke s) { s.context.state.tool = Tool::Region; }},

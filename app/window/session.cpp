@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kSettlingRedraws = 3;  // ImGui takes a frame to react, and another to lay that out.
 constexpr double kBusySeconds = 0.15;
+constexpr double kPollSeconds = 0.05;
 constexpr double kFiguresSeconds = 0.25;
 constexpr double kAfterglowSeconds = 1.5;  // Long enough for a tooltip to show and the rates to fall to 0.
 
@@ -44,7 +45,7 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
 }
 
 int Session::run() {
-  while (!is_done()) turn(patience());
+  while (!is_done()) turn(redraws_due_ > 0 || tuner_ ? 0 : (is_idle() ? kFiguresSeconds : kPollSeconds));
   apply_settings();
   const bool source_failed = options_.frames > frames_ && !model_.capture.message.empty();
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
@@ -65,11 +66,9 @@ bool Session::is_done() const {
                                  !model_.capture.message.empty());
 }
 
-double Session::patience() const {
-  if (redraws_due_ > 0 || tuner_) return 0;
-  if (painter_.can_refine(model_) || feed_->is_loading() || cameras_.valid() || outputs_.is_finishing())
-    return 0.05;
-  return kFiguresSeconds;
+bool Session::is_idle() const {
+  return redraws_due_ == 0 && !tuner_ && !painter_.can_refine(model_) && !feed_->is_loading() &&
+         !cameras_.valid() && !outputs_.is_finishing();
 }
 
 void Session::turn(double seconds) {

@@ -23,6 +23,8 @@ class Session {
   /// Waits up to `seconds` for something to happen, and does what is then due.
   void turn(double seconds);
 
+  /// Whether nothing is due until the user or the source does something.
+  bool is_idle() const;
   const ui::Model& model() const { return model_; }
   Settings& settings() { return settings_; }
   // session_actions.cpp
@@ -30,7 +32,6 @@ class Session {
 
  private:
   // session.cpp
-  double patience() const;
   bool is_done() const;
   void apply_settings();
   bool process(bool user_busy);

@@ -1,0 +1,10 @@
+find_package(X11 REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(OpenCVModules REQUIRED COMPONENTS core imgcodecs)
+
+voxscope_add_tests(window voxscope_window glfw X11::X11 OpenCV::core OpenCV::imgcodecs)
+if(VOXSCOPE_HAS_CUDA)
+  target_sources(voxscope-window-tests PRIVATE ../engine/gpu_faults.cu)
+endif()
+target_compile_definitions(voxscope-window-tests PRIVATE GLFW_INCLUDE_NONE)
+add_dependencies(voxscope-window-tests voxscope)

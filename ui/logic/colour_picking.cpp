@@ -121,9 +121,9 @@ ColourBox box_around(ColourSpace space, std::span<const Rgba> samples) {
   if (middle(z) < kDarkValue) return box_of(space, {{{0, kHues}, {0, 255}, padded(z, 25)}});
   if (middle(y) < kGreySaturation) return box_of(space, {{{0, kHues}, padded(y, 25), padded(z, 30)}});
   // Shade scales value and shine washes out saturation, but neither moves hue.
-  return box_of(
-      space,
-      {{padded(x, 7), {y.low * 6 / 10, 255}, {std::min(z.low, std::max(z.low / 4, kDarkValue)), 255}}});
+  return box_of(space, {{padded(x, 7),
+                         {y.low * 7 / 10, 255},
+                         {std::min(z.low, std::max(z.low * 35 / 100, kDarkValue)), 255}}});
 }
 
 ColourBox widened(ColourBox box, std::span<const Rgba> samples) {

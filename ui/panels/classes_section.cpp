@@ -81,9 +81,7 @@ void classes_section(Context& context) {
   State& state = context.state;
   class_list(context);
   if (state.tool == Tool::PickColour) {
-    note(
-        "Click or drag on the 2D view to pick a colour. Shift adds to the class, Ctrl subtracts, and Ctrl+Z "
-        "undoes.");
+    note("Click or drag on the 2D view. Shift adds to the class, Ctrl subtracts, Ctrl+Z undoes.");
   } else if ((classes.empty() ? primary_button : button)("Pick a colour",
                                                          "Then click or drag on the 2D view (C).", room())) {
     context.start_picking();

@@ -43,23 +43,27 @@ void rates(const Model& model) {
        "ms of work a frame", true);
 }
 
-void stage_row(std::string_view stage, float microseconds, float longest, ImU32 colour) {
-  cell(capitalised(stage), kLabel);
-  number_cell(duration_text(microseconds));
-  ImGui::TableNextColumn();
-  meter(microseconds / longest, room(), colour);
-}
-
 void stages(const Model& model) {
-  constexpr std::array<Column, 3> kColumns{{{"Stage", -96}, {"Time", -70, true}, {"", 1}}};
-  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(8, 1));
+  std::vector<StageTime> rows = model.report.stages;
+  float longest = 1;
+  for (const StageTime& stage : rows) longest = std::max(longest, stage.time_us);
+  const std::size_t stage_count = rows.size();
+  rows.insert(rows.end(), {{"all work", model.rates.work_ms * 1000}, {"swap", model.rates.swap_ms * 1000}});
+
+  // Two columns of stages, so that all of them fit the drawer.
+  constexpr std::array<Column, 6> kColumns{
+      {{"Stage", -56}, {"Time", -58, true}, {"", 1}, {"", -56}, {"", -58, true}, {"", 1}}};
+  const std::size_t lines = divide_up<std::size_t>(rows.size(), 2);
+  const UsingFont font(Font::Small);
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(5, 2));
   if (begin_table("stages", kColumns)) {
-    float longest = std::max({model.rates.work_ms * 1000, model.rates.swap_ms * 1000, 1.0F});
-    for (const StageTime& stage : model.report.stages) longest = std::max(longest, stage.time_us);
-    for (const StageTime& stage : model.report.stages)
-      stage_row(stage.stage, stage.time_us, longest, kAccent);
-    stage_row("whole frame", model.rates.work_ms * 1000, longest, kMuted);
-    stage_row("swap", model.rates.swap_ms * 1000, longest, kMuted);
+    for (std::size_t place = 0; place < rows.size(); ++place) {
+      const std::size_t index = place / 2 + place % 2 * lines;
+      cell(capitalised(rows[index].stage), index < stage_count ? kLabel : kMuted);
+      number_cell(duration_text(rows[index].time_us));
+      ImGui::TableNextColumn();
+      if (index < stage_count) meter(rows[index].time_us / longest, room());
+    }
     ImGui::EndTable();
   }
   ImGui::PopStyleVar();
@@ -68,7 +72,7 @@ void stages(const Model& model) {
 }  // namespace
 
 void fps_panel(Context& context) {
-  ImGui::BeginChild("rates", {std::round(room() * 0.54F), 0});
+  ImGui::BeginChild("rates", {std::round(room() * 0.48F), 0});
   rates(context.model);
   ImGui::EndChild();
   ImGui::SameLine(0, px(20));

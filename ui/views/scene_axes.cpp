@@ -59,12 +59,23 @@ void draw_axis(const Projector& project, int axis, const Axis& labels) {
   const ImVec2 anchor = ImVec2{0.5F, 0.5F} - outwards * 0.5F;
   list.AddLine(place(0), place(1), faded(kLabel, 0.7F), px(1));
   const UsingFont font(Font::Small);
+  // The scene's own framing leaves little room round it, so a label at the view's edge moves in.
+  const auto write = [&](float along, float gap, const std::string& words, ImU32 colour) {
+    const Box& view = project.area;
+    const ImVec2 size = size_of(words);
+    const ImVec2 at = place(along);
+    if (at.x < view.min.x || at.y < view.min.y || at.x > view.max.x || at.y > view.max.y) return;
+    const ImVec2 corner = at + outwards * px(gap) - ImVec2{anchor.x * size.x, anchor.y * size.y};
+    draw_text({clamped(corner.x, view.min.x + px(4), view.max.x - size.x - px(4)),
+               clamped(corner.y, view.min.y + px(2), view.max.y - size.y - px(2))},
+              {0, 0}, words, colour);
+  };
   for (const auto& [along, label] : labels.ticks) {
     list.AddLine(place(along), place(along) + outwards * px(5), faded(kLabel, 0.7F), px(1));
     // Drawn in from the ends, where another axis has its labels.
-    draw_text(place(0.03F + 0.94F * along) + outwards * px(9), anchor, label, kMuted);
+    write(0.05F + 0.9F * along, 9, label, kMuted);
   }
-  draw_text(place(0.5F) + outwards * px(12), anchor, labels.title, kText);
+  write(0.5F, 12, labels.title, kText);
 }
 
 void draw_colour_axes(const Context& context, const Projector& project) {

@@ -5,7 +5,7 @@
 namespace voxscope::ui {
 namespace {
 
-constexpr std::size_t kMostMarks = 64;  // More would hide the picture. Zooming in shows the rest.
+constexpr std::size_t kMostMarks = 40;  // More would hide the picture. Zooming in shows the rest.
 
 /// The segments in sight that get marks: the largest, and the selected one first.
 std::vector<std::size_t> marked_segments(const Context& context, Box area) {
@@ -30,6 +30,12 @@ std::vector<std::size_t> marked_segments(const Context& context, Box area) {
   });
   marked.erase(last, marked.end());
   return marked;
+}
+
+/// Blues and purples are too dark to read on a tag.
+ImU32 lightened(Rgba colour) {
+  const auto lighter = [](u8 channel) { return static_cast<u8>(100 + channel * 155 / 255); };
+  return ink({lighter(colour.red), lighter(colour.green), lighter(colour.blue), 255});
 }
 
 void draw_path(const Model& model, Box area, const TrackPath& path, ImU32 colour) {
@@ -69,7 +75,7 @@ void draw_segment_marks(const Context& context, Box area) {
     taken.push_back(place);
     const u32 track = tracks.numbers[index];
     draw_tag(place, {0.5F, 0.5F}, std::to_string(track),
-             track == context.state.selected_track ? kText : ink(track_colour(track)));
+             track == context.state.selected_track ? kText : lightened(track_colour(track)));
   }
 }
 

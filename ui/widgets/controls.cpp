@@ -247,6 +247,9 @@ bool text_input(std::string& value, const char* hint) {
       ImGui::InputTextWithHint("##text", hint, buffer.data(), buffer.size(),
                                ImGuiInputTextFlags_AutoSelectAll | ImGuiInputTextFlags_EnterReturnsTrue);
   value = buffer.data();
+  if (ImGui::IsItemActive())
+    ImGui::GetWindowDrawList()->AddRect(last_item().min, last_item().max, kAccent,
+                                        ImGui::GetStyle().FrameRounding, 0, px(1));
   return entered;
 }
 

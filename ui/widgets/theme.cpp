@@ -77,7 +77,7 @@ void apply_theme(float scale, float density) {
   style.FrameRounding = style.GrabRounding = style.ScrollbarRounding = px(5);
   style.PopupRounding = style.WindowRounding = style.ChildRounding = px(7);
   style.ScrollbarSize = px(10);
-  style.GrabMinSize = px(4);
+  style.GrabMinSize = px(14);
   style.DisabledAlpha = 0.4F;
   set_colours(style);
 }

@@ -1,0 +1,152 @@
+#include "app/window/session.hpp"
+
+#include <GLFW/glfw3.h>
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "app/formats/curve.hpp"
+#include "tests/engine/gpu_faults.hpp"
+#include "tests/support/backends.hpp"
+#include "tests/support/own_process.hpp"
+#include "tests/window/desktop.hpp"
+
+// The window inside the test's own process, where its model can be seen and a fault provoked.
+
+namespace voxscope::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Kind = ui::Action::Kind;
+
+class OpenSession : public DesktopTest {
+ protected:
+  void start(const std::string& source, const Settings& settings = {}) {
+    setenv("DISPLAY", display_.c_str(), 1);
+    setenv("XDG_STATE_HOME", folder_.path().c_str(), 1);
+    options_ = {{.source = source, .settings = settings}, {}, kWindow};
+    engine_.emplace(settings, EngineOptions{.timing_interval = std::chrono::milliseconds(0),
+                                            .tuning_file = folder_ / "voxscope/tuning.json"});
+    feed_ = std::make_unique<Feed>(options_, engine_->device().is_cuda(), ui::Window::wake);
+    session_.emplace(options_, *engine_, feed_);
+    session_->act({Kind::SetOutputFolder, folder_.path()});
+    ASSERT_TRUE(turn_until([&] { return !model().scene_size.empty(); }));
+  }
+  void TearDown() override {
+    session_.reset();
+    DesktopTest::TearDown();
+  }
+
+  bool turn_until(const std::function<bool()>& condition) {
+    return eventually([&] {
+      session_->turn(0);
+      return condition();
+    });
+  }
+  void play(i64 frames) {
+    const i64 goal = model().capture.position + frames;
+    ASSERT_TRUE(turn_until([&] { return model().capture.position >= goal; }));
+  }
+  const ui::Model& model() const { return session_->model(); }
+  std::string log() const { return model().problems->report(model().device); }
+  static std::string clipboard() { return glfwGetClipboardString(nullptr); }
+
+  WindowOptions options_;
+  std::optional<Engine> engine_;
+  std::unique_ptr<Feed> feed_;
+  std::optional<Session> session_;
+};
+
+TEST_F(OpenSession, AStillPictureIsRefinedAtFullScaleAndThenLeftAlone) {
+  start(folder_ / write_discs(folder_), {.view = View::Colours, .colours = {.bins = 16}});
+  ASSERT_TRUE(turn_until([&] { return !model().notice && session_->is_idle(); }));
+  EXPECT_EQ(model().render_scale, 1);
+  EXPECT_GT(model().scene.samples, 1);
+  const int samples = model().scene.samples;
+  const std::size_t timings = model().report.launches.back().history_us.size();
+  for (int turn = 0; turn < 20; ++turn) session_->turn(0);
+  EXPECT_EQ(model().scene.samples, samples);
+  EXPECT_EQ(model().report.launches.back().history_us.size(), timings) << "no kernel has run";
+}
+
+TEST_F(OpenSession, CopiesTheCommandLineTheCodeAndTheReport) {
+  start("demo:96x54", {.segments = {.mode = SegmentMode::Threshold, .range = Range{40, 90}}});
+  session_->act({Kind::CopyCommandLine});
+  EXPECT_THAT(clipboard(), AllOf(::testing::StartsWith("voxscope analyze demo:96x54"), HasSubstr("40:90")));
+  session_->act({Kind::CopyPython});
+  EXPECT_THAT(clipboard(), HasSubstr("def voxscope_masks"));
+  session_->act({Kind::CopyReport});
+  EXPECT_THAT(clipboard(), HasSubstr(model().renderer));
+}
+
+TEST_F(OpenSession, BadFilesAreLoggedAndTheWindowGoesOn) {
+  start("demo:96x54", {.segments = {.open = 2}});
+  session_->act({Kind::LoadPreset, folder_.write("bad.json", R"({"version": 1, "opne": 3})")});
+  EXPECT_THAT(log(), HasSubstr("opne"));
+  session_->act({Kind::Export, folder_ / "absent/scene.vox"});
+  EXPECT_TRUE(turn_until([&] { return log().find("absent/scene.vox") != std::string::npos; }));
+  session_->act({Kind::Open, folder_.write("junk.png", "junk")});
+  EXPECT_TRUE(turn_until([&] { return model().capture.state == CaptureState::Failed; }));
+  EXPECT_THAT(model().capture.message, HasSubstr("junk.png"));
+  session_->act({Kind::Open, "demo:64x36"});
+  EXPECT_TRUE(
+      turn_until([&] { return model().analysis != nullptr && model().analysis->size == Size2{64, 36}; }));
+  EXPECT_EQ(session_->settings().segments.open, 2);
+}
+
+TEST_F(OpenSession, AnOutputNeverReplacesTheSource) {
+  const std::string source = folder_ / write_discs(folder_);
+  const std::string before = contents_of(source);
+  start(source);
+  session_->act({Kind::SavePreset, source});
+  EXPECT_EQ(contents_of(source), before);
+  EXPECT_EQ(model().problems->status(), Severity::Failure);
+}
+
+TEST_F(OpenSession, RecordsAnOctBackgroundAndRecoversFromAWrongCurve) {
+  std::string spectra;
+  for (int sample = 0; sample < 256 * 8; ++sample) spectra += static_cast<char>(sample % 256);
+  start(folder_.write("spectra.pgm", "P5 256 8 255\n" + spectra), {.oct = {.enabled = true}});
+  session_->act({Kind::RecordBackground, folder_ / "dark.csv"});
+  EXPECT_FLOAT_EQ(read_curve(folder_ / "dark.csv", 256)[200], 200);
+  EXPECT_EQ(session_->settings().oct.background_file, folder_ / "dark.csv");
+  session_->settings().oct.resample_file = folder_.write("short.csv", "1\n2\n");
+  ASSERT_TRUE(turn_until([&] { return !model().failure.empty(); }));
+  EXPECT_THAT(model().failure, HasSubstr("short.csv"));
+  session_->settings().oct.resample_file.clear();
+  EXPECT_TRUE(turn_until([&] { return model().failure.empty() && !model().scene_size.empty(); }));
+}
+
+TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
+  SKIP_WITHOUT_GPU();
+  start("demo:160x90");
+  EXPECT_EQ(model().interop, model().renderer.find("NVIDIA") != std::string::npos)
+      << model().host_copy_reason;
+  EXPECT_EQ(model().host_copy_reason.empty(), model().interop);
+  session_->act({Kind::ToggleTuning});
+  ASSERT_TRUE(turn_until([&] { return model().tuning && !model().is_tuning; }));
+  EXPECT_TRUE(std::filesystem::exists(folder_ / "voxscope/tuning.json"));
+  EXPECT_EQ(model().problems->status().value_or(Severity::Note), Severity::Note) << log();
+}
+
+TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
+  SKIP_WITHOUT_GPU();
+  in_own_process([this] {
+    start("demo:160x90", {.segments = {.open = 1}});
+    session_->act({Kind::RecordView});
+    play(5);
+    if constexpr (kHasCuda) provoke_illegal_address();
+    play(30);
+    EXPECT_EQ(model().device.backend, Backend::Cpu);
+    EXPECT_THAT(log(), AllOf(HasSubstr("CPU backend"), Not(HasSubstr("GL_"))));
+    EXPECT_EQ(session_->settings().segments.open, 1);
+    EXPECT_TRUE(model().recording && model().failure.empty() && model().scene.in_sight);
+    session_->act({Kind::Quit});
+    EXPECT_EQ(session_->run(), 0);
+    EXPECT_GT(open_source(outputs(".mp4").at(0))->count_frames(), 6);
+    TearDown();
+  });
+}
+
+}  // namespace
+}  // namespace voxscope::test
