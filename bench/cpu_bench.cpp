@@ -42,6 +42,8 @@ void bench_threshold(Results& results, const std::string& name, HostImage<u8> gr
   for (int i = 0; i < lesser(results.repeats, 31); ++i)
     own_us.push_back(host_microseconds(own)), peer_us.push_back(host_microseconds(peer));
 
+  if (results.launches) print_launches(*device, own);
+
   const HostImage<u32> expected = naive::label_keys(above(grey, level), 8);
   const std::vector<Segment> segments =
       naive::measure(expected, [&](Vec2i at) { return Vec3i{1, 1, 1} * grey(at.x, at.y); });

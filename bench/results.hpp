@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "gpu/device/device.hpp"
+
 namespace voxscope::bench {
 
 struct Result {
@@ -32,6 +34,8 @@ class Results {
 
 double median(std::vector<double> values);
 double host_microseconds(const std::function<void()>& work);
+/// Runs `work` as a timed frame and prints each kernel's time.
+void print_launches(Device& device, const std::function<void()>& work);
 /// One line of the table.
 std::string line_of(const Result& result);
 

@@ -18,6 +18,8 @@ Size2 label_tiles(Device& device, const TileJob& job) {
 void write_labels_on_cpu(Device& device, const WriteLabels& job) {
   const CpuTimer timer(device, kernels::kLabelWrite);
   parallel_ranges(job.words.down, 8, [&](int begin, int end) {
+    u32 recent_parent = ~0U;
+    u32 label = 0;
     for (u32 word = begin * job.words.across; word < static_cast<u32>(end * job.words.across); ++word) {
       u32* pixels = job.labels.row(word / job.words.across) + word % job.words.across * kWordPixels;
       const u32 breaks = job.words.starts[word] | ~job.words.members[word];
@@ -30,8 +32,12 @@ void write_labels_on_cpu(Device& device, const WriteLabels& job) {
       for (u32 starts = job.words.starts[word]; starts != 0; starts &= starts - 1) {
         const int first = lowest_bit(starts);
         const u32 later = breaks >> first >> 1;
-        std::fill_n(pixels + first, later == 0 ? kWordPixels - first : lowest_bit(later) + 1,
-                    job.label_of(run++));
+        const u32 parent = parent_of(job.forest, run);
+        if (std::exchange(recent_parent, parent) != parent) label = job.label_of(run);
+        pixels[first] = label;
+        if ((later & 1U) == 0)
+          std::fill_n(pixels + first, later == 0 ? kWordPixels - first : lowest_bit(later) + 1, label);
+        ++run;
       }
     }
   });

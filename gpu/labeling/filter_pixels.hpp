@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef __CUDACC__
+#include <cuda_fp16.h>
+#endif
+
 #include "gpu/channels/planes.hpp"
 
 namespace voxscope {
@@ -15,6 +19,7 @@ template <class T>
 struct SmoothSpan {
   static constexpr u32 kStrongestPull = 12;
   using Span = Pack<T, kFilterSpan>;
+  using Row = Neighbours<T, kFilterSpan>;
   using Signed = std::conditional_t<sizeof(T) == 1, std::int16_t, int>;
 
   Planes<const T> from;
@@ -24,10 +29,20 @@ struct SmoothSpan {
   VOXSCOPE_HD void operator()(int span, int y, int channel) const {
     const int x = span * kFilterSpan;
     const DeviceView<const T> plane = from.channel[channel];
-    const Neighbours<T, kFilterSpan> above(plane, x, greater(y - 1, 0));
-    const Neighbours<T, kFilterSpan> own(plane, x, y);
-    const Neighbours<T, kFilterSpan> below(plane, x, lesser(y + 1, plane.extent.y - 1));
+    const Row above(plane, x, greater(y - 1, 0));
+    const Row own(plane, x, y);
+    const Row below(plane, x, lesser(y + 1, plane.extent.y - 1));
     const auto edge = static_cast<Signed>(2 * stored_difference(kStrongestPull, white));
+    T* target = to.channel[channel].row(y) + x;
+#ifdef __CUDA_ARCH__
+    (sizeof(T) == 1 ? in_halves(above, own, below, edge) : in_integers(above, own, below, edge))
+        .store(target);
+#else
+    in_integers(above, own, below, edge).store(target);
+#endif
+  }
+
+  VOXSCOPE_HD static Span in_integers(const Row& above, const Row& own, const Row& below, Signed edge) {
     Span result;
     VOXSCOPE_LANES
     for (int i = 0; i < kFilterSpan; ++i) {
@@ -42,8 +57,38 @@ struct SmoothSpan {
           static_cast<Signed>(pull(above.left) + pull(above.right) + pull(below.left) + pull(below.right));
       result.at[i] = static_cast<T>(own.centre.at[i] + (static_cast<Signed>(2 * sides + corners + 8) >> 4));
     }
-    result.store(to.channel[channel].row(y) + x);
+    return result;
   }
+
+#ifdef __CUDA_ARCH__
+  /// The same for bytes, two an instruction: half precision holds every value here exactly.
+  __device__ static Span in_halves(const Row& above, const Row& own, const Row& below, int edge) {
+    using Words = Pack<u32, sizeof(Span) / 4>;
+    Words result{};
+#pragma unroll
+    for (int pair = 0; pair < kFilterSpan / 2; ++pair) {
+      // A byte under the exponent 0x64 is the half 1024 + that byte.
+      const auto halves = [pair](const Span& span) {
+        return bits_as<__half2>(
+            __byte_perm(bits_as<Words>(span).at[pair / 2], 0x64, pair % 2 == 0 ? 0x4140 : 0x4342));
+      };
+      const __half2 centre = halves(own.centre);
+      const auto pull = [&](const Span& neighbours) {
+        const __half2 gap = halves(neighbours) - centre;
+        const __half2 most =
+            __hmax2(__float2half2_rn(static_cast<float>(edge)) - __habs2(gap), __float2half2_rn(0));
+        return __hmin2(__hmax2(gap, -most), most);
+      };
+      const __half2 sides = pull(above.centre) + pull(own.left) + pull(own.right) + pull(below.centre);
+      const __half2 corners = pull(above.left) + pull(above.right) + pull(below.left) + pull(below.right);
+      // Above 1024 halves are whole numbers, so the sum rounds; the extra half makes ties go up.
+      const __half2 moved =
+          __hfma2(sides + sides + corners + __float2half2_rn(0.5F), __float2half2_rn(1 / 16.0F), centre);
+      result.at[pair / 2] |= __byte_perm(bits_as<u32>(moved), 0, pair % 2 == 0 ? 0x4420 : 0x2044);
+    }
+    return bits_as<Span>(result);
+  }
+#endif
 };
 
 /// Holds a span at its earlier values until it has changed by more than noise would: on average by the

@@ -1,7 +1,6 @@
 #include "gpu/labeling/sums.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -9,41 +8,74 @@
 namespace voxscope {
 namespace {
 
-int end_of_run(const u32* labels, int x, int width) {
-  constexpr int kStride = 8;
-  const u32 label = labels[x++];
-  if (x == width || labels[x] != label) return x;
-  for (; x + kStride <= width; x += kStride) {
-    u32 differences = 0;
-    for (int i = 0; i < kStride; ++i) differences |= labels[x + i] ^ label;
-    if (differences != 0) break;
-  }
-  while (x < width && labels[x] == label) ++x;
-  return x;
-}
+constexpr int kBlock = 16;
 
 template <class T>
-ColourSums colour_of_run(const Planes<const T>& planes, int begin, int end, int y) {
-  const auto sum = [&](int c) {
-    return std::accumulate(&planes.channel[c](begin, y), &planes.channel[c](end, y), 0U);
-  };
-  const u32 red = sum(0);
-  return {static_cast<u64>(end - begin), red, planes.grey() ? red : sum(1), planes.grey() ? red : sum(2)};
-}
+using PlaneRows = std::array<const T*, 3>;
 
-ShapeSums shape_of_run(u64 begin, u64 end, u64 y, int width) {
-  const auto squares_below = [](u64 n) { return (n - 1) * n * (2 * n - 1) / 6; };
-  const u64 length = end - begin;
-  const u64 x = (begin + end - 1) * length / 2;
-  return {x,
-          y * length,
-          squares_below(end) - squares_below(begin),
-          x * y,
-          y * y * length,
-          ~static_cast<u32>(y * width + begin),
-          ~static_cast<u32>(begin),
-          static_cast<u32>(end - 1),
-          static_cast<u32>(y)};
+/// A row's pixels of one label with only background between them.
+struct Stretch {
+  u32 label = 0;
+  u32 left = 0, right = 0;
+  ColourSums colour{};
+  u64 x = 0, xx = 0;
+
+  template <class T>
+  void add_pixel(const PlaneRows<T>& planes, u32 at) {
+    colour.add({1, planes[0][at], planes[1][at], planes[2][at]});
+    x += at, xx += at * at, right = at;
+  }
+
+  /// Adds a block that has no other label. It has no branch, so ragged shapes cost no more than solid ones.
+  template <class T>
+  void add_block(const u32* labels, const PlaneRows<T>& planes, u32 first) {
+    using Sum = std::conditional_t<sizeof(T) == 1, u16, u32>;
+    Sum area = 0, red = 0, green = 0, blue = 0, offsets = 0, squares = 0, last = 0;
+    labels += first;
+    const PlaneRows<T> block{planes[0] + first, planes[1] + first, planes[2] + first};
+    VOXSCOPE_LANES
+    for (int i = 0; i < kBlock; ++i) {
+      const Sum member = labels[i] != 0 ? static_cast<Sum>(~0U) : 0;
+      const Sum offset = member & static_cast<Sum>(i);
+      area += member & 1, offsets += offset, squares += offset * offset, last = greater(last, offset);
+      red += member & block[0][i], green += member & block[1][i], blue += member & block[2][i];
+    }
+    colour.add({area, red, green, blue});
+    x += first * area + offsets;
+    xx += u64{first} * (first * area + 2 * offsets) + squares;
+    right = first + last;
+  }
+
+  ShapeSums shape(u64 y, int width) const {
+    return {
+        x,     y * colour.area,    xx, x * y, y * y * colour.area, ~static_cast<u32>(y * width + left), ~left,
+        right, static_cast<u32>(y)};
+  }
+};
+
+template <class T, class HandIn>
+void sum_row(const u32* labels, const PlaneRows<T>& planes, int width, const HandIn& hand_in) {
+  Stretch stretch;
+  for (int first = 0; first < width; first += kBlock) {
+    if (first + kBlock <= width) {
+      u32 any = 0;
+      u32 others = 0;
+      VOXSCOPE_LANES
+      for (int i = 0; i < kBlock; ++i)
+        any |= labels[first + i], others |= labels[first + i] == stretch.label ? 0 : labels[first + i];
+      if (any != 0 && others == 0) stretch.add_block(labels, planes, first);
+      if (others == 0) continue;
+    }
+    for (int x = first; x < lesser(first + kBlock, width); ++x) {
+      if (labels[x] == 0) continue;
+      if (labels[x] != stretch.label) {
+        hand_in(stretch);
+        stretch = {.label = labels[x], .left = static_cast<u32>(x)};
+      }
+      stretch.add_pixel(planes, x);
+    }
+  }
+  hand_in(stretch);
 }
 
 struct Totals {
@@ -63,18 +95,19 @@ Visitors sum_band(const SumJob<T>& job, int top, int bottom) {
   Visitors visitors;
   u32 recent_label = 0;
   Totals* recent = nullptr;
+  const auto hand_in = [&](const Stretch& stretch, int y) {
+    const u32 label = stretch.label;
+    if (label == 0 || label > rows) return;
+    const bool visiting = label <= last_visitor;
+    if (visiting && std::exchange(recent_label, label) != label) recent = &visitors[label];
+    (visiting ? recent->colour : job.tables.colour[label - 1]).add(stretch.colour);
+    if (job.tables.shape != nullptr)
+      (visiting ? recent->shape : job.tables.shape[label - 1]).add(stretch.shape(y, width));
+  };
   for (int y = top; y < bottom; ++y) {
-    const u32* labels = job.labels.row(y);
-    for (int x = 0, end = 0; x < width; x = end) {
-      end = end_of_run(labels, x, width);
-      const u32 label = labels[x];
-      if (label == 0 || label > rows) continue;
-      const bool visiting = label <= last_visitor;
-      if (visiting && std::exchange(recent_label, label) != label) recent = &visitors[label];
-      (visiting ? recent->colour : job.tables.colour[label - 1]).add(colour_of_run(job.planes, x, end, y));
-      if (job.tables.shape != nullptr)
-        (visiting ? recent->shape : job.tables.shape[label - 1]).add(shape_of_run(x, end, y, width));
-    }
+    const PlaneRows<T> planes{job.planes.channel[0].row(y), job.planes.channel[1].row(y),
+                              job.planes.channel[2].row(y)};
+    sum_row(job.labels.row(y), planes, width, [&](const Stretch& stretch) { hand_in(stretch, y); });
   }
   return visitors;
 }
