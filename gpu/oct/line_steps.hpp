@@ -58,8 +58,8 @@ struct Job {
 
 template <class Sample>
 VOXSCOPE_HD bool is_reading(Sample sample) {
-  if constexpr (std::is_integral_v<Sample>) return true;
-  return fabsf(sample) <= FLT_MAX;
+  if constexpr (std::is_floating_point_v<Sample>) return fabsf(sample) <= FLT_MAX;
+  return true;
 }
 
 /// Four samples less their background. One that is NaN or infinite gives 0.

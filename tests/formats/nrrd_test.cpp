@@ -47,23 +47,24 @@ TEST(Nrrd, ReadsEveryEncodingAndSkip) {
   const std::string raw = bytes_of(kValues);
   std::string swapped = raw;
   for (std::size_t at = 0; at < raw.size(); at += 2) std::swap(swapped[at], swapped[at + 1]);
-  for (const std::string& file : {
-           kLittle + "encoding: raw\n\n" + raw,
-           kShape + "endian: big\nencoding: raw\n\n" + swapped,
-           kLittle + "encoding: raw\nline skip: 2\nbyteskip: 3\n\none\ntwo\nxyz" + raw,
-           kLittle + "encoding: raw\nbyte skip: -1\n\nanything" + raw,
-           kLittle + "encoding: gzip\n\n" + gzipped(raw),
-           kLittle + "encoding: gz\n\n" + gzipped(raw.substr(0, 5)) + gzipped(raw.substr(5)) + "\n",
-           kLittle + "encoding: gzip\nline skip: 1\nbyte skip: 2\n\none\n" + gzipped("xy" + raw),
-           kLittle + "encoding: gzip\nbyte skip: -1\n\n" + gzipped("anything" + raw),
-           kShape + "endian: big\nencoding: bzip2\n\n" + bzipped(swapped.substr(0, 3)) +
-               bzipped(swapped.substr(3)),
-           kShape + "encoding: ASCII\n\n1 -2\t300\r\n4, +5,\n-32768\n",
-           "\xEF\xBB\xBFNRRD0005\r\n# note\r\nType: Signed  Short \r\ndimension:4\r\nsizes: 3 1 2 "
-           "1\r\nwho:=a: b\r\n"
-           "endian: little\r\nencoding: raw\r\n\r\n" +
-               raw,
-       }) {
+  const std::vector<std::string> files{
+      kLittle + "encoding: raw\n\n" + raw,
+      kShape + "endian: big\nencoding: raw\n\n" + swapped,
+      kLittle + "encoding: raw\nline skip: 2\nbyteskip: 3\n\none\ntwo\nxyz" + raw,
+      kLittle + "encoding: raw\nbyte skip: -1\n\nanything" + raw,
+      kLittle + "encoding: gzip\n\n" + gzipped(raw),
+      kLittle + "encoding: gz\n\n" + gzipped(raw.substr(0, 5)) + gzipped(raw.substr(5)) + "\n",
+      kLittle + "encoding: gzip\nline skip: 1\nbyte skip: 2\n\none\n" + gzipped("xy" + raw),
+      kLittle + "encoding: gzip\nbyte skip: -1\n\n" + gzipped("anything" + raw),
+      kShape + "endian: big\nencoding: bzip2\n\n" + bzipped(swapped.substr(0, 3)) +
+          bzipped(swapped.substr(3)),
+      kShape + "encoding: ASCII\n\n1 -2\t300\r\n4, +5,\n-32768\n",
+      "\xEF\xBB\xBFNRRD0005\r\n# note\r\nType: Signed  Short \r\ndimension:4\r\nsizes: 3 1 2 "
+      "1\r\nwho:=a: b\r\n"
+      "endian: little\r\nencoding: raw\r\n\r\n" +
+          raw,
+  };
+  for (const std::string& file : files) {
     const Volume volume = parse(file);
     EXPECT_EQ(volume.size, (Size3{3, 1, 2})) << file;
     EXPECT_EQ(volume.type, VoxelType::I16);
@@ -119,9 +120,10 @@ TEST(Nrrd, RefusesBadHeadersByLine) {
 
 TEST(Nrrd, RefusesDataThatIsShortLongOrDamaged) {
   const std::string raw = bytes_of(kValues);
-  for (const std::string& whole :
-       {kLittle + "encoding: raw\n\n" + raw, kLittle + "encoding: gzip\n\n" + gzipped(raw),
-        kLittle + "encoding: bzip2\n\n" + bzipped(raw)}) {
+  const std::vector<std::string> files{kLittle + "encoding: raw\n\n" + raw,
+                                       kLittle + "encoding: gzip\n\n" + gzipped(raw),
+                                       kLittle + "encoding: bzip2\n\n" + bzipped(raw)};
+  for (const std::string& whole : files) {
     for (std::size_t length = whole.find("\n\n"); length < whole.size(); ++length)
       EXPECT_ERROR(parse(whole.substr(0, length)), "truncated");
   }

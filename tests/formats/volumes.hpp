@@ -15,8 +15,9 @@ std::string bytes_of(const std::vector<T>& values) {
 
 template <class T>
 std::vector<T> values_of(const Volume& volume) {
-  const auto* first = reinterpret_cast<const T*>(volume.data.data());
-  return {first, first + volume.data.size() / sizeof(T)};
+  std::vector<T> values(volume.data.size() / sizeof(T));
+  std::memcpy(values.data(), volume.data.data(), volume.data.size());
+  return values;
 }
 
 template <class T>
