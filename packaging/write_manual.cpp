@@ -61,7 +61,7 @@ voxscope \- a live 3D scope for cameras
     page += fmt::format(".SS {}{}\n{}\n", command.name, command.takes_source ? " SOURCE" : "",
                         roff(command.summary));
     for (const FlagHelp& flag : command.flags)
-      if (std::ranges::count(window.flags, flag.names, &FlagHelp::names) == 0) page += man_entry(flag);
+      if (std::ranges::count(window.flags, flag.help, &FlagHelp::help) == 0) page += man_entry(flag);
   }
   page += ".SH OPTIONS\n";
   std::string_view group = window.flags.front().group;

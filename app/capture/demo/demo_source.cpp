@@ -64,8 +64,10 @@ Sprite ball_sprite(const DemoBall& ball) {
             const float depth = std::sqrt(std::max(0.0F, ball.radius * ball.radius - distance * distance));
             const float lit =
                 std::max(0.0F, dot(Vec3f{x, y, depth}, light) / std::max(ball.radius, distance));
+            // The warm lamp on the left and the cool one on the right spread its colours into a sheet.
+            const Vec3f tinted = colour + Vec3f{-16, 0, 16} * (x / std::max(ball.radius, distance));
             const Vec3f shaded =
-                mix(colour * (0.48F + 0.52F * lit), {255, 255, 255}, 0.3F * std::pow(lit, 14.0F));
+                mix(tinted * (0.48F + 0.52F * lit), {255, 255, 255}, 0.3F * std::pow(lit, 14.0F));
             return Sprite::Texel{shaded, std::clamp(ball.radius + 0.5F - distance, 0.0F, 1.0F)};
           }};
 }
