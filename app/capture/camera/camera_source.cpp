@@ -26,9 +26,17 @@ std::string device_path(const std::string& spec) {
   return fmt::format("/dev/video{}", *number);
 }
 
-/// OpenCV turns grey of any depth into 8-bit colour, and 4.6 swaps red and blue in NV12 and NV21.
+/// The conversion for a format in which OpenCV 4.6's own swaps red and blue.
+std::optional<int> right_conversion(std::string_view format) {
+  if (format == "NV12") return cv::COLOR_YUV2BGR_NV12;
+  if (format == "NV21") return cv::COLOR_YUV2BGR_NV21;
+  if (format == "BA81") return cv::COLOR_BayerBGGR2BGR;
+  return {};
+}
+
+/// It also turns grey of any depth into 8-bit colour.
 bool opencv_misreads(std::string_view format) {
-  return !is_colour(pixels_of_format(format)) || format.starts_with("NV");
+  return right_conversion(format) || !is_colour(pixels_of_format(format));
 }
 
 /// Streams through OpenCV's V4L2 backend. That only says "no" when something is wrong, so the cause
@@ -132,16 +140,14 @@ class CameraSource final : public Source {
   }
 
   bool retrieve_unconverted(cv::Mat& image) {
-    const bool grey = !is_colour(info_.format);
     if (!capture().retrieve(bytes_)) return false;
-    const int rows = grey ? image.rows : image.rows * 3 / 2;
+    const int rows = info_.camera_format.starts_with("NV") ? image.rows * 3 / 2 : image.rows;
     if (bytes_.total() * bytes_.elemSize() < image.elemSize1() * image.cols * rows) return false;
     const cv::Mat plane(rows, image.cols, image.depth(), bytes_.data);
-    if (grey)
-      plane.copyTo(image);
+    if (const std::optional<int> conversion = right_conversion(info_.camera_format))
+      cv::cvtColor(plane, image, *conversion);
     else
-      cv::cvtColor(plane, image,
-                   info_.camera_format == "NV12" ? cv::COLOR_YUV2BGR_NV12 : cv::COLOR_YUV2BGR_NV21);
+      plane.copyTo(image);
     return true;
   }
 

@@ -176,7 +176,9 @@ TEST_F(Camera, TheProgramListsItAndKeepsItsRowsWhenItVanishes) {
   EXPECT_THAT(run_voxscope({"sources"}).out, HasSubstr("vivid"));
   Process analyze(
       {built_file("voxscope"), "analyze", "camera:0", "--camera-size", "320x180", "--range", "100:255"});
-  ASSERT_TRUE(eventually([&] { return std::ranges::count(analyze.out(), '\n') > 3; }));
+  const auto has_rows = [&] { return std::ranges::count(analyze.out(), '\n') > 3; };
+  // Under emulation, loading the program's libraries alone can take most of one wait.
+  ASSERT_TRUE(eventually(has_rows) || eventually(has_rows)) << analyze.err();
   set("disconnect=1");
   const Outcome outcome = analyze.wait();
   EXPECT_EQ(outcome.status, 1);
