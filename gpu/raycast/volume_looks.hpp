@@ -86,7 +86,10 @@ VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighti
     float most = 0;
     march(volume, ray, step, light.jitter,
           [&](float part, float /*length*/) { return (most = greater(most, part)) < 1; });
-    return mix(background, mapped(volume.colour_map, most), lesser(1.0F, 8 * most));
+    // Never darker than the background, against which faint values would look like smudges.
+    const Vec3f colour = most > 0 ? mapped(volume.colour_map, most) : background;
+    return {greater(colour.x, background.x), greater(colour.y, background.y),
+            greater(colour.z, background.z)};
   }
 
   // At full opacity the brightest matter is opaque within a hundredth of the volume.

@@ -231,6 +231,16 @@ TEST_P(ScenesTest, AProjectionShowsTheMaximumAndOpacityHidesIt) {
   EXPECT_GT(faint(48, 36).red, faint(48, 54).red + 20);
 }
 
+TEST_P(ScenesTest, RaysThatOnlyClipTheLastVoxelEndOnEveryPass) {
+  Rig rig(device());
+  rig.pipeline.load(std::make_shared<Volume>(patterns::volume_of({9, 7, 1}, [](Vec3i) { return true; })));
+  rig.settings.volume = {
+      .mode = VolumeMode::Mip, .levels = Range<float>{0, 510}, .colour_map = ColourMap::Grey};
+  HostImage<Rgba> picture = rig.scene(kView);
+  while (!rig.pipeline.scene().finished) picture = rig.scene(kView);
+  EXPECT_EQ(picture(48, 36).red, 128);
+}
+
 TEST_P(ScenesTest, StackedFramesKeepTheirValuesOldestFirst) {
   Rig rig(device());
   rig.settings = {.view = View::Volume, .volume = {.threshold = 3500.0F, .stack = 3}};
