@@ -47,7 +47,7 @@ void write_labels_on_cpu(Device& device, const WriteLabels& job) {
 
 Size2 label_tiles_on_cpu(Device& device, const TileJob& job) {
   const CpuTimer timer(device, kernels::kLabelTile);
-  const Size2 tile{job.words.across, 32};
+  const Size2 tile{job.words.across, greater(16, divide_up(job.words.down, 4 * cpu_threads()))};
   const RunForest<false> forest{job.forest.parents, job.forest.words};
   parallel_ranges(divide_up(job.words.down, tile.height), 1, [&](int begin, int end) {
     for (int band = begin; band < end; ++band) {

@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "gpu/channels/planes.hpp"
 
 // Labeling works on words: 32 pixels of a row, one bit each. A run is a stretch of a word's pixels
@@ -29,13 +33,19 @@ struct Words {
   VOXSCOPE_HD u32 count() const { return across * down; }
 };
 
-/// A bit for each of 32 flags, which are 0 or 1.
-VOXSCOPE_HD u32 bits_of(const Pack<u8, kWordPixels>& flags) {
-  // One multiplication gathers the lowest bits of eight bytes.
-  const auto eights = bits_as<Pack<u64, 4>>(flags);
+/// A bit for each of 32 flags, which are 0 or 255.
+inline u32 bits_of(const Pack<u8, kWordPixels>& flags) {
+#ifdef __SSE2__
+  const auto half = [&](int first) {
+    return static_cast<u32>(
+        _mm_movemask_epi8(_mm_load_si128(reinterpret_cast<const __m128i*>(flags.at + first))));
+  };
+  return half(0) | half(16) << 16;
+#else
   u32 bits = 0;
-  for (int i = 0; i < 4; ++i) bits |= static_cast<u32>(eights.at[i] * 0x0102040810204080U >> 56) << (8 * i);
+  for (int i = 0; i < kWordPixels; ++i) bits |= (flags.at[i] & 1U) << i;
   return bits;
+#endif
 }
 
 /// A bit for each pair of pixels that differ by no more than `tolerance`.
@@ -59,7 +69,7 @@ VOXSCOPE_HD u32 alike(const Pack<T, kWordPixels>& a, const Pack<T, kWordPixels>&
 #else
   Pack<u8, kWordPixels> flags;
   VOXSCOPE_LANES
-  for (int i = 0; i < kWordPixels; ++i) flags.at[i] = distance(a.at[i], b.at[i]) <= tolerance ? 1 : 0;
+  for (int i = 0; i < kWordPixels; ++i) flags.at[i] = distance(a.at[i], b.at[i]) <= tolerance ? 255 : 0;
   return bits_of(flags);
 #endif
 }

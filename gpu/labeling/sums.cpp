@@ -116,7 +116,7 @@ template <class T>
 void sum_segments_on_cpu(Device& device, const SumJob<T>& job) {
   const CpuTimer timer(device, kernels::kMeasure);
   const int height = job.labels.extent.y;
-  const int band_rows = greater(32, divide_up(height, 2 * cpu_threads()));
+  const int band_rows = greater(16, divide_up(height, 4 * cpu_threads()));
   std::vector<Visitors> bands(divide_up(height, band_rows));
   parallel_ranges(static_cast<int>(bands.size()), 1, [&](int begin, int end) {
     for (int band = begin; band < end; ++band)
