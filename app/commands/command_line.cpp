@@ -61,7 +61,7 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
-void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given, std::string group) {
+void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given, const std::string& group) {
   const std::string name(setting.name);
   const std::vector<std::string> defaults = setting.texts({});
   std::string help(setting.help);
@@ -78,7 +78,7 @@ void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given
         "--" + name, [&given, name](const std::vector<std::string>& texts) { given[name] = texts; }, help);
     option->allow_extra_args(false)->option_text(setting.syntax());
   }
-  option->group(std::move(group));
+  option->group(group);
 }
 
 /// Adds SOURCE and all that goes with it. Settings outside `groups` work too, but --help leaves them out.

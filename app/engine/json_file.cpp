@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -45,7 +46,7 @@ Json parse_versioned(std::string_view text, std::string_view origin, int newest)
     throw Error(
         fmt::format(R"({}: the key "version" is missing; start with {{"version": {}, ...)", origin, newest));
   const Json& version = object["version"];
-  if (!version.is_number_integer() || version < 1)
+  if (!version.is_number() || version < 1 || version != std::floor(version.get<double>()))
     throw Error(fmt::format(R"({}: "version" must be a whole number, such as {})", origin, newest));
   if (version > newest) {
     throw Error(

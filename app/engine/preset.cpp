@@ -35,7 +35,7 @@ Kind kind_of(const Setting& setting) {
 }
 
 Json json_of(const Setting& setting, const Settings& settings) {
-  const std::vector<std::string> texts = setting.texts(settings);
+  std::vector<std::string> texts = setting.texts(settings);
   const Kind kind = kind_of(setting);
   if (kind == Kind::List) return texts;
   return kind != Kind::Text && Json::accept(texts[0]) ? Json::parse(texts[0]) : Json(texts[0]);
@@ -61,7 +61,7 @@ std::vector<std::string> texts_of(const Json& value, const Setting& setting) {
 }
 
 void apply(const std::string& key, const Json& value, std::string_view origin, Settings& settings) {
-  if (key == "version" || (key == "description" && value.is_string())) return;
+  if (key == "version" || key == "description") return;
   try {
     const Setting& setting = setting_named(key);
     setting.assign(settings, texts_of(value, setting));

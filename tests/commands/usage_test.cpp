@@ -19,7 +19,7 @@ Settings settings_of(Words flags) {
 TEST(Usage, HelpNamesEveryCommandAndSetting) {
   const std::string help = output_of({"--help"});
   for (const std::string command : {"analyze", "render", "export", "info", "sources", "doctor", "tune"}) {
-    EXPECT_THAT(help, HasSubstr("\n  " + command + " "));
+    EXPECT_THAT(help, ::testing::ContainsRegex("\n  " + command + "[, ]"));
     EXPECT_THAT(output_of({command, "--help"}), HasSubstr("Usage: voxscope " + command));
   }
   for (const Setting& setting : all_settings())

@@ -39,8 +39,9 @@ TEST(Preset, ListsOnlyWhatItChangesAndMayComeFromWindows) {
   base.segments.min_area = 5;
   Settings expected = base;
   expected.segments.connectivity = 4;
-  EXPECT_EQ(parse_preset("\xEF\xBB\xBF{\r\n\"version\": 1,\r\n\"connectivity\": 4.0\r\n}\r\n", "text", base),
-            expected);
+  EXPECT_EQ(
+      parse_preset("\xEF\xBB\xBF{\r\n\"version\": 1.0,\r\n\"connectivity\": 4.0\r\n}\r\n", "text", base),
+      expected);
 }
 
 TEST(Preset, AWrongKeyTypeOrRangeNamesTheKey) {
