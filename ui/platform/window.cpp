@@ -106,15 +106,17 @@ Window::Window(Size2 size, bool visible) : window_(nullptr, glfwDestroyWindow) {
       refresh_rate_ = greater(mode->refreshRate, refresh_rate_);
   }
   install_callbacks();
+  measure();
 
   // Where the desktop scales windows itself, their sizes are in its units rather than pixels.
-  const float units = scale() * kLeastSize.width / static_cast<float>(greater(this->size().width, 1));
+  const float units = scale() * kLeastSize.width / static_cast<float>(greater(size_.width, 1));
   if (size.empty()) size = size_for_screen(units);
   glfwSetWindowSizeLimits(handle(), std::min(size.width, static_cast<int>(kLeastSize.width * units)),
                           std::min(size.height, static_cast<int>(kLeastSize.height * units)), GLFW_DONT_CARE,
                           GLFW_DONT_CARE);
   glfwSetWindowSize(handle(), size.width, size.height);
   if (visible) glfwShowWindow(handle());
+  measure();
 }
 
 Window::~Window() = default;
@@ -160,12 +162,11 @@ void Window::add_press(bool is_key, int code, int action, int modifiers) {
                       (modifiers & GLFW_MOD_CONTROL) != 0, pointer_});
 }
 
-Size2 Window::size() const {
-  Size2 size;
-  if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
-    glfwGetFramebufferSize(handle(), &size.width, &size.height);
-  }
-  return size;
+// Each of these two questions is a round trip to the X server, so they are put only after an event.
+void Window::measure() {
+  size_ = {};
+  if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_FALSE)
+    glfwGetFramebufferSize(handle(), &size_.width, &size_.height);
 }
 
 float Window::scale() const {
@@ -203,6 +204,7 @@ bool Window::wait_for_input(double seconds) {
   } else {
     glfwPollEvents();
   }
+  if (stirred_) measure();
   return std::exchange(stirred_, false) || !presses_.empty();
 }
 

@@ -41,7 +41,7 @@ class Window {
   const std::string& renderer() const { return renderer_; }
   const std::string& gl_version() const { return gl_version_; }
   /// In pixels. Empty while minimised.
-  Size2 size() const;
+  Size2 size() const { return size_; }
   /// Pixels to a unit of layout: the desktop's setting, or $VOXSCOPE_UI_SCALE.
   float scale() const;
   bool close_requested() const;
@@ -73,6 +73,7 @@ class Window {
   };
 
   void install_callbacks();
+  void measure();
   void add_press(bool is_key, int code, int action, int modifiers);
 
   Library library_;
@@ -80,6 +81,7 @@ class Window {
   std::string renderer_, gl_version_, title_;
   std::deque<Press> presses_;
   std::vector<std::string> dropped_;
+  Size2 size_;
   Vec2f pointer_;
   Rect windowed_;
   int refresh_rate_ = 60;
