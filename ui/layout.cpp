@@ -72,7 +72,8 @@ void Layout::draw_drawer(Context& context, Box& stage) {
   // The laboratory needs more room than the others, and keeps a height of its own.
   float& share = chosen == DrawerPanel::Launches ? launches_share_ : drawer_share_;
   const float window = ImGui::GetIO().DisplaySize.y;
-  const bool open = context.state.show_drawer;
+  const bool open =
+      context.state.show_drawer && (chosen != DrawerPanel::Table || context.model.volume.empty());
   const float height =
       open ? std::round(clamped(share * window, px(110), std::max(stage.height() - px(220), 0.0F))) : 0;
   const Box drawer = stage.cut_bottom(height);

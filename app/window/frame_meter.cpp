@@ -10,7 +10,7 @@ constexpr std::size_t kHistoryLength = 240;
 using Moment = Clock::time_point FrameTimes::*;
 
 template <class Iterator>
-std::vector<float> milliseconds(Iterator first, Iterator last, Moment from, Moment to) {
+std::vector<float> milliseconds(const Iterator& first, const Iterator& last, Moment from, Moment to) {
   std::vector<float> values(last - first);
   std::transform(first, last, values.begin(),
                  [&](const FrameTimes& frame) { return 1000 * seconds_between(frame.*from, frame.*to); });

@@ -129,7 +129,9 @@ TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
   EXPECT_EQ(model().problems->status().value_or(Severity::Note), Severity::Note) << log();
 }
 
-TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
+// Run this one by name, with --gtest_also_run_disabled_tests, on a GPU that nothing else is using: on an
+// H200 under Xvfb, every OpenGL program on the GPU stalled while it ran.
+TEST_F(OpenSession, DISABLED_AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
   SKIP_WITHOUT_GPU();
   in_own_process([this] {
     start("demo:160x90", {.segments = {.open = 1}});

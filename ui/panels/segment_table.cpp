@@ -130,7 +130,6 @@ void class_counts(const Context& context) {
 
 void segment_table(Context& context) {
   const Model& model = context.model;
-  if (!model.volume.empty()) return note("Segments are found in frames. This source is a volume.");
   if (const auto empty = why_empty(model, context.settings, View::Segments))
     return note(empty->cause + ". " + empty->remedy);
   if (model.analysis == nullptr) return;
