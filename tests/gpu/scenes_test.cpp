@@ -189,7 +189,8 @@ std::shared_ptr<Volume> ramp_volume(VoxelType type) {
   auto volume = std::make_shared<Volume>(Volume{.size = {21, 18, 35}, .type = type});
   volume->data.resize(volume->size.count() * sizeof(T));
   for (std::size_t i = 0; i < volume->size.count(); ++i) {
-    const auto value = static_cast<T>(i % 21 + i / 21 % 18 + i / 21 / 18);
+    const std::size_t sum = i % 21 + i / 21 % 18 + i / 21 / 18;
+    const auto value = static_cast<T>(sum);
     std::memcpy(&volume->data[i * sizeof(T)], &value, sizeof value);
   }
   return volume;
