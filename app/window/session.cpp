@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <limits>
 
 #include "app/commands/console.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr int kSettlingRedraws = 3;  // ImGui takes a frame to react, and another to lay that out.
 constexpr double kBusySeconds = 0.15;
+constexpr double kStalledSeconds = 10;
 constexpr double kPollSeconds = 0.05;
 constexpr double kFiguresSeconds = 0.25;
 constexpr double kAfterglowSeconds = 1.5;  // Long enough for a tooltip to show and the rates to fall to 0.
@@ -35,6 +37,7 @@ std::string title_of(const ui::Model& model) {
 
 Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<Feed>& feed)
     : options_(options), engine_(engine), feed_(feed), settings_(engine.settings()), window_(options.size) {
+  had_gpu_ = engine_.device().is_cuda();
   model_.problems = &engine_.problems();
   model_.renderer = window_.renderer();
   attempt("settings", [&] { model_.recent_sources = read_recent_sources(state_folder() / "recent.json"); });
@@ -225,11 +228,22 @@ void Session::draw_window() {
   const Settings before = settings_;
   const ui::ViewRequest asked = interface_.request();
   const std::vector<ui::Action> actions = interface_.draw(model_, inspector_, settings_);
+  const bool left_gpu = had_gpu_ && !engine_.device().is_cuda();
+  if (left_gpu && !window_.finishes_within(kStalledSeconds)) abandon_window();
   for (Problem& problem : window_.finish()) engine_.report(std::move(problem));
   apply_settings();
   for (const ui::Action& action : actions) act(action);
   if (!actions.empty() || settings_ != before || interface_.request() != asked)
     redraws_due_ = std::max(redraws_due_, 2);
+}
+
+void Session::abandon_window() {
+  for (const ui::Notice& news : outputs_.take_news(true)) print_message(news.severity, news.text);
+  keep_settings(engine_.settings());
+  print_message(Severity::Failure,
+                "OpenGL has stopped answering since the GPU's fault, so the window cannot go on; "
+                "settings and recordings are saved. Restart voxscope, or the computer if no window can draw");
+  std::_Exit(1);
 }
 
 void Session::save_screenshot() {

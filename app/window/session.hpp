@@ -40,6 +40,8 @@ class Session {
   void describe();
   void draw_window();
   void save_screenshot();
+  /// Finishes the outputs, keeps the settings and ends the process without another OpenGL call.
+  [[noreturn]] void abandon_window();
   void notify(Severity severity, std::string text);
   /// Runs `action`, and logs and shows a failure instead of letting it close the window.
   bool attempt(std::string_view stage, const std::function<void()>& action);
@@ -78,6 +80,10 @@ class Session {
   Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;
   bool snapshot_due_ = false, view_recording_starts_ = false, remembered_ = false,
        host_copy_reported_ = false, quitting_ = false;
+  bool had_gpu_ = false;
 };
+
+/// Saves them for the next window, or warns that it cannot.
+void keep_settings(const Settings& settings);
 
 }  // namespace voxscope

@@ -15,15 +15,7 @@ class SettingsKeeper {
   explicit SettingsKeeper(const Engine& engine) : engine_(engine) {}
   SettingsKeeper(const SettingsKeeper&) = delete;
   SettingsKeeper& operator=(const SettingsKeeper&) = delete;
-  ~SettingsKeeper() {
-    try {
-      std::filesystem::create_directories(state_folder());
-      save_preset(last_settings_file(), engine_.settings());
-    } catch (const std::exception& error) {
-      print_message(Severity::Warning,
-                    std::string("the settings are not kept for next time: ") + error.what());
-    }
-  }
+  ~SettingsKeeper() { keep_settings(engine_.settings()); }
 
  private:
   const Engine& engine_;
@@ -38,6 +30,15 @@ EngineOptions engine_options(const bool& started) {
 }
 
 }  // namespace
+
+void keep_settings(const Settings& settings) {
+  try {
+    std::filesystem::create_directories(state_folder());
+    save_preset(last_settings_file(), settings);
+  } catch (const std::exception& error) {
+    print_message(Severity::Warning, std::string("the settings are not kept for next time: ") + error.what());
+  }
+}
 
 int run_window(const WindowOptions& options) {
   if (!options.screenshot.empty() && !is_image_output(options.screenshot)) {

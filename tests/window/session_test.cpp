@@ -129,10 +129,13 @@ TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
   EXPECT_EQ(model().problems->status().value_or(Severity::Note), Severity::Note) << log();
 }
 
-// Run this one by name, with --gtest_also_run_disabled_tests, on a GPU that nothing else is using: on an
-// H200 under Xvfb, every OpenGL program on the GPU stalled while it ran.
-TEST_F(OpenSession, DISABLED_AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
+TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
   SKIP_WITHOUT_GPU();
+  // On an H200, this fault stopped OpenGL for every program on the GPU, so no test run may risk it there.
+  start("demo:160x90");
+  if (model().renderer.find("NVIDIA") != std::string::npos)
+    GTEST_SKIP() << "this needs OpenGL on another device than the GPU that faults, such as Mesa's";
+  session_.reset();
   in_own_process([this] {
     start("demo:160x90", {.segments = {.open = 1}});
     session_->act({Kind::RecordView});

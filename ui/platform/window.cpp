@@ -222,6 +222,15 @@ std::optional<Press> Window::take_press() {
 
 std::vector<std::string> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
 
+bool Window::finishes_within(double seconds) {
+  GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+  if (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, static_cast<GLuint64>(seconds * 1e9)) ==
+      GL_TIMEOUT_EXPIRED)
+    return false;
+  glDeleteSync(fence);
+  return true;
+}
+
 std::vector<Problem> Window::finish() {
   glFinish();
   constexpr std::size_t kMostErrors = 8;  // A lost context reports errors without end.

@@ -59,6 +59,8 @@ class Window {
 
   /// Waits for OpenGL's work, and returns the errors that it has raised.
   std::vector<Problem> finish();
+  /// Whether the drawing so far ends within this time. Unlike `finish`, it cannot wait for ever.
+  bool finishes_within(double seconds);
   /// What has been drawn since the last swap.
   HostImage<Rgba> read_pixels() const;
   /// Waits for the screen's refresh, unless frames come faster than that and waiting would drop some.
