@@ -52,6 +52,7 @@ int Session::run() {
   apply_settings();
   const bool source_failed = options_.frames > frames_ && !model_.capture.message.empty();
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
+  model_.report = engine_.device().report();
   if (options_.stats) print_result(statistics_text(model_, rates, window_.size(), frames_, redraws_));
   int status = source_failed ? 1 : 0;
   for (const ui::Notice& news : outputs_.take_news(true)) {
