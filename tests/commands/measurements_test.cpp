@@ -80,6 +80,14 @@ TEST_P(Measurements, EqualConnectedComponentsWithStatsOnPhotographs) {
   expect_as_opencv(cv::imread(data_file("images/depth16.png"), cv::IMREAD_UNCHANGED), 15000, 8);
 }
 
+TEST_P(Measurements, TheDefaultPosterOfAPhotographBeatsFelzenszwalbs) {
+  SKIP_WITHOUT_DATA();
+  const std::string coffee = data_file("images/coffee.png");
+  EXPECT_LE(analyze({coffee}).size(), 800U);
+  voxscope({"render", coffee, "--view", "segments", "-o", folder / "poster.png"});
+  EXPECT_GE(cv::PSNR(cv::imread(coffee), cv::imread(folder / "poster.png")), 23.0);
+}
+
 TEST_P(Measurements, EveryColourFallsInTheClassThatOpenCvGivesIt) {
   cv::Mat_<cv::Vec3b> colours(4096, 4096);
   for (int at = 0; at < 1 << 24; ++at) colours(at) = cv::Vec3b(at & 255, (at >> 8) & 255, at >> 16);
@@ -89,7 +97,7 @@ TEST_P(Measurements, EveryColourFallsInTheClassThatOpenCvGivesIt) {
     cv::cvtColor(colours, converted, kConversions.at(static_cast<int>(space)));
     int differing = 0;
     for (int at = 0; at < 1 << 24; ++at) {
-      const cv::Vec3b theirs = converted(at);
+      const cv::Vec3b& theirs = converted(at);
       const Rgba colour{colours(at)[2], colours(at)[1], colours(at)[0]};
       differing += to_space(space, colour) == Vec3i{theirs[0], theirs[1], theirs[2]} ? 0 : 1;
     }

@@ -49,6 +49,7 @@ TEST_P(Export, KeepsAVolumesValuesAndThresholdsItForVox) {
 
   const Volume model = exported({folder / "in.nrrd", "--volume-threshold", "0"}, "out.vox");
   std::vector<bool> expected;
+  expected.reserve(values.size());
   for (const std::int16_t value : values) expected.push_back(value > 0);
   EXPECT_EQ(model.size, volume.size);
   EXPECT_EQ(solid_voxels(model), expected);
