@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
 #include "app/capture/source.hpp"
 #include "app/commands/command_help.hpp"
