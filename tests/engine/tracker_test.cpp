@@ -144,9 +144,11 @@ TEST_F(Tracking, ACrowdKeepsItsNumbersWithAFewPairingsEach) {
   Random random(5);
   std::vector<Blob> earlier;
   for (int frame = 0; frame < 4; ++frame) {
-    std::vector<Segment> dots;
-    for (int dot = 0; dot < kSide * kSide; ++dot)
-      dots.push_back(at(9 + dot % kSide * 8 + frame + between(random, 0, 1), 9 + dot / kSide * 8, 1));
+    std::vector<Segment> dots(kSide * kSide);
+    for (int dot = 0; dot < kSide * kSide; ++dot) {
+      const int row = dot / kSide;
+      dots[dot] = at(9 + dot % kSide * 8 + frame + between(random, 0, 1), 9 + row * 8, 1);
+    }
     const std::vector<u32>& numbers = next(dots);
     ASSERT_TRUE(std::ranges::is_sorted(numbers));
     ASSERT_EQ(numbers.back(), kSide * kSide);
