@@ -19,6 +19,8 @@ InputFrame input_of(const FrameHandle& frame) { return {frame->view, frame, fram
 
 bool opens_as_volume(const CommonOptions& options) {
   const fs::path file = options.source;
+  // Anything else may be a URL, whose password only the frame sources know to hide.
+  if (std::error_code ignored; !fs::exists(file, ignored)) return false;
   const bool stacked =
       options.settings.view == View::Volume && !options.settings.oct.enabled && options.frames == 0;
   return options.raw.empty() && (is_volume_file(file) || (stacked && is_tiff_file(file)));

@@ -26,6 +26,7 @@ TEST_F(Outputs, ABadSourceIsNamedWithItsCauseAndAnEarlierTableSurvives) {
       {folder / "absent.mp4", "absent.mp4: "},
       {folder.write("empty.png", ""), "empty"},
       {folder.write("text.mp4", "no video at all"), "text.mp4: "},
+      {"typo:/me:secret@camera/scan.nrrd", "typo:/me:***@camera/scan.nrrd: "},
       {folder.write("text.nrrd", "no volume"), "text.nrrd: "}};
   for (const auto& [source, message] : cases) {
     expect_failure({"analyze", source, "--csv", table}, 1, message);
