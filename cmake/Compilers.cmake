@@ -45,7 +45,11 @@ endif()
 if(VOXSCOPE_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${VOXSCOPE_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
-  add_link_options($<HOST_LINK:-fsanitize=${VOXSCOPE_SANITIZE}>)
+  # One flag each, since a generator expression splits its text at commas.
+  string(REPLACE "," ";" sanitizers ${VOXSCOPE_SANITIZE})
+  foreach(sanitizer IN LISTS sanitizers)
+    add_link_options($<HOST_LINK:-fsanitize=${sanitizer}>)
+  endforeach()
 endif()
 
 # The sources of one folder: every .cpp, and every .cu in a CUDA build.
