@@ -129,7 +129,8 @@ struct VolumeShape {
         const auto four = Pack<T, kLeafSide>::load(values.row<T>(at.y, at.z) + corner.x);
         u32 bits = 0;
         VOXSCOPE_UNROLL
-        for (int i = 0; i < kLeafSide; ++i) bits |= (static_cast<float>(four.at[i]) >= least ? 1U : 0U) << i;
+        for (const T value : four.at)
+          bits = bits >> 1 | (static_cast<float>(value) >= least ? 1U << (kLeafSide - 1) : 0U);
         mask |= u64{bits & columns} << (kLeafSide * row);
       }
       return mask;
