@@ -72,19 +72,13 @@ class VideoWriter::Encoder {
   }
 
   void finish() {
-    if (!started_) return;
     try {
-      encode(nullptr);
-      check(av_write_trailer(format_.get()));
-      check(avio_closep(&format_->pb));
+      if (started_ && !full_) encode(nullptr);
     } catch (const Error&) {
-      // Matroska plays without its end, so a recording that filled the disk is worth keeping.
-      if (matroska_ && std::filesystem::is_regular_file(output_.path()) &&
-          !std::filesystem::is_empty(output_.path()))
-        output_.commit();
+      close();
       throw;
     }
-    output_.commit();
+    close();
   }
 
  private:
@@ -145,8 +139,32 @@ class VideoWriter::Encoder {
       check(result);
       packet_->duration = std::llround(kTicksPerSecond / fps_);
       av_packet_rescale_ts(packet_.get(), codec_->time_base, stream_->time_base);
+      make_room(packet_->size);
       check(av_interleaved_write_frame(format_.get(), packet_.get()));
+      ++written_;
     }
+  }
+
+  /// A video plays only with the index at its end, so no frame may take the space that the index needs.
+  void make_room(int frame_bytes) {
+    constexpr int kIndexBytesAFrame = 64;
+    room_ += frame_bytes + kIndexBytesAFrame;
+    try {
+      output_.reserve(room_);
+    } catch (const Error& error) {
+      full_ = true;
+      if (written_ == 0) throw;
+      throw Error(fmt::format("{}. The video keeps its first {} frames", error.what(), written_));
+    }
+  }
+
+  void close() {
+    if (written_ == 0) return;
+    check(av_write_trailer(format_.get()));
+    const i64 length = avio_tell(format_->pb);
+    check(avio_closep(&format_->pb));
+    output_.trim(length);
+    output_.commit();
   }
 
   void check(int result) const {
@@ -167,9 +185,10 @@ class VideoWriter::Encoder {
   Libav<AVFrame> frame_ = owned(av_frame_alloc());
   Libav<AVPacket> packet_ = owned(av_packet_alloc());
   AVStream* stream_ = nullptr;
-  bool started_ = false;
+  bool started_ = false, full_ = false;
   int type_ = CV_8UC3;  ///< What `scaler_` takes.
-  i64 count_ = 0, earliest_ = 0;
+  i64 count_ = 0, written_ = 0, earliest_ = 0;
+  i64 room_ = 16 << 10;  ///< The bytes that the finished file can need, starting with its headers.
   double origin_s_ = 0;
 };
 

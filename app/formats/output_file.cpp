@@ -111,6 +111,17 @@ void OutputFile::rewrite_start(std::string_view bytes) {
   lseek(descriptor_, 0, SEEK_END);
 }
 
+void OutputFile::reserve(i64 bytes) {
+  if (in_place() || bytes <= reserved_) return;
+  if (const int cause = posix_fallocate(descriptor_, reserved_, bytes - reserved_))
+    fail_to_write(target_, cause);
+  reserved_ = bytes;
+}
+
+void OutputFile::trim(i64 bytes) {
+  if (!in_place() && ftruncate(descriptor_, bytes) != 0) fail_to_write(target_, errno);
+}
+
 void OutputFile::commit() {
   // Some file systems report a full disk only now.
   if (!in_place() && fdatasync(descriptor_) != 0 && errno != EINVAL) fail_to_write(target_, errno);

@@ -36,6 +36,10 @@ class OutputFile {
   const std::filesystem::path& path() const { return path_; }
   /// Stays this object's to close.
   int descriptor() const { return descriptor_; }
+  /// Lengthens the file to at least `bytes`, so that writing that far cannot fail for lack of space.
+  void reserve(i64 bytes);
+  /// Gives back what was reserved beyond `bytes`.
+  void trim(i64 bytes);
 
  private:
   void open_temporary();
@@ -44,6 +48,7 @@ class OutputFile {
   std::filesystem::path destination_;  ///< The target behind its links. Empty: in place.
   std::filesystem::path path_;
   int descriptor_ = -1;
+  i64 reserved_ = 0;
   bool committed_ = false;
 };
 

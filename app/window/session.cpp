@@ -80,9 +80,7 @@ void Session::turn(double seconds) {
     last_input_ = Clock::now();
     redraws_due_ = kSettlingRedraws;
   }
-  for (const std::string& file : window_.take_dropped_files()) {
-    act({file.ends_with(".json") ? ui::Action::Kind::LoadPreset : ui::Action::Kind::Open, file});
-  }
+  take_dropped_files();
   FrameTimes times{.taken = Clock::now()};
   const i64 frames_before = frames_;
   const bool worked = process(seconds_since(last_input_) < kBusySeconds);

@@ -47,6 +47,7 @@ class Session {
   bool attempt(std::string_view stage, const std::function<void()>& action);
 
   // session_actions.cpp
+  void take_dropped_files();
   void open(const std::string& source);
   void remember_source();
   void list_presets();

@@ -70,6 +70,18 @@ void Session::act(const ui::Action& action) {
   });
 }
 
+void Session::take_dropped_files() {
+  int sources = 0;
+  for (const std::string& file : window_.take_dropped_files()) {
+    if (lower_extension(file) == ".json")
+      act({Kind::LoadPreset, file});
+    else if (++sources == 1)
+      act({Kind::Open, file});
+  }
+  if (sources > 1)
+    notify(Severity::Warning, "Only the first file is opened. To play images in order, drop their folder.");
+}
+
 void Session::open(const std::string& source) {
   if (is_oct_phantom(source) || is_oct_phantom(feed_->options().source))
     settings_.oct.enabled = is_oct_phantom(source);

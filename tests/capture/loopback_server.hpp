@@ -12,14 +12,15 @@
 
 namespace voxscope::test {
 
-/// A web server on a free port of 127.0.0.1.
+/// A server on a free port of 127.0.0.1.
 class LoopbackServer {
  public:
+  enum class Then { Close, FallSilent, TakeNextRequest };
   struct Reply {
     std::string bytes;
-    bool hang = false;  ///< Afterwards stay silent, rather than close the connection.
+    Then then = Then::Close;
   };
-  /// Takes the request and the number of requests before it.
+  /// Takes the request and the number of connections before its own.
   using Handler = std::function<Reply(const std::string&, int)>;
 
   explicit LoopbackServer(Handler handler) : handler_(std::move(handler)) {
@@ -44,12 +45,18 @@ class LoopbackServer {
   void serve() {
     std::list<Descriptor> clients;
     for (int count = 0; clients.emplace_back(accept(listener_.get(), nullptr, nullptr)).valid(); ++count) {
-      std::array<char, 4096> request{};
-      recv(clients.back().get(), request.data(), request.size() - 1, 0);
-      const Reply reply = handler_(request.data(), count);
-      send(clients.back().get(), reply.bytes.data(), reply.bytes.size(), MSG_NOSIGNAL);
-      if (!reply.hang) clients.pop_back();
+      Then then = Then::TakeNextRequest;
+      while (then == Then::TakeNextRequest) then = answer(clients.back().get(), count);
+      if (then == Then::Close) clients.pop_back();
     }
+  }
+
+  Then answer(int client, int count) {
+    std::array<char, 4096> request{};
+    if (recv(client, request.data(), request.size() - 1, 0) <= 0) return Then::Close;
+    const Reply reply = handler_(request.data(), count);
+    send(client, reply.bytes.data(), reply.bytes.size(), MSG_NOSIGNAL);
+    return reply.then;
   }
 
   Handler handler_;

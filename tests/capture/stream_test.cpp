@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using Reply = LoopbackServer::Reply;
+using enum LoopbackServer::Then;
 
 const std::string kRefusal = "HTTP/1.0 401 Unauthorized\r\nWWW-Authenticate: Basic realm=\"a\"\r\n\r\n";
 
@@ -51,7 +52,7 @@ TEST(Stream, HeadlessReconnectsAndFailsOnceTheServerStaysAway) {
 TEST(Stream, TheWindowWaitsForTheServerAndGetsTheNewestFrame) {
   std::atomic<bool> up = false;
   const LoopbackServer server(
-      [&](const std::string&, int) { return up ? Reply{motion_jpeg(), true} : Reply{}; });
+      [&](const std::string&, int) { return up ? Reply{motion_jpeg(), FallSilent} : Reply{}; });
   Capture capture(server.url(), {.timeout = 60s}, Delivery::Paced);
   ASSERT_TRUE(reaches(capture, CaptureState::Reconnecting));
   up = true;
@@ -61,17 +62,20 @@ TEST(Stream, TheWindowWaitsForTheServerAndGetsTheNewestFrame) {
 }
 
 TEST(Stream, OpeningAndReadingTimeOut) {
-  const LoopbackServer silent([](const std::string&, int) { return Reply{"", true}; });
+  const LoopbackServer silent([](const std::string&, int) { return Reply{"", FallSilent}; });
   for (const char* scheme : {"http://", "rtsp://"})
     EXPECT_ERROR(open_source(silent.url(scheme), {.timeout = 200ms}), "timed out after 0.2 s");
-  const LoopbackServer stalling([](const std::string&, int) { return Reply{motion_jpeg(), true}; });
+  const LoopbackServer stalling([](const std::string&, int) { return Reply{motion_jpeg(), FallSilent}; });
   const auto source = open_source(stalling.url(), {.timeout = 1500ms});
   EXPECT_ERROR(frames_of(*source), "timed out");
 }
 
 TEST(Stream, ASilentServerDoesNotDelayQuitting) {
   std::atomic<bool> asked = false;
-  const LoopbackServer server([&](const std::string&, int) { return Reply{"", asked = true}; });
+  const LoopbackServer server([&](const std::string&, int) {
+    asked = true;
+    return Reply{"", FallSilent};
+  });
   auto capture = std::make_unique<Capture>(server.url(), SourceOptions{.timeout = 60s}, Delivery::Paced);
   ASSERT_TRUE(eventually([&] { return asked.load(); }));
   EXPECT_EQ(capture->status().state, CaptureState::Opening);

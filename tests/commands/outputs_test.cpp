@@ -85,6 +85,18 @@ TEST_F(Outputs, AFullDiskIsAnErrorAndLeavesWholeRows) {
   }
 }
 
+TEST_F(Outputs, AFullDiskLeavesAWholeVideoOfTheFramesThatFitted) {
+  for (const std::string name : {"cut.mp4", "cut.mkv"}) {
+    const Outcome outcome = script("ulimit -f 100; voxscope render demo:96x64 --view frame -o " + name);
+    EXPECT_EQ(outcome.status, 1);
+    const Outcome info = run_voxscope({"info", folder / name, "--json"});
+    ASSERT_EQ(info.err, "") << name;
+    const int frames = nlohmann::json::parse(info.out).at("frames");
+    EXPECT_GT(frames, 30);
+    EXPECT_THAT(outcome.err, HasSubstr("keeps its first " + std::to_string(frames) + " frames"));
+  }
+}
+
 TEST_F(Outputs, AnUnwritablePathIsAnError) {
   const std::string absent = folder / "no/such/folder/";
   expect_failure({"analyze", kDemo, "--csv", absent + "a.csv"}, 1, "create its folder");

@@ -170,6 +170,45 @@ void DesktopTest::set_minimised(bool minimised) const {
   if (!minimised) xdotool({"windowfocus", "--sync", window_});
 }
 
+void DesktopTest::drop(const Words& names) const {
+  std::string list;
+  for (const std::string& name : names) list += "file://" + (folder_ / name).string() + "\r\n";
+  const Connection connection = connect_to(display_);
+  Display* const display = connection.get();
+  const auto atom = [&](const char* name) { return XInternAtom(display, name, False); };
+  const Window target = std::stoul(window_);
+  const Window source = XCreateSimpleWindow(display, target, 0, 0, 1, 1, 0, 0, 0);
+  const auto tell = [&](const char* message, long flags, Atom type) {
+    XEvent event{.xclient = {.type = ClientMessage,
+                             .window = target,
+                             .message_type = atom(message),
+                             .format = 32,
+                             .data = {.l = {static_cast<long>(source), flags, static_cast<long>(type)}}}};
+    XSendEvent(display, target, False, NoEventMask, &event);
+  };
+  XEvent event{};
+  const auto hears = [&](int type) {
+    return eventually([&] { return XCheckTypedEvent(display, type, &event) != 0; });
+  };
+
+  // The XDND protocol: announce the drop, hand over the list when asked, and wait for the thanks.
+  constexpr long kVersion5 = 5 << 24;
+  XSetSelectionOwner(display, atom("XdndSelection"), source, CurrentTime);
+  tell("XdndEnter", kVersion5, atom("text/uri-list"));
+  tell("XdndDrop", 0, CurrentTime);
+  ASSERT_TRUE(hears(SelectionRequest));
+  const XSelectionRequestEvent asked = event.xselectionrequest;
+  XChangeProperty(display, target, asked.property, asked.target, 8, PropModeReplace,
+                  reinterpret_cast<const unsigned char*>(list.data()), static_cast<int>(list.size()));
+  event.xselection = {.type = SelectionNotify,
+                      .requestor = target,
+                      .selection = asked.selection,
+                      .target = asked.target,
+                      .property = asked.property};
+  XSendEvent(display, target, False, NoEventMask, &event);
+  ASSERT_TRUE(hears(ClientMessage));
+}
+
 std::vector<std::filesystem::path> DesktopTest::outputs(std::string_view extension) const {
   std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder_.path())) {

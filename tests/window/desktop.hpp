@@ -42,6 +42,8 @@ class DesktopTest : public ::testing::Test {
   bool comes_to_show(Vec2i at, Rgba colour) const;
   /// Marks the window as a window manager does when it minimises or restores it.
   void set_minimised(bool minimised) const;
+  /// Drops these percent-encoded names in `folder_` on the window, as a file manager does.
+  void drop(const Words& names) const;
   /// The files in `folder_` that the window named itself.
   std::vector<std::filesystem::path> outputs(std::string_view extension) const;
 

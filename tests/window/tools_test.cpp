@@ -133,5 +133,15 @@ TEST_F(Tools, TheDialogSavesExportsAndOpens) {
   EXPECT_FALSE(last_settings().outlines) << "the letters typed were no shortcuts";
 }
 
+TEST_F(Tools, DroppedFilesOpenAsTheSourceAndAsAPreset) {
+  std::filesystem::rename(folder_ / write_discs(folder_), folder_ / "é 100%.PNG");
+  folder_.write("RED.JSON",
+                R"({"version": 1, "segment": "classes", "class": ["red=hsv:170-6,120-255,40-255"]})");
+  open({"demo:96x54", "--view", "frame"});
+  drop({"%C3%A9%20100%25.PNG", "RED.JSON", "second.png"});
+  EXPECT_TRUE(title_comes_to_have("100%.PNG - voxscope"));
+  EXPECT_EQ(quit()["segments"], kRedDiscs.size());
+}
+
 }  // namespace
 }  // namespace voxscope::test
