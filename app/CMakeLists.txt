@@ -1,6 +1,7 @@
 add_subdirectory(formats)
 add_subdirectory(capture)
 add_subdirectory(engine)
+add_subdirectory(common)
 add_subdirectory(window)
 add_subdirectory(commands)
 add_subdirectory(library)

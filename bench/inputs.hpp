@@ -30,6 +30,6 @@ HostImage<T> tiled(const HostImage<T>& image, Size2 size) {
 
 HostImage<u8> above(const HostImage<u8>& grey, int level);
 
-inline Vec3i rgb_of(Bgr pixel) { return {pixel[2], pixel[1], pixel[0]}; }
+using patterns::rgb_of;
 
 }  // namespace voxscope::bench

@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "app/capture/camera/v4l2_device.hpp"
-#include "app/formats/text.hpp"
 #include "gpu/core/error.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {

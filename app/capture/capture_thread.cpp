@@ -1,5 +1,6 @@
 #include "app/capture/capture_channel.hpp"
 #include "app/capture/spec.hpp"
+#include "gpu/core/clock.hpp"
 
 #include <utility>
 
@@ -7,7 +8,6 @@ namespace voxscope {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 using Lock = std::unique_lock<std::mutex>;
 

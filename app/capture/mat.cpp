@@ -34,11 +34,10 @@ FrameView as_view(const cv::Mat& mat, std::string_view source) {
           static_cast<PixelFormat>(type - kTypes.begin())};
 }
 
-cv::Mat upright_mat(const Picture& picture) {
+cv::Mat mat_of(const Picture& picture) {
   if (!picture.rgba) return as_mat(picture.view);
   cv::Mat bgr;
   cv::cvtColor(wrap(picture.view, CV_8UC4), bgr, cv::COLOR_RGBA2BGR);
-  if (picture.upside_down) cv::flip(bgr, bgr, 0);
   return bgr;
 }
 

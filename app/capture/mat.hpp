@@ -13,8 +13,8 @@ cv::Mat as_mat(const FrameView& view);
 /// Throws an Error that names `source` if no PixelFormat matches.
 FrameView as_view(const cv::Mat& mat, std::string_view source);
 
-/// Grey or BGR, top row first. A rendered view is copied.
-cv::Mat upright_mat(const Picture& picture);
+/// Grey or BGR. A rendered view is copied.
+cv::Mat mat_of(const Picture& picture);
 /// Deeper pixels are stretched so that the brightest is white.
 cv::Mat eight_bit(const cv::Mat& mat);
 

@@ -30,7 +30,7 @@ void write_image(const std::filesystem::path& file, const Picture& picture) {
   check_frame_size(picture.view.size.width, picture.view.size.height, file.string());
 
   const std::string type = lower_extension(file);
-  cv::Mat image = upright_mat(picture);
+  cv::Mat image = mat_of(picture);
   const bool keeps_depth = is_tiff_file(file) || (type == ".png" && image.depth() == CV_16U);
   if (!keeps_depth) image = eight_bit(image);
   if (type == ".ppm" && image.channels() == 1) cv::merge(std::vector{image, image, image}, image);

@@ -9,15 +9,12 @@ namespace voxscope {
 /// Pixels to be written, owned by someone else: a frame, or a rendered view whose alpha is ignored.
 struct Picture {
   Picture(const FrameView& frame) : view(frame) {}
-  /// Rows are packed. `bottom_up` is for what glReadPixels gives.
-  Picture(const Rgba* pixels, Size2 size, bool bottom_up = false)
-      : view{reinterpret_cast<const std::byte*>(pixels), size, size.width * sizeof(Rgba)},
-        rgba(true),
-        upside_down(bottom_up) {}
+  /// Rows are packed.
+  Picture(const Rgba* pixels, Size2 size)
+      : view{reinterpret_cast<const std::byte*>(pixels), size, size.width * sizeof(Rgba)}, rgba(true) {}
 
   FrameView view;
   bool rgba = false;  ///< If so, `view.format` does not apply.
-  bool upside_down = false;
 };
 
 /// Whether the extension, in any case, is one that `write_image` takes: .png, .jpg, .tif, .bmp, .webp, .ppm.

@@ -3,9 +3,7 @@
 namespace voxscope {
 
 Recorder::Recorder(std::filesystem::path file, double fps)
-    : file_(std::move(file)),
-      video_(is_image_output(file_) ? nullptr : std::make_unique<VideoWriter>(file_, fps)),
-      thread_([this] { run(); }) {}
+    : file_(std::move(file)), video_(file_, fps), thread_([this] { run(); }) {}
 
 Recorder::~Recorder() { stop(); }
 
@@ -50,7 +48,6 @@ void Recorder::enqueue(Job job) {
   const std::lock_guard lock(mutex_);
   if (stopping_) return;
   queue_.push_back(std::move(job));
-  stopping_ = !video_;  // A snapshot takes one picture.
   changed_.notify_all();
 }
 
@@ -74,15 +71,12 @@ void Recorder::run() {
   };
   attempt([this] {
     while (const std::optional<Job> job = next_job()) {
-      if (video_)
-        video_->write(job->picture, job->time_s);
-      else
-        write_image(file_, job->picture);
+      video_.write(job->picture, job->time_s);
       const std::lock_guard lock(mutex_);
       ++status_.written;
     }
   });
-  if (video_) attempt([this] { video_->finish(); });
+  attempt([this] { video_.finish(); });
 
   const std::lock_guard lock(mutex_);
   stopping_ = true;

@@ -24,8 +24,7 @@ struct RecorderStatus {
 /// encoder falls behind, pictures are dropped and counted; the rest keep their times.
 class Recorder {
  public:
-  /// A video, or with an image's extension a snapshot of the first picture added. Throws if a video cannot
-  /// be created; later failures are in `status`.
+  /// Throws if the video cannot be created; later failures are in `status`.
   Recorder(std::filesystem::path file, double fps);
   /// Waits for the queue to be written. To avoid the wait, `stop` and keep it until it has finished.
   ~Recorder();
@@ -55,7 +54,7 @@ class Recorder {
   void run();
 
   std::filesystem::path file_;
-  std::unique_ptr<VideoWriter> video_;
+  VideoWriter video_;
   FramePool copies_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;

@@ -1,4 +1,5 @@
 #include "app/capture/source.hpp"
+#include "gpu/core/clock.hpp"
 
 #include <fmt/core.h>
 
@@ -14,7 +15,7 @@ Source::Source(SourceKind kind, std::string name, bool pin) : pool_(pin) {
 
 std::shared_ptr<Frame> Source::read() {
   if (std::shared_ptr<Frame> frame = produce(next_index_).frame) {
-    frame->captured = std::chrono::steady_clock::now();
+    frame->captured = Clock::now();
     ++next_index_;
     if (info_.frames) info_.frames = std::max(*info_.frames, next_index_);
     return frame;

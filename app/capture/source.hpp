@@ -25,7 +25,7 @@ struct RawLayout {
   PixelFormat format = PixelFormat::Grey8;
 };
 
-/// Parses the value of `--raw`, "WxH:u8|u16|f32|bgr8". Throws UsageError.
+/// Parses the value of `--raw`, such as "640x480:u16". Throws UsageError.
 RawLayout parse_raw_layout(std::string_view text);
 
 struct SourceOptions {

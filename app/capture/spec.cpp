@@ -8,7 +8,7 @@
 #include <cctype>
 
 #include "app/capture/source.hpp"
-#include "app/formats/text.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -62,17 +62,9 @@ std::string display_name(std::string_view spec) {
   return without_secret_parameters(name);
 }
 
-std::optional<Size2> parse_frame_size(std::string_view text) {
-  const std::size_t cross = text.find_first_of("xX");
-  if (cross == kNowhere) return {};
-  const Size2 size{number_in<int>(text.substr(0, cross)).value_or(0),
-                   number_in<int>(text.substr(cross + 1)).value_or(0)};
-  return size.empty() ? std::nullopt : std::optional(size);
-}
-
 RawLayout parse_raw_layout(std::string_view text) {
   const std::size_t colon = text.find(':');
-  const std::optional<Size2> size = parse_frame_size(text.substr(0, colon));
+  const std::optional<Size2> size = size_in(text.substr(0, colon));
   for (const PixelFormat format :
        {PixelFormat::Grey8, PixelFormat::Grey16, PixelFormat::Float32, PixelFormat::Bgr8, PixelFormat::Bgr16})
     if (size && colon != kNowhere && text.substr(colon + 1) == name_of(format)) return {*size, format};

@@ -15,7 +15,4 @@ bool is_url(std::string_view spec);
 bool is_camera(const std::string& spec);
 bool is_demo(std::string_view spec);
 
-/// "WxH", both positive.
-std::optional<Size2> parse_frame_size(std::string_view text);
-
 }  // namespace voxscope

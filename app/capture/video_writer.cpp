@@ -54,7 +54,7 @@ class VideoWriter::Encoder {
 
   void write(const Picture& picture, std::optional<double> time_s) {
     check_frame_size(picture.view.size.width, picture.view.size.height, output_.target().string());
-    cv::Mat image = upright_mat(picture);
+    cv::Mat image = mat_of(picture);
     if (!started_) start(image);
     image = fitted(image, {codec_->width, codec_->height}, type_);
 

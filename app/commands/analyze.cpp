@@ -2,11 +2,12 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/segment_log.hpp"
-#include "app/formats/text.hpp"
 #include "app/formats/tiff.hpp"
 #include "app/formats/volume_file.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -63,6 +64,7 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   std::optional<NumberedName> labels;
   if (!outputs.labels.empty()) labels.emplace(outputs.labels);
   protect_inputs(options, outputs.table == "-" ? "/dev/stdout" : outputs.table);
+  protect_footage(outputs.table);
   if (labels) protect_inputs(options, labels->of(0));
 
   // No view is drawn, so a TIFF is frames whatever a preset's view is.
@@ -79,13 +81,14 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
 
   // Tracking runs on the log's thread, beside the next frame's labeling and the decoding of the one after.
   Tracker tracker;
-  // Opened only with the first rows, so that a source that fails leaves an earlier table as it was.
+  // Opened only with the first rows, so that a source or a label file that fails leaves an earlier table as
+  // it was.
   std::optional<SegmentLog> log;
   Engine& engine = playback.engine();
   playback.play({.segments = true}, [&] {
+    if (labels) write_labels(options, labels->of(engine.frame()->index), engine);
     if (!log)
       log.emplace(outputs.table, outputs.format.value_or(table_format_of(outputs.table)), kBacklogBytes);
-    if (labels) write_labels(options, labels->of(engine.frame()->index), engine);
     log->add(rows_of(engine),
              [&, size = engine.input_size(), broken = playback.after_break()](FrameRows& rows) {
                if (broken) tracker.end_tracks();
@@ -95,6 +98,9 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
              });
     return !log->reader_gone();
   });
+  if (labels && log->reader_gone())
+    print_message(Severity::Warning, fmt::format("the table's reader has gone, so the labels end at frame {}",
+                                                 engine.frame()->index));
   log->close();
   return 0;
 }

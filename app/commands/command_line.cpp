@@ -1,159 +1,26 @@
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
+#include <algorithm>
 
-#include "app/capture/source.hpp"
-#include "app/commands/command_help.hpp"
+#include "app/commands/arguments.hpp"
 #include "app/commands/commands.hpp"
-#include "app/commands/console.hpp"
-#include "app/commands/given_settings.hpp"
-#include "app/commands/playback.hpp"
+#include "app/common/console.hpp"
+#include "app/common/idle_settings.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
-#include "app/formats/text.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/window/window_command.hpp"
-#include "gpu/core/problem_log.hpp"
-#include "gpu/core/setting_table.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
 
-constexpr const char* kSourceHelp = "A camera, file, folder or stream: see the list below.";
-constexpr const char* kFooter = R"(SOURCE is one of:
-  camera:N, /dev/videoN          a camera; voxscope sources lists them
-  FILE, FOLDER                   a video, an image, a multi-page TIFF or a folder of images
-  rtsp://..., http://...         a stream
-  FILE.vox, .nrrd, .nhdr         a volume
-  FILE or - with --raw           headerless frames, from a file or standard input
-  demo, demo:WxH, demo:oct       a generated scene
-
-Examples:
-  voxscope demo --view trails --segment motion
-  voxscope analyze coins.png --range 120:255 --min-area 300
-  voxscope analyze camera:0 --class red=hsv:170-10,100-255,50-255 --csv red.csv
-  voxscope render clip.mp4 -o relief.mp4 --size 1920x1080
-
-Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
-
-/// Everything as typed. The commands share it, so a flag may stand before or after a command's name.
-struct Arguments {
-  CommonOptions common;
-  GivenSettings settings;
-  std::string frames, preset, save_preset, screenshot, output, size, table = "-", format, labels;
-  bool json = false, defaults = false, stats = false;
-};
-
-/// CLI11's help, with the commands before the long list of settings and without its mark on --no- flags.
-class HelpFormatter : public CLI::Formatter {
- public:
-  std::string make_positionals(const CLI::App* app) const override {
-    return Formatter::make_subcommands(app, CLI::AppFormatMode::Normal) + Formatter::make_positionals(app);
-  }
-  std::string make_subcommands(const CLI::App* /*app*/, CLI::AppFormatMode /*mode*/) const override {
-    return {};
-  }
-  std::string make_option_name(const CLI::Option* option, bool positional) const override {
-    const std::string name = Formatter::make_option_name(option, positional);
-    return name.substr(0, name.find('{'));
-  }
-};
-
-void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given, const std::string& group) {
-  const std::string name(setting.name);
-  const std::vector<std::string> defaults = setting.texts({});
-  std::string help(setting.help);
-  CLI::Option* option = nullptr;
-  if (Settings scratch; std::holds_alternative<bool*>(setting.field(scratch))) {
-    if (defaults[0] == "true") help += " On by default.";
-    option = command.add_flag_function(
-        fmt::format("--{0},!--no-{0}", name),
-        [&given, name](std::int64_t count) { given[name] = {count > 0 ? "true" : "false"}; }, help);
-  } else {
-    if (setting.repeats()) help += " Repeat the flag for more.";
-    if (!defaults.empty() && !defaults[0].empty()) help += fmt::format(" Default: {}.", defaults[0]);
-    option = command.add_option_function<std::vector<std::string>>(
-        "--" + name, [&given, name](const std::vector<std::string>& texts) { given[name] = texts; }, help);
-    option->allow_extra_args(false)->option_text(setting.syntax());
-  }
-  option->group(group);
-}
-
-/// Adds SOURCE and all that goes with it. Settings outside `groups` work too, but --help leaves them out.
-void add_source(CLI::App& command, Arguments& arguments, bool required,
-                std::initializer_list<std::string_view> groups = {}) {
-  command.add_option("SOURCE", arguments.common.source, kSourceHelp)->required(required)->type_name("");
-  command.add_option("--raw", arguments.common.raw, "Read SOURCE as headerless little-endian frames.")
-      ->option_text("WxH:u8|u16|f32|bgr8");
-  command.add_option("--frames", arguments.frames, "Stop after this many frames.")->option_text("N");
-  command
-      .add_option("--preset", arguments.preset,
-                  "Take settings from a file or a shipped preset. Flags override it.")
-      ->option_text("FILE|NAME");
-  command.add_option("--save-preset", arguments.save_preset, "Save the settings in force.")
-      ->option_text("FILE");
-  for (const Setting& setting : all_settings()) {
-    const bool listed = groups.size() == 0 || std::ranges::find(groups, setting.group) != groups.end();
-    add_setting(command, setting, arguments.settings, listed ? std::string(setting.group) : "");
-  }
-}
-
-void add_commands(CLI::App& app, Arguments& arguments) {
-  const auto add = [&](const char* name, const char* help) {
-    return app.add_subcommand(name, help)->group("Commands");
-  };
-  const auto add_json = [&](CLI::App* command) {
-    command->add_flag("--json", arguments.json, "Print JSON.");
-  };
-  const auto add_size = [&](CLI::App* command) {
-    command->add_option("--size", arguments.size, "The size of a 3D view. Default: 1280x720.")
-        ->option_text("WxH");
-  };
-  const auto add_output = [&](CLI::App* command, const char* help) {
-    command->add_option("-o,--output", arguments.output, help)->required()->option_text("FILE");
-  };
-
-  CLI::App* analyze = add("analyze", "Measure and track every frame's segments, as CSV.")->alias("analyse");
-  analyze->add_option("--csv", arguments.table, "Write the table here. Default: standard output.")
-      ->option_text("FILE");
-  analyze->add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
-      ->check(CLI::IsMember({"csv", "jsonl"}))
-      ->option_text("csv|jsonl");
-  analyze->add_option("--labels", arguments.labels, "Write each frame's labels as a 32-bit TIFF.")
-      ->option_text("out/%05d.tif");
-  add_source(*analyze, arguments, true,
-             {"General", "Camera", "Input", "Segments", "Clean-up", "Tracks", "OCT"});
-
-  CLI::App* render = add("render", "Write a view as a picture or a video.");
-  add_output(render, ".png, .jpg or .tif for the last frame; .mp4 or .mkv for every frame.");
-  add_size(render);
-  add_source(*render, arguments, true);
-
-  CLI::App* exporter = add("export", "Write a 3D view's voxels as .vox or .nrrd.");
-  add_output(exporter, ".vox for a voxel editor, or .nrrd for the values.");
-  add_source(*exporter, arguments, true);
-
-  CLI::App* info = add("info", "Describe a source: its kind, size, type and values.");
-  add_json(info);
-  add_source(*info, arguments, true, {"Camera"});
-
-  add_json(add("sources", "List the cameras and their modes.")->footer(""));
-
-  CLI::App* doctor = add("doctor", "Check this machine and run self-tests.")->footer("");
-  add_json(doctor);
-  add_setting(*doctor, setting_named("backend"), arguments.settings, "Options");
-
-  CLI::App* tune = add("tune", "Find and save the best launch shapes for this GPU.");
-  add_size(tune);
-  add_source(*tune, arguments, false);
-}
+namespace fs = std::filesystem;
 
 std::optional<Size2> picture_size(const std::string& text) {
   constexpr Range<int> kSides{1, 8192};
   if (text.empty()) return std::nullopt;
-  const std::size_t cross = text.find('x');
-  const Size2 size{number_in<int>(text.substr(0, cross)).value_or(0),
-                   cross == std::string::npos ? 0 : number_in<int>(text.substr(cross + 1)).value_or(0)};
+  const Size2 size = size_in(text).value_or(Size2{});
   if (!kSides.contains(size.width) || !kSides.contains(size.height))
     throw UsageError(
         fmt::format("--size {} is not valid; give WxH, each 1 to {}", excerpt(text), kSides.high));
@@ -178,10 +45,32 @@ CommonOptions resolve(const Arguments& arguments, Settings base) {
   return options;
 }
 
+void check_outputs_differ(const Arguments& arguments) {
+  std::vector<fs::path> files;
+  for (const std::string& name :
+       {arguments.table, arguments.labels, arguments.output, arguments.screenshot, arguments.save_preset}) {
+    if (name.empty() || name == "-" || name.starts_with("/dev/")) continue;
+    files.push_back(fs::absolute(name).lexically_normal());
+    if (std::ranges::count(files, files.back()) > 1)
+      throw UsageError(name + " is named for two outputs; give each a file of its own");
+  }
+}
+
+void warn_of_idle_flags(const Arguments& arguments, const CommonOptions& options) {
+  const bool measures = arguments.command == "analyze";
+  if (!arguments.save_preset.empty() || (!measures && arguments.output.empty())) return;
+  const Product drawn = is_nrrd_file(arguments.output) ? Product::Values : Product::View;
+  for (const auto& [name, texts] : arguments.settings) {
+    if (const auto why = why_idle(setting_named(name), options, measures ? Product::Table : drawn))
+      print_message(Severity::Warning, fmt::format("--{} has no effect {}", name, *why));
+  }
+}
+
 void save_if_asked(const Arguments& arguments, CommonOptions options) {
   if (arguments.save_preset.empty()) return;
   options.preset.clear();  // Updating a preset in place is what the user means.
   protect_inputs(options, arguments.save_preset);
+  protect_footage(arguments.save_preset);
   save_preset(arguments.save_preset, options.settings);
 }
 
@@ -196,14 +85,16 @@ int open_window(const Arguments& arguments) {
   return run_window(options);
 }
 
-int run_command(std::string_view name, const Arguments& arguments) {
-  Settings base;
-  const bool shows_scene = name == "render" || name == "export";
-  if (shows_scene && arguments.common.raw.empty() && is_tiff_stack(arguments.common.source))
-    base.view = View::Volume;
-  const CommonOptions options = resolve(arguments, base);
+int run_command(const Arguments& arguments) {
+  const std::string& name = arguments.command;
+  const bool is_stack = (name == "render" || name == "export") && arguments.common.raw.empty() &&
+                        is_tiff_stack(arguments.common.source);
+  const CommonOptions options = resolve(arguments, is_stack ? Settings{.view = View::Volume} : Settings{});
+  if (is_stack && options.settings.view != View::Volume && !arguments.settings.contains("view"))
+    print_message(Severity::Note, "the preset's view takes the pages as frames; --view volume stacks them");
   const std::optional<Size2> size = picture_size(arguments.size);
   check_usable(options.settings);
+  warn_of_idle_flags(arguments, options);
   save_if_asked(arguments, options);
   if (name == "render") return run_render(options, arguments.output, size);
   if (name == "export") return run_export(options, arguments.output);
@@ -217,86 +108,14 @@ int run_command(std::string_view name, const Arguments& arguments) {
   return run_analyze(options, outputs);
 }
 
-/// Declares the whole command line, and returns the flags that only the window takes.
-auto declare(CLI::App& app, Arguments& arguments) {
-  app.name("voxscope")
-      ->description(
-          "A live 3D scope for cameras. Without a command it opens the window, on the first camera or the "
-          "demo.");
-  app.footer(kFooter)->require_subcommand(0, 1);
-  app.formatter(std::make_shared<HelpFormatter>());
-  app.get_formatter()->column_width(34);
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.set_help_flag("-h,--help", "Print this help. Each command has its own.");
-  app.set_version_flag("--version",
-                       fmt::format("voxscope {} ({})", version(), kHasCuda ? "CUDA and CPU" : "CPU only"),
-                       "Print the version and the backends built in.");
-  const std::array window_only{
-      app.add_option("--screenshot", arguments.screenshot, "Save the whole window when it closes.")
-          ->option_text("FILE"),
-      app.add_option("--size", arguments.size, "The window's size in pixels.")->option_text("WxH"),
-      app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
-      app.add_flag("--defaults", arguments.defaults,
-                   "Start from the defaults, not the window's last settings.")};
-  add_source(app, arguments, false);
-  add_commands(app, arguments);
-  return window_only;
-}
-
-CommandHelp help_of(const CLI::App& command) {
-  CommandHelp help{command.get_name(), command.get_description(), command.get_footer()};
-  for (const CLI::Option* option : command.get_options()) {
-    if (option->get_group().empty() || option->get_positional()) continue;
-    FlagHelp flag{{}, option->get_option_text(), option->get_description(), option->get_group()};
-    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
-    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
-    help.flags.push_back(std::move(flag));
-  }
-  help.takes_source = command.get_option_no_throw("SOURCE") != nullptr;
-  return help;
-}
-
-int parse_and_run(int count, const char* const* words) {
-  Arguments arguments;
-  CLI::App app;
-  const std::array window_only = declare(app, arguments);
-  try {
-    app.parse(count, words);
-  } catch (const CLI::Success& done) {
-    std::ostringstream text;
-    app.exit(done, text);
-    print_result(text.str());
-    return 0;
-  } catch (const CLI::ParseError& error) {
-    // The message may quote a URL with its password.
-    std::string message;
-    for (const std::string_view word : words_of(error.what())) message += display_name(word) + ' ';
-    message.back() = ';';
-    throw UsageError(message + " see voxscope --help");
-  }
-  if (app.get_subcommands().empty()) return open_window(arguments);
-  const std::string name = app.get_subcommands().front()->get_name();
-  for (const CLI::Option* option : window_only)
-    if (*option) throw UsageError(fmt::format("{} is for the window, not for {}", option->get_name(), name));
-  if (app.count("SOURCE") > 0)
-    throw UsageError(fmt::format("put the command first: voxscope {} SOURCE", name));
-  return run_command(name, arguments);
-}
-
 }  // namespace
-
-std::vector<CommandHelp> describe_commands() {
-  Arguments arguments;
-  CLI::App app;
-  declare(app, arguments);
-  std::vector<CommandHelp> commands{help_of(app)};
-  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(help_of(*command));
-  return commands;
-}
 
 int run_command_line(int count, const char* const* arguments) {
   try {
-    return parse_and_run(count, arguments);
+    const std::optional<Arguments> given = parse_arguments(count, arguments);
+    if (!given) return 0;
+    check_outputs_differ(*given);
+    return given->command.empty() ? open_window(*given) : run_command(*given);
   } catch (const UsageError& error) {
     print_message(Severity::Failure, error.what());
     return 2;

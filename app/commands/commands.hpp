@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "app/commands/options.hpp"
+#include "app/common/options.hpp"
 #include "app/engine/segment_rows.hpp"
 
 // The headless commands, a file each. Each returns its exit status, or throws an Error (status 1) or a

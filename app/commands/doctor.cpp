@@ -5,7 +5,7 @@
 
 #include "app/capture/cameras.hpp"
 #include "app/commands/commands.hpp"
-#include "app/commands/console.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/json_file.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/tuning_file.hpp"

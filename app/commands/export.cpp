@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/commands/commands.hpp"
-#include "app/commands/console.hpp"
 #include "app/commands/playback.hpp"
+#include "app/engine/platform.hpp"
 #include "app/engine/scene_export.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
@@ -23,20 +23,6 @@ void export_every_frame(Playback& playback, const fs::path& output) {
   writer.commit();
 }
 
-void play_into_scene(Playback& playback) {
-  const Settings& settings = playback.engine().settings();
-  i64 frames = 0;
-  playback.play(history_work(settings), [&] {
-    ++frames;
-    return true;
-  });
-  if (settings.view == View::Volume && frames > settings.volume.stack) {
-    print_message(Severity::Warning,
-                  fmt::format("the scene holds the last {} of {} frames; --stack sets another number",
-                              settings.volume.stack, frames));
-  }
-}
-
 }  // namespace
 
 int run_export(const CommonOptions& options, const fs::path& output) {
@@ -46,7 +32,9 @@ int run_export(const CommonOptions& options, const fs::path& output) {
   }
   protect_inputs(options, output);
   if (opens_as_volume(options) && is_nrrd_file(output)) {
-    write_nrrd(output, read_volume(options.source));
+    const Volume volume = read_volume(options.source);
+    catch_interruptions();
+    write_nrrd(output, volume);
     return 0;
   }
   CommonOptions chosen = options;
@@ -63,7 +51,7 @@ int run_export(const CommonOptions& options, const fs::path& output) {
     export_every_frame(playback, output);
     return 0;
   }
-  if (playback.source()) play_into_scene(playback);
+  if (playback.source()) playback.play_to_last_view();
   prepare_export(playback.engine(), output)();
   return 0;
 }

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.hpp"
-#include "app/commands/console.hpp"
 #include "app/commands/playback.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/json_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"

@@ -2,46 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "app/capture/picture.hpp"
-#include "app/commands/console.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
-#include "app/formats/output_file.hpp"
 #include "app/formats/volume_file.hpp"
 
 namespace voxscope {
 namespace {
 
-namespace fs = std::filesystem;
-
 InputFrame input_of(const FrameHandle& frame) { return {frame->view, frame, frame->index, frame->time_s}; }
 
 }  // namespace
-
-bool opens_as_volume(const CommonOptions& options) {
-  const fs::path file = options.source;
-  // Anything else may be a URL, whose password only the frame sources know to hide.
-  if (std::error_code ignored; !fs::exists(file, ignored)) return false;
-  const bool stacked =
-      options.settings.view == View::Volume && !options.settings.oct.enabled && options.frames == 0;
-  return options.raw.empty() && (is_volume_file(file) || (stacked && is_tiff_file(file)));
-}
-
-SourceOptions source_options(const CommonOptions& options) {
-  SourceOptions source{.camera = options.settings.camera};
-  if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);
-  return source;
-}
-
-void protect_inputs(const CommonOptions& options, const fs::path& output) {
-  const OctSettings& oct = options.settings.oct;
-  const std::string source = options.source == "-" ? "/dev/stdin" : options.source;
-  for (const std::string& input :
-       {source, options.preset.string(), oct.background_file, oct.resample_file, oct.dispersion_file})
-    refuse_to_overwrite(input, output);
-  // Any picture in a folder is one of its frames.
-  if (std::error_code ignored; fs::is_directory(source, ignored) && is_image_output(output))
-    refuse_to_overwrite(source / output.filename(), output);
-}
 
 Playback::Playback(const CommonOptions& options)
     : limit_(options.frames),
@@ -80,16 +50,6 @@ void Playback::print_problems() {
   for (Problem& problem : capture_->take_problems()) engine_.report(std::move(problem));
 }
 
-void Playback::check_region() {
-  const Settings& settings = engine_.settings();
-  const Size2 size = engine_.input_size();
-  if (settings.oct.enabled || settings.segments.roi.empty() ||
-      !intersection(settings.segments.roi, whole(size)).empty())
-    return;
-  print_message(Severity::Warning, fmt::format("--roi lies outside the {}x{} frame, so nothing is labeled",
-                                               size.width, size.height));
-}
-
 void Playback::play(const Work& work, const std::function<bool()>& visit) {
   std::optional<i64> total = source_->frames;
   if (limit_ > 0) total = lesser(total.value_or(limit_), limit_);
@@ -109,13 +69,23 @@ void Playback::play(const Work& work, const std::function<bool()>& visit) {
     ahead = more ? capture_->poll() : nullptr;
     if (ahead) engine_.prefetch(input_of(ahead));
     engine_.finish();
-    if (done == 1) check_region();
     more = visit() && more;
     progress.show(done, total);
   }
   if (done == 0 && interrupted()) throw Error(source_->name + ": stopped before the first frame");
   if (done == 0) throw Error(source_->name + ": it has no frames");
   if (interrupted()) print_message(Severity::Note, fmt::format("stopped after {} frames", done));
+}
+
+void Playback::play_to_last_view() {
+  i64 frames = 0;
+  play(history_work(engine_.settings()), [&] { return ++frames > 0; });
+  const int stacked = engine_.scene().frame.size.z;
+  if (engine_.settings().view != View::Volume || frames <= stacked) return;
+  print_message(Severity::Warning,
+                fmt::format("the scene holds the last {} of {} frames; it keeps --stack frames, up to 2 GiB, "
+                            "and starts again when their size or type changes",
+                            stacked, frames));
 }
 
 }  // namespace voxscope

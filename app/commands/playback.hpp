@@ -5,17 +5,10 @@
 #include <optional>
 
 #include "app/capture/capture.hpp"
-#include "app/commands/options.hpp"
+#include "app/common/options.hpp"
 #include "app/engine/engine.hpp"
 
 namespace voxscope {
-
-/// Whether the source is read whole, as a volume: a volume file, or a TIFF with `--view volume`.
-bool opens_as_volume(const CommonOptions& options);
-SourceOptions source_options(const CommonOptions& options);
-
-/// Throws an Error if writing `output` would replace something that the command reads.
-void protect_inputs(const CommonOptions& options, const std::filesystem::path& output);
 
 /// A headless command's engine with its source open, and the loop that feeds one from the other.
 class Playback {
@@ -36,12 +29,13 @@ class Playback {
   /// is reached or Ctrl-C is pressed. The last frame stays current. Throws if the source fails or gives no
   /// frame.
   void play(const Work& work, const std::function<bool()>& visit);
+  /// Plays every frame with just the work that the view of the last one depends on.
+  void play_to_last_view();
   /// Whether the current frame follows a reconnection, so that earlier ones say nothing of it.
   bool after_break() const { return after_break_; }
 
  private:
   void print_problems();
-  void check_region();
 
   i64 limit_;
   bool show_progress_ = true;

@@ -2,8 +2,8 @@
 
 #include "app/capture/video_writer.hpp"
 #include "app/commands/commands.hpp"
-#include "app/commands/console.hpp"
 #include "app/commands/playback.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
 
@@ -35,7 +35,7 @@ void render_still(Playback& playback, const fs::path& output, Size2 size) {
   Engine& engine = playback.engine();
   if (playback.source()) {
     playback.end_endless_source();
-    playback.play(history_work(engine.settings()), [] { return true; });
+    playback.play_to_last_view();
   }
   const HostImage<Rgba> picture = picture_of(engine, size, kStillSamples);
   write_image(output, {picture.pixels.data(), picture.size});
@@ -84,7 +84,10 @@ int run_render(const CommonOptions& options, const fs::path& output, std::option
     if (size) print_message(Severity::Note, "--size is for 3D views; a 2D view has the frame's size");
   }
 
-  Playback playback(options);
+  // In a video of a volume, --frames is the length of the turn and no limit on a TIFF's pages.
+  CommonOptions whole = options;
+  whole.frames = 0;
+  Playback playback(is_video_output(output) && opens_as_volume(whole) ? whole : options);
   const Size2 picture = size.value_or(kDefaultPictureSize);
   if (is_image_output(output)) {
     render_still(playback, output, picture);

@@ -4,7 +4,7 @@
 
 #include "app/capture/cameras.hpp"
 #include "app/commands/commands.hpp"
-#include "app/commands/console.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/json_file.hpp"
 
 namespace voxscope {

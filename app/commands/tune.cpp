@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
 #include "app/commands/commands.hpp"
-#include "app/commands/console.hpp"
 #include "app/commands/heat_map.hpp"
 #include "app/commands/playback.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/tuner.hpp"
 
 namespace voxscope {
 
 int run_tune(const CommonOptions& options, std::optional<Size2> size) {
-  // A few frames, so that a camera has settled and motion has something to find.
+  // A few frames, so that a camera has settled.
   constexpr i64 kFrames = 10;
   if (options.settings.backend == BackendChoice::Cpu)
     throw UsageError("--backend cpu: tune times launch shapes, which only a GPU has");

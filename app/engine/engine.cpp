@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/engine/mismatches.hpp"
 #include "app/formats/curve.hpp"
 
 namespace voxscope {
@@ -29,14 +30,6 @@ bool same_curve_files(const OctSettings& a, const OctSettings& b) {
          std::ranges::all_of(kCurveFiles, [&](CurveFile file) { return a.*file.name == b.*file.name; });
 }
 
-void check_curve_lengths(const OctSettings& oct, const OctCurves& curves, int samples) {
-  for (const auto [name, values] : kCurveFiles) {
-    if ((curves.*values).empty() || std::ssize(curves.*values) == samples) continue;
-    throw Error(fmt::format("{}: it has {} values, but a spectrum has {} samples; give one value a sample",
-                            oct.*name, (curves.*values).size(), samples));
-  }
-}
-
 }  // namespace
 
 Work history_work(const Settings& settings) {
@@ -44,7 +37,9 @@ Work history_work(const Settings& settings) {
       settings.relief.height == HeightSource::Segment || settings.relief.colour == ReliefColour::Segment;
   switch (settings.view) {
     case View::Relief: return {.segments = relief_of_segments};
-    case View::Colours: return {.scene = settings.colours.persistence > 0};
+    case View::Colours:
+      return {.segments = settings.segments.mode == SegmentMode::Motion,
+              .scene = settings.colours.persistence > 0};
     case View::Trails:
     case View::Volume: return {.scene = true};
     default: return {.segments = settings.view == View::Segments || settings.outlines};
@@ -135,6 +130,8 @@ void Engine::take_submitted() {
   frame_ = std::exchange(uploaded_, std::nullopt);
   volume_.reset();
   if (input_size() != earlier_size) apply_shapes();
+  if (follows && input_size() == earlier_size) return;
+  for (Problem& problem : mismatches(settings_, curves_, frame_->view)) report(std::move(problem));
 }
 
 void Engine::begin(const Work& work) {
@@ -142,7 +139,6 @@ void Engine::begin(const Work& work) {
   const bool new_frame = std::exchange(submitted_, false);
   if (new_frame) take_submitted();
   if (!frame_ && !volume_) return;
-  if (frame_) check_curve_lengths(settings_.oct, curves_, frame_->view.size.width);
   if (work.paths && !work_.paths) tracked_ = false;
   work_ = work;
   if (!is_3d(settings_.view) && !volume_) work_.scene_target = {};

@@ -9,6 +9,7 @@
 #include "app/engine/canvas.hpp"
 #include "app/engine/tracker.hpp"
 #include "app/engine/tuning_file.hpp"
+#include "gpu/core/clock.hpp"
 #include "gpu/core/problem_log.hpp"
 #include "gpu/pipeline.hpp"
 
@@ -127,8 +128,6 @@ class Engine {
   void reload_tuning();
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   // engine_device.cpp: the backend and what it is given.
   void open_backend(BackendChoice choice);
   /// Replaces the device and the pipeline, and hands the new one the input.

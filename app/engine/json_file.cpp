@@ -32,7 +32,8 @@ Json parse(std::string_view text, std::string_view origin) {
     return Json::parse(text, check);
   } catch (const Json::exception& error) {
     // The library's message starts with its own code in brackets.
-    const std::string_view message = error.what();
+    std::string_view message = error.what();
+    message = message.substr(0, message.find("; last read"));  // What follows quotes raw bytes.
     throw Error(
         fmt::format("{}: it is not JSON in UTF-8: {}", origin, message.substr(message.find(']') + 2, 200)));
   }

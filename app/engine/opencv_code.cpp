@@ -127,7 +127,7 @@ struct Listing {
 
 /// Classes are tested on the displayed, 8-bit colours.
 void add_narrowing(Listing& code, const InputSettings& input, PixelFormat format) {
-  if (format == PixelFormat::Grey8 || format == PixelFormat::Bgr8) return;
+  if (is_eight_bit(format)) return;
   if (input.white_level > 0 || format == PixelFormat::Float32) {
     code.add(kGivenWhite, input.white_level > 0 ? input.white_level : 65535);
   } else {

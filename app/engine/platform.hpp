@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <filesystem>
-#include <string_view>
 
 // What the engine and the commands need of Linux. No folder is created here.
 
@@ -18,7 +17,7 @@ std::filesystem::path tuning_file();
 /// The files that come with the program: share/voxscope once installed, else the build's assets.
 std::filesystem::path assets_folder();
 
-/// Makes Ctrl-C and SIGTERM set `interrupted`, and a closed pipe fail a write, instead of ending the
+/// Makes Ctrl-C, SIGTERM and SIGHUP set `interrupted`, and a closed pipe fail a write, instead of ending the
 /// process. Another, two seconds later, ends it at once.
 void catch_interruptions();
 bool interrupted();
@@ -26,23 +25,5 @@ const std::atomic<bool>& interruption();
 
 bool stderr_is_terminal();
 bool stdout_is_terminal();
-
-/// A file or pipe that another program may follow as it grows, a whole line at a time.
-class LineStream {
- public:
-  /// Creates or empties the file, or throws. "-" is standard output.
-  explicit LineStream(const std::filesystem::path& file);
-  ~LineStream();
-  LineStream(const LineStream&) = delete;
-  LineStream& operator=(const LineStream&) = delete;
-
-  /// Returns false, even for no lines, if the pipe's reader has gone. Any other failure throws, after
-  /// cutting off a line that was written in part.
-  bool write(std::string_view lines);
-
- private:
-  std::filesystem::path name_;
-  int descriptor_;
-};
 
 }  // namespace voxscope

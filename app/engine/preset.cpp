@@ -97,8 +97,17 @@ Settings load_preset(const fs::path& file, Settings base) {
 
 void save_preset(const fs::path& file, const Settings& settings) {
   Settings saved = settings;
-  for (const auto field : kFileFields)
-    if (std::string& name = saved.oct.*field; !name.empty()) name = fs::absolute(name).string();
+  const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
+  for (const auto field : kFileFields) {
+    std::string& name = saved.oct.*field;
+    if (name.empty()) continue;
+    // A curve beside its preset moves with it.
+    const fs::path curve = fs::absolute(name);
+    name = curve.lexically_normal().parent_path() == folder && folder != state_folder() ? curve.filename()
+                                                                                        : curve;
+  }
+  if (std::error_code reported_by_the_write; folder == config_folder())
+    fs::create_directories(folder, reported_by_the_write);
   write_file(file, preset_text(saved));
 }
 

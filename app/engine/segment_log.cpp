@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "app/engine/engine.hpp"
-#include "app/engine/platform.hpp"
+#include "app/formats/line_stream.hpp"
 
 namespace voxscope {
 
@@ -48,7 +48,6 @@ class SegmentLog::Writer {
   }
 
   std::atomic<bool> reader_gone = false;
-  std::atomic<u64> rows_written = 0;
 
  private:
   static std::size_t bytes_of(const FrameRows& rows) {
@@ -84,7 +83,6 @@ class SegmentLog::Writer {
         text.clear();
         append_rows(text, job->rows, format_);
         reader_gone = !stream_.write(text);
-        if (!reader_gone) rows_written += job->rows.segments.size();
       }
     } catch (...) {
       const std::lock_guard lock(mutex_);
@@ -113,7 +111,6 @@ void SegmentLog::add(FrameRows rows, std::function<void(FrameRows&)> complete) {
   writer_->add({std::move(rows), std::move(complete)});
 }
 bool SegmentLog::reader_gone() const { return writer_->reader_gone; }
-u64 SegmentLog::rows_written() const { return writer_->rows_written; }
 void SegmentLog::close() { writer_->close(); }
 
 }  // namespace voxscope

@@ -27,7 +27,6 @@ class SegmentLog {
   void add(FrameRows rows, std::function<void(FrameRows&)> complete = {});
   /// Whether the program that read the pipe has closed it. That is no failure.
   bool reader_gone() const;
-  u64 rows_written() const;
   /// Writes what is queued. Throws if any write failed.
   void close();
 

@@ -25,14 +25,27 @@ Settings settings_to_tune(const Engine& engine) {
   return settings;
 }
 
-InputFrame copy_of(const InputFrame& frame) {
+InputFrame copy_of(const InputFrame& frame, bool upside_down) {
   FrameView view = frame.view;
   const auto pixels = std::make_shared<std::vector<std::byte>>(view.row_bytes() * view.size.height);
-  for (int y = 0; y < view.size.height; ++y)
-    std::memcpy(pixels->data() + y * view.row_bytes(), view.data + y * view.pitch, view.row_bytes());
+  for (int y = 0; y < view.size.height; ++y) {
+    const int from = upside_down ? view.size.height - 1 - y : y;
+    std::memcpy(pixels->data() + y * view.row_bytes(), view.data + from * view.pitch, view.row_bytes());
+  }
   view.data = pixels->data();
   view.pitch = view.row_bytes();
   return {view, pixels};
+}
+
+void submit_copy(Engine& engine, const InputFrame& frame) {
+  if (engine.settings().segments.mode == SegmentMode::Motion) {
+    // Some of its kernels run only against a background, and the rest need something to find.
+    engine.submit(copy_of(frame, true));
+    engine.run({.segments = true});
+  }
+  InputFrame copy = copy_of(frame, false);
+  copy.index = 1;
+  engine.submit(std::move(copy));
 }
 
 void choose_best(KernelTuning& tuning) {
@@ -112,7 +125,7 @@ Tuner::Tuner(const Engine& engine, Size2 picture) {
   if (engine.volume()) {
     sweep.engine.load(engine.volume());
   } else {
-    sweep.engine.submit(copy_of(*engine.frame()));
+    submit_copy(sweep.engine, *engine.frame());
   }
   sweep.work = {.segments = true,
                 .scene_target = {picture},

@@ -6,8 +6,8 @@
 
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
-#include "app/formats/text.hpp"
 #include "gpu/core/error.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -79,14 +79,8 @@ std::vector<float> parse_curve(std::string_view text, std::string_view source) {
   return values;
 }
 
-std::vector<float> read_curve(const std::filesystem::path& file, std::optional<int> length) {
-  std::vector<float> values = parse_curve(read_file(file, kMaxCurveBytes), file.string());
-  if (length && std::ssize(values) != *length) {
-    throw Error(
-        fmt::format("{}: the curve has {} values and a spectrum has {} samples; give one value a sample",
-                    file.string(), values.size(), *length));
-  }
-  return values;
+std::vector<float> read_curve(const std::filesystem::path& file) {
+  return parse_curve(read_file(file, kMaxCurveBytes), file.string());
 }
 
 void write_curve(const std::filesystem::path& file, std::span<const float> values) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,8 +12,8 @@ namespace voxscope {
 /// Errors start with `source` and give the line.
 std::vector<float> parse_curve(std::string_view text, std::string_view source);
 
-/// Throws an Error that names the file if it is no curve or, with `length`, has another length.
-std::vector<float> read_curve(const std::filesystem::path& file, std::optional<int> length = std::nullopt);
+/// Throws an Error that names the file if it is no curve.
+std::vector<float> read_curve(const std::filesystem::path& file);
 
 /// Writes values that read back exactly.
 void write_curve(const std::filesystem::path& file, std::span<const float> values);

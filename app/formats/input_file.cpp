@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "app/formats/text.hpp"
 #include "gpu/core/error.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/formats/nrrd_fields.hpp"
-#include "app/formats/text.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -13,9 +13,9 @@
 
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd_header.hpp"
-#include "app/formats/text.hpp"
 #include "app/formats/volume_file.hpp"
 #include "gpu/core/error.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -24,8 +24,7 @@ namespace fs = std::filesystem;
 
 constexpr int kMaxLinks = 40;
 
-/// The descriptor that a path such as /dev/fd/1 stands for.
-std::optional<int> own_descriptor(const fs::path& file) {
+std::optional<int> descriptor_named(const fs::path& file) {
   std::error_code ignored;
   if (!fs::equivalent(file.parent_path(), "/proc/self/fd", ignored)) return std::nullopt;
   return number_in<int>(file.filename().string());
@@ -35,7 +34,7 @@ std::optional<int> own_descriptor(const fs::path& file) {
 fs::path behind_links(const fs::path& target) {
   fs::path file = target;
   std::error_code ignored;
-  for (int links = 0; !own_descriptor(file) && fs::is_symlink(file, ignored); ++links) {
+  for (int links = 0; !descriptor_named(file) && fs::is_symlink(file, ignored); ++links) {
     if (links == kMaxLinks) fail_to_write(target, ELOOP);
     file = file.parent_path() / fs::read_symlink(file, ignored);
   }
@@ -56,6 +55,8 @@ const char* remedy_for(int cause) {
 
 }  // namespace
 
+std::optional<int> own_descriptor(const fs::path& file) { return descriptor_named(behind_links(file)); }
+
 void fail_to_write(const fs::path& file, int cause) {
   throw Error(
       fmt::format("{}: cannot write it: {}; {}", file.string(), std::strerror(cause), remedy_for(cause)));
@@ -64,8 +65,7 @@ void fail_to_write(const fs::path& file, int cause) {
 OutputFile::OutputFile(fs::path target) : target_(std::move(target)), path_(target_) {
   const fs::path file = behind_links(target_);
   std::error_code ignored;
-  if (const std::optional<int> own = own_descriptor(file)) {
-    // Sharing the descriptor keeps a shell's ">>" and works for sockets, which cannot be reopened.
+  if (const std::optional<int> own = descriptor_named(file)) {
     descriptor_ = fcntl(*own, F_DUPFD_CLOEXEC, 0);
   } else if (!file.has_filename() || (fs::exists(file, ignored) && !fs::is_regular_file(file, ignored))) {
     descriptor_ = open(file.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);

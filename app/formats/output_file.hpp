@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -51,6 +52,10 @@ class OutputFile {
   i64 reserved_ = 0;
   bool committed_ = false;
 };
+
+/// This process's descriptor that a name such as /dev/stdout or /dev/fd/3 stands for. Sharing it, rather
+/// than opening the name, keeps a shell's ">>" and works for sockets.
+std::optional<int> own_descriptor(const std::filesystem::path& file);
 
 /// Throws now if the file could not be created, for a command that would otherwise find out at its end.
 void check_output(const std::filesystem::path& file);

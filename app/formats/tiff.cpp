@@ -8,9 +8,9 @@
 #include <limits>
 
 #include "app/formats/input_file.hpp"
-#include "app/formats/text.hpp"
 #include "app/formats/tiff_file.hpp"
 #include "gpu/core/error.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -22,6 +22,23 @@ std::optional<float> imagej_number(const TiffFile& file, std::string_view key) {
   for (const std::string_view line : words_of(description))
     if (line.starts_with(key)) return number_in<float>(line.substr(key.size()));
   return std::nullopt;
+}
+
+/// Whether the current page's description, if ImageJ or OME wrote it, speaks of more than one sequence.
+bool describes_interleaving(const TiffFile& file) {
+  const auto imagej_many = [&](std::string_view key) { return imagej_number(file, key).value_or(1) > 1; };
+  if (imagej_many("channels=") || (imagej_many("slices=") && imagej_many("frames="))) return true;
+  const std::string_view description = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  const auto ome_above = [&](std::string_view attribute, int least) {
+    const std::size_t at = description.find(attribute);
+    if (at == std::string_view::npos) return 0;
+    const std::string_view rest = description.substr(at + attribute.size());
+    return number_in<int>(rest.substr(0, rest.find('"'))).value_or(1) > least ? 1 : 0;
+  };
+  // OME counts red, green and blue as channels, although they share a page.
+  return ome_above(" SizeC=\"", file.tag<u16>(TIFFTAG_SAMPLESPERPIXEL, 1)) + ome_above(" SizeZ=\"", 1) +
+             ome_above(" SizeT=\"", 1) >
+         1;
 }
 
 /// Without a distance between slices, a resolution says nothing about a voxel's shape.
@@ -79,6 +96,7 @@ struct TiffReader::State {
   }
 
   TiffFile file;
+  bool interleaved = false;
   std::vector<u64> pages;  ///< Their offsets, since finding a page by number walks all before it.
 };
 
@@ -88,6 +106,7 @@ TiffReader::TiffReader(const std::filesystem::path& file) {
   const TiffFile& tiff = state_->file;
   TIFF* handle = tiff.handle();
   if (handle == nullptr) tiff.refuse("it is not a TIFF, or is truncated");
+  state_->interleaved = describes_interleaving(tiff);
   const float announced = imagej_number(tiff, "images=").value_or(0);
   for (;;) {
     const bool is_thumbnail = (tiff.tag<u32>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
@@ -107,6 +126,8 @@ TiffReader::TiffReader(const std::filesystem::path& file) {
 TiffReader::~TiffReader() = default;
 
 int TiffReader::page_count() const { return static_cast<int>(state_->pages.size()); }
+
+bool TiffReader::is_interleaved() const { return state_->interleaved; }
 
 TiffReader::Page TiffReader::page(int index) {
   state_->turn_to(index);
@@ -130,9 +151,9 @@ Volume TiffReader::read_stack() {
   state_->turn_to(0);
   const TiffLayout layout = tiff_layout(file);
   check_volume_size(layout.size.width, layout.size.height, page_count(), layout.type, file.name());
-  if (imagej_number(file, "channels=").value_or(1) > 1)
-    throw Error(
-        fmt::format("{}: its pages alternate between channels; split them and open one", file.name()));
+  if (is_interleaved())
+    throw Error(fmt::format(
+        "{}: its pages alternate between channels, slices or times; split them and open one", file.name()));
   Volume volume{.size = {layout.size.width, layout.size.height, page_count()},
                 .type = layout.type,
                 .spacing = spacing_of(file),

@@ -24,6 +24,8 @@ class TiffReader {
   TiffReader& operator=(const TiffReader&) = delete;
 
   int page_count() const;
+  /// Whether ImageJ or OME says that the pages run through more than one of channels, slices and times.
+  bool is_interleaved() const;
   Page page(int index);
   /// Decodes a page into rows `pitch` bytes apart, of the size and format that `page` gives.
   void read_page(int index, std::byte* pixels, std::size_t pitch);

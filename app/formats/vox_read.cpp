@@ -3,10 +3,10 @@
 #include <cstring>
 #include <optional>
 
-#include "app/formats/text.hpp"
 #include "app/formats/vox.hpp"
 #include "app/formats/vox_scene.hpp"
 #include "gpu/core/error.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -7,7 +7,7 @@ T EngineInspector::ask(bool answerable, const Question& question) {
   try {
     if (answerable) return engine_.ask(question);
   } catch (const std::exception& error) {
-    engine_.problems().add("inspect", error);
+    engine_.problems().add(problem_of("inspect", error));
   }
   return {};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/engine/engine.hpp"
-#include "app/window/clock.hpp"
+#include "gpu/core/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

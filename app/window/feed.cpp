@@ -1,7 +1,7 @@
 #include "app/window/feed.hpp"
 
 #include "app/capture/spec.hpp"
-#include "app/commands/playback.hpp"
+#include "app/common/options.hpp"
 #include "app/engine/platform.hpp"
 #include "app/window/background.hpp"
 

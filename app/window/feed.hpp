@@ -3,7 +3,7 @@
 #include <future>
 
 #include "app/capture/capture.hpp"
-#include "app/commands/options.hpp"
+#include "app/common/options.hpp"
 #include "app/engine/engine.hpp"
 
 namespace voxscope {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "app/window/clock.hpp"
+#include "gpu/core/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

@@ -46,8 +46,7 @@ void Outputs::save_snapshot(const HostImage<Rgba>& picture) {
 }
 
 void Outputs::start_recording(Subject subject, const SourceInfo& source) {
-  const bool deep =
-      subject == Subject::Source && source.format != PixelFormat::Grey8 && source.format != PixelFormat::Bgr8;
+  const bool deep = subject == Subject::Source && !is_eight_bit(source.format);
   recorder_ = std::make_unique<Recorder>(new_file(deep ? ".mkv" : ".mp4"),
                                          subject == Subject::Source ? source.fps : 60);
   subject_ = subject;

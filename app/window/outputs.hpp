@@ -6,7 +6,7 @@
 #include "app/capture/recorder.hpp"
 #include "app/engine/engine.hpp"
 #include "app/engine/segment_log.hpp"
-#include "app/window/clock.hpp"
+#include "gpu/core/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

@@ -3,7 +3,6 @@
 namespace voxscope {
 namespace {
 
-constexpr int kCpuSamples = 8;
 // Refining between the frames of a playing source would make it flicker.
 constexpr double kStallSeconds = 0.6;
 
@@ -28,8 +27,7 @@ DrawTarget Painter::target(std::optional<ui::PixelBuffer>& buffer, Size2 size, b
 
 bool Painter::can_refine(const ui::Model& model) const {
   if (model.scene_size.empty() || request_.scene_area.empty()) return false;
-  return model.scene_size != request_.scene_area.size() ||
-         (!model.scene.finished && (backend_ == Backend::Cuda || model.scene.samples < kCpuSamples));
+  return model.scene_size != request_.scene_area.size() || !model.scene.finished;
 }
 
 bool Painter::paint(const Occasion& occasion, ui::Model& model) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/engine/engine.hpp"
-#include "app/window/clock.hpp"
 #include "app/window/render_scale.hpp"
+#include "gpu/core/clock.hpp"
 #include "ui/interface.hpp"
 
 namespace voxscope {

@@ -4,10 +4,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "app/capture/picture.hpp"
-#include "app/commands/console.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
-#include "app/window/clock.hpp"
 #include "app/window/render_scale.hpp"
+#include "gpu/core/clock.hpp"
 #include "ui/logic/picture_framing.hpp"
 
 namespace voxscope {
@@ -71,8 +71,8 @@ class PlainWindow {
       settings_.view = static_cast<View>(key - '1');
       settings_.orbit = {};
     }
-    if (key == '+' || key == '=') settings_.orbit.zoom = lesser(settings_.orbit.zoom * 1.2F, 100.0F);
-    if (key == '-') settings_.orbit.zoom = greater(settings_.orbit.zoom / 1.2F, 0.1F);
+    if (key == '+' || key == '=') settings_.orbit = zoomed(settings_.orbit, 1.2F);
+    if (key == '-') settings_.orbit = zoomed(settings_.orbit, 1 / 1.2F);
     if (key == 'r') settings_.orbit = {};
     if (key == ' ') feed_.toggle_pause();
     return key != 'q' && key != kEscape;

@@ -5,7 +5,8 @@
 #include <cstdlib>
 #include <limits>
 
-#include "app/commands/console.hpp"
+#include "app/capture/spec.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent_sources.hpp"
@@ -24,7 +25,8 @@ constexpr double kAfterglowSeconds = 1.5;  // Long enough for a tooltip to show 
 std::string title_of(const ui::Model& model) {
   const SourceInfo& info = model.capture.info;
   const std::string file = std::filesystem::path(info.name).filename().string();
-  std::string title = info.kind == SourceKind::Stream || file.empty() ? info.name : file;
+  const bool is_path = !is_url(info.name) && info.kind != SourceKind::Camera && !file.empty();
+  std::string title = is_path ? file : info.name;
   if (!model.has_input) {
     title += " (waiting)";
   } else if (model.capture.state == CaptureState::Paused && info.kind != SourceKind::Image) {
@@ -149,7 +151,7 @@ bool Session::process(bool user_busy) {
   } catch (const std::exception& error) {
     if (std::exchange(model_.failure, error.what()) != error.what())
       print_message(Severity::Failure, error.what());
-    engine_.problems().add("pipeline", error);
+    engine_.problems().add(problem_of("pipeline", error));
     painter_.blank(model_);
     snapshot_due_ = false;
   }
@@ -178,9 +180,9 @@ bool Session::tend_background_work() {
     notify(news.severity, std::move(news.text));
   }
   // A new problem is shown over the views as well.
-  const std::vector<LoggedProblem>& problems = engine_.problems().entries();
-  if (std::exchange(problems_seen_, problems.size()) < problems.size()) {
-    const Problem& latest = problems.back().problem;
+  const ProblemLog& log = engine_.problems();
+  if (std::exchange(problems_seen_, log.distinct()) < log.distinct() && !log.entries().empty()) {
+    const Problem& latest = log.entries().back().problem;
     if (latest.severity != Severity::Note && model_.has_input && model_.failure.empty())
       notify(latest.severity, latest.explanation);
     changed = true;
@@ -272,11 +274,8 @@ bool Session::attempt(std::string_view stage, const std::function<void()>& actio
   try {
     action();
     return true;
-  } catch (const DeviceError& error) {
-    engine_.report(error.problem());
-    notify(Severity::Failure, error.what());
   } catch (const std::exception& error) {
-    engine_.report({.stage = std::string(stage), .explanation = error.what()});
+    engine_.report(problem_of(stage, error));
     notify(Severity::Failure, error.what());
   }
   return false;

@@ -75,7 +75,7 @@ class Session {
 
   i64 frames_ = 0, redraws_ = 0;
   int redraws_due_ = 0;
-  std::size_t problems_seen_ = 0;
+  u64 problems_seen_ = 0;
   Analysis analysis_;
   u64 analysis_version_ = 0;
   Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;

@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "app/capture/cameras.hpp"
-#include "app/commands/playback.hpp"
+#include "app/common/idle_settings.hpp"
+#include "app/common/options.hpp"
 #include "app/engine/opencv_code.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
@@ -127,7 +128,14 @@ void Session::list_presets() {
 
 void Session::act_on_file(Kind kind, const fs::path& file) {
   if (kind == Kind::LoadPreset) {
-    settings_ = load_preset(file, {.backend = settings_.backend});
+    // What belongs to the source and the machine stays; what an earlier preset set does not linger.
+    Settings base;
+    base.backend = settings_.backend;
+    base.blocks = settings_.blocks;
+    base.camera = settings_.camera;
+    base.input = settings_.input;
+    base.oct = settings_.oct;
+    settings_ = load_preset(file, base);
     return notify(Severity::Note, "Loaded " + file.string() + ". Ctrl+Z brings back the earlier settings.");
   }
   CommonOptions inputs = feed_->options();
@@ -159,6 +167,10 @@ void Session::toggle_recording(Outputs::Subject subject) {
   if (outputs_.recording()) return outputs_.stop_recording();
   if (subject == Outputs::Subject::Source ? !feed_->frame() : !model_.has_input)
     return notify(Severity::Warning, "There are no frames to record.");
+  if (subject == Outputs::Subject::Source && feed_->frame()->view.format == PixelFormat::Float32) {
+    return notify(Severity::Warning,
+                  "A video cannot hold float frames. Show them as a volume and export that as .nrrd.");
+  }
   outputs_.start_recording(subject, model_.capture.info);
   view_recording_starts_ = subject == Outputs::Subject::View;  // Its first picture sets the video's size.
   notify(Severity::Note, "Recording to " + outputs_.recording()->file);
@@ -180,11 +192,15 @@ void Session::copy(Kind what) {
     return notify(Severity::Note, "Copied the report.");
   }
   if (what == Kind::CopyCommandLine) {
-    const CommonOptions& source = feed_->options();
-    std::vector<std::string> words{"analyze", display_name(source.source)};
-    if (!model_.volume.empty()) words = {"render", source.source, "-o", "volume.png"};
-    if (!source.raw.empty()) words.insert(words.end(), {"--raw", source.raw});
-    window_.set_clipboard(command_line(words, settings_));
+    CommonOptions shown = feed_->options();
+    shown.settings = settings_;
+    shown.settings.view = model_.view(settings_);
+    const bool is_volume = !model_.volume.empty();
+    std::vector<std::string> words{"analyze", display_name(shown.source)};
+    if (is_volume) words = {"render", shown.source, "-o", "volume.png"};
+    if (!shown.raw.empty()) words.insert(words.end(), {"--raw", shown.raw});
+    window_.set_clipboard(
+        command_line(words, without_idle(shown, is_volume ? Product::View : Product::Table)));
     return notify(Severity::Note, "Copied the command line.");
   }
   if (model_.analysis == nullptr)

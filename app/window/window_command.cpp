@@ -1,6 +1,6 @@
 #include "app/window/window_command.hpp"
 
-#include "app/commands/console.hpp"
+#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/window/plain_window.hpp"

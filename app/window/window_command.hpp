@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "app/commands/options.hpp"
+#include "app/common/options.hpp"
 #include "gpu/core/error.hpp"
 
 namespace voxscope {

@@ -15,6 +15,10 @@ constexpr bool is_colour(PixelFormat format) {
   return format == PixelFormat::Bgr8 || format == PixelFormat::Bgr16;
 }
 
+constexpr bool is_eight_bit(PixelFormat format) {
+  return format == PixelFormat::Grey8 || format == PixelFormat::Bgr8;
+}
+
 constexpr int bytes_per_pixel(PixelFormat format) {
   switch (format) {
     case PixelFormat::Grey8: return 1;

@@ -14,6 +14,11 @@ std::string LoggedProblem::clock_text() const {
   return fmt::format("{:02}:{:02}:{:02}", local.tm_hour, local.tm_min, local.tm_sec);
 }
 
+Problem problem_of(std::string_view stage, const std::exception& error) {
+  if (const auto* device_error = dynamic_cast<const DeviceError*>(&error)) return device_error->problem();
+  return {.stage = std::string(stage), .explanation = error.what()};
+}
+
 void ProblemLog::add(Problem problem) {
   u64 count = 1;
   if (const auto earlier = std::ranges::find(entries_, problem, &LoggedProblem::problem);
@@ -23,13 +28,8 @@ void ProblemLog::add(Problem problem) {
   } else if (entries_.size() == kCapacity) {
     entries_.erase(entries_.begin());
   }
+  if (count == 1) ++distinct_;
   entries_.push_back({std::move(problem), std::chrono::system_clock::now(), count});
-}
-
-void ProblemLog::add(std::string_view stage, const std::exception& error) {
-  const auto* device_error = dynamic_cast<const DeviceError*>(&error);
-  add(device_error != nullptr ? device_error->problem()
-                              : Problem{.stage = std::string(stage), .explanation = error.what()});
 }
 
 std::optional<Severity> ProblemLog::status() const {

@@ -20,6 +20,9 @@ struct LoggedProblem {
   std::string clock_text() const;
 };
 
+/// An exception as a failure of `stage`. A DeviceError keeps its own details.
+Problem problem_of(std::string_view stage, const std::exception& error);
+
 /// What the Errors panel lists. It belongs to one thread.
 class ProblemLog {
  public:
@@ -27,12 +30,12 @@ class ProblemLog {
 
   /// A repeat folds into its earlier entry, which moves to the end. Past the capacity the oldest goes.
   void add(Problem problem);
-  /// Logs an exception as a failure of `stage`. A DeviceError keeps its own details.
-  void add(std::string_view stage, const std::exception& error);
   void clear() { entries_.clear(); }
 
   /// Oldest first.
   const std::vector<LoggedProblem>& entries() const { return entries_; }
+  /// How many entries have ever been made, so that a reader can tell when there is a new one.
+  u64 distinct() const { return distinct_; }
   /// The status light: the gravest entry's severity, or nothing if the log is empty.
   std::optional<Severity> status() const;
   /// The log as text to paste into a bug report, headed by the version and the device.
@@ -40,6 +43,7 @@ class ProblemLog {
 
  private:
   std::vector<LoggedProblem> entries_;
+  u64 distinct_ = 0;
 };
 
 /// "note", "warning" or "error".

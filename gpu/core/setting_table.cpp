@@ -6,6 +6,7 @@
 
 #include "gpu/core/error.hpp"
 #include "gpu/core/frame.hpp"
+#include "gpu/core/viewpoint.hpp"
 
 // Names and choices are stored in presets and scripts: add to them, but never change or remove one.
 // Choices are listed in the order of their enumeration.
@@ -176,7 +177,7 @@ Table light_and_viewpoint() {
      FIELD(light.sun_elevation), {-90, 90}},
     {"Viewpoint", "yaw", "Yaw", "Degrees to the right of the scene's own framing.", FIELD(orbit.yaw), kAnyFloat},
     {"Viewpoint", "pitch", "Pitch", "Degrees above the scene's own framing.", FIELD(orbit.pitch), {-180, 180}},
-    {"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.", FIELD(orbit.zoom), {0.05, 500}},
+    {"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.", FIELD(orbit.zoom), kZoomLimits},
     {"Viewpoint", "pan", "Pan", "The point looked at, from the scene's centre, in units of its radius.",
      FIELD(orbit.pan), kAnyFloat},
   };

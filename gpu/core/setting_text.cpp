@@ -5,6 +5,7 @@
 
 #include "gpu/core/error.hpp"
 #include "gpu/core/setting_table.hpp"
+#include "gpu/core/text.hpp"
 
 // Settings to text and back. `Form<T>` holds the syntax, the writer and the reader of one type of field.
 
@@ -38,8 +39,7 @@ std::pair<Text, Text> name_and_value(Text text) {
 
 template <class T>
 T number(Text text, Range<double> limits) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
+  text = without_plus(trimmed(text));
   std::conditional_t<std::is_integral_v<T>, i64, float> value{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error == std::errc::invalid_argument || end != text.end()) throw BadSyntax();
@@ -101,7 +101,7 @@ struct Form<Size2> {
   }
   static Size2 read(Text text, const Setting& setting) {
     if (text == "auto") return {};
-    const auto [width, height] = numbers<int, 2>(text, 'x', setting.limits);
+    const auto [width, height] = numbers<int, 2>(lower_case(text), 'x', setting.limits);
     return {width, height};
   }
 };
@@ -218,7 +218,8 @@ struct Form<BlockShapes> {
   static void add(BlockShapes& shapes, Text text, const Setting& /*setting*/) {
     const auto [name, value] = name_and_value(text);
     const Kernel& kernel = kernel_named(name);
-    const std::vector<Text> sides = split(value, 'x', 1, 3);
+    const std::string lowered = lower_case(value);
+    const std::vector<Text> sides = split(lowered, 'x', 1, 3);
     const auto side = [&](std::size_t axis) {
       return axis < sides.size() ? number<int>(sides[axis], {0, 1e6}) : 1;
     };

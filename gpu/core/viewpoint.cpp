@@ -88,6 +88,12 @@ Orbit turned(const SceneFrame& scene, Orbit orbit, float yaw, float pitch) {
   return orbit;
 }
 
+Orbit zoomed(Orbit orbit, float factor) {
+  orbit.zoom =
+      clamped(orbit.zoom * factor, static_cast<float>(kZoomLimits.low), static_cast<float>(kZoomLimits.high));
+  return orbit;
+}
+
 Orbit panned(const SceneFrame& scene, Orbit orbit, Vec2f pixels, Size2 image) {
   if (scene.size.count() == 0 || image.empty()) return orbit;
   const Axes axes = axes_of(scene, orbit);

@@ -46,6 +46,8 @@ RayCamera camera_for(const SceneFrame& scene, const Orbit& orbit, Size2 image);
 
 /// Turns the orbit by degrees, stopping short of the poles.
 Orbit turned(const SceneFrame& scene, Orbit orbit, float yaw, float pitch);
+constexpr Range<double> kZoomLimits{0.05, 500};
+Orbit zoomed(Orbit orbit, float factor);
 /// Moves the orbit so that the scene follows a drag of `pixels`.
 Orbit panned(const SceneFrame& scene, Orbit orbit, Vec2f pixels, Size2 image);
 

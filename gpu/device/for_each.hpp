@@ -65,7 +65,6 @@ struct RowCount {
   u32 capacity;
 
   VOXSCOPE_HD u32 rows() const { return lesser(*count, capacity); }
-  VOXSCOPE_HD bool overflowed() const { return *count > capacity; }
 };
 
 /// Spreads a table's rows over a grid whose size does not depend on their number.

@@ -33,14 +33,6 @@ VOXSCOPE_HD int lowest_bit(u32 bits) {
 #endif
 }
 
-VOXSCOPE_HD int highest_bit(u32 bits) {
-#ifdef __CUDA_ARCH__
-  return 31 - __clz(static_cast<int>(bits));
-#else
-  return 31 - __builtin_clz(bits);
-#endif
-}
-
 template <class To, class From>
 VOXSCOPE_HD To bits_as(From value) {
   static_assert(sizeof(To) == sizeof(From));

@@ -18,7 +18,6 @@ class PinnedMemory {
 
   std::byte* data() const { return data_; }
   std::size_t size() const { return size_; }
-  bool pinned() const { return pinned_; }
 
  private:
   std::byte* data_ = nullptr;

@@ -28,7 +28,7 @@ void Masker::threshold(Planes<const T> planes, std::optional<Range<int>> range, 
     constexpr int kValues = 1 << (8 * sizeof(T));
     value_bins_.resize(Size3{kValues});
     histogram(device_, extent_of(area.size()), BinValues<T>{planes, area, false, {}}, value_bins_);
-    for (const auto step : {Otsu::Step::Sum, Otsu::Step::Score, Otsu::Step::Choose}) {
+    for (const auto step : Otsu::kSteps) {
       for_each(
           device_, kernels::kOtsu, {Otsu::kParts},
           Otsu{step, value_bins_.data(), kValues / Otsu::kParts, otsu_parts_.data(), otsu_range_.data()});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "gpu/core/geometry.hpp"
 
 namespace voxscope {
@@ -9,6 +11,7 @@ namespace voxscope {
 struct Otsu {
   static constexpr int kParts = 256;
   enum class Step { Sum, Score, Choose };
+  static constexpr std::array kSteps{Step::Sum, Step::Score, Step::Choose};
 
   struct Part {
     u64 count, sum;

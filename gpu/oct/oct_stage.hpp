@@ -10,8 +10,6 @@ namespace voxscope {
 
 /// The samples that a spectrum may have.
 constexpr Range<int> kOctLengths{16, 4096};
-/// No result is lower, but for rounding.
-constexpr float kOctFloorDb = -120;
 
 /// Turns frames whose rows are spectra into depth images.
 ///

@@ -13,6 +13,9 @@ namespace voxscope::patterns {
 
 using Bgr = std::array<u8, 3>;
 
+inline Vec3i rgb_of(Bgr pixel) { return {pixel[2], pixel[1], pixel[0]}; }
+inline Vec3i rgb_of(int grey) { return {grey, grey, grey}; }
+
 template <class T, class Pixel>
 HostImage<T> draw(Size2 size, const Pixel& pixel) {
   HostImage<T> image(size);

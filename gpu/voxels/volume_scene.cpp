@@ -16,7 +16,7 @@ constexpr int kSurveyedSlices = 8;
 int otsu_bin(const Histogram& histogram) {
   std::array<Otsu::Part, Otsu::kParts> parts{};
   Range<int> upper;
-  for (const auto step : {Otsu::Step::Sum, Otsu::Step::Score, Otsu::Step::Choose}) {
+  for (const auto step : Otsu::kSteps) {
     for (int part = 0; part < Otsu::kParts; ++part)
       Otsu{step, histogram.data(), 1, parts.data(), &upper}(part);
   }
@@ -39,12 +39,14 @@ void choose_levels(VolumeSummary& summary, const VolumeSettings& settings) {
   const int split = otsu_bin(summary.histogram);
   const int background = quantile_bin(summary.histogram, 0, split, 0.75);
   const int brightest = quantile_bin(summary.histogram, split, 256, 0.995);
-  const bool flat = summary.values.low == summary.values.high;
-  const Range<float> levels = flat ? Range<float>{lesser(0.0F, summary.values.low - 1), summary.values.high}
-                                   : Range<float>{value_at(static_cast<float>(background)),
-                                                  value_at(static_cast<float>(brightest + 1))};
-  summary.threshold =
-      summary.has_palette ? 1 : settings.threshold.value_or(value_at(static_cast<float>(split)));
+  Range<float> levels{value_at(static_cast<float>(background)), value_at(static_cast<float>(brightest + 1))};
+  float threshold = value_at(static_cast<float>(split));
+  if (summary.values.low == summary.values.high) {
+    // One value throughout is a solid block, unless it is 0.
+    threshold = summary.values.high == 0 ? 1 : summary.values.high;
+    levels = {lesser(0.0F, threshold - 1), threshold};
+  }
+  summary.threshold = summary.has_palette ? 1 : settings.threshold.value_or(threshold);
   summary.levels = settings.levels.value_or(levels);
 }
 

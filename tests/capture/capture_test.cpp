@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/capture/camera/mode_choice.hpp"
+#include "gpu/core/clock.hpp"
 #include "tests/capture/footage.hpp"
 #include "tests/capture/waiting.hpp"
 
@@ -153,12 +154,14 @@ TEST_F(CaptureOfAFile, SurvivesRandomRequests) {
 
 TEST(Capture, NeverRunsAheadOfTheSourcesRate) {
   std::atomic<int> wakes = 0;
-  const double seconds = seconds_for([&] {
-    Capture capture("demo:16x9@100", {}, Delivery::Paced, [&] { ++wakes; });
-    while (polled(capture)->index < 30) EXPECT_GE(capture.status().captured, 1);
-    EXPECT_GT(capture.status().rate, 0);
-  });
-  EXPECT_GE(seconds, 0.3);
+  const Clock::time_point start = Clock::now();
+  Capture capture("demo:16x9@100", {}, Delivery::Paced, [&] { ++wakes; });
+  for (i64 index = 0; index < 30;) {
+    const FrameHandle frame = polled(capture);
+    index = frame->index;
+    EXPECT_GE(seconds_between(start, frame->captured), frame->time_s);
+  }
+  EXPECT_GT(capture.status().rate, 0);
   EXPECT_GE(wakes, 30);
 }
 

@@ -4,7 +4,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
 
-#include "app/capture/files/natural_order.hpp"
+#include "gpu/core/natural_order.hpp"
 #include "tests/capture/footage.hpp"
 
 namespace voxscope::test {
@@ -50,17 +50,45 @@ TEST(Image, DropsAlpha) {
             0);
 }
 
+/// EXIF data that holds nothing but an orientation.
+std::string exif(int orientation) {
+  return "MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s + static_cast<char>(orientation) +
+         std::string(6, 0);
+}
+
+std::string with_jpeg_exif(std::string jpeg, int orientation) {
+  return jpeg.insert(2, "\xFF\xE1\0\x22"s + "Exif\0\0"s + exif(orientation));
+}
+
 TEST(Image, AppliesExifOrientation) {
   const ScratchFolder folder;
   const std::string jpeg = encoded(".jpg", noise_picture(24, 16, CV_8UC3));
-  const std::string quarter_turn =
-      "\xFF\xE1\0\x22"
-      "Exif\0\0MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"s;
   cv::Mat expected;
   cv::rotate(first_picture(folder.write("plain.jpg", jpeg)), expected, cv::ROTATE_90_CLOCKWISE);
-  EXPECT_EQ(
-      difference(first_picture(folder.write("a.JPG", std::string(jpeg).insert(2, quarter_turn))), expected),
-      0);
+  EXPECT_EQ(difference(first_picture(folder.write("a.JPG", with_jpeg_exif(jpeg, 6))), expected), 0);
+}
+
+TEST(Image, TurnsAWebpAsOpenCvTurnsAJpeg) {
+  const ScratchFolder folder;
+  const std::string jpeg = encoded(".jpg", noise_picture(24, 16, CV_8UC3));
+  const std::string lossless = encoded(".webp", first_picture(folder.write("plain.jpg", jpeg)));
+  for (int orientation = 1; orientation <= 8; ++orientation) {
+    const std::string chunks = "WEBPVP8X\x0A\0\0\0\x08\0\0\0\x17\0\0\x0F\0\0"s + lossless.substr(12) +
+                               "EXIF\x1A\0\0\0"s + exif(orientation);
+    const auto length = static_cast<u32>(chunks.size());
+    const std::string webp = "RIFF" + std::string(reinterpret_cast<const char*>(&length), 4) + chunks;
+    EXPECT_EQ(difference(first_picture(folder.write("a.webp", webp)),
+                         first_picture(folder.write("a.jpg", with_jpeg_exif(jpeg, orientation)))),
+              0)
+        << orientation;
+  }
+}
+
+TEST(Image, SaysThatOnlyOnePictureOfAnAnimationIsRead) {
+  SKIP_UNLESS_WORKS("ffmpeg -version");
+  const ScratchFolder folder;
+  const auto source = open_source(ffmpeg(folder, "-f lavfi -i testsrc2=s=32x24:d=0.2 -f apng", "a.png"));
+  EXPECT_THAT(warnings_of(*source), ::testing::HasSubstr("only the first picture"));
 }
 
 TEST(Image, TruncationIsAnErrorButATrailerIsNot) {
@@ -135,6 +163,9 @@ TEST(Folder, ReadsImagesInNaturalOrderAndNothingElse) {
   const auto frames = frames_of(folder.path());
   EXPECT_THAT(first_bytes(frames), ElementsAre(2, 3, 10));
   EXPECT_EQ(frames.back()->view.size.width, 7);
+  EXPECT_EQ(warnings_of(*open_source(folder.path())), "");
+  folder.write("frame4.HEIC", "a phone's picture");
+  EXPECT_THAT(warnings_of(*open_source(folder.path())), ::testing::HasSubstr("frame4.HEIC are left out"));
 }
 
 TEST(Folder, NaturalOrderIsTotal) {

@@ -70,16 +70,19 @@ TEST(Stream, OpeningAndReadingTimeOut) {
   EXPECT_ERROR(frames_of(*source), "timed out");
 }
 
-TEST(Stream, ASilentServerDoesNotDelayQuitting) {
+TEST(Stream, QuittingHangsUpOnASilentServer) {
   std::atomic<bool> asked = false;
-  const LoopbackServer server([&](const std::string&, int) {
+  // It serves nobody else until its first caller has gone.
+  const LoopbackServer server([&](const std::string&, int count) {
     asked = true;
-    return Reply{"", FallSilent};
+    return count == 0 ? Reply{"", TakeNextRequest} : Reply{motion_jpeg()};
   });
-  auto capture = std::make_unique<Capture>(server.url(), SourceOptions{.timeout = 60s}, Delivery::Paced);
-  ASSERT_TRUE(eventually([&] { return asked.load(); }));
-  EXPECT_EQ(capture->status().state, CaptureState::Opening);
-  EXPECT_LT(seconds_for([&] { capture.reset(); }), 2);
+  {
+    const Capture capture(server.url(), {.timeout = 1h}, Delivery::Paced);
+    ASSERT_TRUE(eventually([&] { return asked.load(); }));
+    EXPECT_EQ(capture.status().state, CaptureState::Opening);
+  }
+  EXPECT_TRUE(open_source(server.url(), {.timeout = 60s})->read());
 }
 
 TEST(Stream, ThePasswordIsSentButNeverShown) {

@@ -20,11 +20,4 @@ inline FrameHandle polled(Capture& capture) {
   return frame;
 }
 
-template <class Work>
-double seconds_for(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 }  // namespace voxscope::test

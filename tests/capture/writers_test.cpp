@@ -35,13 +35,11 @@ TEST(WriteImage, KeepsWhatTheTypeCanHold) {
   EXPECT_EQ(cv::imread(folder / "deep.ppm").at<cv::Vec3b>(1, 1), cv::Vec3b(255, 255, 255));
 }
 
-TEST(WriteImage, TakesRenderedViewsEitherWayUp) {
+TEST(WriteImage, TakesRenderedViews) {
   const ScratchFolder folder;
   const Rgba column[]{{1, 2, 3, 0}, {4, 5, 6, 0}};
-  for (const bool bottom_up : {false, true}) {
-    write_image(folder / "a.png", {column, {1, 2}, bottom_up});
-    EXPECT_EQ(cv::imread(folder / "a.png").at<cv::Vec3b>(bottom_up ? 1 : 0, 0), cv::Vec3b(3, 2, 1));
-  }
+  write_image(folder / "a.png", {column, {1, 2}});
+  EXPECT_EQ(cv::imread(folder / "a.png").at<cv::Vec3b>(0, 0), cv::Vec3b(3, 2, 1));
 }
 
 TEST(Writers, ExplainWhatTheyCannotWrite) {
@@ -119,16 +117,15 @@ TEST(Recorder, WritesOrCountsEveryFrameOfACapture) {
   EXPECT_GT(cv::PSNR(pixels(frames.at(0)), first_picture("demo:160x90")), 27);
 }
 
-TEST(Recorder, ASnapshotIsACopyOfTheFirstPicture) {
+TEST(Recorder, CopiesAPictureThatItDoesNotOwn) {
   const ScratchFolder folder;
   {
-    Rgba pixel{1, 2, 3, 255};
-    Recorder recorder(folder / "a.png", 0);
+    Rgba pixel{230, 120, 30, 255};
+    Recorder recorder(folder / "a.mkv", 0);
     recorder.add({&pixel, {1, 1}}, 0);
     pixel = {};
-    recorder.add({&pixel, {1, 1}}, 1);
   }
-  EXPECT_EQ(cv::imread(folder / "a.png").at<cv::Vec3b>(0, 0), cv::Vec3b(3, 2, 1));
+  EXPECT_LE(off_colour(frames_of(folder / "a.mkv").at(0), 0, 0, kOrange), 4);
 }
 
 TEST(Recorder, StopsByItselfOnAFullDisk) {

@@ -152,5 +152,18 @@ for region in skimage.measure.regionprops(skimage.io.imread(sys.argv[1])):
   }
 }
 
+TEST_P(Measurements, AFrameOf8192SquareIsLabeledToItsLastPixel) {
+  constexpr std::size_t kSide = 8192;
+  std::string pixels(kSide * kSide, 'a');
+  pixels.replace(kSide * (kSide - 2), kSide, kSide, 0);
+  const Table table = analyze({folder.write("big.raw", pixels), "--raw", "8192x8192:u8", "--range", "1:255"});
+  ASSERT_EQ(table.size(), 2);
+  EXPECT_EQ(table.number(0, "area"), kSide * (kSide - 2));
+  EXPECT_EQ(table.number(0, "x"), 4095.5);
+  // The second moment of a row of n pixels is (n^2 - 1) / 12.
+  EXPECT_NEAR(table.number(0, "major"), 4 * std::sqrt((kSide * kSide - 1) / 12.0), 1e-3);
+  EXPECT_EQ(table.number(1, "y"), 8191);
+}
+
 }  // namespace
 }  // namespace voxscope::test

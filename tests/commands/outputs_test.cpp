@@ -47,14 +47,17 @@ TEST_F(Outputs, CtrlCLeavesWholeRows) {
                                      std::to_string(Table(outcome.out).counts("frame").size()) + " frames"));
 }
 
-TEST_F(Outputs, CtrlCLeavesAPlayableVideo) {
+TEST_F(Outputs, CtrlCOrAClosedTerminalLeavesAPlayableVideo) {
   // Writing a frame's worth into the pipe only succeeds once the frames before it have been read.
-  const Outcome outcome = script(R"(mkfifo frames; set -m
-      voxscope render frames --raw 512x512:u8 --view frame -o cut.mp4 &
-      exec 3>frames; head -c $((512 * 512 * 40)) /dev/zero >&3; kill -INT $!; wait $!)");
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  const int frames = nlohmann::json::parse(output_of({"info", folder / "cut.mp4", "--json"})).at("frames");
-  EXPECT_THAT(outcome.err, HasSubstr("stopped after " + std::to_string(frames) + " frames"));
+  for (const std::string signal : {"INT", "HUP"}) {
+    const Outcome outcome = script(R"(rm -f frames cut.mp4; mkfifo frames; set -m
+        env --default-signal=HUP voxscope render frames --raw 512x512:u8 --view frame -o cut.mp4 &
+        exec 3>frames; head -c $((512 * 512 * 40)) /dev/zero >&3; kill -)" +
+                                   signal + " $!; wait $!");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    const int frames = nlohmann::json::parse(output_of({"info", folder / "cut.mp4", "--json"})).at("frames");
+    EXPECT_THAT(outcome.err, HasSubstr("stopped after " + std::to_string(frames) + " frames"));
+  }
 }
 
 TEST_F(Outputs, AClosedPipeEndsAnEndlessSourceQuietly) {
@@ -117,13 +120,43 @@ TEST_F(Outputs, NeverReplaceAnInputUnderAnyName) {
        {"render in/0.tif -o in/../in/0.tif", "render in/0.tif -o soft.tif", "render hard.tif -o in/0.tif",
         "render in -o in/0.tif", "analyze in/0.tif --csv soft.tif", "analyze in --labels in/%d.tif",
         "analyze in/0.tif >>hard.tif", "analyze - --raw 1x1:u8 --csv in/0.tif <in/0.tif",
-        "info in/0.tif --save-preset in/0.tif", "analyze in --preset p.json --csv p.json",
-        "in/0.tif --screenshot in/0.tif"}) {
+        "info in/0.tif --save-preset in/0.tif", "render file://$PWD/in/0.tif -o in/0.tif",
+        "analyze in --preset p.json --csv p.json", "in/0.tif --screenshot in/0.tif"}) {
     const Outcome outcome = script("voxscope " + command);
     EXPECT_EQ(outcome.status, 1) << command;
     EXPECT_THAT(outcome.err, HasSubstr("would replace the input")) << command;
   }
   EXPECT_EQ(contents_of(folder / "in/0.tif"), before);
+}
+
+TEST_F(Outputs, NeverReplaceFootageOrEachOther) {
+  const std::string picture = folder.write("a.PNG", "pixels");
+  expect_failure({"analyze", kDemo, "--csv", picture}, 1, "replaced by text");
+  expect_failure({"info", kDemo, "--save-preset", picture}, 1, "replaced by text");
+  EXPECT_EQ(contents_of(picture), "pixels");
+  expect_failure({"analyze", kDemo, "--csv", folder / "p", "--save-preset", folder / "./p"}, 2,
+                 "two outputs");
+
+  const std::string table = folder.write("kept.csv", "earlier\n");
+  expect_failure({"analyze", kDemo, "--csv", table, "--labels", folder / "a/b/%d.tif"}, 1,
+                 "create its folder");
+  EXPECT_EQ(contents_of(table), "earlier\n");
+}
+
+TEST_F(Outputs, ATableIsAppendedWhereTheShellAppends) {
+  for (const std::string name : {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}) {
+    const std::string table = folder.write("all.csv", "earlier\n");
+    script("voxscope analyze demo:96x64 --frames 1 --csv " + name + " >>all.csv");
+    EXPECT_THAT(contents_of(table), ::testing::StartsWith("earlier\nframe,")) << name;
+  }
+}
+
+TEST_F(Outputs, AVolumeThatDoesNotFitLeavesNothing) {
+  folder.write("v.nrrd",
+               "NRRD0004\ntype: uint8\ndimension: 1\nsizes: 9000\nencoding: raw\n\n" + std::string(9000, 1));
+  const Outcome outcome = script("mkdir out; ulimit -f 4; voxscope export v.nrrd -o out/v.nrrd");
+  EXPECT_THAT(outcome.err, HasSubstr("free some space"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "out"));
 }
 
 TEST_F(Outputs, ProgressShowsOnATerminalOnly) {

@@ -62,6 +62,8 @@ TEST_P(Render, AVideoHasEveryFrameOrOneTurnOfAVolume) {
   EXPECT_EQ(frames["frames"], 7);
   EXPECT_EQ(frames["size"], nlohmann::json({51, 33}));
   EXPECT_EQ(video_facts({volume(), "--size", "32x24"})["frames"], 120);
+  cv::imwrite(folder / "pages.tif", std::vector(3, blobs({16, 16}, CV_8UC1)));
+  EXPECT_EQ(video_facts({folder / "pages.tif", "--size", "32x24", "--frames", "9"})["frames"], 9);
 }
 
 TEST_P(Render, SaysWhatItAssumesAndWhyAPictureIsEmpty) {
@@ -73,6 +75,11 @@ TEST_P(Render, SaysWhatItAssumesAndWhyAPictureIsEmpty) {
   EXPECT_THAT(messages({"demo:96x64"}), HasSubstr("has no end, so 30 frames are taken"));
   EXPECT_THAT(messages({"demo:96x64", "--frames", "1", "--roi", "500,0,9,9"}),
               HasSubstr("outside the 96x64 frame"));
+  EXPECT_THAT(messages({"demo:96x64", "--frames", "5", "--view", "volume", "--stack", "3"}),
+              HasSubstr("last 3 of 5 frames"));
+  EXPECT_THAT(
+      messages({folder.write("black.raw", std::string(64, 0)), "--raw", "4x4:u8", "--view", "volume"}),
+      HasSubstr("the scene is empty"));
   EXPECT_THAT(messages({volume(), "--volume-threshold", "999"}), HasSubstr("the scene is empty"));
   EXPECT_THAT(messages({volume(), "--pan", "0,0,50"}), HasSubstr("no voxel is in sight"));
   EXPECT_THAT(messages({volume(), "--view", "red"}), HasSubstr("no 2D view"));

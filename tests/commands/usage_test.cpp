@@ -24,6 +24,7 @@ TEST(Usage, HelpNamesEveryCommandAndSetting) {
   }
   for (const Setting& setting : all_settings())
     EXPECT_THAT(help, HasSubstr("--" + std::string(setting.name)));
+  EXPECT_EQ(output_of({"help", "render"}), output_of({"render", "--help"}));
   EXPECT_THAT(output_of({"--version"}), ::testing::StartsWith("voxscope " + std::string(version())));
 }
 
@@ -32,6 +33,10 @@ TEST(Usage, MistakesExitWithTwoAndSayWhatToDo) {
   expect_failure({"render", kDemo}, 2, "--output is required");
   expect_failure({"analyze", kDemo, "--no-such-flag"}, 2, "--no-such-flag");
   expect_failure({kDemo, "sources"}, 2, "put the command first");
+  expect_failure({kDemo, "analyze"}, 2, "put the command first");
+  expect_failure({"analize", kDemo}, 2, "\"analize\" is no command");
+  expect_failure({"analyze", kDemo, "--cvs"}, 2, "see voxscope analyze --help");
+  expect_failure({"analyze", kDemo, "--csv", "--mirror"}, 2, "a file's name must follow");
   expect_failure({"--screenshot", "a.png", "info", kDemo}, 2, "is for the window");
   expect_failure({"analyze", kDemo, "--frames", "0"}, 2, "--frames");
   expect_failure({"analyze", kDemo, "--tolerance", "300"}, 2, "--tolerance \"300\": 300 is outside 0 to 255");
@@ -47,6 +52,24 @@ TEST(Usage, MistakesExitWithTwoAndSayWhatToDo) {
   expect_failure({"render", kDemo, "-o", "a.png", "--size", "0x9"}, 2, "--size");
   expect_failure({"render", kDemo, "-o", "a.png", "--block", "raycast=16x16x16"}, 2, "4096 threads");
   expect_failure({"tune", "--backend", "cpu"}, 2, "only a GPU");
+}
+
+TEST(Usage, AFlagWithoutEffectIsPointedOut) {
+  const ScratchFolder folder;
+  const auto messages = [&](Words arguments) {
+    arguments.insert(arguments.end(), {kDemo, "--frames", "1", "--backend", "cpu"});
+    if (arguments[0] == "render")
+      arguments.insert(arguments.end(), {"-o", folder / "a.png", "--size", "8X8"});
+    return run_voxscope(arguments).err;
+  };
+  EXPECT_THAT(messages({"analyze", "--resample", "k.csv"}),
+              HasSubstr("--resample has no effect without --oct"));
+  EXPECT_THAT(messages({"analyze", "--open", "2"}), HasSubstr("--open has no effect with --segment regions"));
+  EXPECT_THAT(messages({"analyze", "--range", "1:9", "--merge", "3"}), HasSubstr("--merge has no effect"));
+  EXPECT_THAT(messages({"render", "--volume-mode", "mip"}), HasSubstr("no effect without --view volume"));
+  EXPECT_EQ(messages({"analyze", "--range", "1:9", "--open", "+2", "--mirror"}), "");
+  EXPECT_EQ(messages({"render", "--view", "colours", "--bins", "16", "--yaw", "9"}), "");
+  EXPECT_EQ(messages({"analyze", "--yaw", "9", "--save-preset", folder / "p.json"}), "");
 }
 
 TEST(Usage, AMistakeNeverEchoesAPassword) {
@@ -79,10 +102,9 @@ TEST(Usage, FlagsOverrideAPresetWhereverTheyStand) {
 
 TEST(Usage, APresetIsFoundByNameAmongTheUsersOwn) {
   const ScratchFolder folder;
-  std::filesystem::create_directory(folder / "voxscope");
-  folder.write("voxscope/mine.json", R"({"version": 1, "open": 5})");
-  run_voxscope({"info", kDemo, "--preset", "mine", "--save-preset", folder / "p.json"},
-               {"XDG_CONFIG_HOME=" + folder.path().string()});
+  const Words home{"XDG_CONFIG_HOME=" + folder.path().string()};
+  run_voxscope({"info", kDemo, "--open", "5", "--save-preset", folder / "voxscope/mine.json"}, home);
+  run_voxscope({"info", kDemo, "--preset", "mine", "--save-preset", folder / "p.json"}, home);
   EXPECT_EQ(load_preset(folder / "p.json").segments.open, 5);
 }
 

@@ -136,7 +136,8 @@ TEST_P(Engines, ABadCurveFileIsNamedAndLeavesTheEngineUsable) {
 
   oct.oct.resample_file = folder.write("short.csv", "0\n1\n2\n");
   engine.set_settings(oct);
-  EXPECT_ERROR(play_squares(engine, 0, 0), "short.csv: it has 3 values, but a spectrum has 96 samples");
+  EXPECT_ERROR(play_squares(engine, 0, 0),
+               "short.csv: the resampling curve has 3 values and a spectrum has 96");
   engine.set_settings(settings);
   engine.run({.tracks = true});
   EXPECT_THAT(engine.tracks().numbers, ElementsAre(1, 2));
@@ -176,6 +177,22 @@ TEST(EngineBackend, ChangingItKeepsTheFrameAndTheTracks) {
     EXPECT_EQ(engine.ask([](Pipeline& pipeline) { return pipeline.labels(); })(10, 29), 2);
     EXPECT_EQ(engine.device().info().backend, backend);
     EXPECT_THAT(engine.tracks().numbers, ElementsAre(2, 1));
+  }
+}
+
+TEST_P(Engines, TheHistoryWorkAloneGivesTheSameLastPictureAsDrawingEveryFrame) {
+  for (const View view : {View::Relief, View::Colours, View::Trails, View::Volume}) {
+    settings.view = view;
+    settings.segments.mode = SegmentMode::Motion;
+    settings.colours.bins = 16;
+    const Work draw{.scene_target = {{48, 32}}};
+    const auto last_picture = [&](const Work& earlier) {
+      Engine engine(settings);
+      play_squares(engine, 0, 3, earlier);
+      play_squares(engine, 4, 4, draw);
+      return engine.scene_canvas().pixels();
+    };
+    EXPECT_TRUE(last_picture(history_work(settings)) == last_picture(draw)) << static_cast<int>(view);
   }
 }
 

@@ -107,5 +107,13 @@ TEST(Preset, TheShippedOnesOpenAndGiveTheSameSegmentsOverAnySettings) {
   EXPECT_GE(count, 3);
 }
 
+TEST(Preset, ACurveBesideItMovesWithIt) {
+  const ScratchFolder folder;
+  std::filesystem::create_directory(folder / "old");
+  save_preset(folder / "old/p.json", {.oct = {.resample_file = folder / "old/k.csv"}});
+  std::filesystem::rename(folder / "old", folder / "new");
+  EXPECT_EQ(load_preset(folder / "new/p.json").oct.resample_file, folder / "new/k.csv");
+}
+
 }  // namespace
 }  // namespace voxscope::test

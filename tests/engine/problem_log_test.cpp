@@ -19,15 +19,17 @@ TEST(ProblemLog, FoldsRepeatsAndShowsTheGravest) {
               ::testing::ContainsRegex(
                   "on this CPU\n.*..:..:.. warning .capture. read: it is slow .EIO.; wait .2 times.\n"));
 
-  log.add("scene", DeviceError(DeviceError::Kind::Fatal, {.stage = "raycast", .name = "cudaErrorUnknown"}));
+  log.add(problem_of(
+      "scene", DeviceError(DeviceError::Kind::Fatal, {.stage = "raycast", .name = "cudaErrorUnknown"})));
   EXPECT_EQ(log.entries().back().problem.name, "cudaErrorUnknown");
   EXPECT_EQ(log.status(), Severity::Failure);
 }
 
 TEST(ProblemLog, KeepsOnlyTheLatest) {
   ProblemLog log;
-  for (int i = 0; i < 1000; ++i) log.add("stage", Error(std::to_string(i)));
+  for (int i = 0; i < 1000; ++i) log.add(problem_of("stage", Error(std::to_string(i))));
   EXPECT_EQ(log.entries().size(), ProblemLog::kCapacity);
+  EXPECT_EQ(log.distinct(), 1000);
   EXPECT_EQ(log.entries().back().problem.explanation, "999");
 }
 

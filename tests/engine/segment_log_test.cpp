@@ -57,7 +57,6 @@ TEST(SegmentLog, WritesEveryRowInOrderHoweverSmallItsBacklog) {
     append_rows(expected, rows, TableFormat::Csv);
   }
   log.close();
-  EXPECT_EQ(log.rows_written(), 500);
   EXPECT_EQ(contents_of(folder / "log.csv"), expected);
 }
 

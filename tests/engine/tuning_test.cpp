@@ -1,4 +1,5 @@
 #include "app/engine/tuner.hpp"
+#include "gpu/core/kernels.hpp"
 #include "tests/engine/engine_fixture.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
@@ -79,6 +80,13 @@ TEST_P(Tuning, TriesEveryShapeAndFindsTheSameOutput) {
   tuner.save(folder / "t.json");
   std::vector<Problem> problems;
   EXPECT_EQ(read_tuning(folder / "t.json", problems).at(0).shapes, winners);
+}
+
+TEST_P(Tuning, CoversTheKernelsThatNeedAMotionBackground) {
+  Engine engine({.backend = threshold_on(GetParam()).backend, .segments = {.mode = SegmentMode::Motion}});
+  play_squares(engine, 0, 0);
+  const Tuner tuner(engine, {32, 24});
+  EXPECT_EQ(std::ranges::count(tuner.report().kernels, &kernels::kExposure, &KernelTuning::kernel), 1);
 }
 
 TEST(TunedShapes, ApplyToTheirGpuAndSizeUnderTheUsersOwn) {

@@ -125,8 +125,7 @@ TEST(Curve, ReadsBackExactlyAndChecksItsLength) {
   const ScratchFolder folder;
   const std::vector values{0.1F, -1e-20F, 3.4028235e38F, 1022.92805F, 1e-45F};
   write_curve(folder / "c.csv", values);
-  EXPECT_EQ(read_curve(folder / "c.csv", 5), values);
-  EXPECT_ERROR(read_curve(folder / "c.csv", 1024), "c.csv: the curve has 5 values and a spectrum has 1024");
+  EXPECT_EQ(read_curve(folder / "c.csv"), values);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "app/formats/text.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
+#include "gpu/core/text.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
 

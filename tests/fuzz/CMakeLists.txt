@@ -11,7 +11,7 @@ add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-re
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
 find_package(fmt REQUIRED)
-add_library(voxscope_core STATIC ${root}/gpu/core/frame.cpp ${root}/gpu/core/volume.cpp)
+add_library(voxscope_core STATIC ${root}/gpu/core/frame.cpp ${root}/gpu/core/text.cpp ${root}/gpu/core/volume.cpp)
 target_include_directories(voxscope_core PUBLIC ${root})
 target_link_libraries(voxscope_core PUBLIC fmt::fmt)
 add_subdirectory(${root}/app/formats formats)

@@ -10,9 +10,7 @@ namespace {
 using LabelingTest = OnBackend;
 ON_BOTH_BACKENDS(LabelingTest);
 
-Vec3i rgb_of(u8 grey) { return {grey, grey, grey}; }
-Vec3i rgb_of(u16 grey) { return {grey, grey, grey}; }
-Vec3i rgb_of(Bgr pixel) { return {pixel[2], pixel[1], pixel[0]}; }
+using patterns::rgb_of;
 
 template <class T>
 void expect_result(Rig& rig, const HostImage<T>& image, const HostImage<u32>& expected) {

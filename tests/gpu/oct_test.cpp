@@ -123,7 +123,7 @@ TEST_P(Oct, ACosineLandsInItsBinAndSilenceOnTheFloor) {
   const HostImage<float> depth = depth_of(frame, {.dc = DcRemoval::None, .window = OctWindow::Rectangle});
   EXPECT_NEAR(depth(0, 333), 60, 1e-3);
   EXPECT_LT(depth(0, 334), -50);
-  EXPECT_NEAR(depth(1, 333), kOctFloorDb, 1e-3);
+  EXPECT_NEAR(depth(1, 333), -120, 1e-3);
 }
 
 TEST_P(Oct, SamplesThatAreNotFiniteSpoilNothing) {

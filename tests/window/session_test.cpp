@@ -70,13 +70,22 @@ TEST_F(OpenSession, AStillPictureIsRefinedAtFullScaleAndThenLeftAlone) {
 }
 
 TEST_F(OpenSession, CopiesTheCommandLineTheCodeAndTheReport) {
-  start("demo:96x54", {.segments = {.mode = SegmentMode::Threshold, .range = Range{40, 90}}});
+  start("demo:96x54",
+        {.segments = {.mode = SegmentMode::Threshold, .range = Range{40, 90}}, .orbit = {.yaw = 5}});
   session_->act({Kind::CopyCommandLine});
-  EXPECT_THAT(clipboard(), AllOf(::testing::StartsWith("voxscope analyze demo:96x54"), HasSubstr("40:90")));
+  EXPECT_THAT(clipboard(), AllOf(::testing::StartsWith("voxscope analyze demo:96x54"), HasSubstr("40:90"),
+                                 Not(HasSubstr("--yaw"))));
   session_->act({Kind::CopyPython});
   EXPECT_THAT(clipboard(), HasSubstr("def voxscope_masks"));
   session_->act({Kind::CopyReport});
   EXPECT_THAT(clipboard(), HasSubstr(model().renderer));
+}
+
+TEST_F(OpenSession, APresetKeepsWhatBelongsToTheSource) {
+  start("demo:96x54", {.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.open = 2}});
+  session_->act({Kind::LoadPreset, folder_.write("p.json", R"({"version": 1, "close": 3})")});
+  EXPECT_EQ(session_->settings(),
+            (Settings{.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.close = 3}}));
 }
 
 TEST_F(OpenSession, BadFilesAreLoggedAndTheWindowGoesOn) {
@@ -108,7 +117,7 @@ TEST_F(OpenSession, RecordsAnOctBackgroundAndRecoversFromAWrongCurve) {
   for (int sample = 0; sample < 256 * 8; ++sample) spectra += static_cast<char>(sample % 256);
   start(folder_.write("spectra.pgm", "P5 256 8 255\n" + spectra), {.oct = {.enabled = true}});
   session_->act({Kind::RecordBackground, folder_ / "dark.csv"});
-  EXPECT_FLOAT_EQ(read_curve(folder_ / "dark.csv", 256)[200], 200);
+  EXPECT_FLOAT_EQ(read_curve(folder_ / "dark.csv")[200], 200);
   EXPECT_EQ(session_->settings().oct.background_file, folder_ / "dark.csv");
   session_->settings().oct.resample_file = folder_.write("short.csv", "1\n2\n");
   ASSERT_TRUE(turn_until([&] { return !model().failure.empty(); }));

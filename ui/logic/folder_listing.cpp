@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include "gpu/core/error.hpp"
+#include "gpu/core/natural_order.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope::ui {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_extension(const fs::path& file, std::string_view extension) {
-  return extension.empty() || strcasecmp(file.extension().c_str(), std::string(extension).c_str()) == 0;
+  return extension.empty() || lower_case(file.extension().string()) == extension;
 }
 
 }  // namespace
@@ -30,7 +31,7 @@ std::vector<FolderEntry> list_folder(const fs::path& folder, std::string_view ex
   }
   if (error) throw Error("Cannot read this folder: " + error.message());
   std::ranges::sort(entries, [](const FolderEntry& a, const FolderEntry& b) {
-    return a.is_folder != b.is_folder ? a.is_folder : strverscmp(a.name.c_str(), b.name.c_str()) < 0;
+    return a.is_folder != b.is_folder ? a.is_folder : naturally_before(a.name, b.name);
   });
   return entries;
 }

@@ -15,7 +15,7 @@ enum Field { kTrack, kId, kClass, kArea, kX, kY, kWidth, kHeight, kMajor, kMinor
 constexpr std::array<Column, kFields> kColumns{{
     {"Track", 1.1F, false, "A number that stays with the object from frame to frame."},
     {"Id", 0.7F, true, "The segment's label in this frame."},
-    {"Colour", 1.9F, false, "Its class, or else its mean red, green and blue."},
+    {"Colour", 1.9F, false, "Its class, or else its mean grey, or red, green and blue."},
     {"Area", 1, true, "In pixels."},
     {"x", 0.9F, true, "The centroid."},
     {"y", 0.9F, true, "The centroid."},
@@ -67,11 +67,15 @@ void segment_row(Context& context, std::size_t index) {
   ImGui::TableNextColumn();
   const Vec3<double> mean = segment.mean_colour();
   const bool named = segment.class_index >= 0 && segment.class_index < std::ssize(classes);
-  dotted_cell(ink(segment.colour), named ? classes[segment.class_index].name
-                                         : fmt::format("{:.0f}, {:.0f}, {:.0f}", mean.x, mean.y, mean.z));
+  const std::string colour = is_colour(context.model.capture.info.format)
+                                 ? fmt::format("{:.0f}, {:.0f}, {:.0f}", mean.x, mean.y, mean.z)
+                                 : fmt::format("{:.0f}", mean.x);
+  dotted_cell(ink(segment.colour), named ? classes[segment.class_index].name : colour);
   for (int field = kArea; field < kFields; ++field) {
     const bool whole_number = field == kArea || field == kWidth || field == kHeight;
-    number_cell(fmt::format("{:.{}f}", value_of(context.model, index, field), whole_number ? 0 : 1));
+    // Adding 0 takes the sign off an angle that rounds to -0.
+    const double tenths = std::round(10 * value_of(context.model, index, field)) + 0.0;
+    number_cell(fmt::format("{:.{}f}", tenths / 10, whole_number ? 0 : 1));
   }
 }
 

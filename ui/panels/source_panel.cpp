@@ -67,8 +67,7 @@ void source_panel(Context& context) {
     heading("Input");
     setting_row(context, "mirror");
     if (info.format == PixelFormat::Float32) setting_row(context, "float-range");
-    if (info.format != PixelFormat::Grey8 && info.format != PixelFormat::Bgr8)
-      setting_row(context, "white-level");
+    if (!is_eight_bit(info.format)) setting_row(context, "white-level");
   }
 
   heading("Processing");

@@ -35,9 +35,7 @@ void move_camera(Context& context, const Gesture& gesture, Size2 view) {
                 ? turned(frame, orbit, -gesture.moved.x * degrees, gesture.moved.y * degrees)
                 : panned(frame, orbit, gesture.moved, view);
   }
-  const Range<double> limits = setting_named("zoom").limits;
-  orbit.zoom =
-      std::clamp(orbit.zoom * gesture.zoom, static_cast<float>(limits.low), static_cast<float>(limits.high));
+  orbit = zoomed(orbit, gesture.zoom);
   if (gesture.double_clicked) orbit = {};
 }
 

@@ -9,12 +9,11 @@
 #include "app/capture/camera/v4l2_device.hpp"
 #include "app/capture/mat.hpp"
 #include "app/capture/openers.hpp"
-#include "app/formats/text.hpp"
+#include "gpu/core/clock.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 std::string device_path(const std::string& spec) {
   constexpr std::string_view kPrefix = "camera:";

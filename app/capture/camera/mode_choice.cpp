@@ -5,7 +5,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "app/formats/text.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -8,7 +8,7 @@
 #include "app/capture/demo/noise.hpp"
 #include "app/capture/openers.hpp"
 #include "app/capture/spec.hpp"
-#include "app/formats/text.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -157,7 +157,7 @@ std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& 
   if (const std::size_t colon = spec.find(':'); colon != std::string::npos) {
     const std::string shape = spec.substr(colon + 1);
     const std::size_t at = shape.find('@');
-    size = parse_frame_size(shape.substr(0, at));
+    size = size_in(shape.substr(0, at));
     if (at != std::string::npos) fps = number_in<double>(shape.substr(at + 1));
   }
   if (!size || !fps || !kRates.contains(*fps)) {

@@ -1,5 +1,7 @@
 #include "app/capture/files/image_header.hpp"
 
+#include <algorithm>
+
 namespace voxscope {
 namespace {
 
@@ -27,8 +29,10 @@ ImageHeader png_header(std::string_view bytes) {
   ImageHeader header{big_endian(bytes, 16, 4), big_endian(bytes, 20, 4),
                      (byte_at(bytes, 25) & kColourBit) == 0, false};
   for (std::size_t at = 8; !header.complete && at + kChunkOverhead <= bytes.size();
-       at += kChunkOverhead + big_endian(bytes, at, 4))
+       at += kChunkOverhead + big_endian(bytes, at, 4)) {
+    header.animated = header.animated || bytes.substr(at + 4, 4) == "acTL";
     header.complete = bytes.substr(at + 4, 4) == "IEND";
+  }
   return header;
 }
 
@@ -49,12 +53,35 @@ ImageHeader jpeg_header(std::string_view bytes) {
   return header;
 }
 
+int exif_orientation(std::string_view exif) {
+  constexpr long kOrientationTag = 0x112, kEntryBytes = 12;
+  if (exif.starts_with("Exif")) exif.remove_prefix(std::min<std::size_t>(6, exif.size()));
+  const auto number = exif.starts_with("MM") ? big_endian : little_endian;
+  const long directory = number(exif, 4, 4);
+  for (long entry = 0; entry < number(exif, directory, 2); ++entry) {
+    const long at = directory + 2 + entry * kEntryBytes;
+    const long value = number(exif, at + 8, 2);
+    if (number(exif, at, 2) == kOrientationTag && value >= 1 && value <= 8) return static_cast<int>(value);
+  }
+  return 1;
+}
+
+ImageHeader extended_webp_header(std::string_view bytes, bool complete) {
+  constexpr long kAnimationBit = 2;
+  ImageHeader header{little_endian(bytes, 24, 3) + 1, little_endian(bytes, 27, 3) + 1, false, complete,
+                     (byte_at(bytes, 20) & kAnimationBit) != 0};
+  // Chunks are padded to an even length.
+  for (std::size_t at = 12; at + 8 <= bytes.size(); at += 8 + (little_endian(bytes, at + 4, 4) + 1) / 2 * 2)
+    if (bytes.substr(at, 4) == "EXIF") header.orientation = exif_orientation(bytes.substr(at + 8));
+  return header;
+}
+
 ImageHeader webp_header(std::string_view bytes) {
   constexpr long kSideMask = 0x3FFF;
   const bool complete = little_endian(bytes, 4, 4) + 8 <= static_cast<long>(bytes.size());
   const long packed = little_endian(bytes, 21, 4);
   switch (byte_at(bytes, 15)) {
-    case 'X': return {little_endian(bytes, 24, 3) + 1, little_endian(bytes, 27, 3) + 1, false, complete};
+    case 'X': return extended_webp_header(bytes, complete);
     case 'L': return {(packed & kSideMask) + 1, (packed >> 14 & kSideMask) + 1, false, complete};
     default:
       return {little_endian(bytes, 26, 2) & kSideMask, little_endian(bytes, 28, 2) & kSideMask, false,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 namespace voxscope {
@@ -10,6 +11,9 @@ struct ImageHeader {
   long width = 1, height = 1;
   bool grey = false;  ///< A PNG without colour, with or without alpha.
   bool complete = true;
+  bool animated = false;
+  /// A WebP's EXIF orientation, 1 to 8. OpenCV applies that of the other formats.
+  std::optional<int> orientation;
 };
 
 /// Reads PNG, JPEG and WebP. Other formats get the defaults, and are checked as they are decoded.

@@ -1,18 +1,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "app/capture/files/image_file.hpp"
-#include "app/capture/files/natural_order.hpp"
 #include "app/capture/openers.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/tiff.hpp"
+#include "gpu/core/natural_order.hpp"
 
 namespace voxscope {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Whether it is no stray file, but a picture that a folder's frames do not include.
+bool is_other_picture(const fs::path& file) {
+  constexpr std::array<std::string_view, 7> kExtensions{".gif", ".avif", ".heic", ".heif",
+                                                        ".jxl", ".tga",  ".exr"};
+  return std::ranges::count(kExtensions, lower_extension(file)) > 0;
+}
 
 /// Still images as frames: one file, a folder of them, or the pages of a TIFF.
 class ImageSource final : public Source {
@@ -22,11 +30,18 @@ class ImageSource final : public Source {
     if (kind == SourceKind::Image && is_tiff_file(name)) pages_.emplace(name);
     info_.frames = pages_ ? pages_->page_count() : std::ssize(files_);
     if (pages_ && info_.frames > 1) info_.kind = SourceKind::Stack;
+    if (pages_ && pages_->is_interleaved())
+      warn("its pages alternate between channels, slices or times, and each is taken as a frame",
+           "split them and open one");
     info_.seekable = true;
 
     first_ = load(0);
     info_.size = first_.frame->view.size;
     info_.format = first_.frame->view.format;
+  }
+
+  void warn_of_left_out(const fs::path& picture) {
+    warn(fmt::format("pictures such as {} are left out", picture.filename().string()), "convert them to PNG");
   }
 
  private:
@@ -47,7 +62,8 @@ class ImageSource final : public Source {
       return load_page(tiff, 0);
     }
     Slot slot;
-    decode_image(file, [&](const FrameView& view) { slot = new_slot(view); });
+    if (decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }))
+      warn("only the first picture of an animation is read", "convert it to a video for the rest");
     return slot;
   }
 
@@ -75,10 +91,12 @@ std::unique_ptr<Source> open_folder(const fs::path& folder, const SourceOptions&
   if (error) throw unreadable(folder, error.value());
 
   std::vector<fs::path> files;
+  std::optional<fs::path> left_out;
   for (const fs::directory_entry& entry : entries) {
     // macOS leaves a hidden "._name.png", which is no image, beside each file that it copies.
     const bool hidden = entry.path().filename().string().starts_with('.');
     if (!hidden && is_image_file(entry.path()) && !entry.is_directory(error)) files.push_back(entry.path());
+    if (!hidden && is_other_picture(entry.path())) left_out = entry.path();
   }
   if (files.empty()) {
     throw Error(
@@ -87,7 +105,9 @@ std::unique_ptr<Source> open_folder(const fs::path& folder, const SourceOptions&
   }
   std::ranges::sort(
       files, [](const fs::path& a, const fs::path& b) { return naturally_before(a.native(), b.native()); });
-  return std::make_unique<ImageSource>(SourceKind::Folder, folder, std::move(files), options.pin);
+  auto source = std::make_unique<ImageSource>(SourceKind::Folder, folder, std::move(files), options.pin);
+  if (left_out) source->warn_of_left_out(*left_out);
+  return source;
 }
 
 }  // namespace voxscope

@@ -17,10 +17,11 @@ Decoder::Decoder(const std::string& spec, const SourceOptions& options) : demuxe
   // Each frame thread holds a frame back.
   if (demuxer_.live()) codec_->thread_type = FF_THREAD_SLICE;
   if (result >= 0) result = avcodec_open2(codec_.get(), codec, nullptr);
+  if (result < 0 && stated->codec_id == AV_CODEC_ID_RAWVIDEO)
+    throw Error(demuxer_.name() + ": headerless frames need --raw WxH:TYPE, as in --raw 1024x1000:u16");
   if (result < 0) {
-    throw Error(fmt::format(
-        "{}: cannot decode its {} video: {}; convert it to H.264, or give --raw if it is headerless",
-        demuxer_.name(), avcodec_get_name(stated->codec_id), describe_libav(result)));
+    throw Error(fmt::format("{}: cannot decode its {} video: {}; convert it to H.264", demuxer_.name(),
+                            avcodec_get_name(stated->codec_id), describe_libav(result)));
   }
 }
 

@@ -8,12 +8,11 @@
 
 #include "app/capture/spec.hpp"
 #include "app/formats/output_file.hpp"
-#include "app/formats/text.hpp"
+#include "gpu/core/clock.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// FFmpeg also plays a song's cover, and renders a text file as a terminal would.
 bool is_footage(const AVStream& stream) {

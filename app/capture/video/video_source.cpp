@@ -8,11 +8,10 @@
 #include "app/capture/spec.hpp"
 #include "app/capture/video/decoder.hpp"
 #include "app/capture/video/frame_converter.hpp"
+#include "gpu/core/clock.hpp"
 
 namespace voxscope {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// What one pass over a file's packets tells, without decoding them.
 struct Survey {
@@ -107,7 +106,7 @@ class VideoSource final : public Source {
     ++held_;
     const double counted = time_s_ + 1 / (info_.fps > 0 ? info_.fps : kNominalRate);
     if (info_.endless && info_.fps == 0) {
-      time_s_ = std::chrono::duration<double>(Clock::now() - started_).count();
+      time_s_ = seconds_since(started_);
     } else if (origin_ == AV_NOPTS_VALUE || decoder_->frame().best_effort_timestamp == AV_NOPTS_VALUE) {
       time_s_ = counted;
     } else {

@@ -79,7 +79,8 @@ void voxscope_destroy(voxscope_engine* engine);
 
 /* Changes the settings that a preset's JSON text lists, or on failure none. */
 voxscope_status voxscope_configure(voxscope_engine* engine, const char* preset);
-/* Changes one setting, given as its flag's name and value: ("min-area", "300"). A list gets one item. */
+/* Changes one setting, given as its flag's name and value: ("min-area", "300"). A list is replaced by
+ * that one item. Unlike their flags, "range" and "class" leave "segment" as it is. */
 voxscope_status voxscope_set(voxscope_engine* engine, const char* name, const char* value);
 
 /* "cuda" or "cpu". It becomes "cpu" if the GPU fails. */

@@ -137,18 +137,17 @@ TEST_F(Camera, ForbiddenIsNamed) {
   EXPECT_THAT(cameras.at(0).problem, HasSubstr("permission denied"));
 }
 
-TEST_F(Camera, AStallIsNamedAndDoesNotDelayQuitting) {
+TEST_F(Camera, AStallIsNamedAndOutlived) {
   SourceOptions options = kSmall;
   options.timeout = 3s;
-  auto capture = std::make_unique<Capture>("camera:0", options, Delivery::Paced);
-  polled(*capture);
+  Capture capture("camera:0", options, Delivery::Paced);
+  polled(capture);
   set("percentage_of_dropped_buffers=100");
-  ASSERT_TRUE(reaches(*capture, CaptureState::Reconnecting));
-  EXPECT_THAT(capture->status().message, HasSubstr("stalled"));
-  // Reopened, it waits inside OpenCV for a first frame.
-  std::this_thread::sleep_for(3s);
-  EXPECT_LT(seconds_for([&] { capture.reset(); }), 2);
+  ASSERT_TRUE(reaches(capture, CaptureState::Reconnecting));
+  EXPECT_THAT(capture.status().message, HasSubstr("stalled"));
+  capture.poll();
   set("percentage_of_dropped_buffers=0");
+  EXPECT_TRUE(polled(capture)->discontinuity);
 }
 
 TEST_F(Camera, TheWindowWaitsForOneAndReconnectsAfterUnplugging) {

@@ -1,10 +1,11 @@
-#include "app/commands/console.hpp"
+#include "app/common/console.hpp"
 
 #include <fmt/core.h>
 
 #include <cstdio>
 
 #include "app/engine/platform.hpp"
+#include "app/formats/line_stream.hpp"
 #include "gpu/core/problem_log.hpp"
 
 namespace voxscope {
@@ -35,7 +36,7 @@ void ProgressBar::show(i64 done, std::optional<i64> total) {
   constexpr int kWidth = 24;
   if (!visible_ || Clock::now() - shown_ < std::chrono::milliseconds(100)) return;
   shown_ = Clock::now();
-  const double rate = static_cast<double>(done) / std::chrono::duration<double>(shown_ - start_).count();
+  const double rate = static_cast<double>(done) / seconds_between(start_, shown_);
   std::string line = fmt::format("{} {}, {:.0f} a second; Ctrl-C stops", done, unit_, rate);
   if (total && *total >= done && done > 0) {
     line = fmt::format("[{:<{}}] {}/{} {}, {:.0f} a second, {:.0f} s left",

@@ -1,4 +1,4 @@
-#include "app/capture/files/natural_order.hpp"
+#include "gpu/core/natural_order.hpp"
 
 #include <algorithm>
 #include <cctype>

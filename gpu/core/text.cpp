@@ -1,4 +1,4 @@
-#include "app/formats/text.hpp"
+#include "gpu/core/text.hpp"
 
 namespace voxscope {
 
@@ -19,6 +19,10 @@ std::string_view without_bom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
+std::string_view without_plus(std::string_view text) {
+  return text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
+}
+
 std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
   for (std::size_t first = text.find_first_not_of(separators); first != std::string_view::npos;) {
@@ -27,6 +31,14 @@ std::vector<std::string_view> words_of(std::string_view text, std::string_view s
     first = text.find_first_not_of(separators, end);
   }
   return words;
+}
+
+std::optional<Size2> size_in(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string_view::npos) return {};
+  const Size2 size{number_in<int>(text.substr(0, cross)).value_or(0),
+                   number_in<int>(text.substr(cross + 1)).value_or(0)};
+  return size.empty() ? std::nullopt : std::optional(size);
 }
 
 std::string excerpt(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "app/capture/source.hpp"
 #include "gpu/core/settings.hpp"
 
 namespace voxscope {
@@ -16,5 +17,16 @@ struct CommonOptions {
   /// The defaults (for the window, its last settings), then the preset, then the flags.
   Settings settings;
 };
+
+/// Whether the source is read whole, as a volume: a volume file, or a TIFF with `--view volume`.
+bool opens_as_volume(const CommonOptions& options);
+SourceOptions source_options(const CommonOptions& options);
+
+/// Throws an Error if writing `output` would replace something that the command reads.
+void protect_inputs(const CommonOptions& options, const std::filesystem::path& output);
+
+/// Throws an Error if a table or a preset would replace a picture, a video or a volume, as it would after
+/// `--csv *.png`.
+void protect_footage(const std::filesystem::path& output);
 
 }  // namespace voxscope

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "gpu/core/clock.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/portable.hpp"
 
@@ -27,8 +28,6 @@ class ProgressBar {
   void show(i64 done, std::optional<i64> total);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::string_view unit_;
   bool visible_;
   Clock::time_point start_ = Clock::now(), shown_;

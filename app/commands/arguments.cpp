@@ -1,0 +1,256 @@
+#include "app/commands/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/capture/spec.hpp"
+#include "app/commands/command_help.hpp"
+#include "app/common/console.hpp"
+#include "gpu/core/problem_log.hpp"
+#include "gpu/core/setting_table.hpp"
+#include "gpu/core/text.hpp"
+#include "gpu/device/device.hpp"
+
+namespace voxscope {
+namespace {
+
+constexpr const char* kSourceHelp = "A camera, file, folder or stream: see the list below.";
+constexpr const char* kFooter = R"(SOURCE is one of:
+  camera:N, /dev/videoN          a camera; voxscope sources lists them
+  FILE, FOLDER                   a video, an image, a multi-page TIFF or a folder of images
+  rtsp://..., http://...         a stream
+  FILE.vox, .nrrd, .nhdr         a volume
+  FILE or - with --raw           headerless frames, from a file or standard input
+  demo, demo:WxH, demo:oct       a generated scene
+
+Examples:
+  voxscope demo --view trails --segment motion
+  voxscope analyze coins.png --range 120:255 --min-area 300
+  voxscope analyze camera:0 --class red=hsv:170-10,100-255,50-255 --csv red.csv
+  voxscope render clip.mp4 -o relief.mp4 --size 1920x1080
+
+Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
+
+/// CLI11 takes the next word as a flag's value whatever it is, so `--csv --mirror` would name a file.
+std::string check_file_name(const std::string& name) {
+  return name.starts_with("--") ? "a file's name must follow it, not " + name : "";
+}
+
+/// CLI11's help, with the commands before the long list of settings and without its mark on --no- flags.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_positionals(const CLI::App* app) const override {
+    return Formatter::make_subcommands(app, CLI::AppFormatMode::Normal) + Formatter::make_positionals(app);
+  }
+  std::string make_subcommands(const CLI::App* /*app*/, CLI::AppFormatMode /*mode*/) const override {
+    return {};
+  }
+  std::string make_option_name(const CLI::Option* option, bool positional) const override {
+    const std::string name = Formatter::make_option_name(option, positional);
+    return name.substr(0, name.find('{'));
+  }
+};
+
+void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given, const std::string& group) {
+  const std::string name(setting.name);
+  const std::vector<std::string> defaults = setting.texts({});
+  std::string help(setting.help);
+  CLI::Option* option = nullptr;
+  if (Settings scratch; std::holds_alternative<bool*>(setting.field(scratch))) {
+    if (defaults[0] == "true") help += " On by default.";
+    option = command.add_flag_function(
+        fmt::format("--{0},!--no-{0}", name),
+        [&given, name](std::int64_t count) { given[name] = {count > 0 ? "true" : "false"}; }, help);
+  } else {
+    if (setting.repeats()) help += " Repeat the flag for more.";
+    if (!defaults.empty() && !defaults[0].empty()) help += fmt::format(" Default: {}.", defaults[0]);
+    option = command.add_option_function<std::vector<std::string>>(
+        "--" + name, [&given, name](const std::vector<std::string>& texts) { given[name] = texts; }, help);
+    option->allow_extra_args(false)->option_text(setting.syntax());
+  }
+  option->group(group);
+}
+
+/// Adds SOURCE and all that goes with it. Settings outside `groups` work too, but --help leaves them out.
+void add_source(CLI::App& command, Arguments& arguments, bool required,
+                std::initializer_list<std::string_view> groups = {}) {
+  command.add_option("SOURCE", arguments.common.source, kSourceHelp)->required(required)->type_name("");
+  command.add_option("--raw", arguments.common.raw, "Read SOURCE as headerless little-endian frames.")
+      ->option_text("WxH:u8|u16|f32|bgr8|bgr16");
+  command.add_option("--frames", arguments.frames, "Stop after this many frames.")->option_text("N");
+  command
+      .add_option("--preset", arguments.preset,
+                  "Take settings from a file or a shipped preset. Flags override it.")
+      ->option_text("FILE|NAME");
+  command.add_option("--save-preset", arguments.save_preset, "Save the settings in force.")
+      ->option_text("FILE");
+  for (const Setting& setting : all_settings()) {
+    const bool listed = groups.size() == 0 || std::ranges::find(groups, setting.group) != groups.end();
+    add_setting(command, setting, arguments.settings, listed ? std::string(setting.group) : "");
+  }
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  const auto add = [&](const char* name, const char* help) {
+    return app.add_subcommand(name, help)->group("Commands");
+  };
+  const auto add_json = [&](CLI::App* command) {
+    command->add_flag("--json", arguments.json, "Print JSON.");
+  };
+  const auto add_size = [&](CLI::App* command) {
+    command->add_option("--size", arguments.size, "The size of a 3D view. Default: 1280x720.")
+        ->option_text("WxH");
+  };
+  const auto add_output = [&](CLI::App* command, const char* help) {
+    command->add_option("-o,--output", arguments.output, help)->required()->option_text("FILE");
+  };
+
+  CLI::App* analyze = add("analyze", "Measure and track every frame's segments, as CSV.")->alias("analyse");
+  analyze->add_option("--csv", arguments.table, "Write the table here. Default: standard output.")
+      ->option_text("FILE");
+  analyze->add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
+      ->check(CLI::IsMember({"csv", "jsonl"}))
+      ->option_text("csv|jsonl");
+  analyze->add_option("--labels", arguments.labels, "Write each frame's labels as a 32-bit TIFF.")
+      ->option_text("out/%05d.tif");
+  add_source(*analyze, arguments, true,
+             {"General", "Camera", "Input", "Segments", "Clean-up", "Tracks", "OCT"});
+  for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
+    analyze->get_option(flag)->group("");
+
+  CLI::App* render = add("render", "Write a view as a picture or a video.");
+  add_output(render, ".png, .jpg or .tif for the last frame; .mp4 or .mkv for every frame.");
+  add_size(render);
+  add_source(*render, arguments, true);
+
+  CLI::App* exporter = add("export", "Write a 3D view's voxels as .vox or .nrrd.");
+  add_output(exporter, ".vox for a voxel editor, or .nrrd for the values.");
+  add_source(*exporter, arguments, true);
+
+  CLI::App* info = add("info", "Describe a source: its kind, size, type and values.");
+  add_json(info);
+  add_source(*info, arguments, true, {"Camera"});
+
+  add_json(add("sources", "List the cameras and their modes.")->footer(""));
+
+  CLI::App* doctor = add("doctor", "Check this machine and run self-tests.")->footer("");
+  add_json(doctor);
+  add_setting(*doctor, setting_named("backend"), arguments.settings, "Options");
+
+  CLI::App* tune = add("tune", "Find and save the best launch shapes for this GPU.");
+  add_size(tune);
+  add_source(*tune, arguments, false);
+}
+
+/// Declares the whole command line, and returns the flags that only the window takes.
+auto declare(CLI::App& app, Arguments& arguments) {
+  app.name("voxscope")
+      ->description(
+          "A live 3D scope for cameras. Without a command it opens the window, on the first camera or the "
+          "demo.");
+  app.footer(kFooter)->require_subcommand(0, 1);
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.get_formatter()->column_width(34);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_help_flag("-h,--help", "Print this help. Each command has its own.");
+  app.set_version_flag("--version",
+                       fmt::format("voxscope {} ({})", version(), kHasCuda ? "CUDA and CPU" : "CPU only"),
+                       "Print the version and the backends built in.");
+  const std::array window_only{
+      app.add_option("--screenshot", arguments.screenshot, "Save the whole window when it closes.")
+          ->option_text("FILE"),
+      app.add_option("--size", arguments.size, "The window's size in pixels.")->option_text("WxH"),
+      app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
+      app.add_flag("--defaults", arguments.defaults,
+                   "Start from the defaults, not the window's last settings.")};
+  add_source(app, arguments, false);
+  add_commands(app, arguments);
+  std::vector<CLI::App*> commands = app.get_subcommands([](CLI::App*) { return true; });
+  commands.push_back(&app);
+  for (CLI::App* command : commands) {
+    for (CLI::Option* option : command->get_options())
+      if (option->get_option_text().starts_with("FILE")) option->check(check_file_name);
+  }
+  return window_only;
+}
+
+CommandHelp help_of(const CLI::App& command) {
+  CommandHelp help{command.get_name(), command.get_description(), command.get_footer()};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty() || option->get_positional()) continue;
+    FlagHelp flag{{}, option->get_option_text(), option->get_description(), option->get_group()};
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+    help.flags.push_back(std::move(flag));
+  }
+  help.takes_source = command.get_option_no_throw("SOURCE") != nullptr;
+  return help;
+}
+
+/// CLI11 blames the second word of `voxscope analize a.png`, having taken the first for a SOURCE.
+bool is_mistyped_command(const std::string& word) {
+  std::error_code ignored;
+  return !word.empty() &&
+         std::ranges::all_of(word, [](unsigned char letter) { return std::isalpha(letter) != 0; }) &&
+         !is_demo(word) && !std::filesystem::exists(word, ignored);
+}
+
+UsageError explained(const CLI::ParseError& error, const CLI::App& app, const Arguments& arguments) {
+  const std::vector<CLI::App*> commands = app.get_subcommands();
+  if (commands.empty() && is_mistyped_command(arguments.common.source))
+    return UsageError(excerpt(arguments.common.source) +
+                      " is no command and no file; voxscope --help lists the commands");
+  const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
+  if (!commands.empty() && app.count("SOURCE") > 0)
+    return UsageError(fmt::format("put the command first: voxscope {}SOURCE", command));
+  // The message may quote a URL with its password.
+  std::string message;
+  for (const std::string_view word : words_of(error.what())) message += display_name(word) + ' ';
+  message.back() = ';';
+  return UsageError(fmt::format("{} see voxscope {}--help", message, command));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  CLI::App app;
+  const std::array window_only = declare(app, arguments);
+  std::vector<const char*> typed(words, words + count);
+  if (count > 1 && std::string_view(typed[1]) == "help" && is_mistyped_command("help")) {
+    typed.erase(typed.begin() + 1);
+    typed.push_back("--help");
+  }
+  try {
+    app.parse(count, typed.data());
+  } catch (const CLI::Success& done) {
+    std::ostringstream text;
+    app.exit(done, text);
+    print_result(text.str());
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw explained(error, app, arguments);
+  }
+  if (app.get_subcommands().empty()) return arguments;
+  arguments.command = app.get_subcommands().front()->get_name();
+  for (const CLI::Option* option : window_only) {
+    if (*option)
+      throw UsageError(fmt::format("{} before the command is for the window, not for {}", option->get_name(),
+                                   arguments.command));
+  }
+  if (app.count("SOURCE") > 0)
+    throw UsageError(fmt::format("put the command first: voxscope {} SOURCE", arguments.command));
+  return arguments;
+}
+
+std::vector<CommandHelp> describe_commands() {
+  Arguments arguments;
+  CLI::App app;
+  declare(app, arguments);
+  std::vector<CommandHelp> commands{help_of(app)};
+  for (const CLI::App* command : app.get_subcommands({})) commands.push_back(help_of(*command));
+  return commands;
+}
+
+}  // namespace voxscope

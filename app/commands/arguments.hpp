@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/commands/given_settings.hpp"
+#include "app/common/options.hpp"
+
+namespace voxscope {
+
+/// Everything as typed. The commands share it, so a flag may stand before or after a command's name.
+struct Arguments {
+  std::string command;  ///< Empty: the window.
+  CommonOptions common;
+  GivenSettings settings;
+  std::string frames, preset, save_preset, screenshot, output, size, table = "-", format, labels;
+  bool json = false, defaults = false, stats = false;
+};
+
+/// Nothing if they asked for help or the version, which is then printed. Throws UsageError.
+std::optional<Arguments> parse_arguments(int count, const char* const* words);
+
+}  // namespace voxscope

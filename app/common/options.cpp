@@ -1,0 +1,46 @@
+#include "app/common/options.hpp"
+
+#include "app/capture/picture.hpp"
+#include "app/formats/output_file.hpp"
+#include "app/formats/volume_file.hpp"
+#include "gpu/core/text.hpp"
+
+namespace voxscope {
+
+namespace fs = std::filesystem;
+
+bool opens_as_volume(const CommonOptions& options) {
+  const fs::path file = options.source;
+  // Anything else may be a URL, whose password only the frame sources know to hide.
+  if (std::error_code ignored; !fs::exists(file, ignored)) return false;
+  const bool stacked =
+      options.settings.view == View::Volume && !options.settings.oct.enabled && options.frames == 0;
+  return options.raw.empty() && (is_volume_file(file) || (stacked && is_tiff_file(file)));
+}
+
+SourceOptions source_options(const CommonOptions& options) {
+  SourceOptions source{.camera = options.settings.camera};
+  if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);
+  return source;
+}
+
+void protect_inputs(const CommonOptions& options, const fs::path& output) {
+  const OctSettings& oct = options.settings.oct;
+  std::string source = options.source == "-" ? "/dev/stdin" : options.source;
+  if (constexpr std::string_view kLocal = "file://"; lower_case(source).starts_with(kLocal))
+    source.erase(0, kLocal.size());
+  for (const std::string& input :
+       {source, options.preset.string(), oct.background_file, oct.resample_file, oct.dispersion_file})
+    refuse_to_overwrite(input, output);
+  // Any picture in a folder is one of its frames.
+  if (std::error_code ignored; fs::is_directory(source, ignored) && is_image_output(output))
+    refuse_to_overwrite(source / output.filename(), output);
+}
+
+void protect_footage(const fs::path& output) {
+  const bool is_footage = is_image_output(output) || is_video_output(output) || is_volume_file(output);
+  if (std::error_code ignored; is_footage && fs::exists(output, ignored))
+    throw Error(output.string() + ": it would be replaced by text; name a .csv or .json file");
+}
+
+}  // namespace voxscope

@@ -1,0 +1,81 @@
+#include "app/engine/mismatches.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace voxscope {
+namespace {
+
+Problem warning(std::string explanation, std::string remedy) {
+  return {.severity = Severity::Warning,
+          .stage = "settings",
+          .explanation = std::move(explanation),
+          .remedy = std::move(remedy)};
+}
+
+void check_floats(std::vector<Problem>& problems, Range<float> kept, const FrameView& frame) {
+  Range<float> values{HUGE_VALF, -HUGE_VALF};
+  bool whole_numbers = true;
+  std::vector<float> row(frame.size.width);
+  for (int y = 0; y < frame.size.height; ++y) {
+    std::memcpy(row.data(), frame.data + y * frame.pitch, frame.row_bytes());
+    for (const float value : row) {
+      if (!std::isfinite(value)) continue;
+      values = {lesser(values.low, value), greater(values.high, value)};
+      whole_numbers = whole_numbers && value == std::floor(value);
+    }
+  }
+  // Filters leave a little overshoot, which is no mistake.
+  const float slack = 0.1F * (kept.high - kept.low);
+  if (values.low >= kept.low - slack && values.high <= kept.high + slack) return;
+  const bool fits = whole_numbers && values.low >= 0 && values.high <= 65535;
+  problems.push_back(warning(
+      fmt::format("the frame's values run from {} to {}, and are clipped to {}:{}", values.low, values.high,
+                  kept.low, kept.high),
+      fits ? "--float-range 0:65535 keeps them as they are"
+           : "give --float-range LO:HI, over which --range and the means then count from 0 to 65535"));
+}
+
+void check_oct(std::vector<Problem>& problems, const OctSettings& oct, const OctCurves& curves,
+               Size2 spectra) {
+  if (spectra.height == 1 && oct.dc == DcRemoval::Mean && curves.background.empty()) {
+    problems.push_back(warning("a single spectrum is its own mean, so --dc mean leaves nothing of it",
+                               "give --dc rolling or --dc none"));
+  }
+  const auto is_outside = [&](float position) { return position < 0 || position > spectra.width; };
+  if (2 * std::ranges::count_if(curves.resample, is_outside) > std::ssize(curves.resample)) {
+    problems.push_back(warning(
+        fmt::format("{}: most of its positions lie outside the {} samples", oct.resample_file, spectra.width),
+        "give sample positions, not wavelengths"));
+  }
+}
+
+}  // namespace
+
+std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curves, const FrameView& frame) {
+  std::vector<Problem> problems;
+  if (settings.oct.enabled) {
+    check_oct(problems, settings.oct, curves, frame.size);
+    return problems;
+  }
+  if (settings.view == View::Volume) return problems;  // A stack keeps the frame's own values.
+  if (frame.format == PixelFormat::Float32) check_floats(problems, settings.input.float_range, frame);
+  const SegmentSettings& segments = settings.segments;
+  if (!segments.roi.empty() && intersection(segments.roi, whole(frame.size)).empty()) {
+    problems.push_back(warning(fmt::format("--roi lies outside the {}x{} frame, so nothing in it is labeled",
+                                           frame.size.width, frame.size.height),
+                               "move it, or give --roi none"));
+  }
+  if (segments.mode == SegmentMode::Threshold && segments.range && segments.range->low > 255 &&
+      is_eight_bit(frame.format)) {
+    problems.push_back(
+        warning("--range lies above 255 and the frame has 8 bits, so nothing in it is selected",
+                "give a lower range, or --range auto"));
+  }
+  return problems;
+}
+
+}  // namespace voxscope
