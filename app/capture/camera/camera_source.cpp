@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <opencv2/core/utils/logger.hpp>
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
 #include "app/capture/camera/mode_choice.hpp"
 #include "app/capture/camera/v4l2_device.hpp"
+#include "app/capture/files/image_header.hpp"
 #include "app/capture/mat.hpp"
 #include "app/capture/openers.hpp"
 #include "gpu/core/clock.hpp"
@@ -33,9 +35,11 @@ std::optional<int> right_conversion(std::string_view format) {
   return {};
 }
 
-/// It also turns grey of any depth into 8-bit colour.
+bool is_jpeg(std::string_view format) { return format == "MJPG" || format == "JPEG"; }
+
+/// It also turns grey of any depth into 8-bit colour, and makes up the missing part of a torn JPEG.
 bool opencv_misreads(std::string_view format) {
-  return right_conversion(format) || !is_colour(pixels_of_format(format));
+  return right_conversion(format) || !is_colour(pixels_of_format(format)) || is_jpeg(format);
 }
 
 /// Streams through OpenCV's V4L2 backend. That only says "no" when something is wrong, so the cause
@@ -140,6 +144,7 @@ class CameraSource final : public Source {
 
   bool retrieve_unconverted(cv::Mat& image) {
     if (!capture().retrieve(bytes_)) return false;
+    if (is_jpeg(info_.camera_format)) return decode_jpeg(image);
     const int rows = info_.camera_format.starts_with("NV") ? image.rows * 3 / 2 : image.rows;
     if (bytes_.total() * bytes_.elemSize() < image.elemSize1() * image.cols * rows) return false;
     const cv::Mat plane(rows, image.cols, image.depth(), bytes_.data);
@@ -148,6 +153,20 @@ class CameraSource final : public Source {
     else
       plane.copyTo(image);
     return true;
+  }
+
+  bool decode_jpeg(cv::Mat& image) {
+    const ImageHeader header = read_image_header({bytes_.ptr<char>(), bytes_.total()});
+    const bool is_image = header.width > 1;
+    // Some cameras never mark a picture's end, and then nothing can be told from its lack.
+    marks_ends_ = marks_ends_ || (is_image && header.complete);
+    const bool torn = !is_image || (marks_ends_ && !header.complete);
+    const cv::Mat decoded =
+        torn ? cv::Mat() : cv::imdecode(bytes_, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
+    if (decoded.empty())
+      warn("some frames arrive torn, and are left out", "check the cable, or lower the size or the rate");
+    decoded.copyTo(image);
+    return !decoded.empty();
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
@@ -161,6 +180,7 @@ class CameraSource final : public Source {
       std::vector<cv::VideoCapture>(1);  ///< One, in the form that `waitAny` takes.
   cv::Mat bytes_;
   double first_time_s_ = 0;
+  bool marks_ends_ = false;
 };
 
 }  // namespace

@@ -1,7 +1,8 @@
 # These run inside a virtual machine with the kernel's V4L2 test driver. Booting is slow, so they are
 # one CTest test, and sanitized builds leave it out.
-add_executable(voxscope-camera-tests camera_test.cpp)
-target_link_libraries(voxscope-camera-tests PRIVATE voxscope_capture voxscope_test_support GTest::gtest_main)
+add_executable(voxscope-camera-tests camera_test.cpp loopback_test.cpp)
+target_link_libraries(voxscope-camera-tests PRIVATE voxscope_capture voxscope_test_support GTest::gtest_main
+  OpenCV::core OpenCV::imgcodecs)
 add_dependencies(voxscope-camera-tests voxscope)
 
 add_test(NAME camera WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
