@@ -109,6 +109,7 @@ struct Action {
     Step,  // number: frames
     Seek,  // number: a frame
     ResetBackground,
+    FitFloatRange,
     LoadPreset,        // text: a file
     SavePreset,        // text: a file
     Export,            // text: a file

@@ -61,6 +61,7 @@ void write_labels(const CommonOptions& options, const fs::path& file, Engine& en
 }  // namespace
 
 int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
+  if (outputs.table.empty()) throw UsageError("--csv needs a file's name, or - for standard output");
   std::optional<NumberedName> labels;
   if (!outputs.labels.empty()) labels.emplace(outputs.labels);
   protect_inputs(options, outputs.table == "-" ? "/dev/stdout" : outputs.table);

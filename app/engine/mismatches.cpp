@@ -16,27 +16,36 @@ Problem warning(std::string explanation, std::string remedy) {
           .remedy = std::move(remedy)};
 }
 
-void check_floats(std::vector<Problem>& problems, Range<float> kept, const FrameView& frame) {
-  Range<float> values{HUGE_VALF, -HUGE_VALF};
-  bool whole_numbers = true;
+struct FloatValues {
+  Range<float> range{HUGE_VALF, -HUGE_VALF};  ///< Of the finite ones.
+  bool are_whole = true;
+};
+
+FloatValues float_values(const FrameView& frame) {
+  FloatValues values;
   std::vector<float> row(frame.size.width);
   for (int y = 0; y < frame.size.height; ++y) {
     std::memcpy(row.data(), frame.data + y * frame.pitch, frame.row_bytes());
     for (const float value : row) {
       if (!std::isfinite(value)) continue;
-      values = {lesser(values.low, value), greater(values.high, value)};
-      whole_numbers = whole_numbers && value == std::floor(value);
+      values.range = {lesser(values.range.low, value), greater(values.range.high, value)};
+      values.are_whole = values.are_whole && value == std::floor(value);
     }
   }
+  return values;
+}
+
+void check_floats(std::vector<Problem>& problems, Range<float> kept, const FrameView& frame) {
+  const auto [range, are_whole] = float_values(frame);
   // Filters leave a little overshoot, which is no mistake.
   const float slack = 0.1F * (kept.high - kept.low);
-  if (values.low >= kept.low - slack && values.high <= kept.high + slack) return;
-  const bool fits = whole_numbers && values.low >= 0 && values.high <= 65535;
-  problems.push_back(warning(
-      fmt::format("the frame's values run from {} to {}, and are clipped to {}:{}", values.low, values.high,
-                  kept.low, kept.high),
-      fits ? "--float-range 0:65535 keeps them as they are"
-           : "give --float-range LO:HI, over which --range and the means then count from 0 to 65535"));
+  if (range.low >= kept.low - slack && range.high <= kept.high + slack) return;
+  problems.push_back(
+      warning(fmt::format("the frame's values run from {} to {}, and are clipped to {}:{}", range.low,
+                          range.high, kept.low, kept.high),
+              are_whole && range.low >= 0 && range.high <= 65535
+                  ? "--float-range 0:65535 keeps them as they are"
+                  : "set --float-range, over which --range and the means then count from 0 to 65535"));
 }
 
 void check_oct(std::vector<Problem>& problems, const OctSettings& oct, const OctCurves& curves,
@@ -54,6 +63,11 @@ void check_oct(std::vector<Problem>& problems, const OctSettings& oct, const Oct
 }
 
 }  // namespace
+
+std::optional<Range<float>> float_range_of(const FrameView& frame) {
+  const Range<float> range = float_values(frame).range;
+  return range.low < range.high ? std::optional(range) : std::nullopt;
+}
 
 std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curves, const FrameView& frame) {
   std::vector<Problem> problems;

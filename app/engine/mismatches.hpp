@@ -12,4 +12,7 @@ namespace voxscope {
 /// Warnings of settings that are valid in themselves, but make nothing or nonsense of this frame.
 std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curves, const FrameView& frame);
 
+/// The range that holds a float frame's finite values. Nothing if they are all alike.
+std::optional<Range<float>> float_range_of(const FrameView& frame);
+
 }  // namespace voxscope

@@ -52,6 +52,7 @@ class Session {
   void remember_source();
   void list_presets();
   void act_on_file(ui::Action::Kind kind, const std::filesystem::path& file);
+  void fit_float_range();
   void export_scene(const std::filesystem::path& file);
   void toggle_recording(Outputs::Subject subject);
   void toggle_log();

@@ -3,6 +3,7 @@
 #include "app/capture/cameras.hpp"
 #include "app/common/idle_settings.hpp"
 #include "app/common/options.hpp"
+#include "app/engine/mismatches.hpp"
 #include "app/engine/opencv_code.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
@@ -37,6 +38,7 @@ void Session::act(const ui::Action& action) {
       case Kind::Step: return feed_->step(static_cast<int>(action.number));
       case Kind::Seek: return feed_->seek(action.number);
       case Kind::ResetBackground: engine_.reset_background(); return painter_.invalidate();
+      case Kind::FitFloatRange: return fit_float_range();
       case Kind::LoadPreset:
       case Kind::SavePreset:
       case Kind::Export:
@@ -156,6 +158,12 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
     painter_.invalidate();
   }
   notify(Severity::Note, "Saved " + file.string());
+}
+
+void Session::fit_float_range() {
+  if (!feed_->frame() || feed_->frame()->view.format != PixelFormat::Float32) return;
+  Range<float>& range = settings_.input.float_range;
+  range = float_range_of(feed_->frame()->view).value_or(range);
 }
 
 void Session::export_scene(const fs::path& file) {

@@ -35,6 +35,7 @@ TEST(Usage, MistakesExitWithTwoAndSayWhatToDo) {
   expect_failure({kDemo, "sources"}, 2, "put the command first");
   expect_failure({kDemo, "analyze"}, 2, "put the command first");
   expect_failure({"analize", kDemo}, 2, "\"analize\" is no command");
+  expect_failure({"analyze", kDemo, "--csv", ""}, 2, "--csv needs");
   expect_failure({"analyze", kDemo, "--cvs"}, 2, "see voxscope analyze --help");
   expect_failure({"analyze", kDemo, "--csv", "--mirror"}, 2, "a file's name must follow");
   expect_failure({"--screenshot", "a.png", "info", kDemo}, 2, "is for the window");

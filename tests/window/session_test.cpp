@@ -88,6 +88,19 @@ TEST_F(OpenSession, APresetKeepsWhatBelongsToTheSource) {
             (Settings{.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.close = 3}}));
 }
 
+TEST_F(OpenSession, FitsItsRangeToFloatFramesAndDoesNotRecordThem) {
+  const std::array<float, 2> values{-284, 700};
+  write_image(
+      folder_ / "ct.tif",
+      FrameView{std::as_bytes(std::span(values)).data(), {2, 1}, sizeof values, PixelFormat::Float32});
+  start(folder_ / "ct.tif");
+  EXPECT_THAT(log(), HasSubstr("clipped to 0:1"));
+  session_->act({Kind::FitFloatRange});
+  EXPECT_EQ(session_->settings().input.float_range, (Range<float>{-284, 700}));
+  session_->act({Kind::RecordSource});
+  EXPECT_THAT(model().notice.value_or(ui::Notice{}).text, HasSubstr("cannot hold float frames"));
+}
+
 TEST_F(OpenSession, BadFilesAreLoggedAndTheWindowGoesOn) {
   start("demo:96x54", {.segments = {.open = 2}});
   session_->act({Kind::LoadPreset, folder_.write("bad.json", R"({"version": 1, "opne": 3})")});

@@ -79,7 +79,10 @@ void segments_panel(Context& context) {
 
   heading("Clean-up");
   region_row(context);
-  setting_rows(context, {"min-area", "max-area", "open", "close", "drop-border", "connectivity"});
+  setting_rows(context, {"min-area", "max-area"});
+  // Regions cover the whole frame, so there is no mask to open or close.
+  if (context.settings.segments.mode != SegmentMode::Regions) setting_rows(context, {"open", "close"});
+  setting_rows(context, {"drop-border", "connectivity"});
   heading("Tracks");
   setting_rows(context, {"track-gate", "track-gap"});
   heading("Marks on the 2D view");

@@ -66,7 +66,12 @@ void source_panel(Context& context) {
     if (info.kind == SourceKind::Camera) camera_section(context);
     heading("Input");
     setting_row(context, "mirror");
-    if (info.format == PixelFormat::Float32) setting_row(context, "float-range");
+    if (info.format == PixelFormat::Float32) {
+      setting_row(context, "float-range");
+      if (button("Fit the range to this frame", "Shows its least value as black and its greatest as white.",
+                 room()))
+        context.emit(Kind::FitFloatRange);
+    }
     if (!is_eight_bit(info.format)) setting_row(context, "white-level");
   }
 
