@@ -153,7 +153,7 @@ void Engine::begin_timing(bool new_frame) {
     const Clock::time_point now = Clock::now();
     if (new_frame) last_frame_ = now;
     // While frames flow, only a new one runs every kernel.
-    timed = now - last_timed_ >= *options_.timing_interval &&
+    timed = (!last_timed_ || now - *last_timed_ >= *options_.timing_interval) &&
             (new_frame || now - last_frame_ >= *options_.timing_interval);
     if (timed) last_timed_ = now;
   }

@@ -169,7 +169,8 @@ class Engine {
 
   Work work_;
   enum class Progress { Wanted, Enqueued, Finished } progress_ = Progress::Finished;
-  Clock::time_point last_timed_, last_frame_;
+  std::optional<Clock::time_point> last_timed_;
+  Clock::time_point last_frame_;
   int reduction_ = 1;
 
   // Last, so that no upload outlives its frame.

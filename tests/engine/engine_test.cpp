@@ -107,7 +107,7 @@ TEST_P(Engines, ASteadyFrameAllocatesNothing) {
 
 TEST_P(Engines, TimesKernelsOnlyWhenAsked) {
   Engine headless(settings);
-  Engine sampled(settings, {.timing_interval = std::chrono::hours(1)});
+  Engine sampled(settings, {.timing_interval = std::chrono::years(100)});
   play_squares(headless, 0, 3);
   play_squares(sampled, 0, 3);
   EXPECT_TRUE(headless.device().report().launches.empty());
