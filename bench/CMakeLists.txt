@@ -34,9 +34,15 @@ endif()
 
 find_path(NANOVDB_INCLUDE_DIR nanovdb/util/GridBuilder.h)
 if(NANOVDB_INCLUDE_DIR)
+  # CMake looks in /usr/include even for a compiler that does not, such as conda's.
+  include(CheckIncludeFileCXX)
+  set(CMAKE_REQUIRED_INCLUDES ${NANOVDB_INCLUDE_DIR})
+  check_include_file_cxx(nanovdb/util/GridBuilder.h NANOVDB_COMPILES)
+endif()
+if(NANOVDB_COMPILES)
   target_sources(voxscope-bench PRIVATE peers/nanovdb_grid.cpp peers/nanovdb_rays.cu)
   target_include_directories(voxscope-bench SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
 endif()
 
 target_compile_definitions(voxscope-bench PRIVATE
-  VOXSCOPE_HAS_NPP=${has_npp} VOXSCOPE_HAS_NANOVDB=$<BOOL:${NANOVDB_INCLUDE_DIR}>)
+  VOXSCOPE_HAS_NPP=${has_npp} VOXSCOPE_HAS_NANOVDB=$<BOOL:${NANOVDB_COMPILES}>)

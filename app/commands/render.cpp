@@ -84,10 +84,7 @@ int run_render(const CommonOptions& options, const fs::path& output, std::option
     if (size) print_message(Severity::Note, "--size is for 3D views; a 2D view has the frame's size");
   }
 
-  // In a video of a volume, --frames is the length of the turn and no limit on a TIFF's pages.
-  CommonOptions whole = options;
-  whole.frames = 0;
-  Playback playback(is_video_output(output) && opens_as_volume(whole) ? whole : options);
+  Playback playback(options);
   const Size2 picture = size.value_or(kDefaultPictureSize);
   if (is_image_output(output)) {
     render_still(playback, output, picture);

@@ -44,14 +44,20 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   if (group == "Camera" && !is_camera(options.source)) return "without a camera";
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 
-  const bool is_for_pictures =
-      name == "outlines" || is_among(group, {"Relief", "Colours", "Trails", "Volume", "Light", "Viewpoint"});
+  const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks"});
+  const bool is_for_frame_views = name == "outlines" || is_among(group, {"Relief", "Colours", "Trails"});
+  const bool is_for_pictures = is_for_frame_views || is_among(group, {"Volume", "Light", "Viewpoint"});
   if (product == Product::Table && (is_for_pictures || name == "view")) return "on the table";
   if (product != Product::Table && opens_as_volume(options)) {
-    if (name == "stack" || is_among(group, {"Input", "Segments", "Clean-up", "Tracks", "OCT"}))
+    if (is_for_segments || is_for_frame_views || name == "stack" || is_among(group, {"Input", "OCT"}))
       return "on a volume that is read whole";
-    if (product == Product::Values && is_for_pictures) return "on the values, which are copied as they are";
     settings.view = View::Volume;
+  }
+  // Of a source without an end, --stack still says how many frames are taken.
+  if (product == Product::Values && (settings.view == View::Volume || settings.oct.enabled)) {
+    const bool is_idle = (is_for_pictures || is_for_segments) && name != "stack";
+    return is_idle ? std::optional<std::string>("on the values, which are written as they are")
+                   : std::nullopt;
   }
   return is_for_pictures ? why_view_ignores(setting, settings)
                          : why_mode_ignores(name, settings.segments.mode);

@@ -2,6 +2,7 @@
 
 #include "app/capture/picture.hpp"
 #include "app/formats/output_file.hpp"
+#include "app/formats/tiff.hpp"
 #include "app/formats/volume_file.hpp"
 #include "gpu/core/text.hpp"
 
@@ -16,6 +17,16 @@ bool opens_as_volume(const CommonOptions& options) {
   const bool stacked =
       options.settings.view == View::Volume && !options.settings.oct.enabled && options.frames == 0;
   return options.raw.empty() && (is_volume_file(file) || (stacked && is_tiff_file(file)));
+}
+
+std::optional<Problem> mixed_slices(const CommonOptions& options) {
+  if (!opens_as_volume(options) || !is_tiff_file(options.source) ||
+      !TiffReader(options.source).is_interleaved())
+    return std::nullopt;
+  return Problem{.severity = Severity::Warning,
+                 .stage = "open",
+                 .explanation = options.source + ": its pages alternate between channels, slices or times",
+                 .remedy = "split them and open one"};
 }
 
 SourceOptions source_options(const CommonOptions& options) {

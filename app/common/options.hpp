@@ -20,6 +20,8 @@ struct CommonOptions {
 
 /// Whether the source is read whole, as a volume: a volume file, or a TIFF with `--view volume`.
 bool opens_as_volume(const CommonOptions& options);
+/// A warning if it does so although its pages are no single sequence of slices.
+std::optional<Problem> mixed_slices(const CommonOptions& options);
 SourceOptions source_options(const CommonOptions& options);
 
 /// Throws an Error if writing `output` would replace something that the command reads.

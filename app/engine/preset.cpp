@@ -70,6 +70,11 @@ void apply(const std::string& key, const Json& value, std::string_view origin, S
   }
 }
 
+void make_curve_files_absolute(OctSettings& oct) {
+  for (const auto field : kFileFields)
+    if (std::string& name = oct.*field; !name.empty()) name = fs::absolute(name).string();
+}
+
 }  // namespace
 
 std::string preset_text(const Settings& settings) {
@@ -86,28 +91,18 @@ Settings parse_preset(std::string_view text, std::string_view origin, Settings b
 }
 
 Settings load_preset(const fs::path& file, Settings base) {
-  const OctSettings before = base.oct;
+  make_curve_files_absolute(base.oct);  // So that only the preset's own are taken from its folder.
   Settings settings = parse_preset(read_file(file, kMaxJsonBytes), file.string(), std::move(base));
-  for (const auto field : kFileFields) {
-    std::string& name = settings.oct.*field;
-    if (!name.empty() && name != before.*field) name = file.parent_path() / name;
-  }
+  for (const auto field : kFileFields)
+    if (std::string& name = settings.oct.*field; !name.empty()) name = file.parent_path() / name;
   return settings;
 }
 
 void save_preset(const fs::path& file, const Settings& settings) {
   Settings saved = settings;
-  const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
-  for (const auto field : kFileFields) {
-    std::string& name = saved.oct.*field;
-    if (name.empty()) continue;
-    // A curve beside its preset moves with it.
-    const fs::path curve = fs::absolute(name);
-    name = curve.lexically_normal().parent_path() == folder && folder != state_folder() ? curve.filename()
-                                                                                        : curve;
-  }
-  if (std::error_code reported_by_the_write; folder == config_folder())
-    fs::create_directories(folder, reported_by_the_write);
+  make_curve_files_absolute(saved.oct);
+  if (std::error_code reported_by_the_write; file.parent_path() == config_folder())
+    fs::create_directories(config_folder(), reported_by_the_write);
   write_file(file, preset_text(saved));
 }
 

@@ -24,21 +24,17 @@ std::optional<float> imagej_number(const TiffFile& file, std::string_view key) {
   return std::nullopt;
 }
 
-/// Whether the current page's description, if ImageJ or OME wrote it, speaks of more than one sequence.
-bool describes_interleaving(const TiffFile& file) {
-  const auto imagej_many = [&](std::string_view key) { return imagej_number(file, key).value_or(1) > 1; };
-  if (imagej_many("channels=") || (imagej_many("slices=") && imagej_many("frames="))) return true;
+/// The longest of the sequences that OME's description of the first page lists, or nothing without one.
+std::optional<int> longest_ome_sequence(const TiffFile& file) {
   const std::string_view description = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  const auto ome_above = [&](std::string_view attribute, int least) {
+  std::optional<int> longest;
+  for (const std::string_view attribute : {" SizeC=\"", " SizeZ=\"", " SizeT=\""}) {
     const std::size_t at = description.find(attribute);
-    if (at == std::string_view::npos) return 0;
+    if (at == std::string_view::npos) continue;
     const std::string_view rest = description.substr(at + attribute.size());
-    return number_in<int>(rest.substr(0, rest.find('"'))).value_or(1) > least ? 1 : 0;
-  };
-  // OME counts red, green and blue as channels, although they share a page.
-  return ome_above(" SizeC=\"", file.tag<u16>(TIFFTAG_SAMPLESPERPIXEL, 1)) + ome_above(" SizeZ=\"", 1) +
-             ome_above(" SizeT=\"", 1) >
-         1;
+    longest = std::max(longest, number_in<int>(rest.substr(0, rest.find('"'))));
+  }
+  return longest;
 }
 
 /// Without a distance between slices, a resolution says nothing about a voxel's shape.
@@ -96,7 +92,6 @@ struct TiffReader::State {
   }
 
   TiffFile file;
-  bool interleaved = false;
   std::vector<u64> pages;  ///< Their offsets, since finding a page by number walks all before it.
 };
 
@@ -106,7 +101,6 @@ TiffReader::TiffReader(const std::filesystem::path& file) {
   const TiffFile& tiff = state_->file;
   TIFF* handle = tiff.handle();
   if (handle == nullptr) tiff.refuse("it is not a TIFF, or is truncated");
-  state_->interleaved = describes_interleaving(tiff);
   const float announced = imagej_number(tiff, "images=").value_or(0);
   for (;;) {
     const bool is_thumbnail = (tiff.tag<u32>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
@@ -127,7 +121,15 @@ TiffReader::~TiffReader() = default;
 
 int TiffReader::page_count() const { return static_cast<int>(state_->pages.size()); }
 
-bool TiffReader::is_interleaved() const { return state_->interleaved; }
+bool TiffReader::is_interleaved() {
+  state_->turn_to(0);
+  const auto has_many = [&](std::string_view key) {
+    return imagej_number(state_->file, key).value_or(1) > 1;
+  };
+  // OME counts over a whole set of files, each of which may well hold a single sequence.
+  return has_many("channels=") || (has_many("slices=") && has_many("frames=")) ||
+         page_count() > longest_ome_sequence(state_->file).value_or(page_count());
+}
 
 TiffReader::Page TiffReader::page(int index) {
   state_->turn_to(index);
@@ -151,9 +153,9 @@ Volume TiffReader::read_stack() {
   state_->turn_to(0);
   const TiffLayout layout = tiff_layout(file);
   check_volume_size(layout.size.width, layout.size.height, page_count(), layout.type, file.name());
-  if (is_interleaved())
-    throw Error(fmt::format(
-        "{}: its pages alternate between channels, slices or times; split them and open one", file.name()));
+  if (imagej_number(file, "channels=").value_or(1) > 1)
+    throw Error(
+        fmt::format("{}: its pages alternate between channels; split them and open one", file.name()));
   Volume volume{.size = {layout.size.width, layout.size.height, page_count()},
                 .type = layout.type,
                 .spacing = spacing_of(file),

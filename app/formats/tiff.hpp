@@ -25,7 +25,7 @@ class TiffReader {
 
   int page_count() const;
   /// Whether ImageJ or OME says that the pages run through more than one of channels, slices and times.
-  bool is_interleaved() const;
+  bool is_interleaved();
   Page page(int index);
   /// Decodes a page into rows `pitch` bytes apart, of the size and format that `page` gives.
   void read_page(int index, std::byte* pixels, std::size_t pitch);

@@ -33,6 +33,7 @@ bool Feed::take_volume(Engine& engine) {
   try {
     std::shared_ptr<const Volume> volume = loaded_ ? std::move(loaded_) : loading_.get();
     engine.load(volume);
+    if (const std::optional<Problem> problem = mixed_slices(options_)) engine.report(*problem);
     volume_ = std::move(volume);
     volume_status_.state = CaptureState::Ended;
   } catch (const std::exception& error) {

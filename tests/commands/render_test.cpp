@@ -62,8 +62,6 @@ TEST_P(Render, AVideoHasEveryFrameOrOneTurnOfAVolume) {
   EXPECT_EQ(frames["frames"], 7);
   EXPECT_EQ(frames["size"], nlohmann::json({51, 33}));
   EXPECT_EQ(video_facts({volume(), "--size", "32x24"})["frames"], 120);
-  cv::imwrite(folder / "pages.tif", std::vector(3, blobs({16, 16}, CV_8UC1)));
-  EXPECT_EQ(video_facts({folder / "pages.tif", "--size", "32x24", "--frames", "9"})["frames"], 9);
 }
 
 TEST_P(Render, SaysWhatItAssumesAndWhyAPictureIsEmpty) {

@@ -107,12 +107,12 @@ TEST(Preset, TheShippedOnesOpenAndGiveTheSameSegmentsOverAnySettings) {
   EXPECT_GE(count, 3);
 }
 
-TEST(Preset, ACurveBesideItMovesWithIt) {
+TEST(Preset, ItsCurveReplacesOneOfTheSameNameAndLeavesTheOthers) {
   const ScratchFolder folder;
-  std::filesystem::create_directory(folder / "old");
-  save_preset(folder / "old/p.json", {.oct = {.resample_file = folder / "old/k.csv"}});
-  std::filesystem::rename(folder / "old", folder / "new");
-  EXPECT_EQ(load_preset(folder / "new/p.json").oct.resample_file, folder / "new/k.csv");
+  const Settings settings = load_preset(folder.write("p.json", R"({"version": 1, "resample": "k.csv"})"),
+                                        {.oct = {.background_file = "b.csv", .resample_file = "k.csv"}});
+  EXPECT_EQ(settings.oct.resample_file, folder / "k.csv");
+  EXPECT_EQ(settings.oct.background_file, std::filesystem::absolute("b.csv"));
 }
 
 }  // namespace

@@ -137,21 +137,18 @@ TEST_F(TiffTest, LabelsKeepAll32Bits) {
   EXPECT_ERROR(write_label_tiff("/dev/full", labels.view()), "No space left");
 }
 
-TEST_F(TiffTest, PagesOfSeveralSequencesAreNoVolume) {
+TEST_F(TiffTest, TellsWhetherPagesHoldSeveralSequences) {
   for (const auto& [text, interleaved] : {std::pair{"ImageJ=1\nchannels=2\n", true},
                                           {"ImageJ=1\nslices=2\nframes=2\n", true},
                                           {"ImageJ=1\nframes=4\n", false},
                                           {R"(<Pixels SizeC="2" SizeT="1" SizeZ="2">)", true},
-                                          {R"(<Pixels SizeC="4" SizeT="1" SizeZ="1">)", false}}) {
+                                          {R"(<Pixels SizeC="2" SizeT="1" SizeZ="4">)", false}}) {
     std::filesystem::remove(file);
     const char* description = text;
     for (int page = 0; page < 4; ++page)
       add_page({1, 1}, {}, {"x"},
                [&](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description); });
     EXPECT_EQ(TiffReader(file).is_interleaved(), interleaved) << text;
-    if (interleaved) {
-      EXPECT_ERROR(read_volume(file), "its pages alternate");
-    }
   }
 }
 
