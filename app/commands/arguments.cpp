@@ -46,6 +46,12 @@ class HelpFormatter : public CLI::Formatter {
   std::string make_subcommands(const CLI::App* /*app*/, CLI::AppFormatMode /*mode*/) const override {
     return {};
   }
+  // Later versions of CLI11 would reflow the footer, and with it its columns.
+  std::string make_footer(const CLI::App* /*app*/) const override { return {}; }
+  std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
+    const std::string footer = app->get_footer();
+    return Formatter::make_help(app, std::move(name), mode) + (footer.empty() ? "" : '\n' + footer + '\n');
+  }
   std::string make_option_name(const CLI::Option* option, bool positional) const override {
     const std::string name = Formatter::make_option_name(option, positional);
     return name.substr(0, name.find('{'));

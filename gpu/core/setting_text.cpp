@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "gpu/core/error.hpp"
 #include "gpu/core/setting_table.hpp"
@@ -66,8 +67,11 @@ template <class T>
 struct Form<T> {
   static std::string syntax(const Setting& setting) {
     if (setting.limits.high > 1e6) return std::is_integral_v<T> ? "N" : "NUMBER";
-    return fmt::format(fmt::runtime(std::is_integral_v<T> ? "{}..{}" : "{:#}..{:#}"), setting.limits.low,
-                       setting.limits.high);
+    // A point shows that fractions are allowed.
+    const auto text = [](double limit) {
+      return fmt::format("{}{}", limit, !std::is_integral_v<T> && limit == std::floor(limit) ? ".0" : "");
+    };
+    return text(setting.limits.low) + ".." + text(setting.limits.high);
   }
   static std::string write(T value) { return fmt::format("{}", value); }
   static T read(Text text, const Setting& setting) { return number<T>(text, setting.limits); }

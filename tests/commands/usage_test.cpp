@@ -20,10 +20,11 @@ TEST(Usage, HelpNamesEveryCommandAndSetting) {
   const std::string help = output_of({"--help"});
   for (const std::string command : {"analyze", "render", "export", "info", "sources", "doctor", "tune"}) {
     EXPECT_THAT(help, ::testing::ContainsRegex("\n  " + command + "[, ]"));
-    EXPECT_THAT(output_of({command, "--help"}), HasSubstr("Usage: voxscope " + command));
+    EXPECT_THAT(output_of({command, "--help"}), HasSubstr("voxscope " + command + " [OPTIONS]"));
   }
   for (const Setting& setting : all_settings())
     EXPECT_THAT(help, HasSubstr("--" + std::string(setting.name)));
+  EXPECT_THAT(help, ::testing::ContainsRegex("\n  FILE, FOLDER  +a video"));
   EXPECT_EQ(output_of({"help", "render"}), output_of({"render", "--help"}));
   EXPECT_THAT(output_of({"--version"}), ::testing::StartsWith("voxscope " + std::string(version())));
 }
