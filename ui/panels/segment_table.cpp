@@ -67,9 +67,10 @@ void segment_row(Context& context, std::size_t index) {
   ImGui::TableNextColumn();
   const Vec3<double> mean = segment.mean_colour();
   const bool named = segment.class_index >= 0 && segment.class_index < std::ssize(classes);
-  const std::string colour = is_colour(context.model.capture.info.format)
-                                 ? fmt::format("{:.0f}, {:.0f}, {:.0f}", mean.x, mean.y, mean.z)
-                                 : fmt::format("{:.0f}", mean.x);
+  // The format is the first frame's, and a folder may go on in colour.
+  const bool grey = !is_colour(context.model.capture.info.format) && mean.x == mean.y && mean.y == mean.z;
+  const std::string colour =
+      grey ? fmt::format("{:.0f}", mean.x) : fmt::format("{:.0f}, {:.0f}, {:.0f}", mean.x, mean.y, mean.z);
   dotted_cell(ink(segment.colour), named ? classes[segment.class_index].name : colour);
   for (int field = kArea; field < kFields; ++field) {
     const bool whole_number = field == kArea || field == kWidth || field == kHeight;
