@@ -202,14 +202,18 @@ bool is_mistyped_command(const std::string& word) {
          !is_demo(word) && !std::filesystem::exists(word, ignored);
 }
 
+void check_command_is_first(const CLI::App& app) {
+  const std::vector<CLI::App*> commands = app.get_subcommands();
+  if (!commands.empty() && app.count("SOURCE") > 0)
+    throw UsageError(fmt::format("put the command first: voxscope {} SOURCE", commands.front()->get_name()));
+}
+
 UsageError explained(const CLI::ParseError& error, const CLI::App& app, const Arguments& arguments) {
   const std::vector<CLI::App*> commands = app.get_subcommands();
   if (commands.empty() && is_mistyped_command(arguments.common.source))
     return UsageError(excerpt(arguments.common.source) +
                       " is no command and no file; voxscope --help lists the commands");
   const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
-  if (!commands.empty() && app.count("SOURCE") > 0)
-    return UsageError(fmt::format("put the command first: voxscope {}SOURCE", command));
   // The message may quote a URL with its password.
   std::string message;
   for (const std::string_view word : words_of(error.what())) message += display_name(word) + ' ';
@@ -236,6 +240,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     print_result(text.str());
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
+    check_command_is_first(app);
     throw explained(error, app, arguments);
   }
   if (app.get_subcommands().empty()) return arguments;
@@ -245,8 +250,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
       throw UsageError(fmt::format("{} before the command is for the window, not for {}", option->get_name(),
                                    arguments.command));
   }
-  if (app.count("SOURCE") > 0)
-    throw UsageError(fmt::format("put the command first: voxscope {} SOURCE", arguments.command));
+  check_command_is_first(app);
   return arguments;
 }
 

@@ -95,7 +95,8 @@ int run_command(const Arguments& arguments) {
   const std::optional<Size2> size = picture_size(arguments.size);
   check_usable(options.settings);
   warn_of_idle_flags(arguments, options);
-  if (const auto problem = mixed_slices(options); problem && name != "analyze") print_problem(*problem);
+  // analyze takes the pages as frames whatever the view, and their source has its own warning.
+  if (const auto problem = name == "analyze" ? std::nullopt : mixed_slices(options)) print_problem(*problem);
   save_if_asked(arguments, options);
   if (name == "render") return run_render(options, arguments.output, size);
   if (name == "export") return run_export(options, arguments.output);

@@ -79,7 +79,10 @@ void Playback::play(const Work& work, const std::function<bool()>& visit) {
 
 void Playback::play_to_last_view() {
   i64 frames = 0;
-  play(history_work(engine_.settings()), [&] { return ++frames > 0; });
+  play(history_work(engine_.settings()), [&] {
+    ++frames;
+    return true;
+  });
   const int stacked = engine_.scene().frame.size.z;
   if (engine_.settings().view != View::Volume || frames <= stacked) return;
   print_message(Severity::Warning,
