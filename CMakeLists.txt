@@ -8,10 +8,12 @@ set(VOXSCOPE_SANITIZE "" CACHE STRING "Host sanitizers, as -fsanitize= takes the
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compilers)
+include(Layers)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
+add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(ui)
 add_subdirectory(app)

@@ -5,10 +5,11 @@ find_package(OpenCVModules REQUIRED COMPONENTS core imgproc imgcodecs)
 add_executable(voxscope-bench main.cpp inputs.cpp results.cpp cpu_bench.cpp)
 target_link_libraries(voxscope-bench PRIVATE
   voxscope_gpu CLI11::CLI11 nlohmann_json::nlohmann_json OpenCV::core OpenCV::imgproc OpenCV::imgcodecs)
+target_include_directories(voxscope-bench PRIVATE ${PROJECT_SOURCE_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(voxscope-decode decode.cpp)
-target_link_libraries(voxscope-decode PRIVATE voxscope_capture)
+target_link_libraries(voxscope-decode PRIVATE voxscope_sources)
 
 if(NOT VOXSCOPE_HAS_CUDA)
   return()

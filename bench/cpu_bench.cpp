@@ -4,7 +4,7 @@
 
 #include "bench/benchmarks.hpp"
 #include "gpu/device/parallel.hpp"
-#include "gpu/labeling/segmenter.hpp"
+#include "gpu/segment/segmenter.hpp"
 
 namespace voxscope::bench {
 namespace {

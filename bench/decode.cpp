@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "app/capture/source.hpp"
+#include "app/sources/source.hpp"
 
 int main(int argc, char** argv) {
   if (argc != 2) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgcodecs.hpp>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include "bench/gpu_timer.hpp"
 #include "bench/peers/npp.hpp"
 #include "bench/split_frame.hpp"
-#include "gpu/labeling/segment_table.hpp"
+#include "gpu/segment/segment_table.hpp"
 
 namespace voxscope::bench {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/inputs.hpp"
-#include "gpu/channels/channels.hpp"
+#include "gpu/image/channels.hpp"
 
 namespace voxscope::bench {
 

@@ -7,8 +7,8 @@
 #include "bench/gpu_timer.hpp"
 #include "bench/peers/nanovdb.hpp"
 #include "bench/split_frame.hpp"
-#include "gpu/raycast/raycaster.hpp"
-#include "gpu/raycast/scene_queries.hpp"
+#include "gpu/render/raycaster.hpp"
+#include "gpu/render/scene_queries.hpp"
 #include "gpu/voxels/scenes.hpp"
 
 namespace voxscope::bench {

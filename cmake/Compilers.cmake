@@ -51,13 +51,3 @@ if(VOXSCOPE_SANITIZE)
     add_link_options($<HOST_LINK:-fsanitize=${sanitizer}>)
   endforeach()
 endif()
-
-# The sources of one folder: every .cpp, and every .cu in a CUDA build.
-function(voxscope_sources result)
-  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  if(VOXSCOPE_HAS_CUDA)
-    list(TRANSFORM ARGN APPEND /*.cu OUTPUT_VARIABLE cuda_patterns)
-  endif()
-  file(GLOB files CONFIGURE_DEPENDS ${patterns} ${cuda_patterns})
-  set(${result} ${files} PARENT_SCOPE)
-endfunction()

@@ -4,11 +4,11 @@
 #include <optional>
 #include <span>
 
-#include "gpu/core/frame.hpp"
-#include "gpu/core/report.hpp"
-#include "gpu/core/requests.hpp"
-#include "gpu/core/view.hpp"
-#include "gpu/core/volume.hpp"
+#include "core/frame.hpp"
+#include "core/report.hpp"
+#include "core/requests.hpp"
+#include "core/view.hpp"
+#include "core/volume.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

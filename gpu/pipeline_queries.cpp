@@ -1,4 +1,4 @@
-#include "gpu/raycast/scene_queries.hpp"
+#include "gpu/render/scene_queries.hpp"
 #include "gpu/stages.hpp"
 
 namespace voxscope {

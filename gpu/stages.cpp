@@ -1,6 +1,6 @@
 #include "gpu/stages.hpp"
 
-#include "gpu/raycast/picture_pixels.hpp"
+#include "gpu/render/picture_pixels.hpp"
 
 namespace voxscope {
 

@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/channels/channels.hpp"
-#include "gpu/labeling/segmenter.hpp"
+#include "gpu/image/channels.hpp"
 #include "gpu/oct/oct_stage.hpp"
 #include "gpu/pipeline.hpp"
-#include "gpu/raycast/raycaster.hpp"
+#include "gpu/render/raycaster.hpp"
+#include "gpu/segment/segmenter.hpp"
 #include "gpu/voxels/scenes.hpp"
 
 namespace voxscope {

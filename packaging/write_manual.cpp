@@ -8,8 +8,8 @@
 
 #include "app/commands/command_help.hpp"
 #include "app/formats/output_file.hpp"
-#include "gpu/core/problem_log.hpp"
-#include "gpu/core/text.hpp"
+#include "core/problem_log.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -4,13 +4,14 @@ include(GoogleTest)
 # Test code gains nothing from heavy optimisation, which would double its build time.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
-voxscope_sources(support_sources support)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(voxscope_test_support STATIC ${support_sources})
+target_include_directories(voxscope_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(voxscope_test_support PUBLIC voxscope_core GTest::gmock GTest::gtest)
 
 # Builds the calling folder's sources as voxscope-NAME-tests, linked to the libraries that follow.
 function(voxscope_add_tests name)
-  voxscope_sources(sources .)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(voxscope-${name}-tests ${sources})
   target_link_libraries(voxscope-${name}-tests PRIVATE voxscope_test_support GTest::gtest_main ${ARGN})
   gtest_discover_tests(voxscope-${name}-tests
@@ -20,7 +21,7 @@ endfunction()
 
 add_subdirectory(gpu)
 add_subdirectory(formats)
-add_subdirectory(capture)
+add_subdirectory(sources)
 add_subdirectory(engine)
 add_subdirectory(commands)
 add_subdirectory(library)

@@ -18,8 +18,7 @@ set_source_files_properties(platform/embedded.cpp PROPERTIES
   COMPILE_DEFINITIONS
   "FONT=\"${VOXSCOPE_FONT}\";BOLD_FONT=\"${VOXSCOPE_BOLD_FONT}\";SHADERS=\"${PROJECT_SOURCE_DIR}/shaders\"")
 
-voxscope_sources(ui_sources . logic panels platform views widgets)
-add_library(voxscope_ui STATIC ${ui_sources})
+voxscope_layer(voxscope_ui)
 target_link_libraries(voxscope_ui PUBLIC voxscope_core PRIVATE ImGui::ImGui GLEW::GLEW)
 target_compile_definitions(voxscope_ui PRIVATE GLFW_INCLUDE_NONE GLEW_NO_GLU)
 # Laying out widgets has no hot loop, and builds in half the time.

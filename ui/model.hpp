@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/problem_log.hpp"
-#include "gpu/core/report.hpp"
-#include "gpu/core/requests.hpp"
-#include "gpu/core/source_info.hpp"
-#include "gpu/core/tracks.hpp"
-#include "gpu/core/tuning_report.hpp"
-#include "gpu/core/view.hpp"
+#include "core/problem_log.hpp"
+#include "core/report.hpp"
+#include "core/requests.hpp"
+#include "core/source_info.hpp"
+#include "core/tracks.hpp"
+#include "core/tuning_report.hpp"
+#include "core/view.hpp"
 #include "ui/logic/picture_framing.hpp"
 
 namespace voxscope::ui {

@@ -4,10 +4,10 @@
 #include "app/commands/playback.hpp"
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
-#include "app/engine/segment_log.hpp"
 #include "app/formats/tiff.hpp"
 #include "app/formats/volume_file.hpp"
-#include "gpu/core/text.hpp"
+#include "app/outputs/segment_log.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

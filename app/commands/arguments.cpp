@@ -4,12 +4,12 @@
 
 #include <CLI/CLI.hpp>
 
-#include "app/capture/spec.hpp"
 #include "app/commands/command_help.hpp"
 #include "app/common/console.hpp"
-#include "gpu/core/problem_log.hpp"
-#include "gpu/core/setting_table.hpp"
-#include "gpu/core/text.hpp"
+#include "app/sources/spec.hpp"
+#include "core/problem_log.hpp"
+#include "core/setting_table.hpp"
+#include "core/text.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

@@ -10,7 +10,7 @@
 #include "app/engine/preset.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/window/window_command.hpp"
-#include "gpu/core/text.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

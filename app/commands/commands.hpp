@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "app/common/options.hpp"
-#include "app/engine/segment_rows.hpp"
+#include "app/outputs/segment_rows.hpp"
 
 // The headless commands, a file each. Each returns its exit status, or throws an Error (status 1) or a
 // UsageError (status 2).

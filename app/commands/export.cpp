@@ -3,9 +3,9 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
 #include "app/engine/platform.hpp"
-#include "app/engine/scene_export.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/outputs/scene_export.hpp"
 
 namespace voxscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/setting_table.hpp"
+#include "core/error.hpp"
+#include "core/setting_table.hpp"
 
 namespace voxscope {
 

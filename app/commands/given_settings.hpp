@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/settings.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope {
 

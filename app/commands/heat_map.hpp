@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gpu/core/tuning_report.hpp"
+#include "core/tuning_report.hpp"
 
 namespace voxscope {
 

@@ -55,13 +55,14 @@ void Playback::play(const Work& work, const std::function<bool()>& visit) {
   if (limit_ > 0) total = lesser(total.value_or(limit_), limit_);
   ProgressBar progress("frames", show_progress_);
   i64 done = 0;
+  Stamp epoch = 0;
   FrameHandle ahead;
   for (bool more = true; more && !interrupted();) {
     const FrameHandle frame = ahead ? ahead : capture_->next(&interruption());
     print_problems();
     if (!frame) break;
     engine_.submit(input_of(frame));
-    after_break_ = frame->discontinuity;
+    after_break_ = std::exchange(epoch, frame->epoch) != frame->epoch && done > 0;
     if (after_break_) engine_.forget_history();
     engine_.begin(work);
     more = ++done != limit_;

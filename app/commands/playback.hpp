@@ -4,9 +4,9 @@
 #include <memory>
 #include <optional>
 
-#include "app/capture/capture.hpp"
 #include "app/common/options.hpp"
 #include "app/engine/engine.hpp"
+#include "app/sources/capture.hpp"
 
 namespace voxscope {
 

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "app/capture/video_writer.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
+#include "app/outputs/video_writer.hpp"
 
 namespace voxscope {
 namespace {

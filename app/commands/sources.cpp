@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/capture/cameras.hpp"
 #include "app/commands/commands.hpp"
 #include "app/common/console.hpp"
 #include "app/engine/json_file.hpp"
+#include "app/sources/cameras.hpp"
 
 namespace voxscope {
 namespace {

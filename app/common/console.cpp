@@ -6,7 +6,7 @@
 
 #include "app/engine/platform.hpp"
 #include "app/formats/line_stream.hpp"
-#include "gpu/core/problem_log.hpp"
+#include "core/problem_log.hpp"
 
 namespace voxscope {
 namespace {

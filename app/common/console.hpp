@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "gpu/core/clock.hpp"
-#include "gpu/core/error.hpp"
-#include "gpu/core/portable.hpp"
+#include "core/clock.hpp"
+#include "core/error.hpp"
+#include "core/portable.hpp"
 
 namespace voxscope {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/capture/spec.hpp"
-#include "gpu/core/text.hpp"
+#include "app/sources/spec.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

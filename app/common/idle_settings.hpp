@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/common/options.hpp"
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 
 namespace voxscope {
 

@@ -1,10 +1,10 @@
 #include "app/common/options.hpp"
 
-#include "app/capture/picture.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/formats/tiff.hpp"
 #include "app/formats/volume_file.hpp"
-#include "gpu/core/text.hpp"
+#include "app/outputs/picture.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 

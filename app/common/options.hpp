@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "app/capture/source.hpp"
-#include "gpu/core/settings.hpp"
+#include "app/sources/source.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope {
 

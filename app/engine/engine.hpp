@@ -7,10 +7,10 @@
 #include <optional>
 
 #include "app/engine/canvas.hpp"
-#include "app/engine/tracker.hpp"
 #include "app/engine/tuning_file.hpp"
-#include "gpu/core/clock.hpp"
-#include "gpu/core/problem_log.hpp"
+#include "app/tracking/tracker.hpp"
+#include "core/clock.hpp"
+#include "core/problem_log.hpp"
 #include "gpu/pipeline.hpp"
 
 namespace voxscope {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 namespace {

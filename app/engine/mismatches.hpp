@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/frame.hpp"
-#include "gpu/core/requests.hpp"
-#include "gpu/core/settings.hpp"
+#include "core/error.hpp"
+#include "core/frame.hpp"
+#include "core/requests.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/settings.hpp"
+#include "core/error.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/launch_shape.hpp"
+#include "core/error.hpp"
+#include "core/launch_shape.hpp"
 
 namespace voxscope {
 

@@ -6,8 +6,8 @@
 
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
-#include "gpu/core/error.hpp"
-#include "gpu/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <new>
 #include <utility>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 namespace {

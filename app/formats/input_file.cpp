@@ -7,8 +7,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

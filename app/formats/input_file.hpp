@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/portable.hpp"
+#include "core/error.hpp"
+#include "core/portable.hpp"
 
 namespace voxscope {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "app/formats/output_file.hpp"
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 // Teem's NRRD.
 

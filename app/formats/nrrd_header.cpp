@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "app/formats/nrrd_fields.hpp"
-#include "gpu/core/text.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

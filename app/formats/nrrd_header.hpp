@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope {
 

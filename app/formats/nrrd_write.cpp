@@ -4,7 +4,7 @@
 
 #include "app/formats/nrrd.hpp"
 #include "app/formats/nrrd_header.hpp"
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -14,8 +14,8 @@
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd_header.hpp"
 #include "app/formats/volume_file.hpp"
-#include "gpu/core/error.hpp"
-#include "gpu/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "gpu/core/portable.hpp"
+#include "core/portable.hpp"
 
 namespace voxscope {
 

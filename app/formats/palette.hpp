@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope {
 

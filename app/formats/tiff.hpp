@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "gpu/core/frame.hpp"
-#include "gpu/core/view.hpp"
-#include "gpu/core/volume.hpp"
+#include "core/frame.hpp"
+#include "core/view.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope {
 

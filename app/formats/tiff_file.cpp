@@ -10,7 +10,7 @@
 
 #include "app/formats/output_file.hpp"
 #include "app/formats/tiff.hpp"
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope {
 

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "app/formats/tiff_file.hpp"
-#include "gpu/core/error.hpp"
-#include "gpu/core/frame.hpp"
+#include "core/error.hpp"
+#include "core/frame.hpp"
 
 namespace voxscope {
 namespace {

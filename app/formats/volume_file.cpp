@@ -6,7 +6,7 @@
 #include "app/formats/nrrd.hpp"
 #include "app/formats/tiff.hpp"
 #include "app/formats/vox.hpp"
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope {
 

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope {
 

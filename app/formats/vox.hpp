@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 // MagicaVoxel's .vox.
 

@@ -5,8 +5,8 @@
 
 #include "app/formats/vox.hpp"
 #include "app/formats/vox_scene.hpp"
-#include "gpu/core/error.hpp"
-#include "gpu/core/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {

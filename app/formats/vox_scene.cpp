@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope::vox {
 namespace {

@@ -7,7 +7,7 @@
 #include "app/formats/palette.hpp"
 #include "app/formats/vox.hpp"
 #include "app/formats/vox_scene.hpp"
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -1,8 +1,9 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-voxscope_sources(sources .)
+voxscope_sources(sources)
 add_library(voxscope_library SHARED ${sources})
+voxscope_own_headers(voxscope_library PRIVATE)
 target_link_libraries(voxscope_library PRIVATE voxscope_engine)
 target_include_directories(voxscope_library PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <voxscope.h>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "gpu/core/frame.hpp"
-#include "gpu/core/view.hpp"
+#include "core/frame.hpp"
+#include "core/view.hpp"
 
 namespace voxscope {
 

@@ -7,7 +7,7 @@
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/library/caller_rows.hpp"
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 #include "gpu/device/pinned_memory.hpp"
 
 using namespace voxscope;

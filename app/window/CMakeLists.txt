@@ -1,7 +1,6 @@
 find_package(OpenCVModules REQUIRED COMPONENTS core highgui imgproc)
 
-voxscope_sources(window_sources .)
-add_library(voxscope_window STATIC ${window_sources})
+voxscope_layer(voxscope_window)
 target_link_libraries(voxscope_window
   PUBLIC voxscope_common voxscope_ui PRIVATE OpenCV::core OpenCV::highgui OpenCV::imgproc)
 target_compile_options(voxscope_window PRIVATE -O1)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/engine/engine.hpp"
-#include "gpu/core/clock.hpp"
+#include "core/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

@@ -1,8 +1,8 @@
 #include "app/window/feed.hpp"
 
-#include "app/capture/spec.hpp"
 #include "app/common/options.hpp"
 #include "app/engine/platform.hpp"
+#include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
 
 namespace voxscope {
@@ -51,7 +51,7 @@ bool Feed::advance(Engine& engine) {
   FrameHandle frame = capture_->poll();
   if (!frame) return false;
   engine.submit({frame->view, frame, frame->index, frame->time_s});
-  if (!frame_ || frame->discontinuity) engine.forget_history();
+  if (!frame_ || frame->epoch != frame_->epoch) engine.forget_history();
   frame_ = std::move(frame);
   return true;
 }

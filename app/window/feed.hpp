@@ -2,9 +2,9 @@
 
 #include <future>
 
-#include "app/capture/capture.hpp"
 #include "app/common/options.hpp"
 #include "app/engine/engine.hpp"
+#include "app/sources/capture.hpp"
 
 namespace voxscope {
 

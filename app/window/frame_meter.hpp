@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "gpu/core/clock.hpp"
+#include "core/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "app/capture/source.hpp"
+#include "app/sources/source.hpp"
 #include "app/window/background.hpp"
 
 namespace voxscope {
@@ -89,7 +89,8 @@ void Outputs::add_frame(const FrameHandle& frame) {
   if (!records(Subject::Source)) return;
   // The recording's time runs on through a seek or a loop.
   const double interval = frame->time_s - std::exchange(source_time_s_, frame->time_s);
-  recorded_time_s_ += frame->discontinuity || interval <= 0 ? 1 / kNominalRate : interval;
+  const bool follows = std::exchange(source_epoch_, frame->epoch) == frame->epoch && interval > 0;
+  recorded_time_s_ += follows ? interval : 1 / kNominalRate;
   recorder_->add(frame, recorded_time_s_);
 }
 

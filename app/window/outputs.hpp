@@ -3,10 +3,10 @@
 #include <future>
 #include <list>
 
-#include "app/capture/recorder.hpp"
 #include "app/engine/engine.hpp"
-#include "app/engine/segment_log.hpp"
-#include "gpu/core/clock.hpp"
+#include "app/outputs/recorder.hpp"
+#include "app/outputs/segment_log.hpp"
+#include "core/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {
@@ -56,6 +56,7 @@ class Outputs {
   Subject subject_ = Subject::View;
   Clock::time_point recording_start_, log_start_, last_view_;
   double source_time_s_ = 0, recorded_time_s_ = 0;
+  Stamp source_epoch_ = 0;
   std::unique_ptr<SegmentLog> log_;
   std::list<std::future<std::string>> jobs_;  ///< Each gives what to tell the user.
 };

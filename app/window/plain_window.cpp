@@ -3,11 +3,11 @@
 #include <opencv2/highgui.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "app/capture/picture.hpp"
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
+#include "app/outputs/picture.hpp"
 #include "app/window/render_scale.hpp"
-#include "gpu/core/clock.hpp"
+#include "core/clock.hpp"
 #include "ui/logic/picture_framing.hpp"
 
 namespace voxscope {

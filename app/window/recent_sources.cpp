@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/capture/source.hpp"
-#include "app/capture/spec.hpp"
 #include "app/engine/json_file.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
+#include "app/sources/source.hpp"
+#include "app/sources/spec.hpp"
 
 namespace voxscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/geometry.hpp"
+#include "core/geometry.hpp"
 
 namespace voxscope {
 

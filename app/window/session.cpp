@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <limits>
 
-#include "app/capture/spec.hpp"
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
+#include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent_sources.hpp"
 #include "app/window/statistics.hpp"

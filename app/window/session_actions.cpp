@@ -1,19 +1,19 @@
 #include <algorithm>
 
-#include "app/capture/cameras.hpp"
 #include "app/common/idle_settings.hpp"
 #include "app/common/options.hpp"
 #include "app/engine/mismatches.hpp"
-#include "app/engine/opencv_code.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
-#include "app/engine/scene_export.hpp"
 #include "app/formats/curve.hpp"
 #include "app/formats/input_file.hpp"
+#include "app/outputs/opencv_code.hpp"
+#include "app/outputs/scene_export.hpp"
+#include "app/sources/cameras.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent_sources.hpp"
 #include "app/window/session.hpp"
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 
 // What the session does for the user.
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/common/options.hpp"
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 

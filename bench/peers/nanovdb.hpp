@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gpu/device/buffer.hpp"
-#include "gpu/raycast/ray_pixels.hpp"
+#include "gpu/render/ray_pixels.hpp"
 
 namespace voxscope::bench {
 

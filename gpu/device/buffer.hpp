@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/core/view.hpp"
+#include "core/view.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/report.hpp"
+#include "core/error.hpp"
+#include "core/report.hpp"
 #include "gpu/device/launch_log.hpp"
 
 namespace voxscope {

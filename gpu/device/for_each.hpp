@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 #include "gpu/device/parallel.hpp"
 
 // Runs one host/device function over an extent, on either backend. A stage's .cu file makes the

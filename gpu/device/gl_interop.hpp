@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "gpu/core/view.hpp"
+#include "core/view.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "gpu/core/portable.hpp"
+#include "core/portable.hpp"
 
 // Bit counts, relaxed atomics and vector accesses under one name for both backends.
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 
 namespace voxscope {
 

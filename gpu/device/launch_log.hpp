@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/report.hpp"
+#include "core/error.hpp"
+#include "core/report.hpp"
 
 namespace voxscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/portable.hpp"
+#include "core/portable.hpp"
 
 // A Stockham FFT of 256 to 8192 points in two or three passes, shared out among workers that hold 32
 // points each. Worker w of W holds points w, w + W, w + 2W, ... before every pass and after the last,

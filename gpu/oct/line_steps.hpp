@@ -3,9 +3,9 @@
 #include <cfloat>
 #include <cmath>
 
-#include "gpu/core/frame.hpp"
-#include "gpu/core/settings.hpp"
-#include "gpu/core/view.hpp"
+#include "core/frame.hpp"
+#include "core/settings.hpp"
+#include "core/view.hpp"
 #include "gpu/device/intrinsics.hpp"
 #include "gpu/oct/fft.hpp"
 

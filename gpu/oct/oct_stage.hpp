@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "gpu/core/requests.hpp"
-#include "gpu/core/view.hpp"
+#include "core/requests.hpp"
+#include "core/view.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

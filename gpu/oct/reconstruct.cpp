@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 #include "gpu/device/parallel.hpp"
 
 namespace voxscope::oct {

@@ -6,7 +6,7 @@
 #include <bit>
 #include <numbers>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 #include "gpu/oct/oct_stage.hpp"
 #include "gpu/oct/reconstruct.hpp"
 

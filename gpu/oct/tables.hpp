@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gpu/core/requests.hpp"
+#include "core/requests.hpp"
 #include "gpu/oct/line_steps.hpp"
 
 namespace voxscope::oct {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/core/segment.hpp"
-#include "gpu/core/view.hpp"
-#include "gpu/core/viewpoint.hpp"
+#include "core/segment.hpp"
+#include "core/view.hpp"
+#include "core/viewpoint.hpp"
 
 // The plainest possible versions of labeling, measuring and ray casting. They share no code with the
 // stages, which the self-test, the tests and the benchmark all hold against them.

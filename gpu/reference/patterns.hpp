@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "gpu/core/frame.hpp"
-#include "gpu/core/view.hpp"
-#include "gpu/core/volume.hpp"
+#include "core/frame.hpp"
+#include "core/view.hpp"
+#include "core/volume.hpp"
 #include "gpu/reference/naive.hpp"
 
 // Inputs with known answers. Masks are 0 and 255.

@@ -1,11 +1,11 @@
-#include "gpu/self_test.hpp"
+#include "gpu/reference/self_test.hpp"
 
 #include <fmt/core.h>
 
 #include "gpu/pipeline.hpp"
-#include "gpu/raycast/raycaster.hpp"
 #include "gpu/reference/patterns.hpp"
 #include "gpu/reference/self_test_bodies.hpp"
+#include "gpu/render/raycaster.hpp"
 #include "gpu/voxels/volume_scene.hpp"
 
 namespace voxscope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/channels/planes.hpp"
-#include "gpu/core/viewpoint.hpp"
+#include "core/viewpoint.hpp"
+#include "gpu/image/planes.hpp"
 #include "gpu/voxels/octree.hpp"
 
 namespace voxscope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/core/colour_space.hpp"
-#include "gpu/core/settings.hpp"
+#include "core/colour_space.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gpu/channels/plane_buffers.hpp"
-#include "gpu/core/settings.hpp"
-#include "gpu/labeling/segment_table.hpp"
+#include "core/settings.hpp"
+#include "gpu/image/plane_buffers.hpp"
+#include "gpu/segment/segment_table.hpp"
 #include "gpu/voxels/octree.hpp"
 
 // The relief's images are in the scene's orientation: row 0 is the frame's bottom row. A level is a

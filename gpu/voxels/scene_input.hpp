@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "gpu/channels/channels.hpp"
-#include "gpu/labeling/segment_table.hpp"
+#include "gpu/image/channels.hpp"
+#include "gpu/segment/segment_table.hpp"
 
 namespace voxscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/portable.hpp"
+#include "core/portable.hpp"
 
 namespace voxscope {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gpu/channels/plane_buffers.hpp"
-#include "gpu/core/settings.hpp"
-#include "gpu/labeling/segment_table.hpp"
+#include "core/settings.hpp"
+#include "gpu/image/plane_buffers.hpp"
+#include "gpu/segment/segment_table.hpp"
 #include "gpu/voxels/octree.hpp"
 #include "gpu/voxels/slice_ring.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/channels/planes.hpp"
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
+#include "gpu/image/planes.hpp"
 #include "gpu/voxels/colour_map.hpp"
 #include "gpu/voxels/octree.hpp"
 

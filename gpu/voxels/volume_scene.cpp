@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "gpu/device/histogram.hpp"
-#include "gpu/labeling/otsu.hpp"
+#include "gpu/segment/otsu.hpp"
 
 namespace voxscope {
 namespace {

@@ -1,10 +1,10 @@
 #include <set>
 
-#include "app/capture/demo.hpp"
-#include "app/capture/source.hpp"
 #include "app/engine/engine.hpp"
 #include "app/engine/preset.hpp"
-#include "app/engine/segment_log.hpp"
+#include "app/outputs/segment_log.hpp"
+#include "app/sources/demo.hpp"
+#include "app/sources/source.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace voxscope::test {

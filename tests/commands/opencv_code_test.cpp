@@ -1,4 +1,4 @@
-#include "app/engine/opencv_code.hpp"
+#include "app/outputs/opencv_code.hpp"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/heat_map.hpp"
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 // info, sources, doctor and tune.

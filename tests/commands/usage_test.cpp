@@ -1,6 +1,6 @@
 #include "app/engine/preset.hpp"
-#include "gpu/core/problem_log.hpp"
-#include "gpu/core/setting_table.hpp"
+#include "core/problem_log.hpp"
+#include "core/setting_table.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace voxscope::test {

@@ -2,11 +2,11 @@
 #include <numbers>
 #include <numeric>
 
-#include "app/capture/demo.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
-#include "gpu/core/view.hpp"
+#include "app/sources/demo.hpp"
+#include "core/view.hpp"
 #include "tests/commands/command_fixture.hpp"
 #include "tests/formats/volumes.hpp"
 

@@ -1,1 +1,1 @@
-voxscope_add_tests(engine voxscope_engine)
+voxscope_add_tests(engine voxscope_outputs)

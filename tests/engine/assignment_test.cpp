@@ -1,4 +1,4 @@
-#include "app/engine/assignment.hpp"
+#include "app/tracking/assignment.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "gpu/core/problem_log.hpp"
+#include "core/problem_log.hpp"
 
 #include <gmock/gmock.h>
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 
 namespace voxscope::test {
 

@@ -1,4 +1,4 @@
-#include "app/engine/segment_log.hpp"
+#include "app/outputs/segment_log.hpp"
 
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"

@@ -1,4 +1,4 @@
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "app/engine/tracker.hpp"
+#include "app/tracking/tracker.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 #include "app/engine/tuner.hpp"
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 #include "tests/engine/engine_fixture.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"

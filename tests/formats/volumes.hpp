@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/volume.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope::test {
 

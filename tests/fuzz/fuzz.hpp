@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/volume.hpp"
+#include "core/error.hpp"
+#include "core/volume.hpp"
 
 namespace voxscope::fuzz {
 

@@ -2,7 +2,7 @@
 #include <limits>
 #include <numeric>
 
-#include "gpu/self_test.hpp"
+#include "gpu/reference/self_test.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 #include "tests/support/errors.hpp"
 

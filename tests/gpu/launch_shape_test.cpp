@@ -1,8 +1,8 @@
-#include "gpu/core/launch_shape.hpp"
+#include "core/launch_shape.hpp"
 
 #include <set>
 
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 #include "tests/support/errors.hpp"
 
 namespace voxscope {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 #include "tests/support/errors.hpp"
 
@@ -164,11 +164,10 @@ TEST_P(ReportTest, ACopyBetweenUnequalExtentsIsRefused) {
                "cannot copy 3x4 elements into 4x3");
 }
 
-TEST(Launches, AnOversizedAllocationIsAnErrorThatTheDeviceOutlives) {
-  SKIP_WITHOUT_GPU();
-  const auto device = make_test_device(Backend::Cuda);
-  EXPECT_ERROR(Buffer<u64>(*device, {16384, 16384, 1024}), "out of memory");
-  EXPECT_FALSE(run(*device, {}).segments[0].empty());
+TEST_P(ReportTest, AnOversizedAllocationIsAnErrorThatTheDeviceOutlives) {
+  device().limit_memory(64 << 20);
+  EXPECT_ERROR(Buffer<u64>(device(), {4096, 4096}), "out of memory");
+  EXPECT_FALSE(run(device(), {}).segments[0].empty());
 }
 
 }  // namespace

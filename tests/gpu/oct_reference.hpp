@@ -5,8 +5,8 @@
 #include <numbers>
 #include <vector>
 
-#include "gpu/core/requests.hpp"
-#include "gpu/core/view.hpp"
+#include "core/requests.hpp"
+#include "core/view.hpp"
 
 // The OCT steps straight from their definitions, in double precision.
 

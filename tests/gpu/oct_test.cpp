@@ -3,7 +3,7 @@
 #include <iterator>
 #include <random>
 
-#include "gpu/core/kernels.hpp"
+#include "core/kernels.hpp"
 #include "gpu/device/buffer.hpp"
 #include "gpu/oct/oct_stage.hpp"
 #include "tests/gpu/oct_reference.hpp"

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "gpu/raycast/raycaster.hpp"
+#include "gpu/render/raycaster.hpp"
 #include "gpu/voxels/volume_scene.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 

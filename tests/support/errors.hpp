@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 /// Expects `statement` to throw a voxscope::Error whose message contains `text`.
 #define EXPECT_ERROR(statement, text) \

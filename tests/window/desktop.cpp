@@ -6,8 +6,8 @@
 #include <opencv2/imgcodecs.hpp>
 #include <random>
 
-#include "app/capture/picture.hpp"
 #include "app/engine/preset.hpp"
+#include "app/outputs/picture.hpp"
 
 // Last, since its macros take common words.
 #include <X11/Xutil.h>

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "gpu/core/settings.hpp"
-#include "gpu/core/view.hpp"
+#include "core/settings.hpp"
+#include "core/view.hpp"
 #include "tests/support/process.hpp"
 
 namespace voxscope::test {

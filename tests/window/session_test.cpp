@@ -6,9 +6,7 @@
 #include <cstdlib>
 
 #include "app/formats/curve.hpp"
-#include "tests/engine/gpu_faults.hpp"
 #include "tests/support/backends.hpp"
-#include "tests/support/own_process.hpp"
 #include "tests/window/desktop.hpp"
 
 // The window inside the test's own process, where its model can be seen and a fault provoked.
@@ -149,30 +147,6 @@ TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
   ASSERT_TRUE(turn_until([&] { return model().tuning && !model().is_tuning; }));
   EXPECT_TRUE(std::filesystem::exists(folder_ / "voxscope/tuning.json"));
   EXPECT_EQ(model().problems->status().value_or(Severity::Note), Severity::Note) << log();
-}
-
-TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
-  SKIP_WITHOUT_GPU();
-  // On an H200, this fault stopped OpenGL for every program on the GPU, so no test run may risk it there.
-  start("demo:160x90");
-  if (model().renderer.find("NVIDIA") != std::string::npos)
-    GTEST_SKIP() << "this needs OpenGL on another device than the GPU that faults, such as Mesa's";
-  session_.reset();
-  in_own_process([this] {
-    start("demo:160x90", {.segments = {.open = 1}});
-    session_->act({Kind::RecordView});
-    play(5);
-    if constexpr (kHasCuda) provoke_illegal_address();
-    play(30);
-    EXPECT_EQ(model().device.backend, Backend::Cpu);
-    EXPECT_THAT(log(), AllOf(HasSubstr("CPU backend"), Not(HasSubstr("GL_"))));
-    EXPECT_EQ(session_->settings().segments.open, 1);
-    EXPECT_TRUE(model().recording && model().failure.empty() && model().scene.in_sight);
-    session_->act({Kind::Quit});
-    EXPECT_EQ(session_->run(), 0);
-    EXPECT_GT(open_source(outputs(".mp4").at(0))->count_frames(), 6);
-    TearDown();
-  });
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/capture/source.hpp"
 #include "app/engine/preset.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/sources/source.hpp"
 #include "tests/window/desktop.hpp"
 
 // Picking, measuring and getting results out, by mouse and keys.

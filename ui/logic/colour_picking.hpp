@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "gpu/core/colour_class.hpp"
+#include "core/colour_class.hpp"
 
 // Turns the pixels that the user clicked or dragged over into colour classes.
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/natural_order.hpp"
-#include "gpu/core/text.hpp"
+#include "core/error.hpp"
+#include "core/natural_order.hpp"
+#include "core/text.hpp"
 
 namespace voxscope::ui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/requests.hpp"
+#include "core/requests.hpp"
 
 namespace voxscope::ui {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "gpu/core/settings.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope::ui {
 

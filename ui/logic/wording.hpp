@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "gpu/core/geometry.hpp"
+#include "core/geometry.hpp"
 
 // Numbers as the panels print them.
 

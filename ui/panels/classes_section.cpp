@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 #include "ui/logic/colour_picking.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"

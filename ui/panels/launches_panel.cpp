@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"

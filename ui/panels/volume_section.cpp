@@ -1,4 +1,4 @@
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"
 #include "ui/widgets/setting_rows.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/view.hpp"
+#include "core/view.hpp"
 
 namespace voxscope::ui {
 

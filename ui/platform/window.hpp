@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/view.hpp"
+#include "core/error.hpp"
+#include "core/view.hpp"
 
 struct GLFWwindow;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/core/setting_table.hpp"
+#include "core/setting_table.hpp"
 #include "ui/views/views.hpp"
 #include "ui/widgets/setting_rows.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <imgui.h>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/geometry.hpp"
+#include "core/error.hpp"
+#include "core/geometry.hpp"
 
 namespace voxscope::ui {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/core/error.hpp"
+#include "core/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "gpu/core/launch_shape.hpp"
+#include "core/launch_shape.hpp"
 #include "gpu/device/cuda/check.hpp"
 
 namespace voxscope {

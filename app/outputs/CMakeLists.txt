@@ -1,0 +1,8 @@
+find_package(OpenCVModules REQUIRED COMPONENTS core imgcodecs imgproc)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59 libavcodec libavutil libswscale)
+
+voxscope_layer(voxscope_outputs)
+target_link_libraries(voxscope_outputs
+  PUBLIC voxscope_engine voxscope_sources PRIVATE PkgConfig::LIBAV OpenCV::core OpenCV::imgcodecs OpenCV::imgproc)
+set_source_files_properties(opencv_code.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "core/frame.hpp"
+#include "core/report.hpp"
+#include "core/settings.hpp"
+
+namespace voxscope {
+
+enum class CodeLanguage { Python, Cpp };
+
+/// "Copy as OpenCV": a function `voxscope_masks(frame)` that returns the masks that the `classes` or
+/// `threshold` settings select in frames of `format`, one for each class. `analysis` gives their size.
+/// Throws an Error for the other modes, which have no mask that OpenCV's calls reproduce.
+std::string opencv_code(const Settings& settings, PixelFormat format, const Analysis& analysis,
+                        CodeLanguage language);
+
+}  // namespace voxscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "app/outputs/picture.hpp"
+
+namespace voxscope {
+
+/// Grey or BGR. A rendered view is copied.
+cv::Mat mat_of(const Picture& picture);
+/// Deeper pixels are stretched so that the brightest is white.
+cv::Mat eight_bit(const cv::Mat& mat);
+
+}  // namespace voxscope

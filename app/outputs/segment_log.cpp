@@ -1,0 +1,116 @@
+#include "app/outputs/segment_log.hpp"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "app/engine/engine.hpp"
+#include "app/formats/line_stream.hpp"
+
+namespace voxscope {
+
+FrameRows rows_of(const Engine& engine) {
+  FrameRows rows{engine.frame()->index, engine.frame()->time_s, engine.analysis().segments,
+                 engine.tracks().numbers};
+  for (const ColourClass& colour_class : engine.settings().segments.classes)
+    rows.class_names.push_back(colour_class.name);
+  return rows;
+}
+
+class SegmentLog::Writer {
+ public:
+  struct Job {
+    FrameRows rows;
+    std::function<void(FrameRows&)> complete;
+  };
+
+  Writer(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
+      : stream_(file), format_(format), backlog_limit_(backlog_bytes) {
+    reader_gone = !stream_.write(table_header(format));
+    thread_ = std::thread([this] { run(); });
+  }
+  ~Writer() { stop(); }
+
+  void add(Job job) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return backlog_ <= backlog_limit_ || failure_; });
+    if (failure_) std::rethrow_exception(failure_);
+    backlog_ += bytes_of(job.rows);
+    queue_.push_back(std::move(job));
+    lock.unlock();
+    changed_.notify_all();
+  }
+
+  void close() {
+    stop();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  std::atomic<bool> reader_gone = false;
+
+ private:
+  static std::size_t bytes_of(const FrameRows& rows) {
+    return sizeof(rows) + rows.segments.size() * sizeof(Segment);
+  }
+
+  void stop() {
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+    }
+    changed_.notify_all();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  std::optional<Job> next() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    if (queue_.empty()) return std::nullopt;
+    Job job = std::move(queue_.front());
+    queue_.pop_front();
+    backlog_ -= bytes_of(job.rows);
+    changed_.notify_all();
+    return job;
+  }
+
+  void run() {
+    try {
+      std::string text;
+      while (std::optional<Job> job = next()) {
+        if (reader_gone) continue;
+        if (job->complete) job->complete(job->rows);
+        text.clear();
+        append_rows(text, job->rows, format_);
+        reader_gone = !stream_.write(text);
+      }
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      failure_ = std::current_exception();
+      changed_.notify_all();
+    }
+  }
+
+  LineStream stream_;
+  TableFormat format_;
+  std::size_t backlog_limit_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> queue_;
+  std::size_t backlog_ = 0;
+  bool stopping_ = false;
+  std::exception_ptr failure_;
+  std::thread thread_;
+};
+
+SegmentLog::SegmentLog(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
+    : writer_(std::make_unique<Writer>(file, format, backlog_bytes)) {}
+SegmentLog::~SegmentLog() = default;
+
+void SegmentLog::add(FrameRows rows, std::function<void(FrameRows&)> complete) {
+  writer_->add({std::move(rows), std::move(complete)});
+}
+bool SegmentLog::reader_gone() const { return writer_->reader_gone; }
+void SegmentLog::close() { writer_->close(); }
+
+}  // namespace voxscope

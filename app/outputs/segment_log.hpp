@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "app/outputs/segment_rows.hpp"
+
+namespace voxscope {
+
+class Engine;
+
+/// The rows of the engine's finished frame, with its tracks if the work included them.
+FrameRows rows_of(const Engine& engine);
+
+/// Streams rows to a file from a thread of its own. The file only ever holds whole rows.
+class SegmentLog {
+ public:
+  /// Creates the file and writes its header, or throws. "-" is standard output.
+  SegmentLog(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes = 256 << 20);
+  /// Writes what is queued. Only `close` reports a failure.
+  ~SegmentLog();
+
+  /// Queues a frame's rows and returns, unless the writing is `backlog_bytes` behind: rows are never
+  /// dropped. Throws once a write has failed.
+  /// `complete`, if any, fills in the rows on the log's thread, in the order that they were added.
+  void add(FrameRows rows, std::function<void(FrameRows&)> complete = {});
+  /// Whether the program that read the pipe has closed it. That is no failure.
+  bool reader_gone() const;
+  /// Writes what is queued. Throws if any write failed.
+  void close();
+
+ private:
+  class Writer;
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/segment.hpp"
+
+namespace voxscope {
+
+enum class TableFormat { Csv, JsonLines };
+
+/// JSON Lines for .jsonl and .ndjson, else CSV.
+TableFormat table_format_of(const std::filesystem::path& file);
+
+/// One frame's rows.
+struct FrameRows {
+  i64 frame = 0;
+  double time_s = 0;
+  std::vector<Segment> segments;
+  std::vector<u32> tracks;
+  std::vector<std::string> class_names;
+};
+
+/// The CSV's first line. JSON Lines has none.
+std::string table_header(TableFormat format);
+/// Appends a line for each segment.
+void append_rows(std::string& text, const FrameRows& rows, TableFormat format);
+
+}  // namespace voxscope

@@ -1,0 +1,218 @@
+#include "app/outputs/video_writer.hpp"
+
+#include <fmt/core.h>
+
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "app/formats/input_file.hpp"
+#include "app/formats/output_file.hpp"
+#include "app/outputs/picture_mat.hpp"
+#include "app/sources/mat.hpp"
+#include "app/sources/source.hpp"
+#include "app/sources/video/libav.hpp"
+
+namespace voxscope {
+namespace {
+
+constexpr int kTicksPerSecond = 60000;  // Whole ticks a frame at the usual rates, 29.97 among them.
+constexpr int kTicksPerMillisecond = kTicksPerSecond / 1000;
+
+/// `image` as a picture of this size and type, with black bars where the shapes differ.
+cv::Mat fitted(cv::Mat image, cv::Size size, int type) {
+  if (image.depth() != CV_MAT_DEPTH(type)) image = eight_bit(image);
+  if (image.depth() != CV_MAT_DEPTH(type)) image.convertTo(image, CV_16U, 257);
+  if (image.channels() != CV_MAT_CN(type))
+    cv::cvtColor(image, image, image.channels() == 1 ? cv::COLOR_GRAY2BGR : cv::COLOR_BGR2GRAY);
+  if (image.size() == size) return image;
+
+  const double scale = std::min(1.0 * size.width / image.cols, 1.0 * size.height / image.rows);
+  const cv::Size inner(std::max(1, cvRound(image.cols * scale)), std::max(1, cvRound(image.rows * scale)));
+  cv::Mat canvas = cv::Mat::zeros(size, type);
+  const cv::Point corner((size.width - inner.width) / 2, (size.height - inner.height) / 2);
+  cv::resize(image, canvas(cv::Rect(corner, inner)), inner, 0, 0,
+             scale < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return canvas;
+}
+
+}  // namespace
+
+class VideoWriter::Encoder {
+ public:
+  Encoder(const std::filesystem::path& file, double fps)
+      : output_(file), matroska_(lower_extension(file) == ".mkv"), fps_(fps > 0 ? fps : kNominalRate) {
+    silence_libav();
+    AVFormatContext* format = nullptr;
+    check(avformat_alloc_output_context2(&format, nullptr, matroska_ ? "matroska" : "mp4", nullptr));
+    format_.reset(format);
+    format->flush_packets = 1;  // So that a full disk shows at once.
+    check(avio_open(&format->pb, ("file:" + output_.path().string()).c_str(), AVIO_FLAG_WRITE));
+  }
+
+  void write(const Picture& picture, std::optional<double> time_s) {
+    check_frame_size(picture.view.size.width, picture.view.size.height, output_.target().string());
+    cv::Mat image = mat_of(picture);
+    if (!started_) start(image);
+    image = fitted(image, {codec_->width, codec_->height}, type_);
+
+    check(av_frame_make_writable(frame_.get()));
+    const u8* const planes[4]{image.data};
+    const int pitches[4]{static_cast<int>(image.step[0])};
+    check(sws_scale(scaler_.get(), planes, pitches, 0, image.rows, frame_->data, frame_->linesize));
+
+    const double time = time_s.value_or(static_cast<double>(count_) / fps_);
+    if (count_++ == 0) origin_s_ = time;
+    // Times must rise, by at least the millisecond in which Matroska counts.
+    frame_->pts = std::max<i64>(std::llround((time - origin_s_) * kTicksPerSecond), earliest_);
+    earliest_ = frame_->pts + kTicksPerMillisecond;
+    encode(frame_.get());
+  }
+
+  void finish() {
+    try {
+      if (started_ && !full_) encode(nullptr);
+    } catch (const Error&) {
+      close();
+      throw;
+    }
+    close();
+  }
+
+ private:
+  void start(const cv::Mat& first) {
+    const bool lossless = matroska_ && first.depth() == CV_16U;
+    type_ = lossless ? first.type() : CV_8UC3;
+    open_codec(first.size(), lossless);
+
+    frame_->format = codec_->pix_fmt;
+    frame_->width = first.cols;
+    frame_->height = first.rows;
+    check(av_frame_get_buffer(frame_.get(), 0));
+    const AVPixelFormat deep = first.channels() == 1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_BGR48;
+    scaler_ = owned(sws_getContext(first.cols, first.rows, lossless ? deep : AV_PIX_FMT_BGR24, first.cols,
+                                   first.rows, codec_->pix_fmt, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr,
+                                   nullptr, nullptr));
+
+    stream_ = avformat_new_stream(format_.get(), nullptr);
+    check(stream_ != nullptr ? avcodec_parameters_from_context(stream_->codecpar, codec_.get())
+                             : AVERROR(ENOMEM));
+    stream_->time_base = codec_->time_base;
+    stream_->avg_frame_rate = codec_->framerate;
+    check(avformat_write_header(format_.get(), nullptr));
+    started_ = true;
+  }
+
+  void open_codec(cv::Size size, bool lossless) {
+    const AVCodec* codec = avcodec_find_encoder_by_name(lossless ? "ffv1" : "libx264");
+    if (codec == nullptr) check(AVERROR_ENCODER_NOT_FOUND);
+    codec_ = owned(avcodec_alloc_context3(codec));
+    codec_->width = size.width;
+    codec_->height = size.height;
+    codec_->time_base = {1, kTicksPerSecond};
+    codec_->framerate = av_d2q(fps_, 1 << 20);
+    codec_->thread_count = 0;
+    codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    if (lossless) {
+      codec_->pix_fmt = type_ == CV_16UC1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GBRP16;
+    } else {
+      // Every player takes 4:2:0, but it cannot hold an odd size.
+      codec_->pix_fmt = size.width % 2 == 0 && size.height % 2 == 0 ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P;
+      // BT.601 is also what readers assume that ignore the tag, as OpenCV does.
+      codec_->colorspace = AVCOL_SPC_SMPTE170M;
+      codec_->color_range = AVCOL_RANGE_MPEG;
+      codec_->max_b_frames = 0;
+      av_opt_set(codec_->priv_data, "preset", "veryfast", 0);
+      av_opt_set(codec_->priv_data, "crf", "17", 0);
+    }
+    check(avcodec_open2(codec_.get(), codec, nullptr));
+  }
+
+  /// Null drains the codec.
+  void encode(const AVFrame* frame) {
+    check(avcodec_send_frame(codec_.get(), frame));
+    while (true) {
+      const int result = avcodec_receive_packet(codec_.get(), packet_.get());
+      if (result == AVERROR(EAGAIN) || result == AVERROR_EOF) return;
+      check(result);
+      packet_->duration = std::llround(kTicksPerSecond / fps_);
+      av_packet_rescale_ts(packet_.get(), codec_->time_base, stream_->time_base);
+      make_room(packet_->size);
+      check(av_interleaved_write_frame(format_.get(), packet_.get()));
+      ++written_;
+    }
+  }
+
+  /// A video plays only with the index at its end, so no frame may take the space that the index needs.
+  void make_room(int frame_bytes) {
+    constexpr int kIndexBytesAFrame = 64;
+    room_ += frame_bytes + kIndexBytesAFrame;
+    try {
+      output_.reserve(room_);
+    } catch (const Error& error) {
+      full_ = true;
+      if (written_ == 0) throw;
+      throw Error(fmt::format("{}. The video keeps its first {} frames", error.what(), written_));
+    }
+  }
+
+  void close() {
+    if (written_ == 0) return;
+    check(av_write_trailer(format_.get()));
+    const i64 length = avio_tell(format_->pb);
+    check(avio_closep(&format_->pb));
+    output_.trim(length);
+    output_.commit();
+  }
+
+  void check(int result) const {
+    if (format_ && format_->pb != nullptr && format_->pb->error < 0)
+      fail_to_write(output_.target(), AVUNERROR(format_->pb->error));
+    if (result < 0) {
+      throw Error(fmt::format("{}: cannot write the video: {}; check the disk, and that FFmpeg has libx264",
+                              output_.target().string(), describe_libav(result)));
+    }
+  }
+
+  OutputFile output_;
+  bool matroska_;
+  double fps_;
+  Libav<AVFormatContext> format_;
+  Libav<AVCodecContext> codec_;
+  Libav<SwsContext> scaler_;
+  Libav<AVFrame> frame_ = owned(av_frame_alloc());
+  Libav<AVPacket> packet_ = owned(av_packet_alloc());
+  AVStream* stream_ = nullptr;
+  bool started_ = false, full_ = false;
+  int type_ = CV_8UC3;  ///< What `scaler_` takes.
+  i64 count_ = 0, written_ = 0, earliest_ = 0;
+  i64 room_ = 16 << 10;  ///< The bytes that the finished file can need, starting with its headers.
+  double origin_s_ = 0;
+};
+
+VideoWriter::VideoWriter(const std::filesystem::path& file, double fps) {
+  if (!is_video_output(file))
+    throw Error(fmt::format("{}: unknown video type; end the name in .mp4 or .mkv", file.string()));
+  encoder_ = std::make_unique<Encoder>(file, fps);
+}
+
+VideoWriter::~VideoWriter() {
+  try {
+    finish();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): callers who care call finish.
+  }
+}
+
+void VideoWriter::write(const Picture& picture, std::optional<double> time_s) {
+  if (!encoder_) throw std::logic_error("VideoWriter::write after finish");
+  encoder_->write(picture, time_s);
+}
+
+void VideoWriter::finish() {
+  if (const std::unique_ptr<Encoder> encoder = std::move(encoder_)) encoder->finish();
+}
+
+}  // namespace voxscope

@@ -1,0 +1,65 @@
+#include "app/sources/files/image_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <opencv2/imgcodecs.hpp>
+
+#include "app/formats/input_file.hpp"
+#include "app/formats/volume_file.hpp"
+#include "app/sources/files/image_header.hpp"
+#include "app/sources/mat.hpp"
+#include "core/error.hpp"
+
+namespace voxscope {
+namespace {
+
+/// Empty if the bytes are no image, which OpenCV reports in either of two ways.
+cv::Mat decode(std::string& bytes, const ImageHeader& header) {
+  try {
+    // Unlike IMREAD_UNCHANGED, these flags apply the EXIF orientation.
+    return cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()),
+                        cv::IMREAD_ANYDEPTH | (header.grey ? cv::IMREAD_GRAYSCALE : cv::IMREAD_ANYCOLOR) |
+                            (header.orientation ? cv::IMREAD_IGNORE_ORIENTATION : 0));
+  } catch (const cv::Exception&) {
+    return {};
+  }
+}
+
+cv::Mat upright(cv::Mat image, int orientation) {
+  if (orientation >= 5) image = image.t();
+  const int turn = (orientation - 1) % 4;
+  // Left to right, both ways, and top to bottom.
+  if (turn > 0) cv::flip(image, image, std::array{1, -1, 0}.at(turn - 1));
+  return image;
+}
+
+}  // namespace
+
+bool is_image_file(const std::filesystem::path& file) {
+  constexpr std::array<std::string_view, 12> kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp",
+                                                         ".bmp", ".pbm", ".pgm",  ".ppm", ".pnm",  ".jp2"};
+  return is_tiff_file(file) || std::ranges::count(kExtensions, lower_extension(file)) > 0;
+}
+
+bool decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use) {
+  const std::string name = file.string();
+  std::string bytes = read_file(file, INT_MAX);
+  const ImageHeader header = read_image_header(bytes);
+  if (header.width > 0 && header.height > 0) check_frame_size(header.width, header.height, name);
+  if (!header.complete)
+    throw Error(fmt::format("{}: the image is truncated; copy or download it again", name));
+
+  const cv::Mat image = decode(bytes, header);
+  if (image.empty() && header.animated)
+    throw Error(fmt::format("{}: this animation cannot be read; convert it to a video", name));
+  if (image.empty())
+    throw Error(fmt::format("{}: not an image, or a damaged one; check that another program opens it", name));
+  check_frame_size(image.cols, image.rows, name);
+  use(as_view(upright(image, header.orientation.value_or(1)), name));
+  return header.animated;
+}
+
+}  // namespace voxscope

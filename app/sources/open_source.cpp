@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "app/formats/input_file.hpp"
+#include "app/sources/cameras.hpp"
+#include "app/sources/files/image_file.hpp"
+#include "app/sources/openers.hpp"
+#include "app/sources/spec.hpp"
+
+namespace voxscope {
+
+std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options) {
+  std::error_code ignored;
+  const bool folder = std::filesystem::is_directory(spec, ignored);
+  if (options.raw) {
+    if (is_demo(spec) || is_camera(spec) || is_url(spec) || folder)
+      throw UsageError(
+          fmt::format("{}: --raw applies only to a file or to standard input (-)", display_name(spec)));
+    return open_raw(spec, options);
+  }
+  if (spec == "-") throw UsageError("standard input needs --raw WxH:TYPE, as in --raw 1024x1000:u16");
+  if (spec == "demo:oct") return open_oct_demo(options);
+  if (is_demo(spec)) return open_demo(spec, options);
+  if (is_camera(spec)) return open_camera(spec, options);
+  if (is_url(spec)) return open_video(spec, options);
+  if (folder) return open_folder(spec, options);
+
+  check_input(std::filesystem::exists(spec, ignored) ? spec : display_name(spec));
+  if (!std::filesystem::is_regular_file(spec, ignored))
+    throw Error(
+        fmt::format("{}: not a regular file; frames from a pipe need --raw WxH:TYPE", display_name(spec)));
+  if (is_volume_file(spec))
+    throw Error(fmt::format("{}: this is a volume and has no frames; open it in the volume view", spec));
+  return is_image_file(spec) ? open_image(spec, options) : open_video(spec, options);
+}
+
+std::string default_source() {
+  const std::vector<CameraDevice> cameras = list_cameras();
+  for (const CameraDevice& camera : cameras)
+    if (camera.problem.empty()) return camera.path;
+  return "demo";
+}
+
+}  // namespace voxscope

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/formats/volume_file.hpp"
+#include "app/sources/frame_pool.hpp"
+#include "core/error.hpp"
+#include "core/settings.hpp"
+#include "core/source_info.hpp"
+
+namespace voxscope {
+
+/// Frames a second, for the times and the pace of a source with no rate of its own.
+constexpr double kNominalRate = 30;
+
+/// The shape of headerless little-endian frames.
+struct RawLayout {
+  Size2 size;
+  PixelFormat format = PixelFormat::Grey8;
+};
+
+/// Parses the value of `--raw`, such as "640x480:u16". Throws UsageError.
+RawLayout parse_raw_layout(std::string_view text);
+
+struct SourceOptions {
+  std::optional<RawLayout> raw;
+  CameraSettings camera;
+  bool pin = false;  ///< Set it for the CUDA backend.
+  /// How long a camera or a stream may take to open, or stay silent.
+  std::chrono::milliseconds timeout{5000};
+  /// Ends any wait for a camera, a stream or a pipe. Capture sets its own.
+  std::stop_token stop;
+};
+
+/// Frames from one place, read on one thread. Capture reads one in the background.
+class Source {
+ public:
+  virtual ~Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  const SourceInfo& info() const { return info_; }
+
+  /// The next frame, or null at the end or after a stop. Throws Error.
+  std::shared_ptr<Frame> read();
+  /// Makes frame `index` the next, or the last if there are fewer. Needs `info().seekable`.
+  void seek(i64 index);
+  /// The exact number of frames, which may take a pass over the file. None if endless or a pipe.
+  virtual std::optional<i64> count_frames() { return info_.frames; }
+  /// Warnings since the last call, such as a file that ends early.
+  std::vector<Problem> take_problems();
+
+  /// A camera's own controls with their present values.
+  virtual std::vector<CameraControl> controls() { return {}; }
+  /// A name that the camera lacks, or a value that it refuses, is a warning.
+  virtual void set_controls(const std::map<std::string, int>& /*values*/) {}
+
+ protected:
+  Source(SourceKind kind, std::string name, bool pin);
+
+  /// Fills a `new_slot` with frame `index`, or returns an empty one at the end. It sets the frame's time
+  /// if it knows better than to count at `fps`.
+  virtual Slot produce(i64 index) = 0;
+  /// Prepares for `produce(index)` and returns the index that will in fact come next.
+  virtual i64 reposition(i64 index) { return index; }
+
+  /// A slot whose index and time are preset for the frame being produced.
+  Slot new_slot(Size2 size, PixelFormat format);
+  Slot new_slot(const FrameView& contents);
+  /// Adds a warning that starts with the source's name, unless it has been given before.
+  void warn(std::string_view explanation, std::string remedy);
+
+  SourceInfo info_;
+
+ private:
+  Slot stamped(Slot slot) const;
+
+  FramePool pool_;
+  i64 next_index_ = 0;
+  std::vector<Problem> problems_;
+  std::size_t problems_taken_ = 0;
+};
+
+/// Opens any SOURCE but a volume file (see `is_volume_file`). Throws an Error that names it and the cause.
+std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options = {});
+
+/// `spec` without any password. Use it wherever a source is shown, logged or saved.
+std::string display_name(std::string_view spec);
+
+/// The first camera, else "demo".
+std::string default_source();
+
+}  // namespace voxscope

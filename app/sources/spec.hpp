@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/geometry.hpp"
+
+namespace voxscope {
+
+// How the text of a SOURCE is read.
+
+bool is_url(std::string_view spec);
+/// "camera:N", or a path to a V4L2 device, whether or not it is plugged in.
+bool is_camera(const std::string& spec);
+bool is_demo(std::string_view spec);
+
+}  // namespace voxscope

@@ -1,0 +1,60 @@
+#include "app/sources/video/decoder.hpp"
+
+#include <fmt/core.h>
+
+namespace voxscope {
+
+Decoder::Decoder(const std::string& spec, const SourceOptions& options) : demuxer_(spec, options) {
+  const AVCodecParameters* stated = demuxer_.stream().codecpar;
+  if (stated->width > 0 && stated->height > 0)
+    check_frame_size(stated->width, stated->height, demuxer_.name());
+  const AVCodec* codec = avcodec_find_decoder(stated->codec_id);
+  codec_ = owned(avcodec_alloc_context3(codec));
+  int result = avcodec_parameters_to_context(codec_.get(), stated);
+  codec_->pkt_timebase = demuxer_.stream().time_base;
+  codec_->max_pixels = 2 * kMaxFramePixels;  // It counts the padding.
+  codec_->thread_count = 0;
+  // Each frame thread holds a frame back.
+  if (demuxer_.live()) codec_->thread_type = FF_THREAD_SLICE;
+  if (result >= 0) result = avcodec_open2(codec_.get(), codec, nullptr);
+  if (result < 0 && stated->codec_id == AV_CODEC_ID_RAWVIDEO)
+    throw Error(demuxer_.name() + ": headerless frames need --raw WxH:TYPE, as in --raw 1024x1000:u16");
+  if (result < 0) {
+    throw Error(fmt::format("{}: cannot decode its {} video: {}; convert it to H.264", demuxer_.name(),
+                            avcodec_get_name(stated->codec_id), describe_libav(result)));
+  }
+}
+
+bool Decoder::advance() {
+  // Each thread may report one failure while draining, but a broken codec may never stop.
+  for (int failures = 0; failures < 256;) {
+    const int result = avcodec_receive_frame(codec_.get(), frame_.get());
+    if (result >= 0) {
+      damaged_ = damaged_ || frame_->decode_error_flags != 0;
+      return true;
+    }
+    if (result == AVERROR_EOF) break;
+    damaged_ = damaged_ || result != AVERROR(EAGAIN);
+    if (result != AVERROR(EAGAIN) || draining_) {
+      ++failures;
+      continue;
+    }
+    failures = 0;
+    draining_ = !demuxer_.read(*packet_);
+    // To the codec an empty packet means the end.
+    if (!draining_ && packet_->size == 0) continue;
+    if (avcodec_send_packet(codec_.get(), draining_ ? nullptr : packet_.get()) < 0) damaged_ = true;
+  }
+  return false;
+}
+
+bool Decoder::jump_to(i64 timestamp) {
+  if (!demuxer_.seek(timestamp)) return false;
+  avcodec_flush_buffers(codec_.get());
+  draining_ = false;
+  while (advance())
+    if (frame_->best_effort_timestamp >= timestamp) return frame_->best_effort_timestamp == timestamp;
+  return false;
+}
+
+}  // namespace voxscope

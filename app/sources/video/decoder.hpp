@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/sources/video/demuxer.hpp"
+
+namespace voxscope {
+
+/// The decoded frames of a file or URL, in the order in which they are shown.
+class Decoder {
+ public:
+  Decoder(const std::string& spec, const SourceOptions& options);
+
+  /// Decodes the next frame into `frame()`. False at the end.
+  bool advance();
+  /// Decodes up to the frame with this timestamp. False if it was missed, which leaves the place unknown.
+  bool jump_to(i64 timestamp);
+
+  const AVFrame& frame() const { return *frame_; }
+  const Demuxer& demuxer() const { return demuxer_; }
+  /// Whether the codec has skipped or patched anything.
+  bool damaged() const { return damaged_; }
+
+ private:
+  Demuxer demuxer_;
+  Libav<AVCodecContext> codec_;
+  Libav<AVPacket> packet_ = owned(av_packet_alloc());
+  Libav<AVFrame> frame_ = owned(av_frame_alloc());
+  bool draining_ = false, damaged_ = false;
+};
+
+}  // namespace voxscope

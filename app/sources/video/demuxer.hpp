@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/sources/source.hpp"
+#include "app/sources/video/libav.hpp"
+
+namespace voxscope {
+
+/// The packets of the main video stream of a file or URL. No call waits longer than the time-out.
+class Demuxer {
+ public:
+  Demuxer(const std::string& spec, const SourceOptions& options);
+  Demuxer(const Demuxer&) = delete;
+  Demuxer& operator=(const Demuxer&) = delete;
+
+  /// False at the end or after a stop. A network failure throws.
+  bool read(AVPacket& packet);
+  /// Goes to a key frame at or before this timestamp, if it can.
+  bool seek(i64 timestamp);
+
+  const AVStream& stream() const { return *stream_; }
+  const std::string& name() const { return name_; }
+  /// 0 if unknown.
+  double fps() const;
+  double duration_s() const;
+  /// A stream with no stated end.
+  bool live() const;
+  bool seekable() const;
+  /// Whether each packet is one frame with a timestamp of its own. Broadcast and bare streams may be cut
+  /// or joined anywhere, so theirs need not be.
+  bool orderly() const;
+  /// Whether the end, once `read` has reached it, came before the one that the file states.
+  bool ended_early() const;
+
+ private:
+  void open(const std::string& url);
+  void open_download(const std::string& url);
+  void find_stream();
+  void restart_clock();
+  [[noreturn]] void fail(int error) const;
+
+  std::string name_;
+  bool network_;
+  std::chrono::milliseconds timeout_;
+  std::stop_token stop_;
+  std::chrono::steady_clock::time_point deadline_;
+  Libav<AVFormatContext> format_;
+  AVStream* stream_ = nullptr;
+  double reached_s_ = 0;  ///< The end of the latest packet of any stream.
+  bool cut_ = false;      ///< The last read failed, or gave part of a packet.
+};
+
+}  // namespace voxscope

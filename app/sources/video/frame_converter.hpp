@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "app/sources/frame_pool.hpp"
+#include "app/sources/video/libav.hpp"
+
+namespace voxscope {
+
+/// Turns decoded frames into upright grey or BGR ones, by the colour matrix and range that each states.
+/// A frame that states none gets exactly the pixels that OpenCV gives.
+class FrameConverter {
+ public:
+  explicit FrameConverter(const AVStream& stream);
+
+  Size2 size_of(const AVFrame& frame) const;
+  static PixelFormat format_of(const AVFrame& frame);
+  /// Fills a slot of that size and format. False if FFmpeg cannot convert such pixels.
+  bool convert(const AVFrame& frame, const Slot& slot);
+
+ private:
+  struct Input {
+    int width = 0, height = 0, format = 0, matrix = 0, range = 0;
+    bool operator==(const Input&) const = default;
+  };
+
+  bool prepare(const AVFrame& frame);
+
+  bool transpose_ = false, flip_x_ = false, flip_y_ = false;  ///< Applied in this order.
+  Input input_;
+  Libav<SwsContext> scaler_;
+  std::vector<std::byte> scratch_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,186 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/sources/openers.hpp"
+#include "app/sources/spec.hpp"
+#include "app/sources/video/decoder.hpp"
+#include "app/sources/video/frame_converter.hpp"
+#include "core/clock.hpp"
+
+namespace voxscope {
+namespace {
+
+/// What one pass over a file's packets tells, without decoding them.
+struct Survey {
+  std::vector<i64> timestamps;  ///< In the order shown.
+  bool exact = false;           ///< Frame N has timestamp N, and there are no others.
+};
+
+Survey survey_packets(const std::string& spec, const SourceOptions& options) {
+  Demuxer demuxer(spec, options);
+  const Libav<AVPacket> packet = owned(av_packet_alloc());
+  Survey survey;
+  while (demuxer.read(*packet)) {
+    if ((packet->flags & AV_PKT_FLAG_DISCARD) == 0 && packet->size > 0)
+      survey.timestamps.push_back(packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts);
+  }
+  std::ranges::sort(survey.timestamps);
+  survey.exact = demuxer.orderly() && !demuxer.ended_early() && !survey.timestamps.empty() &&
+                 std::ranges::adjacent_find(survey.timestamps) == survey.timestamps.end();
+  return survey;
+}
+
+/// A video file or a network stream.
+class VideoSource final : public Source {
+ public:
+  VideoSource(const std::string& spec, const SourceOptions& options)
+      : Source(is_url(spec) ? SourceKind::Stream : SourceKind::Video, display_name(spec), options.pin),
+        spec_(spec),
+        options_(options) {
+    rewind();
+    converter_.emplace(demuxer().stream());
+    info_.size = converter_->size_of(decoder_->frame());
+    info_.format = FrameConverter::format_of(decoder_->frame());
+    info_.endless = demuxer().live();
+    info_.seekable = demuxer().seekable();
+    if (!info_.endless) info_.frames = estimate_frames();
+  }
+
+  std::optional<i64> count_frames() override {
+    if (info_.endless) return {};
+    if (survey().exact) return info_.frames = std::ssize(survey().timestamps);
+    Decoder decoder(spec_, options_);
+    i64 count = 0;
+    while (decoder.advance()) ++count;
+    warn_of_faults(decoder, true);
+    return info_.frames = count;
+  }
+
+ private:
+  const Demuxer& demuxer() const { return decoder_->demuxer(); }
+
+  const Survey& survey() {
+    if (!survey_) survey_ = survey_packets(spec_, options_);
+    return *survey_;
+  }
+
+  std::optional<i64> estimate_frames() {
+    constexpr std::uintmax_t kQuickToSurvey = 64 << 20;
+    std::error_code no_file;
+    if (std::filesystem::file_size(spec_, no_file) <= kQuickToSurvey) return std::ssize(survey().timestamps);
+    if (demuxer().stream().nb_frames > 0) return demuxer().stream().nb_frames;
+    const i64 estimate = std::llround(demuxer().duration_s() * info_.fps);
+    return estimate > 0 ? std::optional(estimate) : std::nullopt;
+  }
+
+  /// Leaves frame 0 in the decoder.
+  void rewind() {
+    auto decoder = std::make_unique<Decoder>(spec_, options_);
+    if (!decoder->advance()) {
+      throw Error(
+          fmt::format("{}: no frame in it can be decoded; check that another program plays it, or give "
+                      "--raw if it is headerless",
+                      info_.name));
+    }
+    decoder_ = std::move(decoder);
+    info_.fps = demuxer().fps();
+    held_ = 0;
+    time_s_ = 0;
+    origin_ = decoder_->frame().best_effort_timestamp;
+    shift_s_ = 0;
+    started_ = Clock::now();
+  }
+
+  double stated_time_s() const {
+    const AVRational unit = demuxer().stream().time_base;
+    const double ticks =
+        static_cast<double>(decoder_->frame().best_effort_timestamp) - static_cast<double>(origin_);
+    return ticks * unit.num / unit.den;
+  }
+
+  bool advance() {
+    if (!decoder_->advance()) return false;
+    ++held_;
+    const double counted = time_s_ + 1 / (info_.fps > 0 ? info_.fps : kNominalRate);
+    if (info_.endless && info_.fps == 0) {
+      time_s_ = seconds_since(started_);
+    } else if (origin_ == AV_NOPTS_VALUE || decoder_->frame().best_effort_timestamp == AV_NOPTS_VALUE) {
+      time_s_ = counted;
+    } else {
+      // Recordings that were joined each keep their own clock. Time runs on across the joint.
+      constexpr double kLongestGapS = 10;
+      const double gap = stated_time_s() + shift_s_ - time_s_;
+      if (gap <= 0 || (gap > kLongestGapS && !demuxer().orderly())) shift_s_ = counted - stated_time_s();
+      time_s_ = stated_time_s() + shift_s_;
+    }
+    return true;
+  }
+
+  Slot produce(i64 index) override {
+    const bool ended = held_ < index && !advance();
+    if (ended && info_.endless && !options_.stop.stop_requested())
+      throw Error(
+          fmt::format("{}: the server closed the stream; check that it is still running", info_.name));
+    warn_of_faults(*decoder_, ended);
+    at_end_ = ended;
+    if (ended) return {};
+
+    const AVFrame& frame = decoder_->frame();
+    Slot slot = new_slot(converter_->size_of(frame), FrameConverter::format_of(frame));
+    if (!converter_->convert(frame, slot))
+      throw Error(
+          fmt::format("{}: its pixel format is not supported; convert it to H.264 or FFV1", info_.name));
+    slot.frame->time_s = time_s_;
+    return slot;
+  }
+
+  i64 reposition(i64 index) override {
+    constexpr i64 kQuickerToDecode = 16;
+    bool lost = std::exchange(at_end_, false) || index < held_;
+    if (index > 0 && (lost || index > held_ + kQuickerToDecode) && survey().exact) {
+      index = std::min(index, std::ssize(survey().timestamps) - 1);
+      lost = !decoder_->jump_to(survey().timestamps[index]);
+      held_ = index;
+      time_s_ = stated_time_s();
+    }
+    if (lost) rewind();
+    while (held_ < index) {
+      if (advance()) continue;
+      if (options_.stop.stop_requested()) return index;
+      // There are fewer frames than estimated, and the decoder has let go of the last.
+      info_.frames = held_ + 1;
+      index = held_;
+      rewind();
+    }
+    return index;
+  }
+
+  void warn_of_faults(const Decoder& decoder, bool ended) {
+    if (ended && decoder.demuxer().ended_early())
+      warn("the file ends early, so only the frames before the cut are read", "copy or download it again");
+    else if (decoder.damaged())
+      warn("some frames are damaged, and were patched or left out", "check the recording or the connection");
+  }
+
+  std::string spec_;
+  SourceOptions options_;
+  std::unique_ptr<Decoder> decoder_;
+  std::optional<FrameConverter> converter_;
+  std::optional<Survey> survey_;
+  i64 held_ = 0;  ///< The index of the frame in the decoder.
+  bool at_end_ = false;
+  i64 origin_ = 0;  ///< The timestamp of frame 0.
+  double time_s_ = 0, shift_s_ = 0;
+  Clock::time_point started_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_video(const std::string& spec, const SourceOptions& options) {
+  return std::make_unique<VideoSource>(spec, options);
+}
+
+}  // namespace voxscope

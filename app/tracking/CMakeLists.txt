@@ -1,0 +1,3 @@
+voxscope_layer(voxscope_tracking)
+target_link_libraries(voxscope_tracking PUBLIC voxscope_core)
+target_compile_options(voxscope_tracking PRIVATE -fno-math-errno)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/tracking/assignment.hpp"
+#include "core/segment.hpp"
+
+namespace voxscope {
+
+/// What tracking compares: a segment as measured, or a track as predicted.
+struct Blob {
+  Vec2f centre;
+  Vec2f before, after;  ///< How far its box reaches from the centre, towards lower and higher coordinates.
+  float area = 0;
+  float trust = 1;  ///< Below 1 for a track that has been out of sight.
+  int class_index = -1;
+  Rgba colour{};
+};
+
+Blob blob_of(const Segment& segment);
+
+/// The tracks (columns) that each segment (row) might continue, and how well.
+///
+/// They are of its class and either among the nearest within `gate`, or large and overlapping it. Bounding
+/// their number keeps the cost linear however crowded the frame is.
+std::vector<Pairing> track_pairings(std::span<const Blob> segments, std::span<const Blob> tracks, float gate);
+
+}  // namespace voxscope

@@ -1,0 +1,151 @@
+#include "app/tracking/tracker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace voxscope {
+namespace {
+
+constexpr int kEstablished = 3;  ///< Frames after which a track's velocity means something.
+constexpr int kMaxHiddenFrames = 300;
+constexpr float kHiddenTrust = 0.25F;  ///< Keeps a merged segment's number from flipping between its tracks.
+constexpr i64 kMaxLeap = 30;           ///< Velocities say nothing of a longer run of dropped frames.
+
+bool box_holds(const Blob& blob, Vec2f point) {
+  return point.x >= blob.centre.x - blob.before.x && point.x <= blob.centre.x + blob.after.x &&
+         point.y >= blob.centre.y - blob.before.y && point.y <= blob.centre.y + blob.after.y;
+}
+
+/// The predicted centre, moved just enough for its box to lie inside a merged segment's.
+Vec2f kept_inside(const Blob& predicted, const Blob& merged) {
+  const auto along = [&](float Vec2f::* axis) {
+    const float low = merged.centre.*axis - merged.before.*axis + predicted.before.*axis;
+    const float high = merged.centre.*axis + merged.after.*axis - predicted.after.*axis;
+    return low <= high ? clamped(predicted.centre.*axis, low, high) : (low + high) / 2;
+  };
+  return {along(&Vec2f::x), along(&Vec2f::y)};
+}
+
+}  // namespace
+
+void Tracker::advance(i64 index, Size2 size) {
+  if (index <= index_) *this = {};
+  if (std::exchange(size_, size) != size) end_tracks();
+  const auto leap = static_cast<float>(lesser(index - index_, kMaxLeap));
+  index_ = index;
+  frames_ = stepped_ ? leap : lesser<float>(frames_ + leap, kMaxLeap);
+  if (stepped_) std::swap(before_, after_);
+  stepped_ = false;
+}
+
+void Tracker::end_tracks() {
+  before_ = {.last_number = stepped_ ? after_.last_number : before_.last_number};
+  stepped_ = false;
+}
+
+std::vector<Blob> Tracker::predictions() const {
+  std::vector<Blob> predicted;
+  predicted.reserve(before_.tracks.size());
+  for (const Track& track : before_.tracks) {
+    Blob& blob = predicted.emplace_back(track.blob);
+    blob.centre = {blob.centre.x + track.velocity.x * frames_, blob.centre.y + track.velocity.y * frames_};
+    blob.trust = track.hidden > 0 ? kHiddenTrust : 1 / (1 + 0.1F * track.missed);
+  }
+  return predicted;
+}
+
+std::vector<int> Tracker::hosts(std::span<const Pairing> pairings, std::span<const int> continued,
+                                std::span<const Blob> segments, std::span<const Blob> predicted) const {
+  constexpr float kTaken = 1e9F;
+  std::vector<int> host(predicted.size(), -1);
+  std::vector<float> best(predicted.size());
+  for (const int column : continued)
+    if (column >= 0) best[column] = kTaken;
+  for (const auto [row, column, worth] : pairings) {
+    const Track& track = before_.tracks[column];
+    if (worth <= best[column] || track.seen < kEstablished || track.missed > 0) continue;
+    if (track.hidden >= kMaxHiddenFrames || 8 * track.blob.area < segments[row].area) continue;
+    // A merge begins with the host growing. Otherwise the track has merely vanished near another.
+    const bool joins =
+        track.hidden > 0 ||
+        (continued[row] >= 0 && segments[row].area > predicted[continued[row]].area + track.blob.area / 4);
+    if (!joins || !box_holds(segments[row], predicted[column].centre)) continue;
+    best[column] = worth;
+    host[column] = row;
+  }
+  return host;
+}
+
+Tracker::Track Tracker::measured(Track track, const Blob& segment) const {
+  // The blob has moved on by the old velocity in every frame but the last, so this is the mean error.
+  const float frames = frames_ + track.missed;
+  const float gain = (track.seen == 1 ? 1 : 0.5F) / frames;
+  track.velocity.x += gain * (segment.centre.x - track.blob.centre.x - track.velocity.x * frames_);
+  track.velocity.y += gain * (segment.centre.y - track.blob.centre.y - track.velocity.y * frames_);
+  return {track.number, segment, track.velocity, lesser(track.seen + 1, kEstablished)};
+}
+
+void Tracker::step(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths) {
+  std::vector<Blob> blobs(segments.size());
+  std::ranges::transform(segments, blobs.begin(), blob_of);
+  const std::vector<Blob> predicted = predictions();
+  const std::vector<Pairing> pairings = track_pairings(blobs, predicted, settings.gate);
+  // For each track of the new state, the one that it continues, or -1.
+  std::vector<int> origins =
+      best_assignment(pairings, static_cast<int>(blobs.size()), static_cast<int>(predicted.size()));
+  const std::vector<int> host = hosts(pairings, origins, blobs, predicted);
+  std::vector<bool> merged(blobs.size());
+  std::vector<bool> continued(predicted.size());
+  for (const int row : host)
+    if (row >= 0) merged[row] = true;
+
+  after_.tracks.clear();
+  after_.last_number = before_.last_number;
+  tracks_.numbers.clear();
+  for (std::size_t row = 0; row < blobs.size(); ++row) {
+    const int origin = origins[row];
+    if (origin < 0) {
+      after_.last_number = greater(after_.last_number + 1, 1U);
+      after_.tracks.push_back({after_.last_number, blobs[row]});
+    } else if (merged[row]) {
+      // The centroid of two objects says nothing of either's motion, so both keep their course.
+      Track& track = after_.tracks.emplace_back(before_.tracks[origin]);
+      track.blob.centre = kept_inside(predicted[origin], blobs[row]);
+      track.missed = track.hidden = 0;
+    } else {
+      after_.tracks.push_back(measured(before_.tracks[origin], blobs[row]));
+    }
+    if (origin >= 0) continued[origin] = true;
+    tracks_.numbers.push_back(after_.tracks.back().number);
+  }
+  for (int origin = 0; origin < std::ssize(predicted); ++origin) {
+    const bool hides = host[origin] >= 0;
+    if (continued[origin] || (!hides && before_.tracks[origin].missed >= settings.gap)) continue;
+    Track& track = after_.tracks.emplace_back(before_.tracks[origin]);
+    track.blob.centre =
+        hides ? kept_inside(predicted[origin], blobs[host[origin]]) : predicted[origin].centre;
+    ++(hides ? track.hidden : track.missed);
+    origins.push_back(origin);
+  }
+
+  after_.paths.clear();
+  tracks_.paths.clear();
+  if (keep_paths && blobs.size() <= kMaxPaths) extend_paths(origins, blobs);
+  stepped_ = true;
+}
+
+void Tracker::extend_paths(std::span<const int> origins, std::span<const Blob> segments) {
+  for (const int origin : origins)
+    after_.paths.push_back(origin < 0 || before_.paths.empty() ? TrackPath{} : before_.paths[origin]);
+  for (std::size_t row = 0; row < segments.size(); ++row) {
+    TrackPath& path = after_.paths[row];
+    if (path.count == TrackPath::kLength) {
+      std::shift_left(path.points.begin(), path.points.end(), 1);
+      --path.count;
+    }
+    path.points[path.count++] = segments[row].centre;
+    tracks_.paths.push_back(path);
+  }
+}
+
+}  // namespace voxscope

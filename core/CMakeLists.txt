@@ -1,0 +1,8 @@
+# Plain values and their rules. This is all that ui/ may use.
+voxscope_layer(voxscope_core)
+target_link_libraries(voxscope_core PUBLIC fmt::fmt)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # fmt::format has left fmt/core.h, which in older versions compiles much faster than fmt/format.h.
+  target_compile_definitions(voxscope_core PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()
+set_source_files_properties(problem_log.cpp PROPERTIES COMPILE_DEFINITIONS VOXSCOPE_VERSION="${PROJECT_VERSION}")

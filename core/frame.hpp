@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/geometry.hpp"
+
+namespace voxscope {
+
+constexpr int kMaxFrameSide = 16384;
+constexpr std::size_t kMaxFramePixels = std::size_t{1} << 27;
+
+enum class PixelFormat { Grey8, Grey16, Float32, Bgr8, Bgr16 };
+
+constexpr bool is_colour(PixelFormat format) {
+  return format == PixelFormat::Bgr8 || format == PixelFormat::Bgr16;
+}
+
+constexpr bool is_eight_bit(PixelFormat format) {
+  return format == PixelFormat::Grey8 || format == PixelFormat::Bgr8;
+}
+
+constexpr int bytes_per_pixel(PixelFormat format) {
+  switch (format) {
+    case PixelFormat::Grey8: return 1;
+    case PixelFormat::Grey16: return 2;
+    case PixelFormat::Bgr8: return 3;
+    case PixelFormat::Float32: return 4;
+    case PixelFormat::Bgr16: return 6;
+  }
+  return 0;
+}
+
+/// "u8", "u16", "f32", "bgr8" or "bgr16".
+std::string_view name_of(PixelFormat format);
+
+/// A frame in host memory, owned by someone else.
+struct FrameView {
+  const std::byte* data = nullptr;
+  Size2 size;
+  std::size_t pitch = 0;  ///< Bytes from row to row: any number that holds a row.
+  PixelFormat format = PixelFormat::Bgr8;
+
+  std::size_t row_bytes() const { return static_cast<std::size_t>(size.width) * bytes_per_pixel(format); }
+};
+
+/// Throws an Error that names `source` if a frame of this size is empty or past the limits.
+void check_frame_size(i64 width, i64 height, std::string_view source);
+
+}  // namespace voxscope

@@ -1,0 +1,219 @@
+#include "core/setting_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/frame.hpp"
+#include "core/viewpoint.hpp"
+
+// Names and choices are stored in presets and scripts: add to them, but never change or remove one.
+// Choices are listed in the order of their enumeration.
+
+namespace voxscope {
+namespace {
+
+// clang-format off
+#define FIELD(member) [](Settings& s) -> SettingField { return &s.member; }
+#define CHOICE(...) [](Settings& s) -> SettingField { return Choice(s.__VA_ARGS__); }
+
+using Table = std::vector<Setting>;
+
+constexpr Range<double> kAnyFloat{-3e38, 3e38};
+constexpr std::array kConnectivities{4, 8};
+constexpr std::array kBins{16, 32, 64, 128, 256};
+constexpr std::array kFlatViews{static_cast<int>(View::Frame), static_cast<int>(View::Red),
+                                static_cast<int>(View::Green), static_cast<int>(View::Blue),
+                                static_cast<int>(View::Segments)};
+
+Table general() {
+  return {
+    {"General", "backend", "Backend", "Where the work runs. auto takes the GPU if there is one.",
+     CHOICE(backend), {}, {"auto", "cuda", "cpu"}},
+    {"General", "view", "View", "What is shown. The first four are 3D; a volume file always shows as a volume.",
+     CHOICE(view), {}, {"relief", "colours", "trails", "volume", "frame", "red", "green", "blue", "segments"}},
+    {"General", "side-view", "2D view", "The 2D view that the window shows beside a 3D one.",
+     CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments"}},
+    {"General", "outlines", "Outlines", "Outline the segments in 2D views.", FIELD(outlines)},
+    {"General", "loop", "Loop", "Start a file again when it ends, in the window.", FIELD(loop)},
+    {"General", "block", "Block shapes", "A kernel's block shape, in place of the tuned or default one.",
+     FIELD(blocks)},
+  };
+}
+
+Table input() {
+  return {
+    {"Camera", "camera-size", "Size", "The frame size to ask the camera for.",
+     FIELD(camera.size), {1, kMaxFrameSide}},
+    {"Camera", "camera-rate", "Rate", "The frames a second to ask the camera for. 0 keeps its default.",
+     FIELD(camera.rate), {0, 10000}},
+    {"Camera", "camera-format", "Format", "A FourCC such as MJPG or YUYV. Empty takes one that reaches the rate.",
+     FIELD(camera.format)},
+    {"Camera", "camera-control", "Controls", "One of the camera's own controls, named as v4l2-ctl names it.",
+     FIELD(camera.controls), {-2147483648.0, 2147483647}},
+    {"Input", "mirror", "Mirror", "Flip frames left to right, before everything else.", FIELD(input.mirror)},
+    {"Input", "float-range", "Float range", "Float frames are quantised to 16 bits over this range.",
+     FIELD(input.float_range), kAnyFloat},
+    {"Input", "white-level", "White level", "The 16-bit value shown as white. 0 takes each frame's maximum.",
+     FIELD(input.white_level), {0, 65535}},
+  };
+}
+
+Table oct() {
+  return {
+    {"OCT", "oct", "Reconstruct OCT", "Treat each row as a spectrum and turn the frame into a depth image.",
+     FIELD(oct.enabled)},
+    {"OCT", "dc", "DC removal", "Subtract the frame's mean spectrum, a rolling mean along each one, or nothing.",
+     CHOICE(oct.dc), {}, {"mean", "rolling", "none"}},
+    {"OCT", "rolling-width", "Rolling width", "The width of the rolling mean, in samples.",
+     FIELD(oct.rolling_width), {2, 1024}},
+    {"OCT", "background", "Background", "A file with a recorded spectrum, subtracted in place of the DC removal.",
+     FIELD(oct.background_file)},
+    {"OCT", "resample", "Resampling file", "A file with one fractional sample position a line.",
+     FIELD(oct.resample_file)},
+    {"OCT", "resample-cubic", "Resampling cubic", "Sample positions as a cubic in t, 0 to 1 along the line. A file wins.",
+     FIELD(oct.resample_cubic), kAnyFloat},
+    {"OCT", "interpolation", "Interpolation", "How resampling reads between samples.",
+     CHOICE(oct.interpolation), {}, {"linear", "cubic"}},
+    {"OCT", "dispersion", "Dispersion file", "A file with one phase a line, in radians.",
+     FIELD(oct.dispersion_file)},
+    {"OCT", "dispersion-cubic", "Dispersion cubic", "The phase in radians as a cubic in t, 0 to 1 along the line. A file wins.",
+     FIELD(oct.dispersion_cubic), kAnyFloat},
+    {"OCT", "dispersion-sign", "Dispersion sign", "Whether the phase is added or subtracted.",
+     CHOICE(oct.dispersion_sign), {}, {"plus", "minus"}},
+    {"OCT", "window", "Window", "The window applied to each spectrum before the transform.",
+     CHOICE(oct.window), {}, {"hann", "hamming", "blackman", "gauss", "tukey", "rectangle"}},
+    {"OCT", "db-range", "dB range", "The decibels shown as black and white. auto takes each frame's own.",
+     FIELD(oct.db_range), {-1000, 1000}},
+  };
+}
+
+Table segments() {
+  return {
+    {"Segments", "segment", "Mode", "What makes neighbouring pixels share a segment.",
+     CHOICE(segments.mode), {}, {"regions", "threshold", "classes", "motion"}},
+    {"Segments", "connectivity", "Connectivity", "With 8, pixels that touch at a corner are neighbours too.",
+     CHOICE(segments.connectivity, kConnectivities), {}, {"4", "8"}},
+    {"Segments", "tolerance", "Tolerance", "Regions: the most that a channel may differ between neighbours.",
+     FIELD(segments.tolerance), {0, 255}},
+    {"Segments", "smooth", "Smooth", "Regions: passes of a filter that removes noise and keeps edges.",
+     FIELD(segments.smooth), {0, kMaxSmooth}},
+    {"Segments", "steady", "Steady", "Regions: while smoothing, pixels keep their values until they change by more.",
+     FIELD(segments.steady), {0, 64}},
+    {"Segments", "merge", "Merge", "Regions: how readily adjacent segments join, by size and mean colour.",
+     FIELD(segments.merge), {0, 100}},
+    {"Segments", "range", "Range", "Threshold: the grey values or luma kept, ends included. auto is Otsu's method.",
+     FIELD(segments.range), {0, 65535}},
+    {"Segments", "class", "Classes", "Classes: a named box in hsv, rgb or lab, in OpenCV's 8-bit scales.",
+     FIELD(segments.classes)},
+    {"Segments", "motion-threshold", "Motion threshold", "Motion: how far a pixel must differ from the background.",
+     FIELD(segments.motion_threshold), {1, 255}},
+    {"Segments", "learning-rate", "Learning rate", "Motion: the share of each frame that enters the background.",
+     FIELD(segments.learning_rate), {0, 1}},
+    {"Clean-up", "roi", "Region of interest", "Label only this rectangle of the frame.",
+     FIELD(segments.roi), {0, kMaxFrameSide}},
+    {"Clean-up", "open", "Open", "Remove specks and threads with a square of side 2R+1.",
+     FIELD(segments.open), {0, kMaxMorphologyRadius}},
+    {"Clean-up", "close", "Close", "Fill holes and gaps with a square of side 2R+1, after opening.",
+     FIELD(segments.close), {0, kMaxMorphologyRadius}},
+    {"Clean-up", "min-area", "Min area", "Drop segments of fewer pixels.",
+     FIELD(segments.min_area), {0, 2147483647}},
+    {"Clean-up", "max-area", "Max area", "Drop segments of more pixels. 0 sets no limit.",
+     FIELD(segments.max_area), {0, 2147483647}},
+    {"Clean-up", "drop-border", "Drop border", "Drop segments that touch the edge of the frame or the region.",
+     FIELD(segments.drop_border)},
+    {"Tracks", "track-gate", "Gate", "The most pixels between a track's predicted position and its next segment.",
+     FIELD(tracks.gate), {1, 4096}},
+    {"Tracks", "track-gap", "Gap", "The missing frames that a track outlives.", FIELD(tracks.gap), {0, 250}},
+  };
+}
+
+Table scenes() {
+  return {
+    {"Relief", "height", "Height", "What sets a column's height. depth reads 16-bit values as distances.",
+     CHOICE(relief.height), {}, {"luma", "red", "green", "blue", "segment", "depth"}},
+    {"Relief", "relief-colour", "Colour", "A column takes its pixel's colour or its segment's mean.",
+     CHOICE(relief.colour), {}, {"frame", "segment"}},
+    {"Relief", "relief-depth", "Depth", "The height of white, in percent of the frame's longer side.",
+     FIELD(relief.depth), {0, 50}},
+    {"Relief", "soften", "Soften", "Blur the heights, in 640ths of the frame's longer side.",
+     FIELD(relief.soften), {0, 8}},
+    {"Colours", "space", "Space", "The colour space of the 3D histogram.",
+     CHOICE(colours.space), {}, {"rgb", "hsv", "lab"}},
+    {"Colours", "bins", "Bins", "The histogram's bins along each axis.",
+     CHOICE(colours.bins, kBins), {}, {"16", "32", "64", "128", "256"}},
+    {"Colours", "min-count", "Min count", "The pixels that a bin needs to be drawn.",
+     FIELD(colours.min_count), {1, 1000000}},
+    {"Colours", "persistence", "Persistence", "The frames that a bin stays after its pixels have gone.",
+     FIELD(colours.persistence), {0, 250}},
+    {"Trails", "trail-length", "Length", "The frames stacked along the time axis.",
+     FIELD(trails.length), {2, 2048}},
+    {"Trails", "trail-colour", "Colour", "A trail takes its track's colour or its segment's own.",
+     CHOICE(trails.colour), {}, {"track", "segment"}},
+    {"Volume", "volume-mode", "Mode", "A threshold surface, a maximum-intensity projection, or translucent.",
+     CHOICE(volume.mode), {}, {"surface", "mip", "translucent"}},
+    {"Volume", "volume-threshold", "Threshold", "Lower values are empty. In the data's units; auto is Otsu's method.",
+     FIELD(volume.threshold), kAnyFloat},
+    {"Volume", "levels", "Levels", "The values at the ends of the colour map. auto takes them from the histogram.",
+     FIELD(volume.levels), kAnyFloat},
+    {"Volume", "colour-map", "Colour map", "The colours that values are shown in.",
+     CHOICE(volume.colour_map), {}, {"grey", "bone", "hot", "ocean", "spectrum"}},
+    {"Volume", "opacity", "Opacity", "How dense a translucent volume is.", FIELD(volume.opacity), {0, 1}},
+    {"Volume", "clip-x", "Clip x", "The part of the x axis that is kept.", FIELD(volume.clip[0]), {0, 1}},
+    {"Volume", "clip-y", "Clip y", "The part of the y axis that is kept.", FIELD(volume.clip[1]), {0, 1}},
+    {"Volume", "clip-z", "Clip z", "The part of the z axis that is kept.", FIELD(volume.clip[2]), {0, 1}},
+    {"Volume", "stack", "Stack", "The most frames stacked into a volume.", FIELD(volume.stack), {1, 4096}},
+  };
+}
+
+Table light_and_viewpoint() {
+  return {
+    {"Light", "shadows", "Shadows", "Cast shadows from the sun.", FIELD(light.shadows)},
+    {"Light", "occlusion", "Occlusion", "Darken creases and corners.", FIELD(light.occlusion)},
+    {"Light", "sun-azimuth", "Sun azimuth", "The sun's direction in degrees, measured as yaw is.",
+     FIELD(light.sun_azimuth), {-180, 180}},
+    {"Light", "sun-elevation", "Sun elevation", "The sun's height in degrees, measured as pitch is.",
+     FIELD(light.sun_elevation), {-90, 90}},
+    {"Viewpoint", "yaw", "Yaw", "Degrees to the right of the scene's own framing.", FIELD(orbit.yaw), kAnyFloat},
+    {"Viewpoint", "pitch", "Pitch", "Degrees above the scene's own framing.", FIELD(orbit.pitch), {-180, 180}},
+    {"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.", FIELD(orbit.zoom), kZoomLimits},
+    {"Viewpoint", "pan", "Pan", "The point looked at, from the scene's centre, in units of its radius.",
+     FIELD(orbit.pan), kAnyFloat},
+  };
+}
+// clang-format on
+
+}  // namespace
+
+std::span<const Setting> all_settings() {
+  static const Table table = [] {
+    Table all;
+    for (const Table& part : {general(), input(), segments(), scenes(), light_and_viewpoint(), oct()})
+      all.insert(all.end(), part.begin(), part.end());
+    return all;
+  }();
+  return table;
+}
+
+const Setting& setting_named(std::string_view name) {
+  const auto found = std::ranges::find(all_settings(), name, &Setting::name);
+  if (found == all_settings().end())
+    throw Error(fmt::format("there is no setting \"{}\"; voxscope --help lists them", name));
+  return *found;
+}
+
+int Choice::index() const {
+  const int value = read_(field_);
+  if (values_.empty()) return value;
+  const auto found = std::ranges::find(values_, value);
+  return found == values_.end() ? 0 : static_cast<int>(found - values_.begin());
+}
+
+void Choice::select(int index) const { write_(field_, values_.empty() ? index : values_[index]); }
+
+void Setting::reset(Settings& settings) const { assign(settings, texts({})); }
+
+bool Setting::is_default(const Settings& settings) const { return texts(settings) == texts({}); }
+
+}  // namespace voxscope

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/colour_class.hpp"
+#include "core/geometry.hpp"
+#include "core/launch_shape.hpp"
+#include "core/viewpoint.hpp"
+
+// Everything that the user can change, with its default. The setting table gives each field its
+// name, range and help. A stage reruns when its group compares unequal.
+
+namespace voxscope {
+
+enum class BackendChoice { Auto, Cuda, Cpu };
+enum class View { Relief, Colours, Trails, Volume, Frame, Red, Green, Blue, Segments };
+constexpr bool is_3d(View view) { return view <= View::Volume; }
+
+struct CameraSettings {
+  Size2 size;                           ///< Empty: the camera's default.
+  float rate = 0;                       ///< 0: the camera's default.
+  std::string format;                   ///< A FourCC. Empty: the one that reaches the rate.
+  std::map<std::string, int> controls;  ///< The camera's own controls, by name.
+  bool operator==(const CameraSettings&) const = default;
+};
+
+struct InputSettings {
+  bool mirror = false;
+  Range<float> float_range{0, 1};  ///< Float frames are quantised to 16 bits over this.
+  int white_level = 0;             ///< The 16-bit value shown as white. 0: each frame's maximum.
+  bool operator==(const InputSettings&) const = default;
+};
+
+enum class DcRemoval { Mean, Rolling, None };
+enum class Interpolation { Linear, Cubic };
+enum class OctWindow { Hann, Hamming, Blackman, Gauss, Tukey, Rectangle };
+enum class Sign { Plus, Minus };
+using Cubic = std::array<float, 4>;
+
+struct OctSettings {
+  bool enabled = false;
+  DcRemoval dc = DcRemoval::Mean;
+  int rolling_width = 64;
+  std::string background_file;  ///< A recorded spectrum, which replaces `dc`.
+  std::string resample_file;
+  std::optional<Cubic> resample_cubic;
+  Interpolation interpolation = Interpolation::Linear;
+  std::string dispersion_file;
+  std::optional<Cubic> dispersion_cubic;
+  Sign dispersion_sign = Sign::Plus;
+  OctWindow window = OctWindow::Hann;
+  std::optional<Range<float>> db_range;  ///< Quantised to 16 bits over this. Empty: the frame's own.
+  bool operator==(const OctSettings&) const = default;
+};
+
+enum class SegmentMode { Regions, Threshold, Classes, Motion };
+
+constexpr int kMaxSmooth = 8;
+constexpr int kMaxMorphologyRadius = 64;
+
+struct SegmentSettings {
+  SegmentMode mode = SegmentMode::Regions;
+  int connectivity = 8;
+  int tolerance = 0;
+  int smooth = 2;                   ///< Passes of the edge-keeping filter.
+  int steady = 8;                   ///< While smoothing, pixels keep their values until they change by more.
+  int merge = 28;                   ///< 0 to 100.
+  std::optional<Range<int>> range;  ///< Empty: Otsu's.
+  std::vector<ColourClass> classes;
+  int motion_threshold = 25;
+  float learning_rate = 0.02F;
+  Rect roi;  ///< Empty: the whole frame.
+  int open = 0;
+  int close = 0;
+  int min_area = 0;
+  int max_area = 0;  ///< 0: no limit.
+  bool drop_border = false;
+  bool operator==(const SegmentSettings&) const = default;
+};
+
+struct TrackSettings {
+  float gate = 50;  ///< Pixels between a track's predicted position and a segment that may continue it.
+  int gap = 10;     ///< Missing frames that a track outlives.
+  bool operator==(const TrackSettings&) const = default;
+};
+
+enum class HeightSource { Luma, Red, Green, Blue, Segment, Depth };
+enum class ReliefColour { Frame, Segment };
+
+struct ReliefSettings {
+  HeightSource height = HeightSource::Luma;
+  ReliefColour colour = ReliefColour::Frame;
+  float depth = 8;  ///< The height of white, in percent of the frame's longer side: 0 to 50.
+  int soften = 2;   ///< Blurs heights, in 640ths of the frame's longer side: 0 to 8.
+  bool operator==(const ReliefSettings&) const = default;
+};
+
+struct ColoursSettings {
+  ColourSpace space = ColourSpace::Rgb;
+  int bins = 128;       ///< A side: 16, 32, 64, 128 or 256.
+  int min_count = 1;    ///< Pixels that a bin needs to be drawn.
+  int persistence = 0;  ///< Frames that a bin stays after its pixels have gone: 0 to 250.
+  bool operator==(const ColoursSettings&) const = default;
+};
+
+enum class TrailColour { Track, Segment };
+
+struct TrailsSettings {
+  int length = 256;  ///< Frames: 2 to 2048.
+  TrailColour colour = TrailColour::Track;
+  bool operator==(const TrailsSettings&) const = default;
+};
+
+enum class VolumeMode { Surface, Mip, Translucent };
+enum class ColourMap { Grey, Bone, Hot, Ocean, Spectrum };
+
+struct VolumeSettings {
+  VolumeMode mode = VolumeMode::Surface;
+  std::optional<float> threshold;  ///< In the data's own units. Empty: Otsu's.
+  std::optional<Range<float>>
+      levels;  ///< The values at the ends of the colour map. Empty: from the histogram.
+  ColourMap colour_map = ColourMap::Bone;
+  float opacity = 0.3F;                                        ///< 0 to 1.
+  std::array<Range<float>, 3> clip{{{0, 1}, {0, 1}, {0, 1}}};  ///< The part of each axis that is kept.
+  int stack = 256;                                             ///< The most frames stacked: 1 to 4096.
+  bool operator==(const VolumeSettings&) const = default;
+};
+
+struct LightSettings {
+  bool shadows = true;
+  bool occlusion = true;
+  float sun_azimuth = -50;  ///< Degrees, measured as the camera's yaw and pitch are.
+  float sun_elevation = 40;
+  bool operator==(const LightSettings&) const = default;
+};
+
+struct Settings {
+  BackendChoice backend = BackendChoice::Auto;
+  View view = View::Relief;
+  View side_view = View::Segments;  ///< The 2D view that the window shows beside a 3D one.
+  bool outlines = false;
+  bool loop = true;
+  CameraSettings camera;
+  InputSettings input;
+  OctSettings oct;
+  SegmentSettings segments;
+  TrackSettings tracks;
+  ReliefSettings relief;
+  ColoursSettings colours;
+  TrailsSettings trails;
+  VolumeSettings volume;
+  LightSettings light;
+  Orbit orbit;
+  BlockShapes blocks;
+  bool operator==(const Settings&) const = default;
+};
+
+}  // namespace voxscope

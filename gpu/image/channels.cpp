@@ -1,0 +1,98 @@
+#include "gpu/image/channels.hpp"
+
+#include <algorithm>
+
+#include "gpu/device/histogram.hpp"
+#include "gpu/image/channel_pixels.hpp"
+
+namespace voxscope {
+
+constexpr u32 kWidest = 65535;
+
+Channels::Channels(Device& device)
+    : device_(device),
+      shown_(device),
+      wide_(device),
+      brightest_(device, {1}),
+      decibels_(device, {1}),
+      bins_(device, {3 * 256}),
+      tables_(device) {
+  upload(device, tables_, packed(&voxscope::colour_tables(), {1}));
+}
+
+Channels::~Channels() = default;
+
+template <class T>
+void Channels::split_into(Planes<T> planes, const DeviceFrame& frame, bool mirror) {
+  const Size3 spans = in_spans(frame.size, SplitSpan<T, 1>::kSpan);
+  if (planes.grey()) {
+    for_each(device_, kernels::kSplit, spans, SplitSpan<T, 1>{frame.samples<T>(), planes, mirror},
+             2 * planes.bytes());
+  } else {
+    for_each(device_, kernels::kSplit, spans, SplitSpan<T, 3>{frame.samples<T>(), planes, mirror},
+             2 * planes.bytes());
+  }
+}
+
+void Channels::split(const DeviceFrame& frame, const InputSettings& settings) {
+  const bool grey = !is_colour(frame.format);
+  switch (frame.format) {
+    case PixelFormat::Grey8:
+    case PixelFormat::Bgr8:
+      split_into(shown_.resize(frame.size, grey), frame, settings.mirror);
+      is_wide_ = false;
+      white_ = {};
+      break;
+    case PixelFormat::Grey16:
+    case PixelFormat::Bgr16:
+      split_into(wide_.resize(frame.size, grey), frame, settings.mirror);
+      narrow(settings.white_level);
+      break;
+    case PixelFormat::Float32:
+      quantise(frame.samples<float>(), settings.float_range, nullptr, settings.mirror);
+      narrow(settings.white_level > 0 ? settings.white_level : kWidest);
+      break;
+  }
+}
+
+void Channels::split_decibels(DeviceView<const float> depth, std::optional<Range<float>> range, bool mirror) {
+  if (!range) {
+    decibels_.clear();
+    for_each(device_, kernels::kExtremes, in_columns(depth.size()), SumDecibels{depth, decibels_.data()},
+             depth.size().area() * sizeof(float));
+  }
+  quantise(depth, range.value_or(Range<float>{}), range ? nullptr : decibels_.data(), mirror);
+  narrow(kWidest);
+}
+
+void Channels::quantise(DeviceView<const float> values, Range<float> range, const DecibelTotals* own_range,
+                        bool mirror) {
+  const DeviceView<u16> plane = wide_.resize(values.size(), true).channel[0];
+  for_each(device_, kernels::kQuantise, values.extent, Quantise{values, plane, range, own_range, mirror},
+           values.size().area() * (sizeof(float) + sizeof(u16)));
+}
+
+void Channels::narrow(u32 white_level) {
+  const Planes<const u16> stored = wide_.view();
+  is_wide_ = true;
+  white_ = {white_level, white_level == 0 ? brightest_.data() : nullptr};
+  if (white_level == 0) {
+    brightest_.clear();
+    for_each(device_, kernels::kExtremes, in_columns(stored.size()), FindWhite{stored, brightest_.data()},
+             stored.bytes());
+  }
+  const Planes<u8> planes = shown_.resize(stored.size(), stored.grey());
+  for_each(device_, kernels::kNarrow, extent_of(stored.size()), Narrow{stored, planes, white_},
+           stored.bytes() + planes.bytes());
+}
+
+std::array<Histogram, 3> Channels::histograms(ColourSpace space) {
+  histogram(device_, extent_of(size()), BinChannels{shown(), colour_tables(), space}, bins_);
+  const std::vector<u32> counts = download(device_, bins_.view());
+  std::array<Histogram, 3> result{};
+  for (int channel = 0; channel < 3; ++channel)
+    std::copy_n(counts.begin() + 256 * channel, 256, result[channel].begin());
+  return result;
+}
+
+}  // namespace voxscope

@@ -1,0 +1,16 @@
+#include "gpu/device/histogram.cuh"
+#include "gpu/image/channel_pixels.hpp"
+
+namespace voxscope {
+
+template struct EachOnGpu<SplitSpan<u8, 1>>;
+template struct EachOnGpu<SplitSpan<u8, 3>>;
+template struct EachOnGpu<SplitSpan<u16, 1>>;
+template struct EachOnGpu<SplitSpan<u16, 3>>;
+template struct EachOnGpu<FindWhite>;
+template struct EachOnGpu<SumDecibels>;
+template struct EachOnGpu<Quantise>;
+template struct EachOnGpu<Narrow>;
+template struct HistogramOnGpu<BinChannels>;
+
+}  // namespace voxscope

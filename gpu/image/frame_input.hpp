@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/frame.hpp"
+#include "gpu/device/buffer.hpp"
+
+namespace voxscope {
+
+/// A frame on the device as its source gave it.
+struct DeviceFrame {
+  DeviceView<const std::byte> bytes;
+  Size2 size;
+  PixelFormat format = PixelFormat::Bgr8;
+
+  /// Its samples, three a pixel in a colour frame. `T` must suit the format.
+  template <class T>
+  DeviceView<const T> samples() const {
+    return {reinterpret_cast<const T*>(bytes.data),
+            {size.width * (is_colour(format) ? 3 : 1), size.height},
+            bytes.pitch};
+  }
+};
+
+/// Two device frames, so that the next uploads while the current one is worked on.
+class FrameInput {
+ public:
+  explicit FrameInput(Device& device)
+      : device_(device), current_{Buffer<std::byte>(device)}, next_{Buffer<std::byte>(device)} {}
+
+  void upload(const FrameView& frame);
+  void advance();
+  /// Throws an Error if no frame has come.
+  const DeviceFrame& current() const;
+
+ private:
+  struct Slot {
+    Buffer<std::byte> buffer;
+    DeviceFrame frame;
+  };
+
+  Device& device_;
+  Slot current_, next_;
+  bool uploaded_ = false;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+
+#include "core/view.hpp"
+#include "gpu/render/volume_looks.hpp"
+
+namespace voxscope {
+
+/// The sum of a pixel's rays so far.
+struct alignas(8) RaySum {
+  u16 red, green, blue, rays;
+
+  VOXSCOPE_HD Rgba mean() const {
+    const float scale = 1.0F / (255 * rays);
+    return to_rgba({red * scale, green * scale, blue * scale});
+  }
+};
+
+/// One ray for every pixel.
+struct Pass {
+  RayCamera camera;
+  Vec2f offset;  ///< Within the pixel.
+  Lighting light;
+  Marks marks;
+  bool is_first;
+  DeviceView<RaySum> sums;
+  DeviceView<Rgba> target;
+};
+
+template <class Look>
+struct RaycastPixel {
+  Look look;
+  Pass pass;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const Ray ray{pass.camera.eye, pass.camera.direction(x + pass.offset.x, y + pass.offset.y)};
+    const Rgba colour = to_rgba(radiance(look, ray, pass.light, pass.marks, background(x, y)));
+    RaySum sum = pass.is_first ? RaySum{} : pass.sums(x, y);
+    sum.red += colour.red, sum.green += colour.green, sum.blue += colour.blue, sum.rays += 1;
+    pass.sums(x, y) = sum;
+    pass.target(x, y) = sum.mean();
+  }
+
+  /// A soft pool of light, dithered so that it shows no bands.
+  VOXSCOPE_HD Vec3f background(int x, int y) const {
+    const float across = static_cast<float>(x) / pass.target.extent.x - 0.5F;
+    const float down = static_cast<float>(y) / pass.target.extent.y - 0.4F;
+    const float dither = static_cast<float>(((x ^ y) & 1) * 2 + (y & 1)) / (4 * 255);
+    return mix({0.135F, 0.148F, 0.178F}, {0.055F, 0.06F, 0.075F}, 1.7F * (across * across + down * down)) +
+           Vec3f{dither, dither, dither};
+  }
+};
+
+/// Shows a finished picture again.
+struct ResolvePixel {
+  DeviceView<const RaySum> sums;
+  DeviceView<Rgba> target;
+
+  VOXSCOPE_HD void operator()(int x, int y) const { target(x, y) = sums(x, y).mean(); }
+};
+
+/// A ray's first voxel, with no shading.
+struct alignas(8) FirstHit {
+  u16 x, y, z, found;
+
+  std::optional<Vec3i> voxel() const { return found != 0 ? std::optional(Vec3i{x, y, z}) : std::nullopt; }
+};
+
+struct FindFirstHit {
+  Octree tree;
+  RayCamera camera;
+  Vec2f offset;
+  DeviceView<FirstHit> hits;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const Hit hit = trace(tree, {camera.eye, camera.direction(x + offset.x, y + offset.y)});
+    const Vec3<u16> voxel = hit.voxel.as<u16>();
+    hits(x, y) = {voxel.x, voxel.y, voxel.z, hit.found()};
+  }
+};
+
+template <class Voxels>
+struct PaintVoxel {
+  Voxels scene;
+  VoxelModel::Voxel* voxels;
+
+  VOXSCOPE_HD void operator()(int index) const {
+    voxels[index].colour = scene.colour_of({voxels[index].x, voxels[index].y, voxels[index].z});
+  }
+};
+
+}  // namespace voxscope

@@ -1,0 +1,118 @@
+#include "gpu/render/scene_queries.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "gpu/device/for_each.hpp"
+
+namespace voxscope {
+namespace {
+
+constexpr std::size_t kMostModelVoxels = std::size_t{1} << 28;
+
+template <class T>
+T download_one(Device& device, const T* element) {
+  return download(device, DeviceView<const T>{element, {1}, sizeof(T)}).front();
+}
+
+void describe(Device& /*device*/, const ReliefVoxels& relief, ScenePick& pick) {
+  pick.pixel = relief.pixels(pick.voxel.x, pick.voxel.y);
+}
+
+void describe(Device& /*device*/, const ColourVoxels& colours, ScenePick& pick) {
+  pick.colour = colours.cube.colour_in(pick.voxel);
+}
+
+void describe(Device& device, const TrailVoxels& trails, ScenePick& pick) {
+  pick.track =
+      download_one(device, trails.tracks.row(pick.voxel.y, trails.slice_at(pick.voxel.z)) + pick.voxel.x);
+}
+
+void describe(Device& device, const VolumeVoxels& volume, ScenePick& pick) {
+  const auto* row = volume.values.row<std::byte>(pick.voxel.y, pick.voxel.z);
+  const std::size_t size = bytes_per_voxel(volume.values.type);
+  const auto bytes = download(
+      device, DeviceView<const std::byte>{row + pick.voxel.x * size, {static_cast<int>(size)}, size});
+  pick.value = Scalars{{bytes.data(), {1}, size}, {1}, volume.values.type}({});
+}
+
+template <class Action>
+void for_bits(u64 mask, const Action& action) {
+  for (; mask != 0; mask &= mask - 1) action(std::countr_zero(mask));
+}
+
+std::vector<VoxelModel::Voxel> positions_in(Device& device, const Octree& tree, u32 leaf_count) {
+  const auto bricks =
+      download(device, DeviceView<const Brick>{tree.bricks, {static_cast<int>(tree.grid.count())}, 0});
+  const auto leaves = download(device, DeviceView<const u64>{tree.leaves, {static_cast<int>(leaf_count)}, 0});
+  std::size_t count = 0;
+  for (const u64 leaf : leaves) count += std::popcount(leaf);
+  if (count > kMostModelVoxels) {
+    throw Error(
+        fmt::format("the scene's {} voxels are past a model's limit of {}; raise the threshold or clip it",
+                    count, kMostModelVoxels));
+  }
+
+  std::vector<VoxelModel::Voxel> voxels;
+  voxels.reserve(count);
+  for (std::size_t index = 0; index < bricks.size(); ++index) {
+    const Vec3i corner = position_in(tree.grid, static_cast<int>(index)) * kBrickSide;
+    u32 leaf = bricks[index].first_leaf;
+    for_bits(bricks[index].leaves, [&](int leaf_bit) {
+      for_bits(leaves[leaf++], [&](int bit) {
+        const Vec3<u16> at = (corner + child_position(leaf_bit) * kLeafSide + child_position(bit)).as<u16>();
+        voxels.push_back({at.x, at.y, at.z, {}});
+      });
+    });
+  }
+  return voxels;
+}
+
+}  // namespace
+
+std::optional<ScenePick> pick_in(Device& device, const SceneVoxels& scene, const RayCamera& camera,
+                                 Vec2f position, Buffer<FirstHit>& scratch) {
+  scratch.resize(Size3{1});
+  for_each(device, kernels::kInspect, {1}, FindFirstHit{tree_of(scene), camera, position, scratch.view()});
+  const std::optional<Vec3i> voxel = download_one(device, scratch.data()).voxel();
+  if (!voxel) return std::nullopt;
+  ScenePick pick{.voxel = *voxel};
+  std::visit([&](const auto& voxels) { describe(device, voxels, pick); }, scene);
+  return pick;
+}
+
+VoxelModel model_of(Device& device, const SceneVoxels& scene, u32 leaf_count) {
+  const SceneFrame frame = frame_of(scene);
+  VoxelModel model{frame.size, positions_in(device, tree_of(scene), leaf_count)};
+  if (model.voxels.empty()) return model;
+
+  const auto host = packed(model.voxels.data(), {static_cast<int>(model.voxels.size())});
+  Buffer<VoxelModel::Voxel> voxels(device);
+  upload(device, voxels, host);
+  std::visit(
+      [&]<class Voxels>(const Voxels& kind) {
+        for_each(device, kernels::kInspect, host.extent, PaintVoxel<Voxels>{kind, voxels.data()});
+      },
+      scene);
+  copy(device, host, voxels.view());
+  device.synchronise();
+
+  for (VoxelModel::Voxel& voxel : model.voxels) {
+    if (frame.spacing.y < 0) voxel.y = frame.size.y - 1 - voxel.y;
+    if (frame.spacing.z < 0) voxel.z = frame.size.z - 1 - voxel.z;
+  }
+  return model;
+}
+
+Volume brightness_of(const VoxelModel& model) {
+  check_volume_size(model.size.x, model.size.y, model.size.z, VoxelType::U8, "the scene");
+  Volume volume{.size = model.size, .data = std::vector<std::byte>(model.size.count())};
+  for (const auto& [x, y, z, colour] : model.voxels) {
+    volume.data[index_in(model.size, {x, y, z})] =
+        static_cast<std::byte>(greater(1U, luma(colour.red, colour.green, colour.blue)));
+  }
+  return volume;
+}
+
+}  // namespace voxscope

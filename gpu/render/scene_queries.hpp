@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "core/requests.hpp"
+#include "gpu/device/buffer.hpp"
+#include "gpu/render/ray_pixels.hpp"
+
+// Questions about a built scene. Each waits for its answer.
+
+namespace voxscope {
+
+std::optional<ScenePick> pick_in(Device& device, const SceneVoxels& scene, const RayCamera& camera,
+                                 Vec2f position, Buffer<FirstHit>& scratch);
+VoxelModel model_of(Device& device, const SceneVoxels& scene, u32 leaf_count);
+/// 0 for empty, else 1 to 255 by brightness.
+Volume brightness_of(const VoxelModel& model);
+
+}  // namespace voxscope

@@ -1,0 +1,130 @@
+#include "gpu/segment/components.hpp"
+
+#include <algorithm>
+
+#include "gpu/segment/run_forest.hpp"
+
+namespace voxscope {
+namespace {
+
+Size2 label_tiles(Device& device, const TileJob& job) {
+  if constexpr (kHasCuda) {
+    if (device.is_cuda()) return label_tiles_on_gpu(device, job);
+  }
+  return label_tiles_on_cpu(device, job);
+}
+
+/// A CPU looks each run up once and fills it.
+void write_labels_on_cpu(Device& device, const WriteLabels& job) {
+  const CpuTimer timer(device, kernels::kLabelWrite);
+  parallel_ranges(job.words.down, 8, [&](int begin, int end) {
+    u32 recent_parent = ~0U;
+    u32 label = 0;
+    for (u32 word = begin * job.words.across; word < static_cast<u32>(end * job.words.across); ++word) {
+      u32* pixels = job.labels.row(word / job.words.across) + word % job.words.across * kWordPixels;
+      const u32 breaks = job.words.starts[word] | ~job.words.members[word];
+      if (breaks == 1 && job.words.members[word] == ~0U) {
+        std::fill_n(pixels, kWordPixels, job.label_of(word * kWordPixels));
+        continue;
+      }
+      std::fill_n(pixels, kWordPixels, 0);
+      u32 run = word * kWordPixels;
+      for (u32 starts = job.words.starts[word]; starts != 0; starts &= starts - 1) {
+        const int first = lowest_bit(starts);
+        const u32 later = breaks >> first >> 1;
+        const u32 parent = parent_of(job.forest, run);
+        if (std::exchange(recent_parent, parent) != parent) label = job.label_of(run);
+        pixels[first] = label;
+        if ((later & 1U) == 0)
+          std::fill_n(pixels + first, later == 0 ? kWordPixels - first : lowest_bit(later) + 1, label);
+        ++run;
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Size2 label_tiles_on_cpu(Device& device, const TileJob& job) {
+  const CpuTimer timer(device, kernels::kLabelTile);
+  const Size2 tile{job.words.across, greater(16, divide_up(job.words.down, 4 * cpu_threads()))};
+  const RunForest<false> forest{job.forest.parents, job.forest.words};
+  parallel_ranges(divide_up(job.words.down, tile.height), 1, [&](int begin, int end) {
+    for (int band = begin; band < end; ++band) {
+      const u32 first = band * tile.area();
+      const u32 last = lesser<u32>(first + tile.area(), job.words.count());
+      const auto for_runs = [&](u32 word, const auto& action) {
+        for (int n = 0; n < count_bits(job.words.starts[word]); ++n) action(word * kWordPixels + n);
+      };
+      for (u32 word = first; word < last; ++word) {
+        for_runs(word, [&](u32 run) { *forest.slot(run) = run; });
+        const TileEdges edges{word < first + tile.width, false, false};
+        join_links(forest, job.words.starts, word, tile.width, edges.within(job.words.links[word]));
+      }
+      // In raster order a run's parent has been flattened already.
+      for (u32 word = first; word < last; ++word) {
+        job.tile_roots[word] = 0;
+        for_runs(word, [&](u32 run) {
+          *forest.slot(run) = parent_of(forest, parent_of(forest, run));
+          if (parent_of(forest, run) == run) job.tile_roots[word] |= 1U << (run % kWordPixels);
+        });
+      }
+    }
+  });
+  return tile;
+}
+
+Components::Components(Device& device)
+    : device_(device),
+      members_(device),
+      starts_(device),
+      tile_roots_(device),
+      parents_(device),
+      labels_(device),
+      links_(device),
+      ranker_(device) {}
+
+template <class T>
+Labeling Components::label(FindLinks<T> rule) {
+  const Size2 size = rule.planes.size();
+  const Size3 grid = in_spans(size, kWordPixels);
+  const Size3 count{static_cast<int>(grid.count())};
+  for (Buffer<u32>* buffer : {&members_, &starts_, &tile_roots_}) buffer->resize(count);
+  links_.resize(count);
+  parents_.resize(Size3{count.x * kWordPixels});
+  labels_.resize(size);
+
+  const Words words{members_.data(), starts_.data(), links_.data(), grid.x, grid.y};
+  const RunForest<true> forest{parents_.data(), words.count()};
+  rule.words = words;
+  for_each(device_, kernels::kLabelLinks, grid, rule,
+           rule.planes.bytes() + grid.count() * (sizeof(Links) + 2 * sizeof(u32)));
+  const Size2 tile = label_tiles(device_, {words, forest, tile_roots_.data()});
+  const JoinSeams seams{words, forest, tile};
+  for_each(device_, kernels::kLabelSeams, {seams.threads()}, seams);
+  const Ranks ranks = ranker_.run(kernels::kLabelRoots, count.x, ChooseRoots{forest, tile_roots_.data()});
+
+  const WriteLabels write{words, {forest.parents, forest.words}, ranks, labels_.view()};
+  if (device_.is_cuda()) {
+    for_each(device_, kernels::kLabelWrite, in_spans(size, WriteLabels::kSpan), write,
+             size.area() * sizeof(u32));
+  } else {
+    write_labels_on_cpu(device_, write);
+  }
+  return {labels_.view(), ranks.total};
+}
+
+Labeling Components::of_mask(DeviceView<const u8> mask, Rect area, int connectivity) {
+  return label(FindLinks<u8>{{{mask, mask, mask}}, 0, true, connectivity == 8, area, {}});
+}
+
+template <class T>
+Labeling Components::of_regions(Planes<const T> planes, int tolerance, Rect area, int connectivity) {
+  const auto limited = static_cast<T>(lesser<int>(tolerance, static_cast<T>(~0U)));
+  return label(FindLinks<T>{planes, limited, false, connectivity == 8, area, {}});
+}
+
+template Labeling Components::of_regions(Planes<const u8>, int, Rect, int);
+template Labeling Components::of_regions(Planes<const u16>, int, Rect, int);
+
+}  // namespace voxscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "gpu/image/planes.hpp"
+#include "gpu/segment/links.hpp"
+#include "gpu/segment/ranks.hpp"
+
+namespace voxscope {
+
+/// A label image and its number of segments, both on the device.
+struct Labeling {
+  DeviceView<u32> labels;
+  const u32* count = nullptr;
+};
+
+/// Connected components, numbered from 1 in raster order. Pixels outside `area` are 0.
+class Components {
+ public:
+  explicit Components(Device& device);
+
+  /// Neighbours with the same key join, and key 0 is background.
+  Labeling of_mask(DeviceView<const u8> mask, Rect area, int connectivity);
+  /// Neighbours join if no plane differs by more than `tolerance`.
+  template <class T>
+  Labeling of_regions(Planes<const T> planes, int tolerance, Rect area, int connectivity);
+
+  /// Of the latest run, once the device has been synchronised.
+  u32 count() const { return ranker_.total(); }
+
+ private:
+  template <class T>
+  Labeling label(FindLinks<T> rule);
+
+  Device& device_;
+  Buffer<u32> members_, starts_, tile_roots_, parents_, labels_;
+  Buffer<Links> links_;
+  Ranker ranker_;
+};
+
+}  // namespace voxscope

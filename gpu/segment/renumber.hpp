@@ -1,0 +1,51 @@
+#pragma once
+
+#include "gpu/segment/components.hpp"
+
+namespace voxscope {
+
+/// Chooses the rows of one word that `keeps`.
+template <class Keeps>
+struct ChooseRows {
+  RowCount count;
+  Keeps keeps;
+
+  VOXSCOPE_HD u32 operator()(u32 word) const {
+    u32 chosen = 0;
+    const u32 end = lesser(word * 32 + 32, count.rows());
+    for (u32 row = word * 32; row < end; ++row) chosen |= (keeps(row) ? 1U : 0U) << (row % 32);
+    return chosen;
+  }
+};
+
+/// Gives each pixel its segment's new number, or 0 if that was not chosen.
+struct Relabel {
+  DeviceView<u32> labels;
+  const u32* parents;  ///< Null where segments were only dropped.
+  Ranks ranks;
+  RowCount count;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const u32 label = labels(x, y);
+    if (label == 0) return;
+    if (label > count.rows()) {
+      labels(x, y) = 0;
+      return;
+    }
+    const u32 row = parents != nullptr ? parents[label - 1] : label - 1;
+    labels(x, y) = ranks.is_chosen(row) ? ranks.number_of(row) : 0;
+  }
+};
+
+/// Enqueues numbering the segments that `keeps` from 1 again, in their order.
+template <class Keeps>
+Labeling renumber(Device& device, Ranker& ranker, DeviceView<u32> labels, RowCount count, const Keeps& keeps,
+                  const u32* parents) {
+  const Ranks ranks = ranker.run(kernels::kRenumber, static_cast<int>(divide_up(count.capacity, 32U)),
+                                 ChooseRows<Keeps>{count, keeps});
+  for_each(device, kernels::kRelabel, labels.extent, Relabel{labels, parents, ranks, count},
+           2 * labels.size().area() * sizeof(u32));
+  return {labels, ranks.total};
+}
+
+}  // namespace voxscope

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "core/segment.hpp"
+#include "gpu/segment/mask_pixels.hpp"
+#include "gpu/segment/sums.hpp"
+
+namespace voxscope {
+
+/// The area and border filters.
+struct PassesFilters {
+  SumTables tables;
+  Range<u64> areas;
+  bool drop_border;
+  Rect border;
+  int frame_width;
+
+  VOXSCOPE_HD bool operator()(u32 row) const {
+    if (!areas.contains(tables.colour[row].area)) return false;
+    if (!drop_border) return true;
+    const Rect box = tables.shape[row].box(frame_width);
+    return box.left > border.left && box.top > border.top && box.right() < border.right() &&
+           box.bottom() < border.bottom();
+  }
+};
+
+/// Turns a row of sums into a Segment.
+struct Describe {
+  SumTables tables;
+  DeviceView<const u8> class_mask;  ///< Without data unless segments have classes.
+  WhiteLevel white;
+  int frame_width;
+  Segment* segments;
+  Rgba* colours;
+
+  VOXSCOPE_HD void operator()(u32 row) const {
+    const ColourSums colour = tables.colour[row];
+    const ShapeSums shape = tables.shape[row];
+    const auto shown = [&](u64 sum) {
+      return white.shown(static_cast<u32>((sum + colour.area / 2) / colour.area));
+    };
+    const u32 first = ~shape.not_first;
+    const int class_index =
+        class_mask.data != nullptr ? lowest_bit(class_mask(first % frame_width, first / frame_width)) : -1;
+    colours[row] = {shown(colour.red), shown(colour.green), shown(colour.blue), 255};
+    segments[row] = {shape.x,
+                     shape.y,
+                     shape.xx,
+                     shape.xy,
+                     shape.yy,
+                     colour.red,
+                     colour.green,
+                     colour.blue,
+                     shape.box(frame_width),
+                     static_cast<u32>(colour.area),
+                     class_index,
+                     colours[row]};
+  }
+};
+
+/// The frame's figures that only the device knows.
+struct FrameFacts {
+  Range<int> range;
+  u32 white_level;
+};
+
+/// Copies the table to host memory. Neighbouring threads write neighbouring vectors, which the bus
+/// takes in whole packets.
+struct Publish {
+  static constexpr u32 kThreads = 1U << 14;
+  using Vector = Pack<u32, 4>;
+  static_assert(sizeof(Segment) % sizeof(Vector) == 0);
+
+  const Segment* segments;
+  RowCount count;
+  Segment* host_segments;
+  ThresholdRange threshold;
+  WhiteLevel white;
+  FrameFacts* host_facts;
+
+  VOXSCOPE_HD void operator()(int thread) const {
+    if (thread == 0) *host_facts = {threshold.value(), white.value()};
+    const std::size_t vectors = count.rows() * (sizeof(Segment) / sizeof(Vector));
+    for (std::size_t i = thread; i < vectors; i += kThreads) {
+      Vector::load(reinterpret_cast<const u32*>(segments) + 4 * i)
+          .store(reinterpret_cast<u32*>(host_segments) + 4 * i);
+    }
+  }
+};
+
+}  // namespace voxscope

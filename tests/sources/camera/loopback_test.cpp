@@ -1,0 +1,79 @@
+#include <fcntl.h>
+#include <linux/videodev2.h>
+#include <sys/ioctl.h>
+
+#include <opencv2/imgcodecs.hpp>
+#include <thread>
+
+#include "app/sources/descriptor.hpp"
+#include "tests/sources/footage.hpp"
+
+// Formats that real cameras send and the test driver does not.
+
+namespace voxscope::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kWidth = 64, kHeight = 48;
+
+class LoopbackCamera : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists("/run/bin/plug-loopback"))
+      GTEST_SKIP() << "run this under scripts/with-virtual-webcam";
+    ASSERT_EQ(run({"plug-loopback"}).status, 0);
+  }
+  void TearDown() override {
+    sender_ = {};
+    if (!IsSkipped()) run_script("busybox rmmod v4l2loopback");
+  }
+
+  /// Opens a camera that sends these frames over and over.
+  std::unique_ptr<Source> camera_of(u32 format, std::vector<std::string> frames) {
+    const auto device = std::make_shared<Descriptor>(open("/dev/video9", O_RDWR | O_CLOEXEC));
+    v4l2_format mode{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
+                     .fmt = {.pix = {.width = kWidth, .height = kHeight, .pixelformat = format}}};
+    EXPECT_EQ(ioctl(device->get(), VIDIOC_S_FMT, &mode), 0);
+    EXPECT_GT(write(device->get(), frames[0].data(), frames[0].size()), 0);
+    sender_ = std::jthread([device, frames = std::move(frames)](const std::stop_token& stop) {
+      for (std::size_t count = 0; !stop.stop_requested(); ++count) {
+        const std::string& frame = frames[count % frames.size()];
+        EXPECT_GT(write(device->get(), frame.data(), frame.size()), 0);
+        std::this_thread::sleep_for(100ms);
+      }
+    });
+    return open_source("camera:9", {.timeout = 60s});
+  }
+
+  cv::Mat decoded() const { return cv::imdecode(jpeg_, cv::IMREAD_COLOR); }
+  std::string jpeg() const { return {jpeg_.begin(), jpeg_.end()}; }
+
+ private:
+  std::vector<u8> jpeg_ = [] {
+    std::vector<u8> bytes;
+    cv::imencode(".jpg", noise_picture(kWidth, kHeight, CV_8UC3), bytes);
+    return bytes;
+  }();
+  std::jthread sender_;
+};
+
+TEST_F(LoopbackCamera, MotionJpegIsDecodedWithoutItsTornFrames) {
+  const auto source = camera_of(V4L2_PIX_FMT_MJPEG, {jpeg(), jpeg(), jpeg().substr(0, jpeg().size() / 2)});
+  EXPECT_EQ(source->info().camera_format, "MJPG");
+  ASSERT_TRUE(eventually([&] { return difference(pixels(source->read()), decoded()) == 0; }));
+  EXPECT_TRUE(eventually([&] {
+    EXPECT_EQ(difference(pixels(source->read()), decoded()), 0);
+    return warnings_of(*source).find("torn") != std::string::npos;
+  }));
+}
+
+TEST_F(LoopbackCamera, MotionJpegNeedsNoEndMarker) {
+  const auto source = camera_of(V4L2_PIX_FMT_MJPEG, {jpeg().substr(0, jpeg().size() - 2)});
+  const FrameHandle frame = source->read();
+  EXPECT_EQ(difference(pixels(frame).rowRange(0, 16), decoded().rowRange(0, 16)), 0);
+  EXPECT_EQ(warnings_of(*source), "");
+}
+
+}  // namespace
+}  // namespace voxscope::test
