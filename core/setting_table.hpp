@@ -37,8 +37,9 @@ class Choice {
 /// Where a setting lives in one `Settings` value.
 using SettingField =
     std::variant<bool*, int*, float*, Choice, std::string*, Size2*, Rect*, Vec3f*, Range<float>*,
-                 std::optional<float>*, std::optional<Range<int>>*, std::optional<Range<float>>*,
-                 std::optional<Cubic>*, std::vector<ColourClass>*, std::map<std::string, int>*, BlockShapes*>;
+                 std::optional<int>*, std::optional<float>*, std::optional<Range<int>>*,
+                 std::optional<Range<float>>*, std::optional<Cubic>*, std::vector<ColourClass>*,
+                 std::map<std::string, int>*, BlockShapes*>;
 
 struct Setting {
   std::string_view group;  ///< "Segments", "Relief", ...

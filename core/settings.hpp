@@ -28,6 +28,13 @@ struct CameraSettings {
   bool operator==(const CameraSettings&) const = default;
 };
 
+/// How a file is read. A change takes effect when it is opened again.
+struct FileSettings {
+  std::optional<float> fps;    ///< Empty: the file's own times.
+  std::optional<int> channel;  ///< From 1. Empty: colour as colour, and the first of any other channels.
+  bool operator==(const FileSettings&) const = default;
+};
+
 struct InputSettings {
   bool mirror = false;
   Range<float> float_range{0, 1};  ///< Float frames are quantised to 16 bits over this.
@@ -145,6 +152,7 @@ struct Settings {
   bool outlines = false;
   bool loop = true;
   CameraSettings camera;
+  FileSettings file;
   InputSettings input;
   OctSettings oct;
   SegmentSettings segments;

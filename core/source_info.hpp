@@ -58,6 +58,12 @@ struct SourceInfo {
   bool seekable = false;
   bool endless = false;  ///< A camera, a live stream or the demo.
 
+  int channels = 1;              ///< Those that `--channel` can choose from.
+  std::optional<Vec3f> spacing;  ///< A pixel's sides and the step between slices, if the file says.
+  std::string unit;              ///< Of `spacing`, such as "um". Empty: unknown.
+  /// Seconds between the frames of a time-lapse, which has no `fps` to be played at. 0: it is none.
+  double interval_s = 0;
+
   std::string camera_format;             ///< The FourCC granted; `size` and `fps` are granted too.
   std::vector<CameraMode> camera_modes;  ///< What this camera offers.
 };

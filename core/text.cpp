@@ -1,5 +1,7 @@
 #include "core/text.hpp"
 
+#include <fmt/core.h>
+
 namespace voxscope {
 
 std::string lower_case(std::string_view text) {
@@ -32,6 +34,8 @@ std::vector<std::string_view> words_of(std::string_view text, std::string_view s
   }
   return words;
 }
+
+double as_written(float value) { return number_in<double>(fmt::format("{}", value)).value_or(value); }
 
 std::optional<Size2> size_in(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");

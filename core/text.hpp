@@ -35,6 +35,9 @@ std::optional<T> number_in(std::string_view text) {
   return value;
 }
 
+/// The double that a float's shortest text spells, so that 0.1 does not become 0.10000000149.
+double as_written(float value);
+
 /// The size that "WxH" spells, if both sides are above 0.
 std::optional<Size2> size_in(std::string_view text);
 

@@ -10,7 +10,7 @@ constexpr float kFieldOfView = 30;
 constexpr float kSteepestPitch = 89;
 constexpr float kMargin = 1.08F;
 
-Vec3f up_of(const SceneFrame& scene) { return scene.z_up ? Vec3f{0, 0, 1} : Vec3f{0, 1, 0}; }
+Vec3f up_of(const SceneFrame& scene) { return scene.upright.at(scene.z_up ? 2 : 1); }
 Vec3f half_extent(const SceneFrame& scene) { return scene.size.vec().as<float>() * scene.spacing * 0.5F; }
 float half_height(float fov_degrees) { return std::tan(fov_degrees * kRadiansADegree / 2); }
 
@@ -51,7 +51,8 @@ Vec3f SceneFrame::direction(float yaw, float pitch) const {
   const float side = level * std::sin(yaw * kRadiansADegree);
   const float front = level * std::cos(yaw * kRadiansADegree);
   const float rise = std::sin(pitch * kRadiansADegree);
-  return z_up ? Vec3f{side, -front, rise} : Vec3f{side, rise, front};
+  const Vec3f along = z_up ? Vec3f{side, -front, rise} : Vec3f{side, rise, front};
+  return upright[0] * along.x + upright[1] * along.y + upright[2] * along.z;
 }
 
 std::optional<Vec2f> RayCamera::project(Vec3f point) const {

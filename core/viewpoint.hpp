@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "core/geometry.hpp"
@@ -22,6 +23,8 @@ struct SceneFrame {
   bool z_up = false;       ///< Otherwise y is up and z points at the viewer.
   float home_yaw = 0;
   float home_pitch = 0;
+  /// The x, y and z that `z_up` and the angles speak of, in the scene's axes: a rotation, for a tilted scan.
+  std::array<Vec3f, 3> upright{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   bool operator==(const SceneFrame&) const = default;
 
   /// The unit direction, in the scene's axes, that a yaw and a pitch in degrees point along.

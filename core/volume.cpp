@@ -18,6 +18,12 @@ std::string_view name_of(VoxelType type) {
   return kNames.at(static_cast<std::size_t>(type));
 }
 
+std::optional<Vec3<double>> Volume::position_of(Vec3i voxel) const {
+  if (!space) return unit.empty() ? std::nullopt : std::optional(voxel.as<double>() * spacing.as<double>());
+  const auto& [x, y, z] = space->directions;
+  return space->origin.value_or(Vec3<double>{}) + x * voxel.x + y * voxel.y + z * voxel.z;
+}
+
 void check_volume_size(i64 x, i64 y, i64 z, VoxelType type, std::string_view source) {
   if (x <= 0 || y <= 0 || z <= 0)
     throw Error(fmt::format("{}: a volume of {}x{}x{} has no voxels", source, x, y, z));

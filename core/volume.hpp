@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -34,6 +37,14 @@ std::size_t bytes_per_voxel(VoxelType type);
 /// "u8", "i16", "f32", ...
 std::string_view name_of(VoxelType type);
 
+/// Where a scan lies in the space that it was taken in.
+struct VolumeSpace {
+  std::string name;  ///< As NRRD spells it, such as "left-posterior-superior". Empty: it has none.
+  std::array<Vec3<double>, 3> directions;  ///< The step from one voxel to the next along each stored axis.
+  std::optional<Vec3<double>> origin;      ///< The centre of the first voxel.
+  bool operator==(const VolumeSpace&) const = default;
+};
+
 /// Voxels in host memory: x runs fastest, then y, then z, with no padding.
 struct Volume {
   Size3 size;
@@ -44,6 +55,13 @@ struct Volume {
   std::vector<Rgba> palette;
   /// Slices are pictures, row 0 at the top and slice 0 in front. Otherwise z is up.
   bool is_picture_stack = false;
+  std::optional<VolumeSpace> space;  ///< Its directions have the lengths in `spacing`.
+  std::string unit;                  ///< Of `spacing` and `space`, such as "um". Empty: unknown.
+  double interval_s = 0;             ///< Seconds between slices that are times. 0: unknown.
+  int channels = 1;                  ///< In the file. The data is one of them.
+
+  /// The centre of a voxel in real units. Nothing if the volume has neither a space nor a unit.
+  std::optional<Vec3<double>> position_of(Vec3i voxel) const;
 };
 
 /// The solid voxels of a scene with their colours, z up.

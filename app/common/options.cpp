@@ -30,7 +30,7 @@ std::optional<Problem> mixed_slices(const CommonOptions& options) {
 }
 
 SourceOptions source_options(const CommonOptions& options) {
-  SourceOptions source{.camera = options.settings.camera};
+  SourceOptions source{.camera = options.settings.camera, .file = options.settings.file};
   if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);
   return source;
 }

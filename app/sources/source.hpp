@@ -31,6 +31,7 @@ RawLayout parse_raw_layout(std::string_view text);
 struct SourceOptions {
   std::optional<RawLayout> raw;
   CameraSettings camera;
+  FileSettings file;
   bool pin = false;  ///< Set it for the CUDA backend.
   /// How long a camera or a stream may take to open, or stay silent.
   std::chrono::milliseconds timeout{5000};
