@@ -100,6 +100,28 @@ std::string_view NrrdFields::operator[](std::string_view name) const {
   return fields_.at(key_of(name)).value;
 }
 
+std::vector<std::string_view> NrrdFields::per_axis(std::string_view name) const {
+  if (!has(name)) return {};
+  std::vector<std::string_view> entries;
+  for (std::string_view rest = (*this)[name]; !rest.empty();) {
+    const std::size_t last = rest.starts_with('(') ? rest.find(')') : rest.find_first_of(kBlanks);
+    entries.push_back(trimmed(rest.substr(0, lesser(last, rest.size()) + 1)));
+    rest = trimmed(rest.substr(entries.back().size()));
+  }
+  const i64 dimension = integer("dimension", (*this)["dimension"], 1);
+  if (std::ssize(entries) != dimension)
+    refuse(name, fmt::format("it must have one entry for each of the {} axes", dimension));
+  return entries;
+}
+
+i64 NrrdFields::integer(std::string_view name, std::string_view word, i64 least) const {
+  const std::optional<i64> value = number_in<i64>(word);
+  if (!value || *value < least)
+    refuse(name,
+           fmt::format("{} must be a whole number from {} that does not overflow", excerpt(word), least));
+  return *value;
+}
+
 void NrrdFields::refuse(std::string_view name, std::string_view cause) const {
   const Field& field = fields_.at(key_of(name));
   throw Error(fmt::format("{}: line {}: {} {}: {}", source_, field.line, name, excerpt(field.value), cause));

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/portable.hpp"
+
 namespace voxscope {
 
 /// The lines of an NRRD header, before they are given a meaning. Names are as the format spells them.
@@ -20,6 +22,10 @@ class NrrdFields {
   void require(std::string_view name) const;
   /// The value of a field that is required.
   std::string_view operator[](std::string_view name) const;
+  /// A field's entries, one per axis, of which a vector in brackets is one. None without the field.
+  std::vector<std::string_view> per_axis(std::string_view name) const;
+  /// A word of a field, which must be a whole number from `least`.
+  i64 integer(std::string_view name, std::string_view word, i64 least) const;
   /// Throws an Error that gives the field's line and value.
   [[noreturn]] void refuse(std::string_view name, std::string_view cause) const;
 

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cmath>
+#include <numeric>
 
 #include "app/formats/nrrd_fields.hpp"
+#include "app/formats/nrrd_space.hpp"
 #include "core/text.hpp"
 
 namespace voxscope {
@@ -42,71 +43,22 @@ std::size_t choice(const NrrdFields& fields, std::string_view name,
   fields.refuse(name, "it must be one of " + expected);
 }
 
-i64 integer(const NrrdFields& fields, std::string_view name, std::string_view word, i64 least) {
-  const std::optional<i64> value = number_in<i64>(word);
-  if (!value || *value < least)
-    fields.refuse(
-        name, fmt::format("{} must be a whole number from {} that does not overflow", excerpt(word), least));
-  return *value;
-}
-
-/// A field's entries, one an axis, of which a vector in brackets is one. None without the field.
-std::vector<std::string_view> per_axis(const NrrdFields& fields, std::string_view name) {
-  if (!fields.has(name)) return {};
-  std::vector<std::string_view> entries;
-  for (std::string_view rest = fields[name]; !rest.empty();) {
-    const std::size_t last = rest.starts_with('(') ? rest.find(')') : rest.find_first_of(kBlanks);
-    entries.push_back(trimmed(rest.substr(0, lesser(last, rest.size()) + 1)));
-    rest = trimmed(rest.substr(entries.back().size()));
-  }
-  const i64 dimension = integer(fields, "dimension", fields["dimension"], 1);
-  if (std::ssize(entries) != dimension)
-    fields.refuse(name, fmt::format("it must have one entry for each of the {} axes", dimension));
-  return entries;
-}
-
-/// The length of a number or vector; 1 where it is unknown.
-float spacing_in(const NrrdFields& fields, std::string_view name, std::string_view entry) {
-  if (lower_case(entry) == "none") return 1;
-  float length = 0;
-  for (const std::string_view word : words_of(entry, name == "spacings" ? kBlanks : "(), \t")) {
-    const std::optional<double> component = number_in<double>(word);
-    if (!component) fields.refuse(name, excerpt(word) + " is not a number");
-    length = std::hypot(length, static_cast<float>(*component));
-  }
-  return std::isnormal(length) ? length : 1;
-}
-
-struct Axis {
-  i64 size = 1;
-  float spacing = 1;
-};
-
-std::vector<Axis> axes_of(const NrrdFields& fields) {
-  fields.require("sizes");
-  std::vector<Axis> axes;
-  for (const std::string_view word : per_axis(fields, "sizes"))
-    axes.push_back({integer(fields, "sizes", word, 1)});
-  for (const std::string_view name : {"spacings", "space directions"}) {
-    const std::vector<std::string_view> entries = per_axis(fields, name);
-    // An axis has one or the other, and the one that it lacks gives 1.
-    for (std::size_t axis = 0; axis < entries.size(); ++axis)
-      if (const float spacing = spacing_in(fields, name, entries[axis]); spacing != 1)
-        axes[axis].spacing = spacing;
-  }
+/// The header's axes that make up the volume: one to three.
+std::vector<std::size_t> axes_of(const NrrdFields& fields, const std::vector<i64>& sizes) {
   constexpr std::string_view kOneValue =
       "a volume has three axes and one value a voxel; keep one slice of the "
       "extra axis, for example with Teem's unu slice";
-  const std::vector<std::string_view> kinds = per_axis(fields, "kinds");
+  const std::vector<std::string_view> kinds = fields.per_axis("kinds");
   for (std::size_t axis = 0; axis < kinds.size(); ++axis) {
     const std::string kind = lower_case(kinds[axis]);
-    if (axes[axis].size > 1 && (kind.ends_with("color") || kind.ends_with("vector") || kind == "complex"))
+    if (sizes[axis] > 1 && (kind.ends_with("color") || kind.ends_with("vector") || kind == "complex"))
       fields.refuse("kinds", kOneValue);
   }
+  std::vector<std::size_t> axes(sizes.size());
+  std::iota(axes.begin(), axes.end(), 0);
   for (std::size_t axis = axes.size(); axis-- > 0 && axes.size() > 3;)
-    if (axes[axis].size == 1) axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(axis));
+    if (sizes[axis] == 1) axes.erase(axes.begin() + static_cast<std::ptrdiff_t>(axis));
   if (axes.size() > 3) fields.refuse("sizes", kOneValue);
-  axes.resize(3);
   return axes;
 }
 
@@ -166,20 +118,24 @@ NrrdHeader parse_nrrd_header(std::istream& stream, const fs::path& file) {
   NrrdHeader header;
   Volume& shape = header.shape;
   shape.type = static_cast<VoxelType>(choice(fields, "type", kTypeNames));
-  const std::vector<Axis> axes = axes_of(fields);
-  check_volume_size(axes[0].size, axes[1].size, axes[2].size, shape.type, file.string());
-  shape.size = {static_cast<int>(axes[0].size), static_cast<int>(axes[1].size),
-                static_cast<int>(axes[2].size)};
-  shape.spacing = {axes[0].spacing, axes[1].spacing, axes[2].spacing};
+  fields.require("sizes");
+  std::vector<i64> sizes;
+  for (const std::string_view word : fields.per_axis("sizes"))
+    sizes.push_back(fields.integer("sizes", word, 1));
+  const std::vector<std::size_t> axes = axes_of(fields, sizes);
+  const auto side = [&](std::size_t axis) { return axis < axes.size() ? sizes[axes[axis]] : 1; };
+  check_volume_size(side(0), side(1), side(2), shape.type, file.string());
+  shape.size = {static_cast<int>(side(0)), static_cast<int>(side(1)), static_cast<int>(side(2))};
+  read_nrrd_space(fields, axes, shape);
   shape.is_picture_stack = fields.marks_pictures();
 
   header.encoding = static_cast<NrrdEncoding>(choice(fields, "encoding", kEncodingNames));
   if (header.encoding != NrrdEncoding::Text && bytes_per_voxel(shape.type) > 1)
     header.big_endian = choice(fields, "endian", kEndianNames) == 1;
-  if (fields.has("line skip")) header.line_skip = integer(fields, "line skip", fields["line skip"], 0);
+  if (fields.has("line skip")) header.line_skip = fields.integer("line skip", fields["line skip"], 0);
   if (fields.has("byte skip")) {
     header.byte_skip =
-        integer(fields, "byte skip", fields["byte skip"], header.encoding == NrrdEncoding::Text ? 0 : -1);
+        fields.integer("byte skip", fields["byte skip"], header.encoding == NrrdEncoding::Text ? 0 : -1);
   }
   header.data_files = data_files_of(fields, file, shape.size);
   return header;

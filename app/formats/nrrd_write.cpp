@@ -4,6 +4,7 @@
 
 #include "app/formats/nrrd.hpp"
 #include "app/formats/nrrd_header.hpp"
+#include "app/formats/nrrd_space.hpp"
 #include "core/error.hpp"
 
 namespace voxscope {
@@ -17,10 +18,10 @@ std::string header_for(const Volume& shape) {
   const std::string slices = std::to_string(shape.size.z);
   const std::string padding(10 - slices.size(), ' ');
   return fmt::format(
-      "NRRD0004\n# Written by voxscope{}\ntype: {}\ndimension: 3\nsizes: {} {} {}\nspacings: {} {} {}\n"
+      "NRRD0004\n# Written by voxscope{}\ntype: {}\ndimension: 3\nsizes: {} {} {}\n{}"
       "kinds: domain domain domain\nendian: little\nencoding: raw\n{}\n",
-      padding, nrrd_name_of(shape.type), shape.size.x, shape.size.y, slices, shape.spacing.x, shape.spacing.y,
-      shape.spacing.z, shape.is_picture_stack ? std::string(kNrrdPicturesLine) + '\n' : "");
+      padding, nrrd_name_of(shape.type), shape.size.x, shape.size.y, slices, nrrd_space_lines(shape),
+      shape.is_picture_stack ? std::string(kNrrdPicturesLine) + '\n' : "");
 }
 
 }  // namespace
@@ -30,7 +31,9 @@ void NrrdWriter::append(const Volume& slices) {
     shape_ = Volume{.size = {slices.size.x, slices.size.y, 0},
                     .type = slices.type,
                     .spacing = slices.spacing,
-                    .is_picture_stack = slices.is_picture_stack};
+                    .is_picture_stack = slices.is_picture_stack,
+                    .space = slices.space,
+                    .unit = slices.unit};
     if (!output_.in_place()) output_.write(header_for(*shape_));
   }
   Volume& shape = *shape_;

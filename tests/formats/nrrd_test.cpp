@@ -13,6 +13,7 @@
 #include "tests/formats/volumes.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/process.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -138,6 +139,57 @@ TEST(Nrrd, RefusesDataThatIsShortLongOrDamaged) {
   EXPECT_ERROR(parse(kShape + "encoding: text\n\n1 2 3 4 5"), "6 values and there are 5");
   EXPECT_ERROR(parse(kShape + "encoding: text\n\n1 2 3 4 5 6 7"), "more values");
   EXPECT_ERROR(parse(kShape + "encoding: text\n\n1 2 40000 4 5 6"), "value 3, \"40000\", is no int16");
+}
+
+Volume with_fields(const std::string& fields) {
+  return parse(kShape + fields + "\nencoding: text\n\n1 2 3 4 5 6");
+}
+
+const std::string kSagittal =
+    "space: RAS\nspace directions: (0,-0.5,0) (0,0,-0.25) (2,0,0)\nspace origin: (10,20,30.5)\n"
+    "space units: \"mm\" \"mm\" \"mm\"";
+
+TEST(Nrrd, DirectionsGivePositionsAndLeaveTheOrder) {
+  const Volume scan = with_fields(kSagittal);
+  EXPECT_EQ(values_of<std::int16_t>(scan), (std::vector<std::int16_t>{1, 2, 3, 4, 5, 6}));
+  EXPECT_EQ(scan.spacing, (Vec3f{0.5, 0.25, 2}));
+  EXPECT_EQ(scan.unit, "mm");
+  EXPECT_EQ(scan.position_of({2, 4, 1}), (Vec3<double>{12, 19, 29.5}));
+  EXPECT_EQ(with_fields("spacings: -2 1 1").position_of({1, 1, 1}), (Vec3<double>{-2, 1, 1}));
+  EXPECT_EQ(with_fields("space dimension: 2\nspace directions: (0,1) (1,0) none").position_of({1, 2, 3}),
+            (Vec3<double>{2, 1, -3}));
+  EXPECT_FALSE(with_fields("space directions: (1,0,0) (2,0,0) (0,0,1)").space);
+  EXPECT_FALSE(with_fields("spacings: 2 1 1").position_of({}));
+}
+
+TEST(Nrrd, BringsUnitsToTheFirstAxis) {
+  const Volume volume = with_fields("spacings: 2 2 500\nunits: \"microns\" \"µm\" \"nm\"");
+  EXPECT_EQ(volume.unit, "um");
+  EXPECT_EQ(volume.spacing, (Vec3f{2, 2, 0.5}));
+  const ScratchFolder folder;
+  write_nrrd(folder / "a.nrrd", volume);
+  EXPECT_THAT(contents_of(folder / "a.nrrd"), testing::HasSubstr("\nunits: \"um\" \"um\" \"um\"\n"));
+  EXPECT_EQ(with_fields("spacings: 2 2 5\nunits: \"mm\" \"mm\" \"s\"").unit, "");
+}
+
+TEST(Nrrd, RefusesDecimalCommasInVectors) {
+  for (const std::string space : {"space: LPS\n", "space dimension: 3\n", ""})
+    EXPECT_ERROR(with_fields(space + "space directions: (0,5,0,0) (0,0,5,0) (0,0,2,5)"), "4 components");
+  EXPECT_ERROR(with_fields("space: LPS\nspace directions: (1,0,0) (0,1,0) (0,0,1)\nspace origin: (1,5,0,0)"),
+               "not a comma");
+}
+
+TEST(Nrrd, TheSpaceSurvivesWritingAndTeem) {
+  SKIP_UNLESS_WORKS("command -v teem-unu");
+  const ScratchFolder folder;
+  for (const std::string& fields : {kSagittal, std::string("spacings: 1 -2 3")}) {
+    const Volume scan = with_fields(fields);
+    write_nrrd(folder / "a.nrrd", scan);
+    ASSERT_EQ(
+        run({"teem-unu", "save", "-i", folder / "a.nrrd", "-f", "nrrd", "-o", folder / "b.nrrd"}).status, 0);
+    const Volume read = read_volume(folder / "b.nrrd");
+    EXPECT_EQ(std::tie(read.space, read.unit, read.spacing), std::tie(scan.space, scan.unit, scan.spacing));
+  }
 }
 
 TEST(Nrrd, ReadsBackEveryTypeUnchanged) {

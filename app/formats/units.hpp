@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// The units that files state, in the many ways that they spell them.
+
+namespace voxscope {
+
+/// "um" for "micron" or "µm", and so on. Another plain word stays as it is. Empty for "pixel" and the rest.
+std::string length_unit(std::string_view text);
+/// How many of the unit `to` make one `from`. Nothing if they differ and one is unknown.
+std::optional<double> length_ratio(std::string_view from, std::string_view to);
+/// The seconds in a unit of time, if it is one.
+std::optional<double> seconds_in(std::string_view unit);
+
+}  // namespace voxscope
