@@ -4,9 +4,27 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <algorithm>
+
 #include "ui/widgets/theme.hpp"
 
+#if IMGUI_VERSION_NUM < 18800
+#include <imgui_internal.h>
+#endif
+
 namespace voxscope::ui {
+namespace {
+
+// Before 1.88 a field that is entered again keeps its undo steps, though its text may have changed. Ctrl+Z
+// then deletes letters that are not there, and the next one is written before the buffer.
+void forget_finished_edit() {
+#if IMGUI_VERSION_NUM < 18800
+  ImGuiContext& gui = *ImGui::GetCurrentContext();
+  if (gui.ActiveId != gui.InputTextState.ID) gui.InputTextState.ID = 0;
+#endif
+}
+
+}  // namespace
 
 Gui::Gui(Window& window) : window_(window), scale_(window.scale()) {
   ImGui::CreateContext();
@@ -33,7 +51,9 @@ void Gui::replay([[maybe_unused]] const std::vector<Press>& presses) {
     io.KeysDown[key] = glfwGetKey(window_.handle(), key) == GLFW_PRESS;
   io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
   io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+  io.InputQueueCharacters.clear();
   for (const Press& press : presses) {
+    io.AddInputCharacter(press.letter);
     io.KeyShift = press.shift;
     io.KeyCtrl = press.control;
     if (!press.is_key) {
@@ -53,17 +73,25 @@ std::optional<Press> Gui::begin_frame() {
   const bool typing = ImGui::GetIO().WantTextInput;
   std::vector<Press> presses;
   std::optional<Press> shortcut;
-  while (const std::optional<Press> press = window_.take_press()) {
-    presses.push_back(*press);
-    if (!press->is_key) break;
-    if (typing && press->code != GLFW_KEY_ESCAPE && !(press->control && press->code == GLFW_KEY_Q)) continue;
-    shortcut = press;
+  // A run of letters may share a frame. Any other press has one to itself, so that their order holds.
+  while (const Press* next = window_.next_press()) {
+    const bool spells = next->letter != 0 || (typing && next->is_key && !next->control &&
+                                              next->code >= GLFW_KEY_SPACE && next->code <= GLFW_KEY_WORLD_2);
+    const bool still_down = next->is_key && std::ranges::count(tapped_keys_, next->code) > 0;
+    if (!spells && typing && (!presses.empty() || still_down)) break;
+    const Press& press = presses.emplace_back(*next);
+    window_.take_press();
+    if (spells) continue;
+    const bool is_for_field =
+        typing && press.code != GLFW_KEY_ESCAPE && !(press.control && press.code == GLFW_KEY_Q);
+    if (press.is_key && !is_for_field) shortcut = press;
     break;
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   replay(presses);
   ImGui::NewFrame();
+  forget_finished_edit();
   return shortcut;
 }
 

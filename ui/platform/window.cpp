@@ -125,7 +125,6 @@ void Window::install_callbacks() {
   glfwSetWindowUserPointer(handle(), this);
   const auto stir = [](GLFWwindow* window, auto...) { owner_of(window).stirred_ = true; };
   glfwSetScrollCallback(handle(), stir);
-  glfwSetCharCallback(handle(), stir);
   glfwSetCursorEnterCallback(handle(), stir);
   glfwSetWindowFocusCallback(handle(), stir);
   glfwSetWindowIconifyCallback(handle(), stir);
@@ -138,6 +137,9 @@ void Window::install_callbacks() {
   });
   glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int, int action, int modifiers) {
     owner_of(window).add_press(true, key, action, modifiers);
+  });
+  glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned letter) {
+    owner_of(window).presses_.push_back({.is_key = true, .code = GLFW_KEY_UNKNOWN, .letter = letter});
   });
   glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int button, int action, int modifiers) {
     owner_of(window).add_press(false, button, action, modifiers);

@@ -19,13 +19,14 @@ class NoOpenGl : public Error {
   using Error::Error;
 };
 
-/// A key or mouse button going down or up, in GLFW's codes.
+/// A key or mouse button going down or up, in GLFW's codes, or a letter that a key has typed.
 struct Press {
   bool is_key = false;
   int code = 0;
   bool down = false;
   bool shift = false, control = false;
   Vec2f pointer;
+  unsigned letter = 0;  ///< In Unicode. If it is set, the key is GLFW_KEY_UNKNOWN.
 };
 
 /// A desktop window with a current OpenGL 3.3 context. A process has one at a time.
@@ -55,6 +56,8 @@ class Window {
   static void wake();
   /// The oldest press not yet taken. Taking one a frame keeps their order however slow frames are.
   std::optional<Press> take_press();
+  /// The same, left in its place. Null if there is none.
+  const Press* next_press() const { return presses_.empty() ? nullptr : &presses_.front(); }
   std::vector<std::string> take_dropped_files();
 
   /// Waits for OpenGL's work, and returns the errors that it has raised.
