@@ -34,7 +34,16 @@ void Context::pick_colour(Rect area, PickMode mode) {
   const std::vector<Rgba> samples = inspector.colours_in(area);
   if (samples.empty()) return;
   SegmentSettings& segments = settings.segments;
-  state.active_class = apply_pick(segments.classes, state.active_class, mode, samples);
+  HostImage<Rgba> frame;
+  if (mode == PickMode::Subtract) {
+    frame.pixels = inspector.colours_in(whole(model.analysis->size));
+    if (!frame.pixels.empty()) frame.size = model.analysis->size;
+  }
+  try {
+    state.active_class = apply_pick(segments.classes, state.active_class, mode, samples, frame);
+  } catch (const Error& error) {
+    return emit(Action::Kind::Refuse, error.what());
+  }
   if (segments.classes.empty()) return;
   if (std::exchange(segments.mode, SegmentMode::Classes) != SegmentMode::Classes ||
       segments.classes.size() == 1) {

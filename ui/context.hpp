@@ -39,6 +39,7 @@ struct State {
   u32 selected_track = 0;
   bool reveal_selection = false;  ///< The table should scroll to the selected row.
   int active_class = 0;
+  SpaceMemory spaces;
   int oct_line = -1;    ///< The spectrum that is plotted. At first, the middle one.
   std::string address;  ///< A source as it is being typed.
   std::string shape_refusal;

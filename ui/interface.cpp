@@ -52,6 +52,10 @@ struct Interface::Parts {
       if (key.code == GLFW_KEY_ESCAPE) dialog.close();
       return;
     }
+    if (key.code == GLFW_KEY_ESCAPE && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+      ImGui::SetWindowFocus(nullptr);  // A menu or a list closes when it loses the focus.
+      return;
+    }
     handle_key(context, key);
   }
 };

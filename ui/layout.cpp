@@ -46,7 +46,7 @@ void draw_side(Context& context, Box side) {
 }
 
 void draw_notice(const Notice& notice, Box stage) {
-  ImGui::SetNextWindowPos(stage.at(0.5F, 1) - px(0, 16), ImGuiCond_Always, {0.5F, 1});
+  ImGui::SetNextWindowPos(stage.at(0.5F, 1) - px(0, 36), ImGuiCond_Always, {0.5F, 1});
   const float wrap = std::min(stage.width() - px(80), px(620));
   const ImVec2 size = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, wrap);
   ImGui::SetNextWindowSize(size + px(50, 20));

@@ -109,19 +109,23 @@ void DesktopTest::press(const Words& keys) const {
   xdotool(words);
 }
 
+bool DesktopTest::takes_keys(Rect area) const {
+  const HostImage<Rgba> picture = look();
+  int outline = 0;
+  for (int y = area.top; y < area.bottom(); ++y) {
+    for (int x = area.left; x < area.right(); ++x)
+      outline += is_like(picture(x, y), {0x56, 0xb6, 0xf7, 255}) ? 1 : 0;
+  }
+  return outline > 8;
+}
+
 void DesktopTest::choose_file(const std::string& shortcut, const std::string& name) const {
-  // The name field has an accent outline while it takes keys. This column crosses its left side.
-  const auto takes_keys = [&] {
-    const HostImage<Rgba> picture = look();
-    int outline = 0;
-    for (int y = 420; y < 480; ++y) outline += is_like(picture(160, y), {0x56, 0xb6, 0xf7, 255}) ? 1 : 0;
-    return outline > 8;
-  };
+  constexpr Rect kLeftOfName{160, 420, 1, 60};
   press({shortcut});
-  EXPECT_TRUE(eventually(takes_keys));
+  EXPECT_TRUE(eventually([&] { return takes_keys(kLeftOfName); }));
   xdotool({"type", "--delay", "50", name});
   press({"Return"});
-  EXPECT_TRUE(eventually([&] { return !takes_keys(); }));
+  EXPECT_TRUE(eventually([&] { return !takes_keys(kLeftOfName); }));
 }
 
 void DesktopTest::drag(Vec2i from, Vec2i to, int button, const std::string& modifier) const {

@@ -30,6 +30,8 @@ class DesktopTest : public ::testing::Test {
 
   std::string xdotool(const Words& arguments) const;
   void press(const Words& keys) const;
+  /// Whether `area` crosses the outline that a text field has while it takes keys.
+  bool takes_keys(Rect area) const;
   /// Presses a shortcut that opens the file dialog, and enters a name there.
   void choose_file(const std::string& shortcut, const std::string& name) const;
   /// `modifier` is held meanwhile.

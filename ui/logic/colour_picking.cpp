@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <numbers>
+#include <numeric>
 #include <string>
+
+#include "core/error.hpp"
 
 namespace voxscope::ui {
 namespace {
@@ -80,6 +84,57 @@ Vec3i centre_of(ColourSpace space, std::span<const Rgba> samples) {
           middle(spans[2])};
 }
 
+bool is_washed_out(Rgba colour) {
+  const Vec3i hsv = to_space(ColourSpace::Hsv, colour);
+  return hsv.y < kGreySaturation && hsv.z >= kDarkValue;
+}
+
+/// A highlight has the lamp's colour, not the object's. A box that reached it would hold every pale thing.
+std::vector<Rgba> without_highlights(std::span<const Rgba> samples) {
+  std::vector<Rgba> coloured;
+  std::ranges::remove_copy_if(samples, std::back_inserter(coloured), is_washed_out);
+  return coloured;
+}
+
+/// What moving a face of a box would do to a frame, for each place on one axis.
+struct Cuts {
+  std::vector<i64> pixels;  ///< Those of the box that have this value.
+  std::vector<i64> tears;   ///< The pairs of neighbours that a face just above this value would part.
+};
+
+/// Indexed from the box's low end on each axis.
+std::array<Cuts, 3> cuts_through(const ColourBox& box, const HostImage<Rgba>& frame) {
+  constexpr int kEnoughSide = 512;
+  const Spans spans = spans_of(box);
+  std::array<Cuts, 3> cuts;
+  for (int axis = 0; axis < 3; ++axis)
+    cuts[axis].pixels = cuts[axis].tears = std::vector<i64>(spans[axis].high - spans[axis].low + 1);
+  const auto place_of = [&](int x, int y) -> std::optional<Vec3i> {
+    const Vec3i colour = to_space(box.space, frame(x, y));
+    if (!box.contains(colour)) return std::nullopt;
+    const Vec3i place = colour - box.low;
+    return Vec3i{is_hue(box.space, 0) ? wrapped(place.x) : place.x, place.y, place.z};
+  };
+  const int step = (std::max(frame.size.width, frame.size.height) - 1) / kEnoughSide + 1;
+  for (int y = 0; y < frame.size.height; y += step) {
+    for (int x = 0; x < frame.size.width; x += step) {
+      const std::optional<Vec3i> own = place_of(x, y);
+      if (!own) continue;
+      const Vec3i left = place_of(std::max(x - step, 0), y).value_or(*own);
+      const Vec3i above = place_of(x, std::max(y - step, 0)).value_or(*own);
+      for (int axis = 0; axis < 3; ++axis) {
+        ++cuts[axis].pixels[(*own)[axis]];
+        for (const int other : {left[axis], above[axis]}) {
+          ++cuts[axis].tears[std::min((*own)[axis], other)];
+          --cuts[axis].tears[std::max((*own)[axis], other)];
+        }
+      }
+    }
+  }
+  for (Cuts& axis : cuts) std::partial_sum(axis.tears.begin(), axis.tears.end(), axis.tears.begin());
+  return cuts;
+}
+
 std::string colour_name(Vec3i hsv) {
   if (hsv.z < kDarkValue) return "black";
   if (hsv.y < kGreySaturation) return hsv.z > 200 ? "white" : "grey";
@@ -114,7 +169,9 @@ const char* channel_name(ColourSpace space, int axis) {
 }
 
 ColourBox box_around(ColourSpace space, std::span<const Rgba> samples) {
-  const std::vector<Vec3i> points = coordinates_of(space, samples);
+  const std::vector<Rgba> coloured = without_highlights(samples);
+  const std::vector<Vec3i> points =
+      coordinates_of(space, 2 * coloured.size() > samples.size() ? coloured : samples);
   const auto [x, y, z] = extent_of(space, points, mean_hue(points));
   if (space == ColourSpace::Rgb) return box_of(space, {padded(x, 35), padded(y, 35), padded(z, 35)});
   if (space == ColourSpace::Lab) return box_of(space, {padded(x, 60), padded(y, 16), padded(z, 16)});
@@ -127,6 +184,13 @@ ColourBox box_around(ColourSpace space, std::span<const Rgba> samples) {
 }
 
 ColourBox widened(ColourBox box, std::span<const Rgba> samples) {
+  const std::vector<Rgba> coloured = without_highlights(samples);
+  if (!is_washed_out(swatch_of(box))) samples = coloured;
+  if (samples.empty()) {
+    throw Error(
+        "That spot has no colour, so the class would take every pale thing. To fill a highlight, raise "
+        "Close.");
+  }
   Spans spans = spans_of(box);
   const Spans extra = extent_of(box.space, coordinates_of(box.space, samples), middle(spans[0]));
   for (int axis = 0; axis < 3; ++axis) {
@@ -136,25 +200,36 @@ ColourBox widened(ColourBox box, std::span<const Rgba> samples) {
   return box_of(box.space, spans);
 }
 
-ColourBox narrowed(ColourBox box, std::span<const Rgba> samples) {
+ColourBox narrowed(ColourBox box, std::span<const Rgba> samples, const HostImage<Rgba>& frame) {
+  // A strip narrower than this many pixels is worth less than the edges that it leaves.
+  constexpr i64 kTearCost = 6;
   std::vector<Vec3i> points = coordinates_of(box.space, samples);
   std::erase_if(points, [&](Vec3i point) { return !box.contains(point); });
-  if (points.empty()) return box;
+  if (points.empty()) throw Error("The class does not hold that colour.");
   const Spans spans = spans_of(box);
   const Spans unwanted = extent_of(box.space, points, middle(spans[0]));
+  const std::array<Cuts, 3> cuts = cuts_through(box, frame);
   Spans best = spans;
-  float most_kept = 0;
+  i64 best_worth = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const Range<int> span = spans[axis];
-    const Range<int> cut = padded(unwanted[axis], is_hue(box.space, axis) ? 1 : 3);
-    for (const Range<int> rest : {Range<int>{span.low, cut.low - 1}, Range<int>{cut.high + 1, span.high}}) {
-      const float kept = static_cast<float>(rest.high - rest.low + 1) / (span.high - span.low + 1);
-      if (kept <= most_kept) continue;
-      most_kept = kept;
+    const std::vector<i64>& pixels = cuts[axis].pixels;
+    const auto consider = [&](Range<int> rest, int below_face) {
+      const i64 kept =
+          std::reduce(pixels.begin() + (rest.low - span.low), pixels.end() - (span.high - rest.high));
+      const i64 worth = kept - kTearCost * cuts[axis].tears[below_face - span.low];
+      if (worth <= best_worth) return;
+      best_worth = worth;
       best = spans;
       best[axis] = rest;
-    }
+    };
+    const Range<int> cut = padded(unwanted[axis], is_hue(box.space, axis) ? 1 : 3);
+    for (int end = std::min(cut.low, span.high) - 1; end >= span.low; --end) consider({span.low, end}, end);
+    for (int end = std::max(cut.high, span.low) + 1; end <= span.high; ++end)
+      consider({end, span.high}, end - 1);
   }
+  if (best_worth == 0)
+    throw Error("That colour is too like the rest of the class: taking it out would leave only specks.");
   return box_of(box.space, best);
 }
 
@@ -174,6 +249,21 @@ ColourBox converted(const ColourBox& box, ColourSpace space) {
   return box_of(space, extent_of(space, points, mean_hue(points)));
 }
 
+ColourBox SpaceMemory::switched(const ColourBox& box, ColourSpace space) {
+  constexpr std::size_t kMostRemembered = 4 * kMaxClasses;
+  const auto known = std::ranges::find(
+      forms_, box, [&](const Forms& forms) { return forms.at(static_cast<std::size_t>(box.space)); });
+  Forms forms = known != forms_.end() ? *known : Forms{};
+  if (known != forms_.end()) forms_.erase(known);
+  forms.at(static_cast<std::size_t>(box.space)) = box;
+  std::optional<ColourBox>& wanted = forms.at(static_cast<std::size_t>(space));
+  const ColourBox result = wanted.value_or(converted(box, space));
+  wanted = result;
+  forms_.push_front(forms);
+  if (forms_.size() > kMostRemembered) forms_.pop_back();
+  return result;
+}
+
 Rgba swatch_of(const ColourBox& box) {
   const auto [x, y, z] = spans_of(box);
   if (box.space != ColourSpace::Hsv) return from_space(box.space, {middle(x), middle(y), middle(z)});
@@ -181,13 +271,14 @@ Rgba swatch_of(const ColourBox& box) {
   return from_space(box.space, {wrapped(middle(x)), any_hue ? y.low : middle(y), (z.low + 3 * z.high) / 4});
 }
 
-int apply_pick(std::vector<ColourClass>& classes, int active, PickMode mode, std::span<const Rgba> samples) {
+int apply_pick(std::vector<ColourClass>& classes, int active, PickMode mode, std::span<const Rgba> samples,
+               const HostImage<Rgba>& frame) {
   const int count = static_cast<int>(classes.size());
   active = std::clamp(active, 0, std::max(count - 1, 0));
   if (samples.empty() || (count == 0 && mode == PickMode::Subtract)) return active;
   if (count > 0 && mode != PickMode::New) {
     ColourBox& box = classes[active].box;
-    box = mode == PickMode::Add ? widened(box, samples) : narrowed(box, samples);
+    box = mode == PickMode::Add ? widened(box, samples) : narrowed(box, samples, frame);
     return active;
   }
   const auto holder = std::ranges::find_if(classes, [&](const ColourClass& candidate) {

@@ -94,7 +94,7 @@ void classes_section(Context& context) {
   ColourBox& box = classes[state.active_class].box;
   row_label("Space", "HSV and Lab keep a colour together under light and shade.");
   if (int space = static_cast<int>(box.space); chooser(choice_labels("space"), space))
-    box = converted(box, static_cast<ColourSpace>(space));
+    box = state.spaces.switched(box, static_cast<ColourSpace>(space));
   channel_sliders(context, box);
 }
 

@@ -15,6 +15,7 @@ bool begin_menu(const char* name, bool pressed, float width, float side = 0) {
   if (!ImGui::IsPopupOpen(name)) return false;
   ImGui::SetNextWindowPos(last_item().at(side, 1) + px(0, 4), ImGuiCond_Always, {side, 0});
   ImGui::SetNextWindowSize({px(width), 0});
+  ImGui::SetNextWindowSizeConstraints({}, ImGui::GetIO().DisplaySize - px(0, 52));
   return ImGui::BeginPopup(name);
 }
 

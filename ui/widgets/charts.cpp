@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "ui/widgets/controls.hpp"
 
 namespace voxscope::ui {
@@ -100,14 +101,18 @@ void drag_range(Box track, Range<float>& range, const RangeScale& scale) {
   }
 }
 
-void edit_end(const char* id, float& value, Range<float> limits, const RangeScale& scale) {
-  const float span = scale.limits.high - scale.limits.low;
+/// A box for typing one end. Returns whether a number was entered.
+bool type_end(const char* name, float& value, const RangeScale& scale) {
+  const IdScope id(name);
+  const bool whole = scale.whole_numbers || std::abs(value) >= 1000;
   ImGui::SetNextItemWidth(px(58));
-  if (ImGui::DragFloat(id, &value, span / 400, limits.low, limits.high,
-                       scale.whole_numbers || span >= 100 ? "%.0f" : "%.3g")) {
-    value = clamped(value, limits.low, limits.high);
-  }
-  tooltip("Drag, or double-click to type.");
+  const std::optional<std::string> typed =
+      text_entry(whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value), name);
+  tooltip("Click to type this end.");
+  const std::optional<float> number = typed ? number_in<float>(trimmed(*typed)) : std::nullopt;
+  if (!number || !std::isfinite(*number)) return false;
+  value = clamped(scale.whole_numbers ? std::round(*number) : *number, scale.limits.low, scale.limits.high);
+  return true;
 }
 
 void draw_curve(Box box, std::span<const float> values, Range<float> limits) {
@@ -141,9 +146,13 @@ bool range_slider(const char* label, Range<float>& range, const RangeScale& scal
   ImGui::AlignTextToFramePadding();
   text(label, kLabel);
   align_right(2 * px(58) + px(4));
-  edit_end("##low", range.low, {scale.limits.low, scale.wraps ? scale.limits.high : range.high}, scale);
+  // An end that is typed past the other opens the range on that side, so either may be typed first.
+  const auto is_crossed = [&] {
+    return !scale.wraps && (scale.whole_numbers ? range.low > range.high : range.low >= range.high);
+  };
+  if (type_end("Low", range.low, scale) && is_crossed()) range.high = scale.limits.high;
   ImGui::SameLine();
-  edit_end("##high", range.high, {scale.wraps ? scale.limits.low : range.low, scale.limits.high}, scale);
+  if (type_end("High", range.high, scale) && is_crossed()) range.low = scale.limits.low;
   ImGui::PopStyleVar(2);
 
   ImGui::InvisibleButton("track", {std::max(room(), px(20)), px(scale.histogram.empty() ? 16 : 38)});

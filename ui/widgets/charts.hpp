@@ -18,7 +18,7 @@ struct RangeScale {
   std::optional<float> mark{};
 };
 
-/// A labelled pair of numbers over a track with two handles. Dragging between them moves both.
+/// A labelled pair of boxes for typing, over a track with two handles. Dragging between them moves both.
 bool range_slider(const char* label, Range<float>& range, const RangeScale& scale);
 bool range_slider(const char* label, Range<int>& range, RangeScale scale);
 
