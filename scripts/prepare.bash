@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/voxscope
+# Tests put a pretend machine's /sys, /proc and /usr/local here.
+system=${VOXSCOPE_SYSTEM_ROOT:-}
 
 say() { echo "voxscope: $*" >&2; }
 
@@ -54,11 +56,13 @@ add_imgui_backends() {
   options+=("-DImGui_BACKEND_SOURCE_DIR=$folder/$backends")
 }
 
-# Prints the first nvcc of CUDA 12 or later.
+# find_nvcc [NEWEST [GPU]] prints the first nvcc of CUDA 12 to NEWEST that is not too new for sm_GPU.
 find_nvcc() {
-  local nvcc
-  for nvcc in "${CUDACXX:-}" nvcc /usr/local/cuda/bin/nvcc "$cache/cuda/bin/nvcc"; do
-    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+  local newest=${1:-99} gpu=${2:-999} nvcc
+  for nvcc in "${CUDACXX:-}" nvcc "$system"/usr/local/cuda{,-*}/bin/nvcc "$cache/cuda/bin/nvcc"; do
+    [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] || continue
+    # CUDA 13 has dropped the GPUs before sm_75.
+    if ((BASH_REMATCH[1] >= 12 && BASH_REMATCH[1] <= newest && (BASH_REMATCH[1] == 12 || gpu >= 75))); then
       command -v "$nvcc"
       return
     fi
@@ -69,43 +73,96 @@ fetch_nvcc() {
   local client
   for client in micromamba mamba conda; do
     command -v $client >/dev/null || continue
-    say "there is an NVIDIA driver but no nvcc, so $client fetches conda-forge's into $cache/cuda"
+    say "no nvcc suits this driver and GPU, so $client fetches conda-forge's into $cache/cuda"
     # CUDA 12 serves more drivers and GPUs than 13. These packages use the system's own g++.
     $client create -y -p "$cache/cuda" --override-channels -c conda-forge \
       cuda-version=12 cuda-nvcc-impl cuda-cudart-static cuda-nvtx-dev && return
   done
-  say "there is an NVIDIA driver but no nvcc, so this build is for the CPU. For the GPU, install the" \
-    "CUDA Toolkit 12 or later, or a conda client such as micromamba, and run this again."
+  return 0
+}
+
+# ask_gpu FIELD prints the first GPU's value as a whole number: 86 for compute_cap 8.6, 535 for a driver.
+ask_gpu() {
+  local answer
+  answer=$(nvidia-smi "--query-gpu=$1" --format=csv,noheader 2>/dev/null) || return 0
+  if [[ $1 == compute_cap ]]; then answer=${answer/./}; fi
+  if [[ $answer =~ ^[0-9]+ ]]; then echo "${BASH_REMATCH[0]}"; fi
+}
+
+has_nvidia_hardware() {
+  local device
+  for device in "$system"/sys/bus/pci/devices/*; do
+    grep -qs 0x10de "$device/vendor" && grep -qs ^0x03 "$device/class" && return
+  done
+  return 1
+}
+
+# The program repeats the reason, so it must hold no semicolon or quote, which CMake would take apart.
+use_cpu() {
+  say "this build has the CPU backend only: $1"
+  options+=(-DVOXSCOPE_CUDA=OFF "-DVOXSCOPE_WHY_NO_CUDA=$1")
 }
 
 add_cuda() {
-  local nvcc gpu
-  gpu=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sed -n '1s/\.//p') || gpu=
-  nvcc=$(find_nvcc)
-  if [[ -z $nvcc && (-n $gpu || -e /proc/driver/nvidia/version) ]]; then
+  local nvcc gpu driver newest=99
+  gpu=$(ask_gpu compute_cap)
+  driver=$(ask_gpu driver_version)
+  : "${driver:=$(sed -nE '1s/.* ([0-9]{3})\.[0-9]+.*/\1/p' "$system/proc/driver/nvidia/version" 2>/dev/null || true)}"
+  if ((${gpu:-999} < 70)); then
+    use_cpu "the GPU is sm_$gpu, and the kernels need sm_70 or later, such as a GTX 16xx or any RTX"
+    return
+  elif ((${driver:-999} < 525)); then
+    use_cpu "NVIDIA driver $driver is too old for CUDA 12. Install driver 525 or later, and run scripts/run again"
+    return
+  elif ((${driver:-999} < 580)); then
+    newest=12
+  fi
+
+  nvcc=$(find_nvcc $newest "$gpu")
+  if [[ -z $nvcc && -n $gpu$driver ]]; then
     fetch_nvcc
-    nvcc=$(find_nvcc)
+    nvcc=$(find_nvcc $newest "$gpu")
   fi
   if [[ -z $nvcc ]]; then
-    options+=(-DVOXSCOPE_CUDA=OFF)
-    say "no nvcc of CUDA 12 or later was found, so this build has the CPU backend only"
+    local install="Install micromamba, which fetches it, or cuda-toolkit-12-9 from NVIDIA, and run scripts/run again"
+    if ((newest == 12)); then
+      use_cpu "driver $driver needs an nvcc of CUDA 12, since CUDA 13 needs driver 580. $install"
+    elif [[ -n $gpu$driver ]]; then
+      use_cpu "the GPU needs an nvcc of CUDA 12$( ((${gpu:-999} < 75)) || echo " or later"). $install"
+    elif has_nvidia_hardware; then
+      use_cpu "the NVIDIA GPU has no driver. Install one (nvidia-driver on Debian), reboot, and run scripts/run again"
+    else
+      use_cpu "no nvcc was found, and no NVIDIA GPU that would need one"
+    fi
     return
   fi
+  if [[ -f $build/cuda-failed && $(<"$build/cuda-failed") == "$("$nvcc" --version)" ]]; then
+    use_cpu "the CUDA build failed. To try it again, delete build/cuda-failed and run scripts/run"
+    return
+  fi
+  cuda_compiler=$nvcc
   options+=(-DVOXSCOPE_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc")
   if [[ -n $gpu && $("$nvcc" --list-gpu-arch) == *"compute_$gpu"* ]]; then
     options+=("-DCMAKE_CUDA_ARCHITECTURES=$gpu")
   fi
 }
 
-# configure PRESET [OPTION...] sets $build, and runs CMake unless it last ran with the same options.
+# configure PRESET [OPTION...] sets $build and any $cuda_compiler, and runs CMake unless it last ran with
+# the same options.
 configure() {
   local preset=$1 options=("${@:2}")
   build=$root/build
+  cuda_compiler=
   if [[ $preset == default ]]; then add_cuda; else build+=-$preset; fi
   add_imgui_backends
   if command -v ccache >/dev/null; then options+=(-DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache); fi
   local record=$build/configured-with
   if [[ -f $build/build.ninja && -f $record && $(<"$record") == "${options[*]}" ]]; then return; fi
-  cmake -S "$root" --preset "$preset" --no-warn-unused-cli "${options[@]}"
+  rm -f "$record"
+  # Given another compiler, CMake would start again by itself, and forget the other options.
+  local fresh=() cached
+  cached=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt" 2>/dev/null) || true
+  if [[ -n $cuda_compiler && ${cached:-$cuda_compiler} != "$cuda_compiler" ]]; then fresh=(--fresh); fi
+  cmake -S "$root" --preset "$preset" --no-warn-unused-cli "${fresh[@]}" "${options[@]}" || return
   echo "${options[*]}" >"$record"
 }

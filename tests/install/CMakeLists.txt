@@ -1,2 +1,5 @@
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-install ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
 set_tests_properties(install PROPERTIES LABELS install)
+
+add_test(NAME machines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-machines ${PROJECT_SOURCE_DIR} ${CMAKE_COMMAND})
+set_tests_properties(machines PROPERTIES LABELS install)
