@@ -27,4 +27,20 @@ cv::Mat eight_bit(const cv::Mat& mat) {
   return result;
 }
 
+cv::Mat fitted(cv::Mat image, cv::Size size, int type) {
+  if (image.depth() != CV_MAT_DEPTH(type)) image = eight_bit(image);
+  if (image.depth() != CV_MAT_DEPTH(type)) image.convertTo(image, CV_16U, 257);
+  if (image.channels() != CV_MAT_CN(type))
+    cv::cvtColor(image, image, image.channels() == 1 ? cv::COLOR_GRAY2BGR : cv::COLOR_BGR2GRAY);
+  if (image.size() == size) return image;
+
+  const double scale = std::min(1.0 * size.width / image.cols, 1.0 * size.height / image.rows);
+  const cv::Size inner(std::max(1, cvRound(image.cols * scale)), std::max(1, cvRound(image.rows * scale)));
+  cv::Mat canvas = cv::Mat::zeros(size, type);
+  const cv::Point corner((size.width - inner.width) / 2, (size.height - inner.height) / 2);
+  cv::resize(image, canvas(cv::Rect(corner, inner)), inner, 0, 0,
+             scale < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return canvas;
+}
+
 }  // namespace voxscope

@@ -10,5 +10,7 @@ namespace voxscope {
 cv::Mat mat_of(const Picture& picture);
 /// Deeper pixels are stretched so that the brightest is white.
 cv::Mat eight_bit(const cv::Mat& mat);
+/// `image` as a picture of this size and type, with black bars where the shapes differ.
+cv::Mat fitted(cv::Mat image, cv::Size size, int type);
 
 }  // namespace voxscope

@@ -1,0 +1,122 @@
+#include "app/outputs/virtual_camera.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/videodev2.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <utility>
+
+#include "app/outputs/picture_mat.hpp"
+#include "app/sources/video/libav.hpp"
+#include "core/error.hpp"
+#include "core/frame.hpp"
+
+namespace voxscope {
+namespace {
+
+/// Longer than the time between the frames of a camera, so that live pictures are not repeated.
+constexpr std::chrono::milliseconds kRepeatAfter{100};
+
+[[noreturn]] void fail(const std::string& path, std::string_view cause) {
+  throw Error(fmt::format("{}: cannot be a virtual camera: {}", path, cause));
+}
+
+[[noreturn]] void fail_to_open(const std::string& path, int cause) {
+  if (cause == EACCES || cause == EPERM)
+    fail(path, "permission denied; join the video group (sudo adduser $USER video) and log in again");
+  if (cause == EBUSY) fail(path, "another program is sending to it; close that, or use another device");
+  // Without exclusive_caps, Chrome does not list it.
+  fail(path, fmt::format("{}; install v4l2loopback-dkms, run `sudo modprobe v4l2loopback video_nr=9 "
+                         "exclusive_caps=1 card_label=voxscope` and name /dev/video9",
+                         cause == ENOENT ? "there is no such device" : "it is not a v4l2loopback device"));
+}
+
+/// YUYV in BT.601's limited range: what webcams send, so every program takes it.
+v4l2_pix_format start_output(const std::string& path, const Descriptor& device, Size2 size) {
+  v4l2_capability capability{};
+  if (!device.valid() || ioctl(device.get(), VIDIOC_QUERYCAP, &capability) != 0) fail_to_open(path, errno);
+  if ((capability.device_caps & V4L2_CAP_VIDEO_OUTPUT) == 0) {
+    // With exclusive_caps, a device that has a sender passes for a camera.
+    const bool loopback =
+        std::string_view(reinterpret_cast<const char*>(capability.driver)) == "v4l2 loopback";
+    fail_to_open(path, loopback ? EBUSY : ENOTTY);
+  }
+  check_frame_size(size.width, size.height, path);
+  const auto width = static_cast<u32>(round_up(size.width, 2)), height = static_cast<u32>(size.height);
+  v4l2_format format{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
+                     .fmt = {.pix = {.width = width,
+                                     .height = height,
+                                     .pixelformat = V4L2_PIX_FMT_YUYV,
+                                     .field = V4L2_FIELD_NONE,
+                                     .bytesperline = 2 * width,
+                                     .sizeimage = 2 * width * height,
+                                     .colorspace = V4L2_COLORSPACE_SRGB}}};
+  if (ioctl(device.get(), VIDIOC_S_FMT, &format) != 0) fail_to_open(path, errno);
+  if (format.fmt.pix.pixelformat != V4L2_PIX_FMT_YUYV)
+    fail(path, "another program holds it in another format; close the programs that use it");
+  return format.fmt.pix;
+}
+
+}  // namespace
+
+VirtualCamera::VirtualCamera(std::string path, Size2 size)
+    : path_(std::move(path)), device_(open(path_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)) {
+  const v4l2_pix_format granted = start_output(path_, device_, size);
+  size_ = {static_cast<int>(granted.width), static_cast<int>(granted.height)};
+  pitch_ = std::max(granted.bytesperline, 2 * granted.width);
+  waiting_.emplace(size_);
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    try {
+      run(stop);
+    } catch (const std::exception& error) {
+      const std::lock_guard lock(mutex_);
+      failure_ = error.what();
+    }
+  });
+}
+
+void VirtualCamera::send(HostImage<Rgba> picture) {
+  if (picture.size.empty()) return;
+  const std::lock_guard lock(mutex_);
+  waiting_ = std::move(picture);
+  changed_.notify_all();
+}
+
+std::string VirtualCamera::failure() const {
+  const std::lock_guard lock(mutex_);
+  return failure_;
+}
+
+void VirtualCamera::run(const std::stop_token& stop) {
+  silence_libav();
+  const auto [width, height] = size_;
+  const Libav<SwsContext> converter =
+      owned(sws_getContext(width, height, AV_PIX_FMT_BGR24, width, height, AV_PIX_FMT_YUYV422,
+                           SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
+  constexpr std::size_t kSlack = 256;  // The vectorised converter may write past the last row.
+  std::vector<u8> frame(pitch_ * height + kSlack);
+  while (!stop.stop_requested()) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, stop, kRepeatAfter, [this] { return waiting_.has_value(); });
+    const std::optional<HostImage<Rgba>> picture = std::exchange(waiting_, {});
+    lock.unlock();
+    if (picture) {
+      const cv::Mat bgr = fitted(mat_of({picture->pixels.data(), picture->size}), {width, height}, CV_8UC3);
+      const u8* const from[4]{bgr.data};
+      u8* const to[4]{frame.data()};
+      const int from_pitch[4]{static_cast<int>(bgr.step[0])}, to_pitch[4]{static_cast<int>(pitch_)};
+      sws_scale(converter.get(), from, from_pitch, 0, height, to, to_pitch);
+    }
+    if (TEMP_FAILURE_RETRY(write(device_.get(), frame.data(), pitch_ * height)) < 0 && errno != EAGAIN) {
+      if (errno == EBUSY) fail_to_open(path_, errno);
+      fail(path_, fmt::format("it takes no more pictures ({}); close other programs that send to it",
+                              describe_errno(errno)));
+    }
+  }
+}
+
+}  // namespace voxscope
