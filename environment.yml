@@ -10,6 +10,7 @@ dependencies:
   - cmake >=3.25
   - ninja
   - pkg-config
+  - cuda-version=12  # CUDA 13 needs driver 580
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static
@@ -24,6 +25,7 @@ dependencies:
   - imgui
   - libgl-devel
   - libglu
+  - libjpeg-turbo
   - libopencv
   - libtiff
   - nlohmann_json

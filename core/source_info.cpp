@@ -59,6 +59,16 @@ void lock_exposure(const std::vector<CameraControl>& offered, bool lock,
   }
 }
 
+std::optional<std::pair<std::string, int>> manual_mode_for(const std::vector<CameraControl>& offered,
+                                                           std::string_view name) {
+  for (const Automatic& automatic : kAutomatics) {
+    const CameraControl* mode = find_control(offered, automatic.name);
+    if (mode != nullptr && mode->value != automatic.manual && std::ranges::count(automatic.governs, name) > 0)
+      return std::pair(mode->name, automatic.manual);
+  }
+  return {};
+}
+
 bool exposure_is_locked(const std::vector<CameraControl>& offered) {
   bool any = false;
   for (const Automatic& automatic : kAutomatics) {

@@ -86,6 +86,10 @@ struct CaptureStatus {
 void lock_exposure(const std::vector<CameraControl>& offered, bool lock,
                    std::map<std::string, int>& controls);
 
+/// The automatic control that is overriding the one called `name`, if any, and its value for "manual".
+std::optional<std::pair<std::string, int>> manual_mode_for(const std::vector<CameraControl>& offered,
+                                                           std::string_view name);
+
 /// Whether the camera has an automatic exposure or white balance, and all that it has are off.
 bool exposure_is_locked(const std::vector<CameraControl>& offered);
 

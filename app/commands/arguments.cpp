@@ -18,6 +18,7 @@ namespace {
 constexpr const char* kSourceHelp = "A camera, file, folder or stream: see the list below.";
 constexpr const char* kFooter = R"(SOURCE is one of:
   camera:N, /dev/videoN          a camera; voxscope sources lists them
+  gst:PIPELINE                   a GStreamer pipeline, such as gst:libcamerasrc
   FILE, FOLDER                   a video, an image, a multi-page TIFF or a folder of images
   rtsp://..., http://...         a stream
   FILE.vox, .nrrd, .nhdr         a volume

@@ -1,8 +1,10 @@
 #include "app/sources/cameras.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "app/sources/camera/v4l2_device.hpp"
 #include "core/error.hpp"
@@ -10,6 +12,8 @@
 
 namespace voxscope {
 namespace {
+
+constexpr const char* kPrefix = "video";
 
 /// What the kernel tells anyone about a node, even one that they may not open.
 std::string attribute(const std::string& node, const char* name) {
@@ -21,23 +25,25 @@ std::string attribute(const std::string& node, const char* name) {
 
 }  // namespace
 
-std::vector<CameraDevice> list_cameras() {
-  constexpr std::string_view kPrefix = "video";
+std::vector<CameraDevice> cameras_among(std::vector<int> numbers) {
+  std::ranges::sort(numbers);
   std::vector<CameraDevice> cameras;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/dev", ignored)) {
-    const std::string node = entry.path().filename();
-    const auto number =
-        node.starts_with(kPrefix) ? number_in<int>(node.substr(kPrefix.size())) : std::nullopt;
-    if (!number) continue;
-    CameraDevice camera{.path = entry.path(), .number = *number};
+  bool libcamera_named = false;
+  for (const int number : numbers) {
+    const std::string node = kPrefix + std::to_string(number);
+    CameraDevice camera{.path = "/dev/" + node, .number = number};
     try {
       const V4l2Device device(camera.path);
       if (!device.captures_video()) continue;
       camera.name = device.card();
-      camera.modes = device.modes();
-      if (camera.modes.empty())
-        camera.problem = "it offers no format that voxscope reads; pipe it in with --raw";
+      if (device.needs_libcamera()) {
+        // There are dozens of such nodes, and one line says all there is to say.
+        if (std::exchange(libcamera_named, true)) continue;
+        camera.problem = kLibcameraAdvice;
+      } else {
+        camera.modes = device.modes();
+        if (camera.modes.empty()) camera.problem = kNoFormatAdvice;
+      }
     } catch (const Error& error) {
       // A camera's first node is its picture, and the later ones its metadata.
       if (number_in<int>(attribute(node, "index")) > 0) continue;
@@ -46,8 +52,19 @@ std::vector<CameraDevice> list_cameras() {
     }
     cameras.push_back(std::move(camera));
   }
-  std::ranges::sort(cameras, {}, &CameraDevice::number);
   return cameras;
+}
+
+std::vector<CameraDevice> list_cameras() {
+  std::vector<int> numbers;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/dev", ignored)) {
+    const std::string node = entry.path().filename();
+    if (!node.starts_with(kPrefix)) continue;
+    if (const std::optional<int> number = number_in<int>(node.substr(std::strlen(kPrefix))))
+      numbers.push_back(*number);
+  }
+  return cameras_among(std::move(numbers));
 }
 
 }  // namespace voxscope

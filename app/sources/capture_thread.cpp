@@ -28,7 +28,9 @@ class CaptureThread {
       : channel_(channel),
         spec_(std::move(spec)),
         options_(std::move(options)),
-        paced_(delivery == Delivery::Paced) {}
+        paced_(delivery == Delivery::Paced) {
+    options_.packets_seen = std::make_shared<std::deque<std::size_t>>();
+  }
 
   void run() {
     for (bool going = true; going;) {
@@ -38,8 +40,8 @@ class CaptureThread {
       } catch (const UsageError& error) {
         going = recover(error, false);
       } catch (const std::exception& error) {
-        going = recover(
-            error, paced_ ? is_camera(spec_) || is_url(spec_) : live_stream_ && failures_ < kHeadlessRetries);
+        going = recover(error, paced_ ? live_stream_ || is_camera(spec_) || is_url(spec_)
+                                      : live_stream_ && failures_ < kHeadlessRetries);
       }
     }
   }
@@ -124,14 +126,22 @@ class CaptureThread {
     return true;
   }
 
-  /// A reopened live source counts from 0 again, but rows and recordings must run on.
+  /// A reopened live source counts from 0 again, but rows and recordings must run on. The numbers that it
+  /// skips are frames that were dropped or damaged.
   void continue_timeline(Frame& frame) {
-    if (live_frames_ == 0)
+    if (live_frames_ == 0) {
       live_start_ = frame.captured;
-    else if (frame.index == 0)
+    } else if (frame.index == 0) {
+      live_offset_ = live_frames_;
       live_offset_s_ =
           std::max(Seconds(frame.captured - live_start_).count(), live_time_s_ + 1 / kNominalRate);
-    frame.index = live_frames_++;
+    }
+    frame.index += live_offset_;
+    if (frame.index > live_frames_) {
+      const Lock lock(channel_.mutex);
+      channel_.status.dropped += frame.index - live_frames_;
+    }
+    live_frames_ = frame.index + 1;
     frame.time_s = live_time_s_ = frame.time_s + live_offset_s_;
   }
 
@@ -251,7 +261,7 @@ class CaptureThread {
   double previous_time_s_ = 0;
   std::deque<Clock::time_point> arrivals_;
 
-  i64 live_frames_ = 0;
+  i64 live_frames_ = 0, live_offset_ = 0;
   Clock::time_point live_start_;
   double live_offset_s_ = 0, live_time_s_ = 0;
 };

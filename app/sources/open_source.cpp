@@ -12,7 +12,7 @@ std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions
   std::error_code ignored;
   const bool folder = std::filesystem::is_directory(spec, ignored);
   if (options.raw) {
-    if (is_demo(spec) || is_camera(spec) || is_url(spec) || folder)
+    if (is_demo(spec) || is_camera(spec) || is_gstreamer(spec) || is_url(spec) || folder)
       throw UsageError(
           fmt::format("{}: --raw applies only to a file or to standard input (-)", display_name(spec)));
     return open_raw(spec, options);
@@ -21,6 +21,7 @@ std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions
   if (spec == "demo:oct") return open_oct_demo(options);
   if (is_demo(spec)) return open_demo(spec, options);
   if (is_camera(spec)) return open_camera(spec, options);
+  if (is_gstreamer(spec)) return open_gstreamer(spec, options);
   if (is_url(spec)) return open_video(spec, options);
   if (folder) return open_folder(spec, options);
 

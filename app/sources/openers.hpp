@@ -9,6 +9,7 @@ namespace voxscope {
 // One function a kind of source. `open_source` chooses among them.
 
 std::unique_ptr<Source> open_camera(const std::string& spec, const SourceOptions& options);
+std::unique_ptr<Source> open_gstreamer(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_oct_demo(const SourceOptions& options);
 std::unique_ptr<Source> open_folder(const std::filesystem::path& folder, const SourceOptions& options);

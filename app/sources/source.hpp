@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -37,6 +38,8 @@ struct SourceOptions {
   std::chrono::milliseconds timeout{5000};
   /// Ends any wait for a camera, a stream or a pipe. Capture sets its own.
   std::stop_token stop;
+  /// Hashes of a live playlist's latest packets, by which a reconnection skips them. Capture sets it.
+  std::shared_ptr<std::deque<std::size_t>> packets_seen;
 };
 
 /// Frames from one place, read on one thread. Capture reads one in the background.

@@ -18,16 +18,18 @@ constexpr auto kNowhere = std::string_view::npos;
 bool is_secret(std::string_view key) {
   const std::string name = lower_case(key);
   return std::ranges::any_of(
-      std::initializer_list<const char*>{"pas", "pwd", "token", "key", "secret", "auth", "sig"},
+      std::initializer_list<const char*>{"pas", "pwd", "-pw", "token", "key", "secret", "auth", "sig"},
       [&](const char* word) { return name.find(word) != kNowhere; });
 }
 
 /// Many IP cameras take the password as a parameter, in the query or even in the path.
 std::string without_secret_parameters(std::string url) {
+  // In a pipeline the next "!" starts another element.
+  const char* ending = is_gstreamer(url) ? " ! " : "&";
   for (std::size_t equals = url.find('='); equals != kNowhere; equals = url.find('=', equals + 1)) {
-    const std::size_t key = url.find_last_of("/?&;=", equals - 1) + 1;
+    const std::size_t key = url.find_last_of("/?&;= ", equals - 1) + 1;
     if (is_secret(std::string_view(url).substr(key, equals - key)))
-      url.replace(equals + 1, std::min(url.find('&', equals), url.size()) - equals - 1, "***");
+      url.replace(equals + 1, std::min(url.find(ending, equals), url.size()) - equals - 1, "***");
   }
   return url;
 }
@@ -48,13 +50,15 @@ bool is_camera(const std::string& spec) {
           major(status.st_rdev) == kVideoMajor);
 }
 
+bool is_gstreamer(std::string_view spec) { return spec.starts_with("gst:"); }
+
 bool is_demo(std::string_view spec) { return spec == "demo" || spec.starts_with("demo:"); }
 
 std::string display_name(std::string_view spec) {
   // Not is_url: a mistyped URL ends up in a message too.
   const std::size_t scheme_end = spec.find(":/");
-  if (scheme_end == kNowhere) return std::string(spec);
   std::string name(spec);
+  if (scheme_end == kNowhere) return is_gstreamer(spec) ? without_secret_parameters(name) : name;
   // People leave "@" and "/" in passwords unescaped, so everything up to the last "@" may be one.
   const std::size_t at = name.rfind('@');
   const std::size_t colon = name.find(':', scheme_end + 1);

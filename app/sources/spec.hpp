@@ -13,6 +13,8 @@ namespace voxscope {
 bool is_url(std::string_view spec);
 /// "camera:N", or a path to a V4L2 device, whether or not it is plugged in.
 bool is_camera(const std::string& spec);
+/// "gst:PIPELINE".
+bool is_gstreamer(std::string_view spec);
 bool is_demo(std::string_view spec);
 
 }  // namespace voxscope

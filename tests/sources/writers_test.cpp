@@ -2,6 +2,7 @@
 #include <opencv2/videoio.hpp>
 
 #include "app/outputs/recorder.hpp"
+#include "app/outputs/virtual_camera.hpp"
 #include "tests/sources/footage.hpp"
 #include "tests/sources/waiting.hpp"
 
@@ -138,6 +139,13 @@ TEST(Recorder, StopsByItselfOnAFullDisk) {
     return recorder.status().finished;
   }));
   EXPECT_THAT(recorder.status().failure, HasSubstr("space"));
+}
+
+TEST(VirtualCamera, SaysHowToMakeADeviceAndLeavesOtherFilesAlone) {
+  const ScratchFolder folder;
+  EXPECT_ERROR(VirtualCamera(folder / "video9"), "no such device; install v4l2loopback-dkms");
+  EXPECT_ERROR(VirtualCamera(folder.write("notes.txt", "kept")), "not a v4l2loopback device");
+  EXPECT_EQ(contents_of(folder / "notes.txt"), "kept");
 }
 
 }  // namespace

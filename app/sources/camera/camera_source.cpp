@@ -1,21 +1,23 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <opencv2/core/utils/logger.hpp>
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
-#include <opencv2/videoio.hpp>
+#include <optional>
 
 #include "app/sources/camera/mode_choice.hpp"
-#include "app/sources/camera/v4l2_device.hpp"
-#include "app/sources/files/image_header.hpp"
-#include "app/sources/mat.hpp"
+#include "app/sources/camera/motion_jpeg.hpp"
+#include "app/sources/camera/v4l2_stream.hpp"
 #include "app/sources/openers.hpp"
 #include "core/clock.hpp"
 #include "core/text.hpp"
 
 namespace voxscope {
 namespace {
+
+using namespace std::chrono_literals;
+using Seconds = std::chrono::duration<double>;
+
+constexpr std::string_view kDamageRemedy = "check the cable, or lower the size or the rate";
 
 std::string device_path(const std::string& spec) {
   constexpr std::string_view kPrefix = "camera:";
@@ -27,42 +29,57 @@ std::string device_path(const std::string& spec) {
   return fmt::format("/dev/video{}", *number);
 }
 
-/// The conversion for a format in which OpenCV 4.6's own swaps red and blue.
-std::optional<int> right_conversion(std::string_view format) {
-  if (format == "NV12") return cv::COLOR_YUV2BGR_NV12;
-  if (format == "NV21") return cv::COLOR_YUV2BGR_NV21;
-  if (format == "BA81") return cv::COLOR_BayerBGGR2BGR;
-  return {};
-}
+/// Numbers and times frames from 0 by the driver's count and clock, which know of the frames that it dropped
+/// and are free of our own delays. Where a driver keeps neither, arrivals stand in.
+class DriverTimeline {
+ public:
+  /// Takes every buffer from the first good one on.
+  void advance(const FilledBuffer& buffer) {
+    index_ += started() ? std::max(1, static_cast<int>(buffer.sequence - sequence_)) : 1;
+    sequence_ = buffer.sequence;
+  }
 
-bool is_jpeg(std::string_view format) { return format == "MJPG" || format == "JPEG"; }
+  /// For the latest buffer, if it is good. A damaged one's time cannot be trusted.
+  void stamp(const FilledBuffer& buffer, Frame& frame) {
+    const Clock::time_point now = Clock::now();
+    if (index_ > 0)
+      time_ +=
+          buffer.time > good_stamp_ && good_stamp_ > 0s ? buffer.time - good_stamp_ : now - good_arrival_;
+    good_stamp_ = buffer.time;
+    good_arrival_ = now;
+    frame.index = index_;
+    frame.time_s = Seconds(time_).count();
+  }
 
-/// It also turns grey of any depth into 8-bit colour, and makes up the missing part of a torn JPEG.
-bool opencv_misreads(std::string_view format) {
-  return right_conversion(format) || !is_colour(pixels_of_format(format)) || is_jpeg(format);
-}
+  bool started() const { return index_ >= 0; }
 
-/// Streams through OpenCV's V4L2 backend. That only says "no" when something is wrong, so the cause
-/// comes from a second handle on the device.
+ private:
+  i64 index_ = -1;
+  u32 sequence_ = 0;
+  Clock::duration time_{}, good_stamp_{};
+  Clock::time_point good_arrival_;
+};
+
 class CameraSource final : public Source {
  public:
   CameraSource(const std::string& spec, const SourceOptions& options)
       : Source(SourceKind::Camera, spec, options.pin), device_(device_path(spec)), options_(options) {
     if (!device_.captures_video())
-      fail("this node carries no pictures; see `voxscope sources` for the one that does");
-    device_.check_free();
+      device_.fail("this node carries no pictures; see `voxscope sources` for the one that does");
     info_.name = fmt::format("{} ({})", device_.card(), device_.path());
     info_.endless = true;
     info_.camera_modes = device_.modes();
-    if (info_.camera_modes.empty()) fail("it offers no format that voxscope reads; pipe it in with --raw");
+    if (info_.camera_modes.empty()) device_.fail(kNoFormatAdvice);
 
-    start(choose_mode(info_.camera_modes, options.camera, device_.current_mode().size));
-    const CameraMode granted = device_.current_mode();
-    info_.camera_format = granted.format;
-    info_.format = pixels_of_format(granted.format);
-    info_.size = granted.size;
-    info_.fps = granted.rates.empty() ? 0 : granted.rates.front();
+    layout_ = device_.set_mode(choose_mode(info_.camera_modes, options.camera, device_.current_mode().size));
+    if (!is_readable_format(layout_.format)) device_.fail(kNoFormatAdvice);
+    info_.camera_format = layout_.format;
+    info_.format = pixels_of_format(layout_.format);
+    info_.size = layout_.size;
+    const std::vector<float> rates = device_.current_mode().rates;
+    info_.fps = rates.empty() ? 0 : rates.front();
     warn_if_not_granted(options.camera);
+    stream_.emplace(device_);
     set_controls(options.camera.controls);
   }
 
@@ -75,24 +92,6 @@ class CameraSource final : public Source {
   }
 
  private:
-  cv::VideoCapture& capture() { return captures_.front(); }
-
-  void start(const CameraMode& mode) {
-    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-    if (capture().open(device_.path(), cv::CAP_V4L2)) {
-      // One buffer being filled and one being read: any more would only hold stale frames.
-      capture().set(cv::CAP_PROP_BUFFERSIZE, 2);
-      capture().set(cv::CAP_PROP_FOURCC, fourcc_code(mode.format));
-      capture().set(cv::CAP_PROP_FRAME_WIDTH, mode.size.width);
-      capture().set(cv::CAP_PROP_FRAME_HEIGHT, mode.size.height);
-      capture().set(cv::CAP_PROP_FPS, mode.rates.front());
-      if (opencv_misreads(mode.format)) capture().set(cv::CAP_PROP_CONVERT_RGB, 0);
-    }
-    if (capture().isOpened()) return;
-    device_.check_free();
-    fail("the driver would not start; try another size or format");
-  }
-
   void warn_if_not_granted(const CameraSettings& wish) {
     const auto differs = [this](const std::string& asked, const std::string& granted) {
       warn(fmt::format("asked for {}, granted {}", asked, granted), "`voxscope sources` lists its modes");
@@ -105,82 +104,49 @@ class CameraSource final : public Source {
       differs(wish.format, info_.camera_format);
   }
 
-  Slot produce(i64 index) override {
+  Slot produce(i64 /*index*/) override {
     // A slow rate is no stall.
-    const std::chrono::duration<double> patience =
-        options_.timeout + std::chrono::duration<double>(info_.fps > 0 ? 1 / info_.fps : 0);
+    const Seconds patience = std::max<Seconds>(options_.timeout, Seconds(info_.fps > 0 ? 3 / info_.fps : 0));
     const auto deadline = Clock::now() + patience;
-    while (!options_.stop.stop_requested()) {
-      if (Slot slot = try_frame(); slot.frame) {
-        // The driver's clock, which is free of our own delays.
-        const double time_s = capture().get(cv::CAP_PROP_POS_MSEC) / 1000;
-        if (index == 0) first_time_s_ = time_s;
-        if (time_s > first_time_s_) slot.frame->time_s = time_s - first_time_s_;
-        return slot;
-      }
-      if (Clock::now() > deadline)
-        fail(fmt::format("the camera has stalled, with no frame for {:.0f} s; check its cable",
-                         patience.count()));
+    Slot slot;
+    int damaged = 0;
+    while (!slot.frame && !options_.stop.stop_requested()) {
+      if (Clock::now() > deadline) fail_for_silence(patience, damaged);
+      stream_->take(20ms, [&](const FilledBuffer& buffer) {
+        slot = buffer.flagged ? Slot{} : picture_in(buffer.bytes);
+        // Many cameras start with a partial frame, which is no cause for a warning.
+        if (slot.frame || timeline_.started()) timeline_.advance(buffer);
+        if (slot.frame) return timeline_.stamp(buffer, *slot.frame);
+        ++damaged;
+        if (timeline_.started())
+          warn("some frames arrive torn or damaged, and are left out", std::string(kDamageRemedy));
+      });
     }
-    return {};
+    return slot;
   }
 
-  /// Waits only briefly, where `read` would hold the thread for ten seconds.
-  Slot try_frame() {
-    constexpr i64 kWaitNs = 100'000'000;
-    try {
-      std::vector<int> ready;
-      if (!cv::VideoCapture::waitAny(captures_, ready, kWaitNs)) return {};
-      Slot slot = new_slot(info_.size, info_.format);
-      cv::Mat image = as_mat(slot.frame->view);
-      if (!(opencv_misreads(info_.camera_format) ? retrieve_unconverted(image) : capture().retrieve(image)))
-        return {};
-      // OpenCV moves a Mat off its slot when the frame has another shape.
-      return image.data == slot.row<u8>(0) ? slot : new_slot(as_view(image, info_.name));
-    } catch (const cv::Exception&) {
-      fail("the camera stopped sending frames; check its cable, or try a smaller size or MJPG");
+  /// Empty if the bytes are not a whole picture.
+  Slot picture_in(std::span<const u8> bytes) {
+    if (is_jpeg_format(layout_.format))
+      return decode_motion_jpeg(bytes, [this](Size2 size) { return new_slot(size, info_.format); });
+    Slot slot = new_slot(layout_.size, info_.format);
+    return convert_buffer(layout_, bytes, slot) ? slot : Slot{};
+  }
+
+  [[noreturn]] void fail_for_silence(Seconds silence, int damaged) const {
+    if (damaged > 0) {
+      device_.fail(fmt::format("no whole frame has come for {:.2g} s, only {} damaged; {}", silence.count(),
+                               damaged, kDamageRemedy));
     }
-  }
-
-  bool retrieve_unconverted(cv::Mat& image) {
-    if (!capture().retrieve(bytes_)) return false;
-    if (is_jpeg(info_.camera_format)) return decode_jpeg(image);
-    const int rows = info_.camera_format.starts_with("NV") ? image.rows * 3 / 2 : image.rows;
-    if (bytes_.total() * bytes_.elemSize() < image.elemSize1() * image.cols * rows) return false;
-    const cv::Mat plane(rows, image.cols, image.depth(), bytes_.data);
-    if (const std::optional<int> conversion = right_conversion(info_.camera_format))
-      cv::cvtColor(plane, image, *conversion);
-    else
-      plane.copyTo(image);
-    return true;
-  }
-
-  bool decode_jpeg(cv::Mat& image) {
-    const ImageHeader header = read_image_header({bytes_.ptr<char>(), bytes_.total()});
-    const bool is_image = header.width > 1;
-    // Some cameras never mark a picture's end, and then nothing can be told from its lack.
-    marks_ends_ = marks_ends_ || (is_image && header.complete);
-    const bool torn = !is_image || (marks_ends_ && !header.complete);
-    const cv::Mat decoded =
-        torn ? cv::Mat() : cv::imdecode(bytes_, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
-    if (decoded.empty())
-      warn("some frames arrive torn, and are left out", "check the cable, or lower the size or the rate");
-    decoded.copyTo(image);
-    return !decoded.empty();
-  }
-
-  [[noreturn]] void fail(std::string_view cause) const {
-    device_.check_present();
-    throw Error(fmt::format("{}: {}", device_.path(), cause));
+    device_.fail(
+        fmt::format("the camera has stalled, with no frame for {:.2g} s; check its cable", silence.count()));
   }
 
   V4l2Device device_;
   SourceOptions options_;
-  std::vector<cv::VideoCapture> captures_ =
-      std::vector<cv::VideoCapture>(1);  ///< One, in the form that `waitAny` takes.
-  cv::Mat bytes_;
-  double first_time_s_ = 0;
-  bool marks_ends_ = false;
+  BufferLayout layout_;
+  std::optional<V4l2Stream> stream_;
+  DriverTimeline timeline_;
 };
 
 }  // namespace

@@ -7,8 +7,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <tuple>
 
-#include "app/sources/camera/mode_choice.hpp"
 #include "core/error.hpp"
 
 namespace voxscope {
@@ -53,6 +54,54 @@ std::optional<CameraControl::Type> type_of(const v4l2_queryctrl& query) {
   }
 }
 
+BufferLayout layout_of(const v4l2_pix_format& pixels) {
+  BufferLayout layout{fourcc_name(pixels.pixelformat), size_of(pixels.width, pixels.height),
+                      pixels.bytesperline};
+  // What a driver leaves at "default" follows from the colour space.
+  u32 encoding = pixels.ycbcr_enc, range = pixels.quantization;
+  if (encoding == V4L2_YCBCR_ENC_DEFAULT) encoding = V4L2_MAP_YCBCR_ENC_DEFAULT(pixels.colorspace);
+  const bool rgb = pixels.pixelformat == V4L2_PIX_FMT_RGB24 || pixels.pixelformat == V4L2_PIX_FMT_BGR24;
+  if (range == V4L2_QUANTIZATION_DEFAULT)
+    range = V4L2_MAP_QUANTIZATION_DEFAULT(rgb, pixels.colorspace, encoding);
+  layout.full_range = range == V4L2_QUANTIZATION_FULL_RANGE;
+
+  auto shares = std::tie(layout.red_share, layout.blue_share);
+  switch (encoding) {
+    case V4L2_YCBCR_ENC_709:
+    case V4L2_YCBCR_ENC_XV709: shares = std::pair(0.2126, 0.0722); break;
+    case V4L2_YCBCR_ENC_BT2020:
+    case V4L2_YCBCR_ENC_BT2020_CONST_LUM: shares = std::pair(0.2627, 0.0593); break;
+    case V4L2_YCBCR_ENC_SMPTE240M: shares = std::pair(0.2122, 0.0865); break;
+    default: break;
+  }
+  return layout;
+}
+
+bool takes(const CameraControl& control, int value) {
+  return control.choices.empty()
+             ? control.range.contains(value)
+             : std::ranges::count(control.choices, value, &CameraControl::Choice::value) > 0;
+}
+
+/// Many USB cameras state a default that their own control refuses. The value that it had stands in.
+int usable_default(const CameraControl& control, int first_value) {
+  if (takes(control, control.default_value)) return control.default_value;
+  if (takes(control, first_value)) return first_value;
+  if (!control.choices.empty()) return control.choices.front().value;
+  return std::max(control.range.low, std::min(first_value, control.range.high));
+}
+
+/// Why a control does not take a value for now, if that is worth saying.
+std::optional<std::string> overridden(const CameraControl& control, const std::vector<CameraControl>& offered,
+                                      const std::map<std::string, int>& values) {
+  const auto manual = manual_mode_for(offered, control.name);
+  if (!manual) return fmt::format("{} has no effect in the camera's present mode", control.name);
+  // Restoring every default asks for this pair.
+  if (values.contains(manual->first) && values.at(control.name) == control.default_value) return {};
+  return fmt::format("{} has no effect while it is automatic; also set {}={}", control.name, manual->first,
+                     manual->second);
+}
+
 }  // namespace
 
 V4l2Device::V4l2Device(std::string path)
@@ -61,9 +110,12 @@ V4l2Device::V4l2Device(std::string path)
   if (!descriptor_.valid() || !ask(VIDIOC_QUERYCAP, &capability)) fail(errno);
   card_ = text_of(capability.card);
   const bool per_node = (capability.capabilities & V4L2_CAP_DEVICE_CAPS) != 0;
-  captures_video_ =
-      ((per_node ? capability.device_caps : capability.capabilities) & V4L2_CAP_VIDEO_CAPTURE) != 0;
+  capabilities_ = per_node ? capability.device_caps : capability.capabilities;
 }
+
+bool V4l2Device::captures_video() const { return (capabilities_ & V4L2_CAP_VIDEO_CAPTURE) != 0; }
+bool V4l2Device::takes_video() const { return (capabilities_ & V4L2_CAP_VIDEO_OUTPUT) != 0; }
+bool V4l2Device::needs_libcamera() const { return (capabilities_ & V4L2_CAP_IO_MC) != 0; }
 
 bool V4l2Device::ask(unsigned long request, void* argument) const {
   return TEMP_FAILURE_RETRY(ioctl(descriptor_.get(), request, argument)) == 0;
@@ -121,7 +173,23 @@ CameraMode V4l2Device::current_mode() const {
   return mode;
 }
 
-std::vector<std::pair<u32, CameraControl>> V4l2Device::controls_by_id() const {
+BufferLayout V4l2Device::set_mode(const CameraMode& mode) const {
+  v4l2_format format{.type = kCapture,
+                     .fmt = {.pix = {.width = static_cast<u32>(mode.size.width),
+                                     .height = static_cast<u32>(mode.size.height),
+                                     .pixelformat = fourcc_code(mode.format)}}};
+  if (!ask(VIDIOC_S_FMT, &format) && errno == EBUSY) fail(EBUSY);
+  // A driver with one mode or one rate may refuse to be asked, and then what it has stands.
+  constexpr float kParts = 1000;
+  v4l2_streamparm timing{.type = kCapture};
+  timing.parm.capture.timeperframe = {static_cast<u32>(kParts),
+                                      static_cast<u32>(std::lround(mode.rates.front() * kParts))};
+  ask(VIDIOC_S_PARM, &timing);
+  if (!ask(VIDIOC_G_FMT, &format)) fail(errno);
+  return layout_of(format.fmt.pix);
+}
+
+std::vector<std::pair<u32, CameraControl>> V4l2Device::controls_by_id() {
   std::vector<std::pair<u32, CameraControl>> controls;
   for (v4l2_queryctrl query{.id = V4L2_CTRL_FLAG_NEXT_CTRL}; ask(VIDIOC_QUERYCTRL, &query);
        query.id |= V4L2_CTRL_FLAG_NEXT_CTRL) {
@@ -142,18 +210,20 @@ std::vector<std::pair<u32, CameraControl>> V4l2Device::controls_by_id() const {
       control.choices.push_back(
           {value, query.type == V4L2_CTRL_TYPE_MENU ? text_of(item.name) : std::to_string(item.value)});
     }
+    control.default_value =
+        usable_default(control, first_values_.try_emplace(query.id, current.value).first->second);
     controls.emplace_back(query.id, std::move(control));
   }
   return controls;
 }
 
-std::vector<CameraControl> V4l2Device::controls() const {
+std::vector<CameraControl> V4l2Device::controls() {
   std::vector<CameraControl> controls;
   for (auto& [id, control] : controls_by_id()) controls.push_back(std::move(control));
   return controls;
 }
 
-std::vector<std::string> V4l2Device::set_controls(const std::map<std::string, int>& values) const {
+std::vector<std::string> V4l2Device::set_controls(const std::map<std::string, int>& values) {
   std::vector<std::string> refusals;
   std::map<std::string, int> unknown = values;
   // Switches and menus go first, since an automatic mode makes the driver refuse what it governs.
@@ -163,13 +233,19 @@ std::vector<std::string> V4l2Device::set_controls(const std::map<std::string, in
       if (wanted == values.end() || integers != (control.type == CameraControl::Type::Integer)) continue;
       unknown.erase(control.name);
       v4l2_control change{.id = id, .value = wanted->second};
-      if (change.value == control.value || !control.active) continue;
-      if (!control.range.contains(change.value)) {
+      if (control.active && change.value == control.value) continue;
+      if (control.active && !control.range.contains(change.value)) {
         refusals.push_back(fmt::format("{} takes {} to {}, not {}", control.name, control.range.low,
                                        control.range.high, change.value));
-      } else if (!ask(VIDIOC_S_CTRL, &change)) {
-        refusals.push_back(
-            fmt::format("{} cannot be {}: {}", control.name, wanted->second, describe_errno(errno)));
+      } else if (!control.active || !ask(VIDIOC_S_CTRL, &change)) {
+        const int cause = errno;
+        const std::vector<CameraControl> offered = controls();
+        // Older kernels do not mark an overridden control, and only refuse it.
+        if (control.active && !manual_mode_for(offered, control.name))
+          refusals.push_back(
+              fmt::format("{} cannot be {}: {}", control.name, wanted->second, describe_errno(cause)));
+        else if (const std::optional<std::string> why = overridden(control, offered, values))
+          refusals.push_back(*why);
       }
     }
   }
@@ -177,15 +253,9 @@ std::vector<std::string> V4l2Device::set_controls(const std::map<std::string, in
   return refusals;
 }
 
-void V4l2Device::check_present() const {
-  v4l2_capability capability{};
-  if (!ask(VIDIOC_QUERYCAP, &capability)) fail(errno);
-}
-
-void V4l2Device::check_free() const {
-  // Asking for no buffers changes nothing, but only the handle that owns the queue may do it.
-  v4l2_requestbuffers request{.count = 0, .type = kCapture, .memory = V4L2_MEMORY_MMAP};
-  if (!ask(VIDIOC_REQBUFS, &request) && errno == EBUSY) fail(EBUSY);
+void V4l2Device::fail(std::string_view cause) const {
+  if (v4l2_capability capability{}; !ask(VIDIOC_QUERYCAP, &capability)) fail(errno);
+  throw Error(fmt::format("{}: {}", path_, needs_libcamera() ? kLibcameraAdvice : cause));
 }
 
 void V4l2Device::fail(int cause) const {

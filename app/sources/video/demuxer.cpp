@@ -31,7 +31,12 @@ std::string_view network_remedy(int error) {
 }  // namespace
 
 Demuxer::Demuxer(const std::string& spec, const SourceOptions& options)
-    : name_(display_name(spec)), network_(is_url(spec)), timeout_(options.timeout), stop_(options.stop) {
+    : spec_(spec),
+      name_(display_name(spec)),
+      network_(is_url(spec)),
+      timeout_(options.timeout),
+      stop_(options.stop),
+      packets_seen_(options.packets_seen) {
   silence_libav();
   const std::size_t scheme = spec.find(':');
   // The prefix keeps a colon in a file's name from being read as a protocol.
@@ -107,6 +112,8 @@ bool Demuxer::read(AVPacket& packet) {
     const int result = av_read_frame(format_.get(), &packet);
     if (stop_.stop_requested()) return false;
     if (result < 0) {
+      if (segmented() && Clock::now() > deadline_) fail(result);
+      playlist_ended_ = playlist_ended_ || (segmented() && live() && playlist_has_ended());
       // Some demuxers report a broken connection as a plain end.
       const int cause = format_->pb != nullptr && format_->pb->error < 0 ? format_->pb->error : result;
       // And FFmpeg 5 reports the end of a reply that stated no length as an error.
@@ -122,8 +129,40 @@ bool Demuxer::read(AVPacket& packet) {
       const double end = static_cast<double>(timestamp) + static_cast<double>(packet.duration);
       reached_s_ = std::max(reached_s_, end * av_q2d(format_->streams[packet.stream_index]->time_base));
     }
-    if (packet.stream_index == stream_->index) return true;
+    if (packet.stream_index != stream_->index) continue;
+    if (!segmented()) return true;
+    // A playlist comes in bursts. FFmpeg does not tell their length, but none is longer than all so far.
+    constexpr std::chrono::duration<double> kLongestWait(30);
+    const std::chrono::duration<double> frame_time(1 / (fps() > 0 ? fps() : kNominalRate));
+    segment_wait_ = std::min(segment_wait_ + 2 * frame_time, kLongestWait);
+    if (!is_repeat(packet)) return true;
+    restart_clock();
   }
+}
+
+bool Demuxer::segmented() const {
+  const std::string_view format = format_->iformat->name;
+  return network_ && (format == "hls" || format == "dash");
+}
+
+/// FFmpeg reports a playlist that was finished, and one that cannot be fetched, alike.
+bool Demuxer::playlist_has_ended() const try {
+  return !Demuxer(spec_, {.timeout = timeout_, .stop = stop_}).live();
+} catch (const Error&) {
+  return false;
+}
+
+/// A playlist that is opened again starts some segments back.
+bool Demuxer::is_repeat(const AVPacket& packet) {
+  constexpr std::size_t kRemembered = 1 << 14;
+  if (!packets_seen_) return false;
+  const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
+  const std::size_t hash = std::hash<std::string_view>()(bytes) ^ static_cast<std::size_t>(packet.pts);
+  if (!caught_up_ && std::ranges::count(*packets_seen_, hash) > 0) return true;
+  caught_up_ = true;
+  if (live()) packets_seen_->push_back(hash);
+  if (packets_seen_->size() > kRemembered) packets_seen_->pop_front();
+  return false;
 }
 
 bool Demuxer::seek(i64 timestamp) {
@@ -146,9 +185,8 @@ bool Demuxer::live() const {
   const bool has_duration =
       format_->duration > 0 || (format_->nb_streams > 0 && format_->streams[0]->nb_frames > 0);
   // A playlist has a size even when what it lists is live.
-  const bool has_size =
-      format_->pb != nullptr && format_->iformat != av_find_input_format("hls") && avio_size(format_->pb) > 0;
-  return network_ && !has_duration && !has_size;
+  const bool has_size = format_->pb != nullptr && !segmented() && avio_size(format_->pb) > 0;
+  return network_ && !has_duration && !has_size && !playlist_ended_;
 }
 
 bool Demuxer::seekable() const {
@@ -171,7 +209,9 @@ bool Demuxer::ended_early() const {
          reached_s_ + slack_s < duration_s();
 }
 
-void Demuxer::restart_clock() { deadline_ = Clock::now() + timeout_; }
+void Demuxer::restart_clock() {
+  deadline_ = Clock::now() + timeout_ + std::chrono::duration_cast<Clock::duration>(segment_wait_);
+}
 
 void Demuxer::fail(int error) const {
   if (!network_) {
@@ -180,10 +220,10 @@ void Demuxer::fail(int error) const {
                     "frames give --raw WxH:TYPE",
                     name_, describe_libav(error)));
   }
-  const std::string cause =
-      Clock::now() > deadline_
-          ? fmt::format("timed out after {} s", static_cast<double>(timeout_.count()) / 1000)
-          : describe_libav(error);
+  const std::string cause = Clock::now() > deadline_
+                                ? fmt::format("timed out after {:.3g} s",
+                                              std::chrono::duration<double>(timeout_ + segment_wait_).count())
+                                : describe_libav(error);
   throw Error(fmt::format("{}: cannot read the stream: {}; {}", name_, cause, network_remedy(error)));
 }
 

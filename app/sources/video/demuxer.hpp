@@ -5,7 +5,8 @@
 
 namespace voxscope {
 
-/// The packets of the main video stream of a file or URL. No call waits longer than the time-out.
+/// The packets of the main video stream of a file or URL. No call waits longer than the time-out,
+/// but for the next segment of a playlist.
 class Demuxer {
  public:
   Demuxer(const std::string& spec, const SourceOptions& options);
@@ -22,7 +23,7 @@ class Demuxer {
   /// 0 if unknown.
   double fps() const;
   double duration_s() const;
-  /// A stream with no stated end.
+  /// A stream with no stated end. A playlist can state one later, and is then no longer live.
   bool live() const;
   bool seekable() const;
   /// Whether each packet is one frame with a timestamp of its own. Broadcast and bare streams may be cut
@@ -35,14 +36,20 @@ class Demuxer {
   void open(const std::string& url);
   void open_download(const std::string& url);
   void find_stream();
+  bool segmented() const;
+  bool playlist_has_ended() const;
+  bool is_repeat(const AVPacket& packet);
   void restart_clock();
   [[noreturn]] void fail(int error) const;
 
-  std::string name_;
+  std::string spec_, name_;
   bool network_;
   std::chrono::milliseconds timeout_;
   std::stop_token stop_;
+  std::shared_ptr<std::deque<std::size_t>> packets_seen_;
   std::chrono::steady_clock::time_point deadline_;
+  std::chrono::duration<double> segment_wait_{};  ///< What a playlist may take beyond the time-out.
+  bool caught_up_ = false, playlist_ended_ = false;
   Libav<AVFormatContext> format_;
   AVStream* stream_ = nullptr;
   double reached_s_ = 0;  ///< The end of the latest packet of any stream.

@@ -121,7 +121,7 @@ class VideoSource final : public Source {
 
   Slot produce(i64 index) override {
     const bool ended = held_ < index && !advance();
-    if (ended && info_.endless && !options_.stop.stop_requested())
+    if (ended && demuxer().live() && !options_.stop.stop_requested())
       throw Error(
           fmt::format("{}: the server closed the stream; check that it is still running", info_.name));
     warn_of_faults(*decoder_, ended);

@@ -1,7 +1,11 @@
+# A pretend driver with the habits of real cameras, which needs no virtual machine.
+target_sources(voxscope-sources-tests PRIVATE pretend_camera.cpp pretend_driver_test.cpp pretend_pixels_test.cpp)
+target_link_options(voxscope-sources-tests PRIVATE LINKER:--wrap=open,--wrap=ioctl)
+
 # These run inside a virtual machine with the kernel's V4L2 test driver. Booting is slow, so they are
 # one CTest test, and sanitized builds leave it out.
 add_executable(voxscope-camera-tests camera_test.cpp loopback_test.cpp)
-target_link_libraries(voxscope-camera-tests PRIVATE voxscope_sources voxscope_test_support GTest::gtest_main
+target_link_libraries(voxscope-camera-tests PRIVATE voxscope_outputs voxscope_test_support GTest::gtest_main
   OpenCV::core OpenCV::imgcodecs)
 add_dependencies(voxscope-camera-tests voxscope)
 

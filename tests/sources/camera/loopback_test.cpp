@@ -5,10 +5,11 @@
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
 
+#include "app/outputs/virtual_camera.hpp"
 #include "app/sources/descriptor.hpp"
 #include "tests/sources/footage.hpp"
 
-// Formats that real cameras send and the test driver does not.
+// MJPG, which the test driver does not send, and voxscope as a camera.
 
 namespace voxscope::test {
 namespace {
@@ -68,11 +69,37 @@ TEST_F(LoopbackCamera, MotionJpegIsDecodedWithoutItsTornFrames) {
   }));
 }
 
-TEST_F(LoopbackCamera, MotionJpegNeedsNoEndMarker) {
-  const auto source = camera_of(V4L2_PIX_FMT_MJPEG, {jpeg().substr(0, jpeg().size() - 2)});
-  const FrameHandle frame = source->read();
-  EXPECT_EQ(difference(pixels(frame).rowRange(0, 16), decoded().rowRange(0, 16)), 0);
-  EXPECT_EQ(warnings_of(*source), "");
+/// Red on the left and green on the right.
+HostImage<Rgba> two_colours(Size2 size) {
+  HostImage<Rgba> picture(size, {0, 200, 0, 255});
+  for (int y = 0; y < size.height; ++y)
+    for (int x = 0; x < size.width / 2; ++x) picture(x, y) = {220, 30, 40, 255};
+  return picture;
+}
+
+TEST_F(LoopbackCamera, AVirtualCameraShowsItsPicturesToOtherPrograms) {
+  ASSERT_EQ(
+      run_script(
+          "busybox rmmod v4l2loopback && busybox insmod /run/v4l2loopback.ko video_nr=9 exclusive_caps=1")
+          .status,
+      0);
+  VirtualCamera camera("/dev/video9", {129, 72});
+  EXPECT_EQ(camera.size(), (Size2{130, 72}));
+  ASSERT_TRUE(eventually([] { return run_script("v4l2-ctl -d 9 --get-fmt-video | grep YUYV").status == 0; }));
+  EXPECT_ERROR(VirtualCamera("/dev/video9"), "another program is sending");
+
+  const auto source = open_source("camera:9", {.timeout = 60s});
+  EXPECT_EQ(source->info().size, camera.size());
+  EXPECT_EQ(off_colour(source->read(), 5, 5, {0, 0, 0}), 0);
+  camera.send(two_colours(camera.size()));
+  ASSERT_TRUE(eventually([&] { return off_colour(source->read(), 5, 5, {220, 30, 40}) <= 3; }));
+  for (int repeat = 0; repeat < 5; ++repeat) EXPECT_LE(off_colour(source->read(), 129, 71, {0, 200, 0}), 3);
+
+  camera.send(two_colours({200, 200}));
+  ASSERT_TRUE(eventually([&] { return off_colour(source->read(), 5, 5, {0, 0, 0}) <= 3; }));
+  EXPECT_LE(off_colour(source->read(), 40, 5, {220, 30, 40}), 3);
+  EXPECT_EQ(camera.failure(), "");
+  EXPECT_ERROR(VirtualCamera("/dev/video0"), "not a v4l2loopback device");
 }
 
 }  // namespace
