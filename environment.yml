@@ -25,12 +25,15 @@ dependencies:
   - imgui
   - libgl-devel
   - libglu
+  - libheif
   - libjpeg-turbo
   - libopencv
   - libtiff
   - nlohmann_json
+  - pugixml
   - tbb-devel
   - zlib
   - gmock
   - gtest
   - py-opencv
+  - tifffile

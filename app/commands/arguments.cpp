@@ -122,7 +122,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   analyze->add_option("--labels", arguments.labels, "Write each frame's labels as a 32-bit TIFF.")
       ->option_text("out/%05d.tif");
   add_source(*analyze, arguments, true,
-             {"General", "Camera", "Input", "Segments", "Clean-up", "Tracks", "OCT"});
+             {"General", "Camera", "File", "Input", "Segments", "Clean-up", "Tracks", "OCT"});
   for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
     analyze->get_option(flag)->group("");
 
@@ -137,7 +137,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   CLI::App* info = add("info", "Describe a source: its kind, size, type and values.");
   add_json(info);
-  add_source(*info, arguments, true, {"Camera"});
+  add_source(*info, arguments, true, {"Camera", "File"});
 
   add_json(add("sources", "List the cameras and their modes.")->footer(""));
 

@@ -96,7 +96,8 @@ int run_command(const Arguments& arguments) {
   check_usable(options.settings);
   warn_of_idle_flags(arguments, options);
   // analyze takes the pages as frames whatever the view, and their source has its own warning.
-  if (const auto problem = name == "analyze" ? std::nullopt : mixed_slices(options)) print_problem(*problem);
+  if (name != "analyze")
+    for (const Problem& note : volume_notes(options)) print_problem(note);
   save_if_asked(arguments, options);
   if (name == "render") return run_render(options, arguments.output, size);
   if (name == "export") return run_export(options, arguments.output);

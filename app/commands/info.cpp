@@ -8,6 +8,7 @@
 #include "app/engine/json_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -56,6 +57,19 @@ struct FrameValues {
   }
 };
 
+/// Each number through its shortest text, so that 0.1 does not come out as 0.10000000149, nor 1 as 1.0.
+template <class T>
+Json json_of(Vec3<T> vector) {
+  return Json::parse(fmt::format("[{}, {}, {}]", vector.x, vector.y, vector.z));
+}
+
+/// Adds what only some files state.
+void add_calibration(Json& facts, const std::string& unit, double interval_s, int channels) {
+  if (!unit.empty()) facts["unit"] = unit;
+  if (interval_s > 0) facts["interval_s"] = interval_s;
+  if (channels > 1) facts["channels"] = channels;
+}
+
 Json describe_frames(const CommonOptions& options) {
   const std::unique_ptr<Source> source = open_source(options.source, source_options(options));
   const SourceInfo& info = source->info();
@@ -81,7 +95,10 @@ Json describe_frames(const CommonOptions& options) {
              {"size", {info.size.width, info.size.height}},
              {"type", name_of(info.format)}};
   facts["frames"] = frames ? Json(*frames) : Json();
-  facts["fps"] = info.fps > 0 ? Json(info.fps) : Json();
+  facts["fps"] = info.fps > 0 ? Json(info.fps) : (info.interval_s > 0 ? Json(1 / info.interval_s) : Json());
+  if (info.spacing) facts["spacing"] = json_of(*info.spacing);
+  add_calibration(facts, info.unit, info.interval_s,
+                  is_colour(info.format) && info.channels == 3 ? 1 : info.channels);
   if (info.kind == SourceKind::Stack && frames) {
     facts["size"].push_back(*frames);
     facts["voxels"] = info.size.area() * *frames;
@@ -93,30 +110,37 @@ Json describe_frames(const CommonOptions& options) {
   return facts;
 }
 
-Json describe_volume(const std::string& file) {
-  const Volume volume = read_volume(file);
+Json describe_volume(const CommonOptions& options) {
+  const Volume volume = read_volume(options.source, options.settings.file.channel);
   const VolumeStatistics statistics = statistics_of(volume);
   const auto json = [](const VolumeStatistics::Number& number) {
     return std::visit([](auto value) { return Json(value); }, number);
   };
-  // Through its shortest text, so that 0.1 does not come out as 0.10000000149.
-  const auto side = [](float value) { return Json::parse(fmt::format("{}", value)); };
-  return {{"kind", volume.palette.empty() ? "volume" : "voxels"},
-          {"size", {volume.size.x, volume.size.y, volume.size.z}},
-          {"type", name_of(volume.type)},
-          {"spacing", {side(volume.spacing.x), side(volume.spacing.y), side(volume.spacing.z)}},
-          {"voxels", statistics.voxels},
-          {"min", json(statistics.min)},
-          {"max", json(statistics.max)},
-          {"sum", json(statistics.sum)}};
+  Json facts{{"kind", volume.palette.empty() ? "volume" : "voxels"},
+             {"size", {volume.size.x, volume.size.y, volume.size.z}},
+             {"type", name_of(volume.type)},
+             {"spacing", json_of(volume.spacing)}};
+  const std::optional<float> fps = options.settings.file.fps;
+  add_calibration(facts, volume.unit, fps ? 1 / as_written(*fps) : volume.interval_s, volume.channels);
+  if (const std::optional<VolumeSpace>& space = volume.space) {
+    if (!space->name.empty()) facts["space"] = space->name;
+    for (const Vec3<double> direction : space->directions) facts["directions"].push_back(json_of(direction));
+    if (space->origin) facts["origin"] = json_of(*space->origin);
+  }
+  facts["voxels"] = statistics.voxels;
+  facts["min"] = json(statistics.min);
+  facts["max"] = json(statistics.max);
+  facts["sum"] = json(statistics.sum);
+  return facts;
 }
 
 std::string plain_text(const Json& facts) {
   std::string text;
   for (const auto& [key, value] : facts.items()) {
     std::string shown;
+    const char* separator = key == "size" || key == "spacing" ? " x " : ", ";
     for (const Json& part : value)
-      shown += (shown.empty() ? "" : " x ") + (part.is_string() ? part.get<std::string>() : part.dump());
+      shown += (shown.empty() ? "" : separator) + (part.is_string() ? part.get<std::string>() : part.dump());
     if (!shown.empty()) text += fmt::format("{:<17}{}\n", key, shown);
   }
   return text;
@@ -125,7 +149,7 @@ std::string plain_text(const Json& facts) {
 }  // namespace
 
 int run_info(const CommonOptions& options, bool json) {
-  const Json facts = opens_as_volume(options) ? describe_volume(options.source) : describe_frames(options);
+  const Json facts = opens_as_volume(options) ? describe_volume(options) : describe_frames(options);
   print_result(json ? json_text(facts) : plain_text(facts));
   return 0;
 }

@@ -1,7 +1,8 @@
 #include "app/common/options.hpp"
 
+#include "app/formats/file_format.hpp"
 #include "app/formats/output_file.hpp"
-#include "app/formats/tiff.hpp"
+#include "app/formats/stack_reader.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/picture.hpp"
 #include "core/text.hpp"
@@ -16,17 +17,27 @@ bool opens_as_volume(const CommonOptions& options) {
   if (std::error_code ignored; !fs::exists(file, ignored)) return false;
   const bool stacked =
       options.settings.view == View::Volume && !options.settings.oct.enabled && options.frames == 0;
-  return options.raw.empty() && (is_volume_file(file) || (stacked && is_tiff_file(file)));
+  const FileFormat format = format_of(file);
+  return options.raw.empty() && !fs::is_directory(file) &&
+         (format.is_volume() || (stacked && format.is_stack()));
+}
+
+std::vector<Problem> volume_notes(const CommonOptions& options) {
+  if (!opens_as_volume(options) || !format_of(options.source).is_stack()) return {};
+  std::vector<Problem> notes =
+      open_stack(options.source, {.channel = options.settings.file.channel, .as_volume = true})
+          ->facts()
+          .notes;
+  for (Problem& note : notes) {
+    note.stage = "open";
+    note.explanation = options.source + ": " + note.explanation;
+  }
+  return notes;
 }
 
 std::optional<Problem> mixed_slices(const CommonOptions& options) {
-  if (!opens_as_volume(options) || !is_tiff_file(options.source) ||
-      !TiffReader(options.source).is_interleaved())
-    return std::nullopt;
-  return Problem{.severity = Severity::Warning,
-                 .stage = "open",
-                 .explanation = options.source + ": its pages alternate between channels, slices or times",
-                 .remedy = "split them and open one"};
+  const std::vector<Problem> notes = volume_notes(options);
+  return notes.empty() ? std::nullopt : std::optional(notes.back());
 }
 
 SourceOptions source_options(const CommonOptions& options) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "app/sources/source.hpp"
 #include "core/settings.hpp"
@@ -18,9 +19,11 @@ struct CommonOptions {
   Settings settings;
 };
 
-/// Whether the source is read whole, as a volume: a volume file, or a TIFF with `--view volume`.
+/// Whether the source is read whole, as a volume: a volume file, or a TIFF or FITS file with `--view volume`.
 bool opens_as_volume(const CommonOptions& options);
-/// A warning if it does so although its pages are no single sequence of slices.
+/// What reading it so leaves out or guesses.
+std::vector<Problem> volume_notes(const CommonOptions& options);
+/// The last of them.
 std::optional<Problem> mixed_slices(const CommonOptions& options);
 SourceOptions source_options(const CommonOptions& options);
 

@@ -1,6 +1,10 @@
 find_package(BZip2 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 voxscope_layer(voxscope_formats)
-target_link_libraries(voxscope_formats PUBLIC voxscope_core PRIVATE BZip2::BZip2 TIFF::TIFF ZLIB::ZLIB)
+target_link_libraries(voxscope_formats PUBLIC voxscope_core
+  PRIVATE BZip2::BZip2 nlohmann_json::nlohmann_json pugixml::pugixml TIFF::TIFF ZLIB::ZLIB)
+set_source_files_properties(tiff_description.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -3,185 +3,194 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <cmath>
-#include <cstring>
-#include <limits>
+#include <algorithm>
+#include <set>
+#include <tuple>
 
-#include "app/formats/input_file.hpp"
-#include "app/formats/tiff_file.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "app/formats/tiff_description.hpp"
 
 namespace voxscope {
 namespace {
 
-/// A number in the description that ImageJ gives the first page, such as "spacing=0.5".
-std::optional<float> imagej_number(const TiffFile& file, std::string_view key) {
-  const std::string_view description = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  if (!description.starts_with("ImageJ=")) return std::nullopt;
-  for (const std::string_view line : words_of(description))
-    if (line.starts_with(key)) return number_in<float>(line.substr(key.size()));
-  return std::nullopt;
-}
+using Samples = TiffDescription::Samples;
 
-/// The longest of the sequences that OME's description of the first page lists, or nothing without one.
-std::optional<int> longest_ome_sequence(const TiffFile& file) {
-  const std::string_view description = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  std::optional<int> longest;
-  for (const std::string_view attribute : {" SizeC=\"", " SizeZ=\"", " SizeT=\""}) {
-    const std::size_t at = description.find(attribute);
-    if (at == std::string_view::npos) continue;
-    const std::string_view rest = description.substr(at + attribute.size());
-    longest = std::max(longest, number_in<int>(rest.substr(0, rest.find('"'))));
+/// Chooses, among a file's pages and their samples, the pictures of one sequence.
+class TiffReader final : public StackReader {
+ public:
+  TiffReader(const std::filesystem::path& file, const StackChoice& choice)
+      : StackReader(file.string()), file_(open(file.c_str(), O_RDONLY | O_CLOEXEC), file, "rm") {
+    list_pages();
+    turn_to(0);
+    TiffDescription description = describe_tiff(file_, static_cast<int>(offsets_.size()));
+    values_ = description.values;
+    facts_ = std::move(description.facts);
+    place_pages(description);
+    choose_channel(description, choice);
+    std::ranges::stable_sort(pictures_, {}, [](const Picture& picture) {
+      return std::tuple(picture.place.series, picture.place.time, picture.place.slice);
+    });
+    choose_sequence(choice.as_volume);
+    time_pictures();
   }
-  return longest;
-}
 
-/// Without a distance between slices, a resolution says nothing about a voxel's shape.
-Vec3f spacing_of(const TiffFile& file) {
-  const Vec3f spacing{1 / file.tag<float>(TIFFTAG_XRESOLUTION, 1),
-                      1 / file.tag<float>(TIFFTAG_YRESOLUTION, 1),
-                      std::abs(imagej_number(file, "spacing=").value_or(0))};
-  const bool known = std::isnormal(spacing.x) && std::isnormal(spacing.y) && std::isnormal(spacing.z);
-  return known ? spacing : Vec3f{1, 1, 1};
-}
+  int count() const override { return static_cast<int>(pictures_.size()); }
+  PlaneLayout layout(int index) override {
+    return page(pictures_.at(index).page).layout(pictures_[index].sample);
+  }
 
-PixelFormat format_of(const TiffLayout& layout) {
-  if (layout.type == VoxelType::U8) return layout.channels == 3 ? PixelFormat::Bgr8 : PixelFormat::Grey8;
-  if (layout.type == VoxelType::U16) return layout.channels == 3 ? PixelFormat::Bgr16 : PixelFormat::Grey16;
-  return PixelFormat::Float32;
-}
+ private:
+  struct Picture {
+    int page = 0;
+    PagePlace place;
+    std::optional<int> sample;
+  };
 
-/// The value of a grey pixel, or the luma of a colour one.
-template <class T>
-T grey_at(const T* samples, int channels, std::size_t pixel) {
-  if (channels == 1) return samples[pixel];
-  const T* rgb = samples + pixel * 3;
-  const long double luma = (299.0L * rgb[0] + 587.0L * rgb[1] + 114.0L * rgb[2]) / 1000;
-  // Rounding must not carry white past the type's range.
-  const long double top = std::numeric_limits<T>::max();
-  return static_cast<T>(std::is_integral_v<T> ? lesser(std::round(luma), top) : luma);
-}
+  std::vector<std::byte> decode(int index) override {
+    const Picture& picture = pictures_.at(index);
+    return page(picture.page).decode(picture.sample, offsets_.size() == 1 ? picture.page : 0);
+  }
 
-template <class T>
-void copy_row(const T* samples, const TiffLayout& layout, std::byte* row) {
-  const int width = layout.size.width;
-  if (format_of(layout) == PixelFormat::Float32) {
-    for (int x = 0; x < width; ++x) {
-      const auto value = static_cast<float>(grey_at(samples, layout.channels, x));
-      std::memcpy(row + x * sizeof value, &value, sizeof value);
+  void turn_to(std::size_t index) {
+    if (TIFFCurrentDirOffset(file_.handle()) != offsets_.at(index) &&
+        TIFFSetSubDirectory(file_.handle(), offsets_[index]) == 0)
+      file_.refuse(fmt::format("page {} is damaged", index + 1));
+  }
+
+  TiffPage page(int index) {
+    turn_to(offsets_.size() == 1 ? 0 : index);
+    return {file_, values_};
+  }
+
+  void note(Severity severity, std::string explanation, std::string remedy) {
+    facts_.notes.push_back(
+        {.severity = severity, .explanation = std::move(explanation), .remedy = std::move(remedy)});
+  }
+
+  void list_pages() {
+    TIFF* handle = file_.handle();
+    if (handle == nullptr) file_.refuse("it is not a TIFF, or is truncated");
+    for (;;) {
+      const bool is_extra =
+          (file_.tag<u32>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+      if (!is_extra) offsets_.push_back(TIFFCurrentDirOffset(handle));
+      if (TIFFLastDirectory(handle) != 0) break;
+      if (TIFFReadDirectory(handle) == 0)
+        file_.refuse(fmt::format("it is truncated or damaged after page {}", offsets_.size()));
     }
-  } else if (layout.channels == 3) {
-    for (int i = 0; i < width * 3; ++i)
-      std::memcpy(row + i * sizeof(T), samples + i + 2 - i % 3 * 2, sizeof(T));
-  } else {
-    std::memcpy(row, samples, width * sizeof(T));
+    if (!offsets_.empty()) return;
+    u16 count = 0;
+    if (const u64* hidden = nullptr; TIFFGetField(handle, TIFFTAG_SUBIFD, &count, &hidden) != 0)
+      throw Error(
+          name_ +
+          ": it lists only a preview, as camera raw files such as DNG and NEF do; export it as a TIFF");
+    offsets_.push_back(TIFFCurrentDirOffset(handle));
   }
-}
+
+  void place_pages(const TiffDescription& description) {
+    constexpr i64 kMostUnlisted = 1 << 22;
+    const i64 pages = greater(std::ssize(offsets_), description.stated_pages);
+    // Past 4 GiB, ImageJ lists only the first page.
+    if (pages > std::ssize(offsets_) &&
+        (offsets_.size() > 1 || pages > kMostUnlisted || !page(0).starts_run_of(pages)))
+      file_.refuse(fmt::format("it is truncated: it lists {} of its {} pages", offsets_.size(), pages));
+    for (int index = 0; index < pages; ++index)
+      pictures_.push_back({index, description.places.empty() ? place_along(description.axes, index)
+                                                             : description.places[index]});
+  }
+
+  void take_samples_as_pictures(int samples) {
+    std::vector<Picture> all;
+    for (const Picture& picture : pictures_)
+      for (int sample = 0; sample < samples; ++sample) all.push_back({picture.page, picture.place, sample});
+    pictures_ = std::move(all);
+  }
+
+  /// Channels are counted through a page's samples, and then through the pages that are channels.
+  void choose_channel(const TiffDescription& description, const StackChoice& choice) {
+    constexpr int kMostUnnamedChannels = 3;
+    const TiffPage first = page(0);
+    std::set<i64> paged;
+    for (const Picture& picture : pictures_) paged.insert(picture.place.channel);
+    const Samples kind = first.samples() > 1 ? description.samples : Samples::AsTagged;
+    const int samples = kind == Samples::Pictures ? 1 : first.samples();
+    const bool is_colour = first.is_colour() && (kind == Samples::AsTagged || kind == Samples::Unnamed);
+    facts_.channels = static_cast<int>(lesser<std::size_t>(paged.size() * samples, 1 << 30));
+    check_channel(choice.channel, facts_.channels, name_);
+    if (kind == Samples::Pictures) take_samples_as_pictures(first.samples());
+
+    // Where channels are all that a file has, they are often a stack that was saved without axes.
+    const bool by_sample = pictures_.size() == 1 && samples > 1 &&
+                           (kind == Samples::Unnamed ? choice.as_volume || !is_colour
+                                                     : choice.as_volume && !is_colour && !first.has_alpha());
+    const bool by_page =
+        paged.size() > 1 && paged.size() == pictures_.size() &&
+        (choice.as_volume || (!description.names_channels && paged.size() > kMostUnnamedChannels));
+    if (!choice.channel && (by_sample || by_page)) {
+      if (by_sample) take_samples_as_pictures(samples);
+      return note(Severity::Note,
+                  fmt::format("it has {} channels and no other axis, so they are taken as {}",
+                              pictures_.size(), choice.as_volume ? "slices" : "frames"),
+                  "--channel chooses one");
+    }
+
+    const int channel = choice.channel.value_or(1) - 1;
+    const i64 kept = *std::next(paged.begin(), channel / samples);
+    std::erase_if(pictures_, [&](const Picture& picture) { return picture.place.channel != kept; });
+    if (samples > 1 && (choice.channel || !is_colour))
+      for (Picture& picture : pictures_) picture.sample = channel % samples;
+    if (choice.channel || facts_.channels <= (is_colour ? 3 : 1)) return;
+    if (kind == Samples::Unnamed && is_colour && pictures_.size() == 1) {
+      note(Severity::Warning,
+           fmt::format("its {} planes are tagged as colours, so only three are read", samples),
+           "--view volume stacks them all, and --channel chooses one");
+    } else {
+      note(Severity::Note,
+           fmt::format("it has {} channels, and {}", facts_.channels,
+                       is_colour ? "the first three are read as colour" : "the first is read"),
+           "--channel chooses another");
+    }
+  }
+
+  void choose_sequence(bool as_volume) {
+    const PagePlace first = pictures_.front().place;
+    const auto is_later = [&](const Picture& picture) {
+      return picture.place.series != first.series || picture.place.time != first.time;
+    };
+    const i64 slices = std::ranges::find_if(pictures_, is_later) - pictures_.begin();
+    if (slices == count() || pictures_[slices - 1].place.slice == first.slice) return;
+    note(Severity::Warning,
+         fmt::format("it holds several times or series of {} slices, and {}", slices,
+                     as_volume ? "only the first is read" : "each slice is taken as a frame"),
+         "split them and open one");
+    if (as_volume) pictures_.resize(slices);
+    facts_.interval_s = as_volume ? 0 : facts_.interval_s / static_cast<double>(slices);
+  }
+
+  /// OME may give the time at which each picture was taken.
+  void time_pictures() {
+    const PagePlace &first = pictures_.front().place, &last = pictures_.back().place;
+    if (first.time == last.time) return;
+    std::vector<double> times;
+    for (const Picture& picture : pictures_) {
+      if (!picture.place.time_s || !first.time_s) return;
+      const double time = *picture.place.time_s - *first.time_s;
+      if (!times.empty() && (time <= times.back() || time > 1e15)) return;
+      times.push_back(time);
+    }
+    facts_.interval_s = times.back() / (count() - 1);
+    facts_.times_s = std::move(times);
+  }
+
+  TiffFile file_;
+  std::vector<u64> offsets_;  ///< Of the listed pages, since finding a page by number walks all before it.
+  TiffValues values_;
+  std::vector<Picture> pictures_;
+};
 
 }  // namespace
 
-struct TiffReader::State {
-  explicit State(const std::filesystem::path& path)
-      : file(open(path.c_str(), O_RDONLY | O_CLOEXEC), path, "rm") {}
-
-  void turn_to(int index) {
-    if (TIFFCurrentDirOffset(file.handle()) != pages.at(index) &&
-        TIFFSetSubDirectory(file.handle(), pages[index]) == 0)
-      file.refuse(fmt::format("page {} is damaged", index + 1));
-  }
-
-  TiffFile file;
-  std::vector<u64> pages;  ///< Their offsets, since finding a page by number walks all before it.
-};
-
-TiffReader::TiffReader(const std::filesystem::path& file) {
-  check_input(file);
-  state_ = std::make_unique<State>(file);
-  const TiffFile& tiff = state_->file;
-  TIFF* handle = tiff.handle();
-  if (handle == nullptr) tiff.refuse("it is not a TIFF, or is truncated");
-  const float announced = imagej_number(tiff, "images=").value_or(0);
-  for (;;) {
-    const bool is_thumbnail = (tiff.tag<u32>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
-    if (!is_thumbnail) state_->pages.push_back(TIFFCurrentDirOffset(handle));
-    if (TIFFLastDirectory(handle) != 0) break;
-    if (TIFFReadDirectory(handle) == 0)
-      tiff.refuse(fmt::format("it is truncated or damaged after page {}", page_count()));
-  }
-  if (state_->pages.empty()) state_->pages.push_back(TIFFCurrentDirOffset(handle));
-  if (announced > static_cast<float>(page_count())) {
-    throw Error(
-        fmt::format("{}: it lists {} of its {} pages, as ImageJ does past 4 GiB; save it as NRRD or BigTIFF",
-                    tiff.name(), page_count(), announced));
-  }
-}
-
-TiffReader::~TiffReader() = default;
-
-int TiffReader::page_count() const { return static_cast<int>(state_->pages.size()); }
-
-bool TiffReader::is_interleaved() {
-  state_->turn_to(0);
-  const auto has_many = [&](std::string_view key) {
-    return imagej_number(state_->file, key).value_or(1) > 1;
-  };
-  // OME counts over a whole set of files, each of which may well hold a single sequence.
-  return has_many("channels=") || (has_many("slices=") && has_many("frames=")) ||
-         page_count() > longest_ome_sequence(state_->file).value_or(page_count());
-}
-
-TiffReader::Page TiffReader::page(int index) {
-  state_->turn_to(index);
-  const TiffLayout layout = tiff_layout(state_->file);
-  return {layout.size, format_of(layout)};
-}
-
-void TiffReader::read_page(int index, std::byte* pixels, std::size_t pitch) {
-  state_->turn_to(index);
-  const TiffLayout layout = tiff_layout(state_->file);
-  const std::vector<std::byte> samples = decode_tiff_page(state_->file);
-  with_voxel_type(layout.type, [&](auto zero) {
-    const auto* from = reinterpret_cast<const decltype(zero)*>(samples.data());
-    for (int y = 0; y < layout.size.height; ++y, from += layout.size.width * layout.channels)
-      copy_row(from, layout, pixels + y * pitch);
-  });
-}
-
-Volume TiffReader::read_stack() {
-  const TiffFile& file = state_->file;
-  state_->turn_to(0);
-  const TiffLayout layout = tiff_layout(file);
-  check_volume_size(layout.size.width, layout.size.height, page_count(), layout.type, file.name());
-  if (imagej_number(file, "channels=").value_or(1) > 1)
-    throw Error(
-        fmt::format("{}: its pages alternate between channels; split them and open one", file.name()));
-  Volume volume{.size = {layout.size.width, layout.size.height, page_count()},
-                .type = layout.type,
-                .spacing = spacing_of(file),
-                .is_picture_stack = true};
-  for (int index = 1; index < page_count(); ++index) {
-    state_->turn_to(index);
-    if (tiff_layout(file) != layout) {
-      throw Error(fmt::format("{}: page {} differs from the first in size or type; stack pages of one kind",
-                              file.name(), index + 1));
-    }
-  }
-  for (int index = 0; index < page_count(); ++index) {
-    state_->turn_to(index);
-    std::vector<std::byte> samples = decode_tiff_page(file);
-    if (layout.channels == 3) {
-      with_voxel_type(layout.type, [&](auto zero) {
-        auto* values = reinterpret_cast<decltype(zero)*>(samples.data());
-        for (std::size_t pixel = 0; pixel < layout.size.area(); ++pixel)
-          values[pixel] = grey_at(values, 3, pixel);
-      });
-      samples.resize(samples.size() / 3);
-    }
-    volume.data.reserve(samples.size() * page_count());
-    volume.data.insert(volume.data.end(), samples.begin(), samples.end());
-  }
-  return volume;
+std::unique_ptr<StackReader> open_tiff(const std::filesystem::path& file, const StackChoice& choice) {
+  return std::make_unique<TiffReader>(file, choice);
 }
 
 }  // namespace voxscope

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/volume.hpp"
+#include "core/portable.hpp"
 
 namespace voxscope {
 
@@ -37,21 +37,5 @@ class TiffFile {
   std::string complaint_;
   TIFF* handle_ = nullptr;
 };
-
-/// The current page as `decode_tiff_page` gives it.
-struct TiffLayout {
-  Size2 size;  ///< Upright.
-  VoxelType type = VoxelType::U8;
-  int channels = 1;  ///< Grey, or red, green and blue.
-  bool operator==(const TiffLayout&) const = default;
-
-  std::size_t bytes() const { return size.area() * channels * bytes_per_voxel(type); }
-};
-
-/// Throws an Error if the current page is past the limits or reaches beyond the file's end.
-TiffLayout tiff_layout(const TiffFile& file);
-
-/// The current page's upright samples, with no padding.
-std::vector<std::byte> decode_tiff_page(const TiffFile& file);
 
 }  // namespace voxscope

@@ -1,77 +1,67 @@
+#include "app/formats/tiff_page.hpp"
+
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstring>
-#include <optional>
-
-#include "app/formats/tiff_file.hpp"
-#include "core/error.hpp"
-#include "core/frame.hpp"
+#include <span>
 
 namespace voxscope {
 namespace {
 
 constexpr std::string_view kDamaged = "a page is truncated or damaged";
+constexpr std::string_view kPlainKinds = "save it as 8, 16 or 32-bit grey or RGB";
 
-int photometric(const TiffFile& file) { return file.tag<u16>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK); }
-int samples_per_pixel(const TiffFile& file) { return file.tag<u16>(TIFFTAG_SAMPLESPERPIXEL, 1); }
 int orientation(const TiffFile& file) { return file.tag<u16>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT); }
-bool is_grey(const TiffFile& file) { return photometric(file) <= PHOTOMETRIC_MINISBLACK; }
+int compression(const TiffFile& file) { return file.tag<u16>(TIFFTAG_COMPRESSION, COMPRESSION_NONE); }
+u64 length_of(const TiffFile& file) { return TIFFGetSizeProc(file.handle())(TIFFClientdata(file.handle())); }
 
-Size2 stored_size(const TiffFile& file) {
-  const i64 width = file.tag<u32>(TIFFTAG_IMAGEWIDTH);
-  const i64 height = file.tag<u32>(TIFFTAG_IMAGELENGTH);
-  check_frame_size(width, height, file.name());
-  return {static_cast<int>(width), static_cast<int>(height)};
+/// The smallest type that holds such samples.
+std::optional<VoxelType> type_for(int format, int bits) {
+  using enum VoxelType;
+  if (format == SAMPLEFORMAT_IEEEFP && (bits == 16 || bits == 32)) return F32;
+  if (format == SAMPLEFORMAT_IEEEFP) return bits == 64 ? std::optional(F64) : std::nullopt;
+  if (format > SAMPLEFORMAT_VOID || bits < 1 || (bits > 32 && bits != 64)) return std::nullopt;
+  const std::array types =
+      format == SAMPLEFORMAT_INT ? std::array{I8, I16, I32, I64} : std::array{U8, U16, U32, U64};
+  return types.at(std::bit_width(static_cast<unsigned>(bits - 1) / 8));
 }
 
-/// The type of samples that can be taken as they are. libtiff turns the rest into 8-bit colour.
-std::optional<VoxelType> plain_type(const TiffFile& file) {
-  if (!is_grey(file) && (photometric(file) != PHOTOMETRIC_RGB || samples_per_pixel(file) < 3))
-    return std::nullopt;
-  const int format = file.tag<u16>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-  char letter = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID ? 'u' : '?';
-  if (format == SAMPLEFORMAT_INT) letter = 'i';
-  if (format == SAMPLEFORMAT_IEEEFP) letter = 'f';
-  const std::string name = letter + std::to_string(file.tag<u16>(TIFFTAG_BITSPERSAMPLE, 1));
-  for (int type = 0; type <= static_cast<int>(VoxelType::F64); ++type)
-    if (name_of(static_cast<VoxelType>(type)) == name) return static_cast<VoxelType>(type);
-  return std::nullopt;
+float from_half(u32 half) {
+  const int exponent = static_cast<int>(half >> 10 & 31);
+  const auto fraction = static_cast<float>(half & 1023);
+  float size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
+  return (half & 0x8000) != 0 ? -size : size;
 }
 
-/// Strips are tiles as wide as the page.
-struct Blocks {
-  bool tiled;
-  i64 width, height, bytes;
-};
-
-Blocks blocks_of(const TiffFile& file) {
-  TIFF* handle = file.handle();
-  if (TIFFIsTiled(handle) != 0)
-    return {true, file.tag<u32>(TIFFTAG_TILEWIDTH), file.tag<u32>(TIFFTAG_TILELENGTH), TIFFTileSize(handle)};
-  const Size2 size = stored_size(file);
-  return {false, size.width, lesser<i64>(file.tag<u32>(TIFFTAG_ROWSPERSTRIP, size.height), size.height),
-          TIFFStripSize(handle)};
-}
-
-/// Refuses, before anything is allocated, blocks that the file cannot hold.
-void check_blocks(const TiffFile& file, const TiffLayout& layout) {
-  TIFF* handle = file.handle();
-  const Blocks blocks = blocks_of(file);
-  if (blocks.bytes <= 0 || blocks.width <= 0 || blocks.height <= 0) file.refuse(kDamaged);
-  if (static_cast<std::size_t>(blocks.bytes) > greater<std::size_t>(layout.bytes() * 8, 1 << 26))
-    file.refuse("like a decompression bomb, a tile or strip is far larger than its page");
-  const u64 file_size = TIFFGetSizeProc(handle)(TIFFClientdata(handle));
-  const u32 count = blocks.tiled ? TIFFNumberOfTiles(handle) : TIFFNumberOfStrips(handle);
-  u64 stored = 0;
-  for (u32 block = 0; block < count; ++block) {
-    const u64 bytes = TIFFGetStrileByteCount(handle, block);
-    if (bytes == 0 || bytes > file_size || TIFFGetStrileOffset(handle, block) > file_size - bytes)
-      file.refuse(kDamaged);
-    stored += bytes;
+/// Sample `index` of a row. libtiff has put whole bytes in this machine's order; other sizes are a stream
+/// of bits, the highest first.
+u32 packed_sample(const std::byte* row, i64 index, int bits) {
+  const i64 start = index * bits, end = start + bits;
+  u64 value = 0;
+  if (bits % 8 == 0) {
+    std::memcpy(&value, row + start / 8, bits / 8);
+    return static_cast<u32>(value);
   }
-  const bool uncompressed = file.tag<u16>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
-  if (uncompressed && plain_type(file) && lesser(stored, file_size) < layout.bytes()) file.refuse(kDamaged);
+  for (i64 at = start / 8; at < (end + 7) / 8; ++at) value = value << 8 | std::to_integer<u64>(row[at]);
+  return static_cast<u32>(value >> (-end & 7) & ((u64{1} << bits) - 1));
+}
+
+template <class T>
+T widened(u32 sample, int bits) {
+  if constexpr (std::is_floating_point_v<T>) return from_half(sample);
+  const bool is_negative = std::is_signed_v<T> && sample >> (bits - 1) != 0;
+  return static_cast<T>(is_negative ? sample - (i64{1} << bits) : sample);
+}
+
+template <class T>
+std::span<T> as(std::vector<std::byte>& bytes) {
+  return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
 }
 
 /// Copies `count` pieces of `bytes` each, which lie at different steps on the two sides.
@@ -84,56 +74,9 @@ void copy_spaced(std::byte* to, std::ptrdiff_t to_step, const std::byte* from, s
   for (i64 i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, bytes);
 }
 
-std::vector<std::byte> decode_plain(const TiffFile& file, const TiffLayout& layout) {
-  TIFF* handle = file.handle();
-  const Size2 size = stored_size(file);
-  const Blocks blocks = blocks_of(file);
-  const bool planar = file.tag<u16>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
-  const auto sample = static_cast<i64>(bytes_per_voxel(layout.type));
-  const i64 pixel = sample * layout.channels;
-  const i64 step = planar ? sample : sample * samples_per_pixel(file);
-  std::vector<std::byte> block(blocks.bytes);
-  std::vector<std::byte> samples(layout.bytes());
-  for (int plane = 0; plane < (planar ? layout.channels : 1); ++plane) {
-    for (i64 top = 0; top < size.height; top += blocks.height) {
-      for (i64 left = 0; left < size.width; left += blocks.width) {
-        const i64 rows = lesser(blocks.height, size.height - top);
-        const i64 got = blocks.tiled ? TIFFReadTile(handle, block.data(), left, top, 0, plane)
-                                     : TIFFReadEncodedStrip(handle, TIFFComputeStrip(handle, top, plane),
-                                                            block.data(), blocks.bytes);
-        if (got < rows * blocks.width * step) file.refuse(kDamaged);
-        for (i64 row = 0; row < rows; ++row) {
-          copy_spaced(&samples[((top + row) * size.width + left) * pixel + plane * sample], pixel,
-                      &block[row * blocks.width * step], step, planar ? sample : pixel,
-                      lesser(blocks.width, size.width - left));
-        }
-      }
-    }
-  }
-  const bool is_unsigned = name_of(layout.type).starts_with('u');
-  if (photometric(file) == PHOTOMETRIC_MINISWHITE && is_unsigned)
-    for (std::byte& byte : samples) byte = ~byte;
-  return samples;
-}
-
-std::vector<std::byte> decode_converted(const TiffFile& file, const TiffLayout& layout) {
-  const Size2 size = stored_size(file);
-  std::vector<u32> rgba(size.area());
-  // Asking for the page's own orientation leaves the rows as they are stored.
-  if (TIFFReadRGBAImageOriented(file.handle(), size.width, size.height, rgba.data(), orientation(file), 1) ==
-      0)
-    file.refuse(kDamaged);
-  std::vector<std::byte> samples(layout.bytes());
-  copy_spaced(samples.data(), layout.channels, reinterpret_cast<const std::byte*>(rgba.data()), sizeof(u32),
-              layout.channels, std::ssize(rgba));
-  return samples;
-}
-
-std::vector<std::byte> upright(std::vector<std::byte> stored, const TiffFile& file,
-                               const TiffLayout& layout) {
-  const int turn = orientation(file);
+std::vector<std::byte> upright(std::vector<std::byte> stored, int turn, const PlaneLayout& layout) {
   if (turn == ORIENTATION_TOPLEFT) return stored;
-  const i64 pixel = layout.channels * static_cast<i64>(bytes_per_voxel(layout.type));
+  const i64 pixel = layout.samples * static_cast<i64>(bytes_per_voxel(layout.type));
   const auto [width, height] = layout.size;
   const bool transposed = turn >= ORIENTATION_LEFTTOP;
   const bool from_right = turn % 4 >= 2;
@@ -151,24 +94,247 @@ std::vector<std::byte> upright(std::vector<std::byte> stored, const TiffFile& fi
 
 }  // namespace
 
-TiffLayout tiff_layout(const TiffFile& file) {
-  TiffLayout layout{stored_size(file), plain_type(file).value_or(VoxelType::U8), is_grey(file) ? 1 : 3};
-  if (orientation(file) >= ORIENTATION_LEFTTOP) std::swap(layout.size.width, layout.size.height);
-  const bool is_integer = file.tag<u16>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT) == SAMPLEFORMAT_UINT;
-  std::array<char, 1024> reason{"its samples are of an unusual type"};
-  if (!plain_type(file) && (!is_integer || TIFFRGBAImageOK(file.handle(), reason.data()) == 0)) {
-    throw Error(
-        fmt::format("{}: this kind of TIFF cannot be read: {}; save it as 8, 16 or 32-bit grey or RGB",
-                    file.name(), reason.data()));
+TiffPage::TiffPage(const TiffFile& file, TiffValues values)
+    : file_(file),
+      values_(values),
+      photometric_(file.tag<u16>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)),
+      stored_samples_(file.tag<u16>(TIFFTAG_SAMPLESPERPIXEL, 1)),
+      bits_(file.tag<u16>(TIFFTAG_BITSPERSAMPLE, 1)),
+      is_planar_(file.tag<u16>(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE) {
+  const i64 width = file.tag<u32>(TIFFTAG_IMAGEWIDTH);
+  const i64 height = file.tag<u32>(TIFFTAG_IMAGELENGTH);
+  check_frame_size(width, height, file.name());
+  size_ = {static_cast<int>(width), static_cast<int>(height)};
+  if (TIFFIsCODECConfigured(compression(file)) == 0) {
+    refuse_kind(fmt::format("its compression, number {}, is not in libtiff", compression(file)),
+                "save it with LZW or Deflate, for example with Fiji or tifffile");
   }
-  check_blocks(file, layout);
-  return layout;
+  if (file.tag<u32>(TIFFTAG_IMAGEDEPTH, 1) > 1)
+    refuse_kind("its pages are themselves volumes",
+                "save it with one page per slice, for example with tifffile");
+  choose_coding();
+  TIFF* handle = file.handle();
+  blocks_ = TIFFIsTiled(handle) != 0
+                ? Blocks{true, file.tag<u32>(TIFFTAG_TILEWIDTH), file.tag<u32>(TIFFTAG_TILELENGTH),
+                         TIFFTileSize(handle)}
+                : Blocks{false, width, lesser<i64>(file.tag<u32>(TIFFTAG_ROWSPERSTRIP, height), height),
+                         TIFFStripSize(handle)};
+  check_blocks();
 }
 
-std::vector<std::byte> decode_tiff_page(const TiffFile& file) {
-  const TiffLayout layout = tiff_layout(file);
-  return upright(plain_type(file) ? decode_plain(file, layout) : decode_converted(file, layout), file,
-                 layout);
+void TiffPage::refuse_kind(std::string_view what, std::string_view remedy) const {
+  throw Error(fmt::format("{}: this kind of TIFF cannot be read: {}; {}", file_.name(), what, remedy));
+}
+
+void TiffPage::choose_coding() {
+  const int format = file_.tag<u16>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+  const std::optional<VoxelType> type = type_for(format, bits_);
+  if (!type) {
+    const char* kind = format == SAMPLEFORMAT_IEEEFP ? "floats" : "integers";
+    refuse_kind(fmt::format("its samples are {}-bit {}", bits_,
+                            format > SAMPLEFORMAT_VOID ? "complex numbers" : kind),
+                kPlainKinds);
+  }
+  type_ = *type;
+  values_.have_offset = values_.have_offset && type_ == VoxelType::U16;
+  const bool is_small = type_ == VoxelType::U8 || type_ == VoxelType::U16;
+  if (photometric_ <= PHOTOMETRIC_RGB || (photometric_ == PHOTOMETRIC_PALETTE && values_.are_data)) {
+    is_colour_ = photometric_ == PHOTOMETRIC_RGB && stored_samples_ >= 3;
+  } else if (photometric_ == PHOTOMETRIC_PALETTE && is_small) {
+    coding_ = Coding::Palette;
+  } else if (photometric_ == PHOTOMETRIC_SEPARATED && stored_samples_ >= 4 && is_small && bits_ % 8 == 0) {
+    coding_ = Coding::Cmyk;
+  } else {
+    coding_ = Coding::Libtiff;
+    type_ = VoxelType::U8;
+    std::array<char, 1024> reason{};
+    TIFFRGBAImage image{};
+    if (TIFFRGBAImageBegin(&image, file_.handle(), 1, reason.data()) == 0) {
+      refuse_kind(fmt::format("it has {}-bit samples of photometric interpretation {}", bits_, photometric_),
+                  kPlainKinds);
+    }
+    TIFFRGBAImageEnd(&image);
+  }
+}
+
+u64 TiffPage::raw_bytes() const {
+  const u64 planes = is_planar_ ? stored_samples_ : 1;
+  return (static_cast<u64>(size_.width) * (stored_samples_ / planes) * bits_ + 7) / 8 * size_.height * planes;
+}
+
+// Refuses, before anything is allocated, blocks that the file cannot hold.
+void TiffPage::check_blocks() const {
+  constexpr u64 kMostBlockBytes = u64{1} << 32;
+  TIFF* handle = file_.handle();
+  if (blocks_.bytes <= 0 || blocks_.width <= 0 || blocks_.height <= 0) file_.refuse(kDamaged);
+  if (static_cast<u64>(blocks_.bytes) > clamped<u64>(raw_bytes() * 8, 1 << 26, kMostBlockBytes))
+    file_.refuse("like a decompression bomb, a tile or strip is far larger than its page");
+  const u64 length = length_of(file_);
+  const u32 count = blocks_.tiled ? TIFFNumberOfTiles(handle) : TIFFNumberOfStrips(handle);
+  u64 stored = 0;
+  bool is_sparse = false;
+  for (u32 block = 0; block < count; ++block) {
+    int is_unlisted = 0;
+    const u64 bytes = TIFFGetStrileByteCountWithErr(handle, block, &is_unlisted);
+    const u64 offset = TIFFGetStrileOffset(handle, block);
+    // A tile that was never written is empty.
+    const bool is_empty = bytes == 0 && offset == 0 && blocks_.tiled && is_unlisted == 0;
+    if (!is_empty && (bytes == 0 || bytes > length || offset > length - bytes)) file_.refuse(kDamaged);
+    is_sparse = is_sparse || is_empty;
+    stored += bytes;
+  }
+  const bool is_raw = compression(file_) == COMPRESSION_NONE && coding_ != Coding::Libtiff && !is_sparse;
+  if (is_raw && lesser(stored, length) < raw_bytes()) file_.refuse(kDamaged);
+}
+
+bool TiffPage::has_alpha() const {
+  u16 count = 0;
+  const u16* kinds = nullptr;
+  return samples() == (is_colour_ ? 4 : 2) &&
+         TIFFGetField(file_.handle(), TIFFTAG_EXTRASAMPLES, &count, &kinds) != 0 && count == 1 &&
+         *kinds != EXTRASAMPLE_UNSPECIFIED;
+}
+
+bool TiffPage::starts_run_of(i64 pages) const {
+  const u64 start = TIFFGetStrileOffset(file_.handle(), 0);
+  return compression(file_) == COMPRESSION_NONE && coding_ != Coding::Libtiff && !blocks_.tiled &&
+         TIFFCurrentDirOffset(file_.handle()) < start &&
+         std::cmp_less_equal(pages, (length_of(file_) - start) / raw_bytes());
+}
+
+PlaneLayout TiffPage::layout(std::optional<int> sample) const {
+  if (sample.value_or(0) >= samples()) file_.refuse("its pages do not all have the same channels");
+  VoxelType type = coding_ == Coding::Palette ? VoxelType::U8 : type_;
+  if (values_.have_offset && coding_ == Coding::Plain) type = VoxelType::I16;
+  return {orientation(file_) >= ORIENTATION_LEFTTOP ? Size2{size_.height, size_.width} : size_, type,
+          is_colour_ && !sample ? 3 : 1};
+}
+
+void TiffPage::read_block(u32 index, int later, i64 least, std::vector<std::byte>& block) const {
+  TIFF* handle = file_.handle();
+  i64 got = least;
+  if (later > 0) {
+    got = pread(TIFFFileno(handle), block.data(), least,
+                static_cast<off_t>(TIFFGetStrileOffset(handle, index) + later * raw_bytes()));
+    if (const int sample = bits_ / 8; TIFFIsByteSwapped(handle) != 0 && bits_ % 8 == 0)
+      for (i64 at = 0; at < least; at += sample) std::reverse(block.data() + at, block.data() + at + sample);
+  } else if (TIFFGetStrileByteCount(handle, index) == 0) {
+    std::ranges::fill(block, std::byte{});
+  } else {
+    got = (blocks_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(handle, index, block.data(),
+                                                                       blocks_.bytes);
+  }
+  if (got < least) file_.refuse(kDamaged);
+}
+
+// Gives `count` samples per pixel from sample `first` on, unpacked but otherwise as stored.
+std::vector<std::byte> TiffPage::read_samples(int first, int count, int later) const {
+  TIFF* handle = file_.handle();
+  const auto sample = static_cast<i64>(bytes_per_voxel(type_));
+  const i64 pixel = sample * count;
+  // Each block has `step` samples per pixel, of which `taken` are wanted after `skipped`.
+  const i64 step = is_planar_ ? 1 : stored_samples_, taken = is_planar_ ? 1 : count,
+            skipped = is_planar_ ? 0 : first;
+  const i64 row_bytes = (blocks_.width * step * bits_ + 7) / 8;
+  if (row_bytes > blocks_.bytes / blocks_.height) file_.refuse(kDamaged);
+  const auto copy_row = [&](std::byte* to, const std::byte* row, i64 pixels) {
+    if (bits_ == 8 * sample)
+      return copy_spaced(to, pixel, row + skipped * sample, step * sample, taken * sample, pixels);
+    with_voxel_type(type_, [&]<class T>(T) {
+      for (i64 x = 0; x < pixels; ++x)
+        for (i64 i = 0; i < taken; ++i)
+          reinterpret_cast<T*>(to)[x * count + i] =
+              widened<T>(packed_sample(row, x * step + skipped + i, bits_), bits_);
+    });
+  };
+  std::vector<std::byte> block(blocks_.bytes);
+  std::vector<std::byte> samples(size_.area() * pixel);
+  for (int plane = 0; plane < count / taken; ++plane) {
+    const int stored = is_planar_ ? first + plane : 0;
+    for (i64 top = 0; top < size_.height; top += blocks_.height) {
+      for (i64 left = 0; left < size_.width; left += blocks_.width) {
+        const i64 rows = lesser(blocks_.height, size_.height - top);
+        read_block(blocks_.tiled ? TIFFComputeTile(handle, left, top, 0, stored)
+                                 : TIFFComputeStrip(handle, top, stored),
+                   later, rows * row_bytes, block);
+        for (i64 row = 0; row < rows; ++row) {
+          copy_row(&samples[((top + row) * size_.width + left) * pixel + plane * sample],
+                   &block[row * row_bytes], lesser(blocks_.width, size_.width - left));
+        }
+      }
+    }
+  }
+  return samples;
+}
+
+void TiffPage::restore_values(std::vector<std::byte>& samples) const {
+  const bool inverts =
+      photometric_ == PHOTOMETRIC_MINISWHITE && !values_.are_data && !(bits_ == 1 && values_.is_mask);
+  // Few bits are shades from black to white; more are counts.
+  const bool stretches = bits_ == 1 || ((bits_ == 2 || bits_ == 4) && !values_.are_data);
+  if (!inverts && !stretches && !values_.have_offset) return;
+  with_voxel_type(type_, [&]<class T>(T) {
+    if constexpr (std::is_unsigned_v<T>) {
+      const auto top = static_cast<T>(~u64{} >> (64 - bits_));
+      const auto flipped = static_cast<T>((inverts ? top : 0) ^ (values_.have_offset ? 0x8000 : 0));
+      const auto gain = static_cast<T>(stretches ? 255 / top : 1);
+      for (T& value : as<T>(samples)) value = (value ^ flipped) * gain;
+    }
+  });
+}
+
+// Red, green and blue of a page that stores them some other way.
+std::vector<std::byte> TiffPage::read_colours(int later) const {
+  std::vector<std::byte> colours(layout({}).bytes());
+  if (coding_ == Coding::Libtiff) {
+    std::vector<u32> rgba(size_.area());
+    // Asking for the page's own orientation leaves the rows as they are stored.
+    if (TIFFReadRGBAImageOriented(file_.handle(), size_.width, size_.height, rgba.data(), orientation(file_),
+                                  1) == 0)
+      file_.refuse(kDamaged);
+    copy_spaced(colours.data(), 3, reinterpret_cast<const std::byte*>(rgba.data()), sizeof(u32), 3,
+                std::ssize(rgba));
+    return colours;
+  }
+  std::vector<std::byte> stored = read_samples(0, coding_ == Coding::Cmyk ? 4 : 1, later);
+  const auto from_inks = [&]<class T>(std::span<T> inks) {
+    constexpr u32 kTop = std::numeric_limits<T>::max();
+    for (std::size_t i = 0; i < size_.area() * 3; ++i)
+      as<T>(colours)[i] =
+          static_cast<T>((kTop - inks[i / 3 * 4 + i % 3]) * (kTop - inks[i / 3 * 4 + 3]) / kTop);
+  };
+  const auto from_palette = [&]<class T>(std::span<T> indices) {
+    std::array<const u16*, 3> tables{};
+    if (TIFFGetField(file_.handle(), TIFFTAG_COLORMAP, tables.data(), &tables[1], &tables[2]) == 0)
+      file_.refuse(kDamaged);
+    // Some programs write 8-bit entries.
+    const bool is_wide = std::ranges::any_of(
+        tables, [&](const u16* table) { return *std::max_element(table, table + (1 << bits_)) > 255; });
+    for (std::size_t i = 0; i < colours.size(); ++i)
+      colours[i] = static_cast<std::byte>(tables.at(i % 3)[indices[i / 3]] >> (is_wide ? 8 : 0));
+  };
+  const auto convert = [&](auto samples) {
+    coding_ == Coding::Cmyk ? from_inks(samples) : from_palette(samples);
+  };
+  type_ == VoxelType::U8 ? convert(as<u8>(stored)) : convert(as<u16>(stored));
+  return colours;
+}
+
+std::vector<std::byte> TiffPage::decode(std::optional<int> sample, int later) const {
+  const PlaneLayout plane = layout(sample);
+  std::vector<std::byte> samples;
+  if (coding_ == Coding::Plain) {
+    samples = read_samples(sample.value_or(0), plane.samples, later);
+    restore_values(samples);
+  } else if (std::vector<std::byte> colours = read_colours(later); sample) {
+    const auto bytes = static_cast<i64>(bytes_per_voxel(plane.type));
+    samples.resize(plane.bytes());
+    copy_spaced(samples.data(), bytes, &colours[*sample * bytes], 3 * bytes, bytes,
+                static_cast<i64>(size_.area()));
+  } else {
+    samples = std::move(colours);
+  }
+  return upright(std::move(samples), orientation(file_), plane);
 }
 
 }  // namespace voxscope

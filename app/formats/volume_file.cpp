@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
-#include "app/formats/tiff.hpp"
+#include "app/formats/stack_reader.hpp"
 #include "app/formats/vox.hpp"
 #include "core/error.hpp"
 
@@ -12,26 +13,27 @@ namespace voxscope {
 
 namespace fs = std::filesystem;
 
-bool is_volume_file(const fs::path& file) { return lower_extension(file) == ".vox" || is_nrrd_file(file); }
+bool is_volume_file(const fs::path& file) { return format_of(file).is_volume(); }
 
-bool is_nrrd_file(const fs::path& file) {
-  return lower_extension(file) == ".nrrd" || lower_extension(file) == ".nhdr";
-}
+bool is_nrrd_file(const fs::path& file) { return format_by_name(file).kind == FileKind::Nrrd; }
 
 bool is_tiff_file(const fs::path& file) {
   return lower_extension(file) == ".tif" || lower_extension(file) == ".tiff";
 }
 
-bool is_tiff_stack(const fs::path& file) {
+bool is_tiff_stack(const fs::path& file, std::optional<int> channel) {
   std::error_code ignored;
-  return is_tiff_file(file) && fs::is_regular_file(file, ignored) && TiffReader(file).page_count() > 1;
+  return fs::is_regular_file(file, ignored) && format_of(file).is_stack() &&
+         open_stack(file, {channel})->count() > 1;
 }
 
-Volume read_volume(const fs::path& file) {
-  if (lower_extension(file) == ".vox") return parse_vox(read_file(file, kMaxVoxFileBytes), file.string());
-  if (is_tiff_file(file)) return TiffReader(file).read_stack();
-  if (!is_nrrd_file(file))
+Volume read_volume(const fs::path& file, std::optional<int> channel) {
+  const FileFormat format = readable_format_of(file);
+  if (format.is_stack()) return open_stack(file, {.channel = channel, .as_volume = true})->read_volume();
+  if (!format.is_volume())
     throw Error(fmt::format("{}: not a volume; give a .vox, .nrrd, .nhdr or .tif file", file.string()));
+  check_channel(channel, 1, file.string());
+  if (format.kind == FileKind::Vox) return parse_vox(read_file(file, kMaxVoxFileBytes), file.string());
   std::ifstream stream = open_input(file);
   return parse_nrrd(stream, file);
 }

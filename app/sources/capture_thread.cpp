@@ -149,9 +149,9 @@ class CaptureThread {
   bool wait_for_turn(Frame& frame) {
     const SourceInfo& info = source_->info();
     const bool pipe = info.kind == SourceKind::Raw && !info.seekable;
-    const auto interval =
-        std::chrono::duration_cast<Clock::duration>(Seconds(frame.time_s - previous_time_s_));
-    previous_time_s_ = frame.time_s;
+    const double time_s = play_time_s(info, frame.index, frame.time_s);
+    const auto interval = std::chrono::duration_cast<Clock::duration>(Seconds(time_s - previous_time_s_));
+    previous_time_s_ = time_s;
     const bool follows = std::exchange(previous_epoch_, frame.epoch) == frame.epoch && interval >= 0s;
     due_ += follows ? interval : Clock::duration(1s) / static_cast<int>(kNominalRate);
 

@@ -7,8 +7,9 @@
 #include "app/sources/spec.hpp"
 
 namespace voxscope {
+namespace {
 
-std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options) {
+std::unique_ptr<Source> open_by_kind(const std::string& spec, const SourceOptions& options) {
   std::error_code ignored;
   const bool folder = std::filesystem::is_directory(spec, ignored);
   if (options.raw) {
@@ -32,6 +33,14 @@ std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions
   if (is_volume_file(spec))
     throw Error(fmt::format("{}: this is a volume and has no frames; open it in the volume view", spec));
   return is_image_file(spec) ? open_image(spec, options) : open_video(spec, options);
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options) {
+  std::unique_ptr<Source> source = open_by_kind(spec, options);
+  source->follow(options.file);
+  return source;
 }
 
 std::string default_source() {

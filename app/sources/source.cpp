@@ -1,20 +1,57 @@
 #include "app/sources/source.hpp"
-#include "core/clock.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "app/formats/stack_reader.hpp"
+#include "app/sources/mat.hpp"
+#include "core/clock.hpp"
+#include "core/text.hpp"
+
 namespace voxscope {
+namespace {
+
+PixelFormat channel_format(PixelFormat format) {
+  if (format == PixelFormat::Bgr8) return PixelFormat::Grey8;
+  return format == PixelFormat::Bgr16 ? PixelFormat::Grey16 : format;
+}
+
+}  // namespace
 
 Source::Source(SourceKind kind, std::string name, bool pin) : pool_(pin) {
   info_.kind = kind;
   info_.name = std::move(name);
 }
 
+void Source::follow(const FileSettings& settings) {
+  if (is_colour(info_.format)) info_.channels = std::max(info_.channels, 3);
+  check_channel(settings.channel, info_.channels, info_.name);
+  channel_ = settings.channel;
+  if (channel_) info_.format = channel_format(info_.format);
+  if (!settings.fps || info_.endless) return;
+  const double fps = as_written(*settings.fps);
+  given_fps_ = fps;
+  info_.fps = fps < 1 ? 0 : fps;
+  info_.interval_s = fps < 1 ? 1 / fps : 0;
+}
+
+std::shared_ptr<Frame> Source::channel_of(const Frame& colour, int channel) {
+  check_channel(channel, 3, info_.name);
+  const Slot slot = pool_.acquire(colour.view.size, channel_format(colour.view.format));
+  const FrameView view = slot.frame->view;
+  cv::Mat grey = as_mat(view);
+  cv::extractChannel(as_mat(colour.view), grey, 3 - channel);
+  *slot.frame = colour;
+  slot.frame->view = view;
+  return slot.frame;
+}
+
 std::shared_ptr<Frame> Source::read() {
   if (std::shared_ptr<Frame> frame = produce(next_index_).frame) {
+    if (channel_ && is_colour(frame->view.format)) frame = channel_of(*frame, *channel_);
+    if (given_fps_) frame->time_s = static_cast<double>(frame->index) / *given_fps_;
     frame->captured = Clock::now();
     ++next_index_;
     if (info_.frames) info_.frames = std::max(*info_.frames, next_index_);
@@ -47,8 +84,8 @@ Slot Source::stamped(Slot slot) const {
   return slot;
 }
 
-void Source::warn(std::string_view explanation, std::string remedy) {
-  Problem problem{.severity = Severity::Warning,
+void Source::warn(std::string_view explanation, std::string remedy, Severity severity) {
+  Problem problem{.severity = severity,
                   .stage = "capture",
                   .explanation = fmt::format("{}: {}", info_.name, explanation),
                   .remedy = std::move(remedy)};

@@ -20,6 +20,11 @@ namespace voxscope {
 /// Frames a second, for the times and the pace of a source with no rate of its own.
 constexpr double kNominalRate = 30;
 
+/// When a frame is due, on screen or in a video of it. A time-lapse is played at the nominal rate.
+inline double play_time_s(const SourceInfo& info, i64 index, double time_s) {
+  return info.interval_s > 0 ? static_cast<double>(index) / kNominalRate : time_s;
+}
+
 /// The shape of headerless little-endian frames.
 struct RawLayout {
   Size2 size;
@@ -51,6 +56,8 @@ class Source {
 
   const SourceInfo& info() const { return info_; }
 
+  /// Takes the user's rate and channel, before the first read. Throws an Error if there is no such channel.
+  void follow(const FileSettings& settings);
   /// The next frame, or null at the end or after a stop. Throws Error.
   std::shared_ptr<Frame> read();
   /// Makes frame `index` the next, or the last if there are fewer. Needs `info().seekable`.
@@ -78,14 +85,17 @@ class Source {
   Slot new_slot(Size2 size, PixelFormat format);
   Slot new_slot(const FrameView& contents);
   /// Adds a warning that starts with the source's name, unless it has been given before.
-  void warn(std::string_view explanation, std::string remedy);
+  void warn(std::string_view explanation, std::string remedy, Severity severity = Severity::Warning);
 
   SourceInfo info_;
 
  private:
   Slot stamped(Slot slot) const;
+  std::shared_ptr<Frame> channel_of(const Frame& colour, int channel);
 
   FramePool pool_;
+  std::optional<double> given_fps_;
+  std::optional<int> channel_;
   i64 next_index_ = 0;
   std::vector<Problem> problems_;
   std::size_t problems_taken_ = 0;

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <numeric>
+#include <random>
 
 #include "app/formats/volume_file.hpp"
 #include "tests/formats/volumes.hpp"
@@ -38,12 +39,12 @@ class TiffTest : public testing::Test {
 
   template <class T>
   std::vector<T> pixels(int index, PixelFormat format) {
-    TiffReader reader(file);
-    const TiffReader::Page page = reader.page(index);
-    EXPECT_EQ(page.format, format);
-    const std::size_t pitch = static_cast<std::size_t>(page.size.width) * bytes_per_pixel(page.format);
+    const auto reader = open_stack(file);
+    const PlaneLayout page = reader->layout(index);
+    EXPECT_EQ(page.format(), format);
+    const std::size_t pitch = static_cast<std::size_t>(page.size.width) * bytes_per_pixel(page.format());
     std::vector<T> values(pitch * page.size.height / sizeof(T));
-    reader.read_page(index, reinterpret_cast<std::byte*>(values.data()), pitch);
+    reader->read_frame(index, reinterpret_cast<std::byte*>(values.data()), pitch);
     return values;
   }
 
@@ -123,8 +124,8 @@ TEST_F(TiffTest, RefusesDamage) {
     EXPECT_ERROR(read_volume(folder.write("cut.tif", whole.substr(0, length))), "truncated");
   add_page({9000, 9000}, {}, {"a few bytes"});
   add_page({20000, 1}, {}, {"a"});
-  EXPECT_ERROR(TiffReader(file).page(2), "truncated");
-  EXPECT_ERROR(TiffReader(file).page(3), "past the limit");
+  EXPECT_ERROR(open_stack(file)->layout(2), "truncated");
+  EXPECT_ERROR(open_stack(file)->layout(3), "past the limit");
 }
 
 TEST_F(TiffTest, LabelsKeepAll32Bits) {
@@ -137,19 +138,66 @@ TEST_F(TiffTest, LabelsKeepAll32Bits) {
   EXPECT_ERROR(write_label_tiff("/dev/full", labels.view()), "No space left");
 }
 
-TEST_F(TiffTest, TellsWhetherPagesHoldSeveralSequences) {
-  for (const auto& [text, interleaved] : {std::pair{"ImageJ=1\nchannels=2\n", true},
-                                          {"ImageJ=1\nslices=2\nframes=2\n", true},
-                                          {"ImageJ=1\nframes=4\n", false},
-                                          {R"(<Pixels SizeC="2" SizeT="1" SizeZ="2">)", true},
-                                          {R"(<Pixels SizeC="2" SizeT="1" SizeZ="4">)", false}}) {
-    std::filesystem::remove(file);
-    const char* description = text;
-    for (int page = 0; page < 4; ++page)
-      add_page({1, 1}, {}, {"x"},
-               [&](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description); });
-    EXPECT_EQ(TiffReader(file).is_interleaved(), interleaved) << text;
+/// Rows of samples as a stream of bits, the highest first, each padded to a whole byte.
+std::string packed(const std::vector<u32>& samples, std::size_t per_row, int bits) {
+  std::string bytes;
+  for (std::size_t index = 0, used = 0; index < samples.size(); ++index) {
+    if (index % per_row == 0) used = 0;
+    for (int bit = bits - 1; bit >= 0; --bit, ++used) {
+      if (used % 8 == 0) bytes += '\0';
+      bytes.back() = static_cast<char>(bytes.back() | (samples[index] >> bit & 1) << (7 - used % 8));
+    }
   }
+  return bytes;
+}
+
+TEST_F(TiffTest, ReadsAnyBitDepthInStripsAndTiles) {
+  constexpr Size2 kSize{21, 19};
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same files on every run.
+  for (const int bits : {1, 2, 4, 6, 10, 12, 14, 20}) {
+    for (const Size2 block : {Size2{21, 19}, Size2{16, 16}, Size2{48, 16}}) {
+      std::vector<u32> values(kSize.area());
+      for (u32& value : values) value = random() % (1U << bits);
+      std::vector<std::string> blocks;
+      for (int top = 0; top < kSize.height; top += block.height) {
+        for (int left = 0; left < kSize.width; left += block.width) {
+          std::vector<u32> part(block.area());
+          for (int y = top; y < lesser(top + block.height, kSize.height); ++y)
+            std::copy_n(&values[y * kSize.width + left], lesser(block.width, kSize.width - left),
+                        &part[(y - top) * block.width]);
+          blocks.push_back(packed(part, block.width, bits));
+        }
+      }
+      Tags tags{{TIFFTAG_BITSPERSAMPLE, bits}};
+      if (block != kSize)
+        tags.insert(tags.end(), {{TIFFTAG_TILEWIDTH, block.width}, {TIFFTAG_TILELENGTH, block.height}});
+      std::filesystem::remove(file);
+      add_page(kSize, tags, blocks);
+      const Volume volume = read_volume(file);
+      for (u32& value : values) value *= bits <= 4 ? 255 / ((1 << bits) - 1) : 1;
+      with_voxel_type(volume.type, [&]<class T>(T) {
+        EXPECT_EQ(values_of<T>(volume), std::vector<T>(values.begin(), values.end()))
+            << bits << " " << block.width;
+      });
+    }
+  }
+}
+
+TEST_F(TiffTest, ReadsPackedColourPackedSignsAndInks) {
+  add_page(
+      {1, 1},
+      {{TIFFTAG_BITSPERSAMPLE, 12}, {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB}, {TIFFTAG_SAMPLESPERPIXEL, 3}},
+      {packed({1, 2000, 4095}, 3, 12)});
+  add_page({2, 1}, {{TIFFTAG_BITSPERSAMPLE, 12}, {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}},
+           {packed({4095, 2047}, 2, 12)});
+  add_page({2, 1},
+           {{TIFFTAG_BITSPERSAMPLE, 16},
+            {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED},
+            {TIFFTAG_SAMPLESPERPIXEL, 4}},
+           {bytes_of<u16>({0, 0, 0, 0, 65535, 0, 0, 535})});
+  EXPECT_EQ(pixels<u16>(0, PixelFormat::Bgr16), (std::vector<u16>{4095, 2000, 1}));
+  EXPECT_EQ(pixels<float>(1, PixelFormat::Float32), (std::vector<float>{-1, 2047}));
+  EXPECT_EQ(pixels<u16>(2, PixelFormat::Bgr16), (std::vector<u16>{65535, 65535, 65535, 65000, 65000, 0}));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "core/natural_order.hpp"
 #include "tests/sources/footage.hpp"
+#include "tests/support/python.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -164,8 +165,8 @@ TEST(Folder, ReadsImagesInNaturalOrderAndNothingElse) {
   EXPECT_THAT(first_bytes(frames), ElementsAre(2, 3, 10));
   EXPECT_EQ(frames.back()->view.size.width, 7);
   EXPECT_EQ(warnings_of(*open_source(folder.path())), "");
-  folder.write("frame4.HEIC", "a phone's picture");
-  EXPECT_THAT(warnings_of(*open_source(folder.path())), ::testing::HasSubstr("frame4.HEIC are left out"));
+  folder.write("frame4.GIF", "an animation");
+  EXPECT_THAT(warnings_of(*open_source(folder.path())), ::testing::HasSubstr("frame4.GIF are left out"));
 }
 
 TEST(Folder, NaturalOrderIsTotal) {
@@ -174,6 +175,106 @@ TEST(Folder, NaturalOrderIsTotal) {
   for (std::size_t i = 0; i < names.size(); ++i)
     for (std::size_t j = 0; j < names.size(); ++j)
       EXPECT_EQ(naturally_before(names[i], names[j]), i < j) << i << " " << j;
+}
+
+TEST(Folder, NamesSortAsTheirFramesWereTaken) {
+  for (const Words& names : {Words{"img.png", "img (2).png", "img (10).png"},
+                             {"a.ome.tif", "a copy.ome.tif", "a copy 2.ome.tif", "a_1.ome.tif"},
+                             {"t0.125s.png", "t0.25s.png", "t0.5s.png", "t1s.png", "t1.05s.png", "t10.png"},
+                             {"z_-1.5.png", "z_-1.png", "z_-0.25.png", "z_0.png", "z_2.png"},
+                             {"a-1.png", "a-2.png", "a-10.png"},
+                             {"1.1.png", "1.2.png", "1.9.png", "1.10.png", "1.11.png", "2.1.png"},
+                             {"2024.9.30.png", "2024.10.2.png", "2024.10.11.png"}}) {
+    Words sorted(names.rbegin(), names.rend());
+    sort_naturally(sorted);
+    EXPECT_EQ(sorted, names);
+  }
+}
+
+TEST(Open, KnowsAFormatByItsContent) {
+  const ScratchFolder folder;
+  const cv::Mat picture = noise_picture(64, 48, CV_8UC3);
+  for (const std::string type : {".png", ".tif", ".bmp", ".ppm", ".webp", ".jpg", ".jp2"}) {
+    const cv::Mat expected = first_picture(folder.write("a" + type, encoded(type, picture)));
+    for (const std::string name : {"bare", "wrong.tif", "wrong.png", "wrong.mp4", "wrong.nrrd"}) {
+      const auto source = open_source(folder.write(name, encoded(type, picture)));
+      EXPECT_EQ(source->info().kind, SourceKind::Image) << type << name;
+      EXPECT_EQ(difference(pixels(source->read()), expected), 0) << type << name;
+    }
+  }
+  const std::string jpeg = encoded(".jpg", picture);
+  EXPECT_EQ(frames_of(folder.write("a.mjpeg", jpeg + jpeg + jpeg)).size(), 3);
+  EXPECT_ERROR(open_source(folder.write("scan.tif", "NRRD0004\n")), "this is a volume");
+  EXPECT_ERROR(open_source(folder.write("a.czi", "ZISRAWFILE")), "Zeiss CZI files; convert it to OME-TIFF");
+
+  const ScratchFolder bare;
+  bare.write("frame.002", encoded(".tif", flat(2)));
+  bare.write("frame.001", encoded(".png", flat(1)));
+  EXPECT_THAT(first_bytes(frames_of(bare.path())), ElementsAre(1, 2));
+}
+
+TEST(Image, FloatsKeepTheirValues) {
+  const ScratchFolder folder;
+  for (const int type : {CV_32FC1}) {
+    const cv::Mat picture = noise_picture(15, 9, type) / 100 - 50;
+    for (const std::string name : {"a.pfm", "a.exr", "a.tif"}) {
+      cv::imwrite(folder / name, picture, {cv::IMWRITE_TIFF_COMPRESSION, 1});
+      EXPECT_EQ(difference(first_picture(folder / name), picture), 0) << name << type;
+    }
+  }
+}
+
+TEST(Image, AvifAndHeicStandUpright) {
+  SKIP_UNLESS_WORKS("avifenc --version && command -v heif-enc");
+  const ScratchFolder folder;
+  cv::Mat picture(64, 96, CV_8UC3, cv::Scalar(200, 90, 30));
+  picture(cv::Rect(0, 0, 32, 16)) = cv::Scalar::all(255);
+  cv::imwrite(folder / "a.png", picture);
+  const auto made = [&](const std::string& command) {
+    EXPECT_EQ(run_script("cd \"$1\" && " + command + " made.avif", {folder.path()}).status, 0) << command;
+    return first_picture(folder / "made.avif");
+  };
+  for (const std::string depth : {"8", "10"}) {
+    cv::Mat turned = picture.clone();
+    for (int quarters = 0; quarters < 4; ++quarters) {
+      const std::string command =
+          "avifenc -s 10 --min 0 --max 0 -d " + depth + " --irot " + std::to_string(quarters);
+      EXPECT_LE(difference(made(command + " a.png"), turned), 3) << command;
+      cv::rotate(turned.clone(), turned, cv::ROTATE_90_COUNTERCLOCKWISE);
+    }
+  }
+  cv::Mat mirrored;
+  cv::flip(picture, mirrored, 1);
+  EXPECT_LE(difference(made("avifenc -s 10 --min 0 --max 0 --imir 1 a.png"), mirrored), 3);
+  EXPECT_EQ(made("avifenc -s 10 -y 400 a.png").type(), CV_8U);
+  ASSERT_EQ(run({"heif-enc", "-q", "95", folder / "a.png", "-o", folder / "a.heic"}).status, 0);
+  EXPECT_GT(cv::PSNR(first_picture(folder / "a.heic"), picture), 35);
+}
+
+TEST(Open, TakesTheRateAndChannelThatAreGiven) {
+  const ScratchFolder folder;
+  const cv::Mat colour(2, 2, CV_8UC3, cv::Scalar(1, 2, 3));
+  folder.write("1.png", encoded(".png", colour));
+  folder.write("2.tif", encoded(".tif", colour * 10));
+  for (const auto& [fps, interval] : {std::pair{0.2F, 5.0}, {1000.0F, 0.001}}) {
+    const auto source = open_source(folder.path(), {.file = {.fps = fps, .channel = 1}});
+    EXPECT_EQ(source->info().format, PixelFormat::Grey8);
+    const auto frames = frames_of(*source);
+    EXPECT_THAT(first_bytes(frames), ElementsAre(3, 30));
+    EXPECT_EQ(frames.at(1)->time_s, interval);
+  }
+  EXPECT_ERROR(open_source(folder.path(), {.file = {.channel = 4}}), "give --channel 1 to 3");
+}
+
+TEST(Stack, ATimeLapseHasItsOwnTimesAndIsPlayedAtTheUsualRate) {
+  SKIP_WITHOUT_TIFFFILE();
+  const ScratchFolder folder;
+  write_with_python(folder,
+                    "imwrite('a.tif', ramp(4), imagej=True, metadata={'axes': 'TYX', 'finterval': 5})");
+  const auto source = open_source(folder / "a.tif");
+  const FrameHandle last = frames_of(*source).at(3);
+  EXPECT_EQ(last->time_s, 15);
+  EXPECT_DOUBLE_EQ(play_time_s(source->info(), last->index, last->time_s), 0.1);
 }
 
 TEST(Open, NamesTheFileAndTheCause) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <opencv2/videoio.hpp>
 
 #include "tests/sources/footage.hpp"
@@ -143,6 +145,68 @@ TEST_F(Video, CutFilesGiveTheirFramesAndAWarning) {
     EXPECT_THAT(count, ::testing::AllOf(::testing::Gt(20), ::testing::Lt(60))) << name;
     EXPECT_THAT(warnings_of(*source), HasSubstr("ends early")) << name;
     EXPECT_EQ(source->count_frames(), count) << name;
+  }
+}
+
+TEST_F(Video, AY4mThatIsCutInAFrameGetsTheWarning) {
+  const std::string whole = contents_of(make(kClip + " -frames:v 3", "a.y4m"));
+  for (const int missing : {0, 1, 5000, 96 * 64 * 3 / 2 + 3}) {
+    const auto source = open_source(folder.write("cut.y4m", whole.substr(0, whole.size() - missing)));
+    EXPECT_EQ(frames_of(*source).size(), missing > 0 ? 2 : 3);
+    EXPECT_EQ(warnings_of(*source).find("ends early") != std::string::npos, missing > 0) << missing;
+  }
+}
+
+TEST_F(Video, FramesThatShareATimestampStayWithinATickOfIt) {
+  for (const int rate : {900, 1000, 1100, 1500, 2000, 10000}) {
+    const auto source =
+        open_source(make(fmt::format("-f lavfi -i testsrc2=s=32x24:r={}:d=0.1 -c:v ffv1", rate), "a.mkv"));
+    EXPECT_NEAR(source->info().fps, rate, rate * 0.01);
+    double before = -1;
+    for (const FrameHandle& frame : frames_of(*source)) {
+      ASSERT_GT(frame->time_s, before + 1e-6) << rate;
+      ASSERT_NEAR(before = frame->time_s, std::round(frame->index * 1000.0 / rate) / 1000, 0.001) << rate;
+    }
+  }
+  const auto frames = frames_of(make(kClip + " -c:v ffv1 -bsf:v 'setts=ts=floor(N/2)*80'", "pairs.mkv"));
+  EXPECT_GT(frames.at(59)->time_s, frames.at(58)->time_s);
+  EXPECT_NEAR(frames.at(59)->time_s, 29 * 0.08, 0.001);
+}
+
+TEST_F(Video, AGuessedRateGetsAWarningUnlessOneIsGiven) {
+  const std::string timed = make(kClip + " -r 50", "timed.h264");
+  const std::string untimed =
+      make(kClip + " -c:v libx265 -x265-params log-level=0:vui-timing-info=0", "a.hevc");
+  for (const std::string& file : {untimed, make(kClip + " -pix_fmt yuvj420p", "a.mjpeg"), timed}) {
+    const auto source = open_source(file);
+    frames_of(*source);
+    EXPECT_EQ(warnings_of(*source).find("25 fps is a guess") != std::string::npos, file != timed) << file;
+    const auto given = open_source(file, {.file = {.fps = 90}});
+    EXPECT_DOUBLE_EQ(frames_of(*given).at(45)->time_s, 0.5) << file;
+    EXPECT_EQ(given->info().fps, 90);
+    EXPECT_EQ(warnings_of(*given), "");
+  }
+}
+
+TEST_F(Video, AnInterlacedFrameShowsItsFirstField) {
+  // A red square that moves 16 pixels per field.
+  const std::string fields =
+      "-f lavfi -i color=black:s=160x64:r=50:d=0.16 -f lavfi -i color=red:s=12x16:r=50:d=0.16 "
+      "-filter_complex "
+      "'overlay=x=round(t*50)*16:y=24,interlace=lowpass=0:scan=";
+  for (const std::string how :
+       {"tff' -flags +ildct+ilme -c:v libx264 -crf 1", "bff' -flags +ildct -c:v mpeg2video -q 2 -top 0"}) {
+    const auto source = open_source(make(fields + how, "a.ts"));
+    const auto frames = frames_of(*source);
+    ASSERT_EQ(frames.size(), 4);
+    for (const FrameHandle& frame : frames) {
+      const int left = static_cast<int>(frame->index) * 32;
+      for (int y = 28; y < 36; ++y) {
+        EXPECT_LE(off_colour(frame, left + 6, y, {255, 0, 0}), 20) << how << y;
+        EXPECT_LE(off_colour(frame, left + 22, y, {0, 0, 0}), 20) << how << y;
+      }
+    }
+    EXPECT_THAT(warnings_of(*source), HasSubstr("interlaced"));
   }
 }
 

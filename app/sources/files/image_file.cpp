@@ -7,8 +7,9 @@
 #include <climits>
 #include <opencv2/imgcodecs.hpp>
 
+#include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
-#include "app/formats/volume_file.hpp"
+#include "app/sources/files/heif_file.hpp"
 #include "app/sources/files/image_header.hpp"
 #include "app/sources/mat.hpp"
 #include "core/error.hpp"
@@ -39,14 +40,24 @@ cv::Mat upright(cv::Mat image, int orientation) {
 }  // namespace
 
 bool is_image_file(const std::filesystem::path& file) {
-  constexpr std::array<std::string_view, 12> kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".webp",
-                                                         ".bmp", ".pbm", ".pgm",  ".ppm", ".pnm",  ".jp2"};
-  return is_tiff_file(file) || std::ranges::count(kExtensions, lower_extension(file)) > 0;
+  const FileFormat format = readable_format_of(file);
+  if (format.kind != FileKind::Picture || format_by_name(file).is_image()) return format.is_image();
+  constexpr std::size_t kLongestFirstPicture = 32 << 20;
+  std::string start(std::min(kLongestFirstPicture, std::filesystem::file_size(file)), 0);
+  open_input(file).read(start.data(), std::ssize(start));
+  const ImageHeader header = read_image_header(start);
+  return !header.animated && !header.is_followed;
 }
 
 bool decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use) {
   const std::string name = file.string();
+  const FileFormat format = readable_format_of(file);
   std::string bytes = read_file(file, INT_MAX);
+  if (format.kind == FileKind::Heif) {
+    const HeifPicture picture = decode_heif(bytes, name);
+    use(as_view(picture.pixels, name));
+    return picture.has_others;
+  }
   const ImageHeader header = read_image_header(bytes);
   if (header.width > 0 && header.height > 0) check_frame_size(header.width, header.height, name);
   if (!header.complete)
@@ -55,6 +66,11 @@ bool decode_image(const std::filesystem::path& file, const std::function<void(co
   const cv::Mat image = decode(bytes, header);
   if (image.empty() && header.animated)
     throw Error(fmt::format("{}: this animation cannot be read; convert it to a video", name));
+  if (image.empty() && !format.name.empty()) {
+    throw Error(
+        fmt::format("{}: this {} file cannot be decoded; if another program opens it, convert it to TIFF",
+                    name, format.name));
+  }
   if (image.empty())
     throw Error(fmt::format("{}: not an image, or a damaged one; check that another program opens it", name));
   check_frame_size(image.cols, image.rows, name);

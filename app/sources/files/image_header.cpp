@@ -48,6 +48,7 @@ ImageHeader jpeg_header(std::string_view bytes) {
       header.width = big_endian(bytes, at + 7, 2);
     }
     header.complete = marker == 0xD9;
+    header.is_followed = header.complete && bytes.find("\xFF\xD8\xFF", at) != kNowhere;
     at += has_length ? 2 + big_endian(bytes, at + 2, 2) : 1;
   }
   return header;

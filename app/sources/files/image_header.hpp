@@ -14,6 +14,7 @@ struct ImageHeader {
   bool animated = false;
   /// A WebP's EXIF orientation, 1 to 8. OpenCV applies that of the other formats.
   std::optional<int> orientation;
+  bool is_followed = false;  ///< A JPEG by another, as in Motion JPEG.
 };
 
 /// Reads PNG, JPEG and WebP. Other formats get the defaults, and are checked as they are decoded.

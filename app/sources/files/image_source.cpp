@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
+#include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
-#include "app/formats/tiff.hpp"
+#include "app/formats/stack_reader.hpp"
 #include "app/sources/files/image_file.hpp"
 #include "app/sources/openers.hpp"
 #include "core/natural_order.hpp"
@@ -17,22 +16,27 @@ namespace fs = std::filesystem;
 
 /// Whether it is no stray file, but a picture that a folder's frames do not include.
 bool is_other_picture(const fs::path& file) {
-  constexpr std::array<std::string_view, 7> kExtensions{".gif", ".avif", ".heic", ".heif",
-                                                        ".jxl", ".tga",  ".exr"};
-  return std::ranges::count(kExtensions, lower_extension(file)) > 0;
+  const std::string extension = lower_extension(file);
+  return extension == ".gif" || extension == ".jxl" || extension == ".tga";
 }
 
-/// Still images as frames: one file, a folder of them, or the pages of a TIFF.
+/// Still images as frames: one file, a folder of them, or the pictures of a stack.
 class ImageSource final : public Source {
  public:
-  ImageSource(SourceKind kind, const fs::path& name, std::vector<fs::path> files, bool pin)
-      : Source(kind, name.string(), pin), files_(std::move(files)) {
-    if (kind == SourceKind::Image && is_tiff_file(name)) pages_.emplace(name);
-    info_.frames = pages_ ? pages_->page_count() : std::ssize(files_);
-    if (pages_ && info_.frames > 1) info_.kind = SourceKind::Stack;
-    if (pages_ && pages_->is_interleaved())
-      warn("its pages alternate between channels, slices or times, and each is taken as a frame",
-           "split them and open one");
+  ImageSource(SourceKind kind, const fs::path& name, std::vector<fs::path> files,
+              const SourceOptions& options)
+      : Source(kind, name.string(), options.pin), files_(std::move(files)), choice_{options.file.channel} {
+    if (format_of(files_.front()).is_stack()) {
+      stack_ = open(files_.front());
+      const StackFacts& facts = stack_->facts();
+      info_.channels = facts.channels;
+      info_.spacing = facts.spacing;
+      info_.unit = facts.unit;
+      if (kind == SourceKind::Folder || stack_->count() > 1) info_.interval_s = facts.interval_s;
+      if (kind == SourceKind::Folder) stack_.reset();
+    }
+    info_.frames = stack_ ? stack_->count() : std::ssize(files_);
+    if (stack_ && info_.frames > 1) info_.kind = SourceKind::Stack;
     info_.seekable = true;
 
     first_ = load(0);
@@ -41,48 +45,62 @@ class ImageSource final : public Source {
   }
 
   void warn_of_left_out(const fs::path& picture) {
-    warn(fmt::format("pictures such as {} are left out", picture.filename().string()), "convert them to PNG");
+    warn(fmt::format("pictures such as {} are left out", picture.filename().string()),
+         "convert them to PNG, or name them as what they are");
   }
 
  private:
   Slot produce(i64 index) override {
     Slot first = std::exchange(first_, {});
     if (index == 0 && first.frame) return first;
-    return index < *info_.frames ? load(index) : Slot{};
-  }
-
-  Slot load(i64 index) {
-    if (pages_) return load_page(*pages_, static_cast<int>(index));
-    const fs::path& file = files_[index];
-    if (is_tiff_file(file)) {
-      TiffReader tiff(file);
-      if (tiff.page_count() > 1)
-        warn("only the first page of each TIFF in a folder is read",
-             "open a TIFF by itself for all its pages");
-      return load_page(tiff, 0);
-    }
-    Slot slot;
-    if (decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }))
-      warn("only the first picture of an animation is read", "convert it to a video for the rest");
+    if (index >= *info_.frames) return {};
+    Slot slot = load(index);
+    if (stack_ && !stack_->facts().times_s.empty())
+      slot.frame->time_s = stack_->facts().times_s[index];
+    else if (info_.interval_s > 0)
+      slot.frame->time_s = static_cast<double>(index) * info_.interval_s;
     return slot;
   }
 
-  Slot load_page(TiffReader& tiff, int index) {
-    const TiffReader::Page page = tiff.page(index);
-    Slot slot = new_slot(page.size, page.format);
-    tiff.read_page(index, slot.pixels, slot.frame->view.pitch);
+  std::unique_ptr<StackReader> open(const fs::path& file) {
+    std::unique_ptr<StackReader> stack = open_stack(file, choice_);
+    for (const Problem& note : stack->facts().notes) warn(note.explanation, note.remedy, note.severity);
+    return stack;
+  }
+
+  Slot load(i64 index) {
+    if (stack_) return load_from(*stack_, static_cast<int>(index));
+    const fs::path& file = files_[index];
+    if (format_of(file).is_stack()) {
+      const std::unique_ptr<StackReader> stack = open(file);
+      if (stack->count() > 1)
+        warn("only the first page of each TIFF in a folder is read",
+             "open a TIFF by itself for all its pages");
+      return load_from(*stack, 0);
+    }
+    Slot slot;
+    if (decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }))
+      warn("only the first picture of an animation or a burst is read", "convert it to a video for the rest");
+    return slot;
+  }
+
+  Slot load_from(StackReader& stack, int index) {
+    const PlaneLayout layout = stack.layout(index);
+    Slot slot = new_slot(layout.size, layout.format());
+    stack.read_frame(index, slot.pixels, slot.frame->view.pitch);
     return slot;
   }
 
   std::vector<fs::path> files_;
-  std::optional<TiffReader> pages_;
+  StackChoice choice_;
+  std::unique_ptr<StackReader> stack_;
   Slot first_;  ///< Decoded on opening, to learn the size.
 };
 
 }  // namespace
 
 std::unique_ptr<Source> open_image(const fs::path& file, const SourceOptions& options) {
-  return std::make_unique<ImageSource>(SourceKind::Image, file, std::vector{file}, options.pin);
+  return std::make_unique<ImageSource>(SourceKind::Image, file, std::vector{file}, options);
 }
 
 std::unique_ptr<Source> open_folder(const fs::path& folder, const SourceOptions& options) {
@@ -90,22 +108,33 @@ std::unique_ptr<Source> open_folder(const fs::path& folder, const SourceOptions&
   const fs::directory_iterator entries(folder, error);
   if (error) throw unreadable(folder, error.value());
 
-  std::vector<fs::path> files;
+  std::vector<std::string> names, unnamed;
   std::optional<fs::path> left_out;
   for (const fs::directory_entry& entry : entries) {
+    const std::string name = entry.path().filename();
     // macOS leaves a hidden "._name.png", which is no image, beside each file that it copies.
-    const bool hidden = entry.path().filename().string().starts_with('.');
-    if (!hidden && is_image_file(entry.path()) && !entry.is_directory(error)) files.push_back(entry.path());
-    if (!hidden && is_other_picture(entry.path())) left_out = entry.path();
+    if (name.starts_with('.') || entry.is_directory(error)) continue;
+    if (format_by_name(name).is_image()) {
+      names.push_back(name);
+    } else if (format_of(entry).is_image()) {
+      unnamed.push_back(name);
+    } else if (is_other_picture(name)) {
+      left_out = name;
+    }
   }
-  if (files.empty()) {
+  // Beside files that are named as images, one that is not is more likely a backup than a frame.
+  if (names.empty()) std::swap(names, unnamed);
+  if (!unnamed.empty()) left_out = unnamed.front();
+  if (names.empty()) {
     throw Error(
         fmt::format("{}: the folder has no images; name one with PNG, JPEG or TIFF files directly in it",
                     folder.string()));
   }
-  std::ranges::sort(
-      files, [](const fs::path& a, const fs::path& b) { return naturally_before(a.native(), b.native()); });
-  auto source = std::make_unique<ImageSource>(SourceKind::Folder, folder, std::move(files), options.pin);
+  sort_naturally(names);
+  std::vector<fs::path> files;
+  files.reserve(names.size());
+  for (const std::string& name : names) files.push_back(folder / name);
+  auto source = std::make_unique<ImageSource>(SourceKind::Folder, folder, std::move(files), options);
   if (left_out) source->warn_of_left_out(*left_out);
   return source;
 }

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+extern "C" {
+#include <libavutil/opt.h>
+}
+
 namespace voxscope {
 
 Decoder::Decoder(const std::string& spec, const SourceOptions& options) : demuxer_(spec, options) {
@@ -43,9 +47,26 @@ bool Decoder::advance() {
     draining_ = !demuxer_.read(*packet_);
     // To the codec an empty packet means the end.
     if (!draining_ && packet_->size == 0) continue;
+    if (!draining_) packets_end_ = packet_->pos + packet_->size;
     if (avcodec_send_packet(codec_.get(), draining_ ? nullptr : packet_.get()) < 0) damaged_ = true;
   }
   return false;
+}
+
+bool Decoder::ended_early() const {
+  // A Y4M has nothing after its last frame, and FFmpeg takes part of one for the end.
+  const AVFormatContext& container = demuxer_.container();
+  const bool has_rest =
+      container.iformat == av_find_input_format("yuv4mpegpipe") && packets_end_ < avio_size(container.pb);
+  return has_rest || demuxer_.ended_early();
+}
+
+bool Decoder::guesses_rate() const {
+  // The demuxer of a bare stream has to be told a rate.
+  const AVClass* options = demuxer_.container().iformat->priv_class;
+  return codec_->framerate.num <= 0 && options != nullptr &&
+         av_opt_find(static_cast<void*>(&options), "framerate", nullptr, 0, AV_OPT_SEARCH_FAKE_OBJ) !=
+             nullptr;
 }
 
 bool Decoder::jump_to(i64 timestamp) {

@@ -18,12 +18,17 @@ class Decoder {
   const Demuxer& demuxer() const { return demuxer_; }
   /// Whether the codec has skipped or patched anything.
   bool damaged() const { return damaged_; }
+  /// Whether the end, once it is reached, came too early.
+  bool ended_early() const;
+  /// Whether the file states neither times nor a rate, so that those given are FFmpeg's default.
+  bool guesses_rate() const;
 
  private:
   Demuxer demuxer_;
   Libav<AVCodecContext> codec_;
   Libav<AVPacket> packet_ = owned(av_packet_alloc());
   Libav<AVFrame> frame_ = owned(av_frame_alloc());
+  i64 packets_end_ = 0;  ///< In the file.
   bool draining_ = false, damaged_ = false;
 };
 

@@ -18,6 +18,7 @@ class Demuxer {
   /// Goes to a key frame at or before this timestamp, if it can.
   bool seek(i64 timestamp);
 
+  const AVFormatContext& container() const { return *format_; }
   const AVStream& stream() const { return *stream_; }
   const std::string& name() const { return name_; }
   /// 0 if unknown.

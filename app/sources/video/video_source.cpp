@@ -7,6 +7,7 @@
 #include "app/sources/openers.hpp"
 #include "app/sources/spec.hpp"
 #include "app/sources/video/decoder.hpp"
+#include "app/sources/video/deinterlace.hpp"
 #include "app/sources/video/frame_converter.hpp"
 #include "core/clock.hpp"
 
@@ -31,6 +32,16 @@ Survey survey_packets(const std::string& spec, const SourceOptions& options) {
   survey.exact = demuxer.orderly() && !demuxer.ended_early() && !survey.timestamps.empty() &&
                  std::ranges::adjacent_find(survey.timestamps) == survey.timestamps.end();
   return survey;
+}
+
+/// Frames per tick, counted between the first tick and the last, which may be partly filled. 0 if too few.
+double frames_per_tick(const std::vector<i64>& timestamps) {
+  if (timestamps.empty()) return 0;
+  const auto first = std::ranges::upper_bound(timestamps, timestamps.front());
+  const auto last = std::ranges::lower_bound(timestamps, timestamps.back());
+  return first < last
+             ? static_cast<double>(last - first) / (static_cast<double>(*last) - static_cast<double>(*first))
+             : 0;
 }
 
 /// A video file or a network stream.
@@ -72,8 +83,17 @@ class VideoSource final : public Source {
     std::error_code no_file;
     if (std::filesystem::file_size(spec_, no_file) <= kQuickToSurvey) return std::ssize(survey().timestamps);
     if (demuxer().stream().nb_frames > 0) return demuxer().stream().nb_frames;
-    const i64 estimate = std::llround(demuxer().duration_s() * info_.fps);
+    const i64 estimate = std::llround(demuxer().duration_s() * fps_);
     return estimate > 0 ? std::optional(estimate) : std::nullopt;
+  }
+
+  double tick_s() const { return av_q2d(demuxer().stream().time_base); }
+
+  double own_fps() {
+    // Matroska counts milliseconds, and FFmpeg reports no rate above that of the clock.
+    const double stated = demuxer().fps();
+    if (stated < 1000 || stated * tick_s() < 0.999 || !demuxer().seekable()) return stated;
+    return std::max(stated, frames_per_tick(survey().timestamps) / tick_s());
   }
 
   /// Leaves frame 0 in the decoder.
@@ -86,9 +106,9 @@ class VideoSource final : public Source {
                       info_.name));
     }
     decoder_ = std::move(decoder);
-    info_.fps = demuxer().fps();
+    if (fps_ == 0) info_.fps = fps_ = own_fps();
     held_ = 0;
-    time_s_ = 0;
+    time_s_ = stated_s_ = 0;
     origin_ = decoder_->frame().best_effort_timestamp;
     shift_s_ = 0;
     started_ = Clock::now();
@@ -104,19 +124,29 @@ class VideoSource final : public Source {
   bool advance() {
     if (!decoder_->advance()) return false;
     ++held_;
-    const double counted = time_s_ + 1 / (info_.fps > 0 ? info_.fps : kNominalRate);
-    if (info_.endless && info_.fps == 0) {
+    const double period = 1 / (fps_ > 0 ? fps_ : kNominalRate);
+    if (info_.endless && fps_ == 0) {
       time_s_ = seconds_since(started_);
     } else if (origin_ == AV_NOPTS_VALUE || decoder_->frame().best_effort_timestamp == AV_NOPTS_VALUE) {
-      time_s_ = counted;
+      time_s_ += period;
     } else {
-      // Recordings that were joined each keep their own clock. Time runs on across the joint.
-      constexpr double kLongestGapS = 10;
-      const double gap = stated_time_s() + shift_s_ - time_s_;
-      if (gap <= 0 || (gap > kLongestGapS && !demuxer().orderly())) shift_s_ = counted - stated_time_s();
-      time_s_ = stated_time_s() + shift_s_;
+      time_s_ = next_time_s(period);
     }
     return true;
+  }
+
+  double next_time_s(double period) {
+    constexpr double kLongestGapS = 10, kLeastStepS = 2e-6;
+    const double before = std::exchange(stated_s_, stated_time_s());
+    const double gap = stated_s_ + shift_s_ - time_s_;
+    // Recordings that were joined each keep their own clock. Time runs on across the joint.
+    if (demuxer().orderly() ? stated_s_ < before : gap <= 0 || gap > kLongestGapS)
+      shift_s_ = time_s_ + period - stated_s_;
+    const double stated = stated_s_ + shift_s_;
+    if (stated > time_s_ && period > 0.999 * tick_s()) return stated;
+    // Frames that share a timestamp follow each other at their rate, as far as one tick from it allows.
+    const double step = std::min(period, (stated + tick_s() - time_s_) / 2);
+    return std::max(time_s_ + std::max(step, kLeastStepS), stated - tick_s() / 2);
   }
 
   Slot produce(i64 index) override {
@@ -128,7 +158,13 @@ class VideoSource final : public Source {
     at_end_ = ended;
     if (ended) return {};
 
-    const AVFrame& frame = decoder_->frame();
+    const Libav<AVFrame> progressive =
+        is_interlaced(decoder_->frame()) ? deinterlaced(decoder_->frame()) : nullptr;
+    if (progressive) {
+      warn("it is interlaced, so each frame is rebuilt from its first field",
+           "FFmpeg's yadif=1 filter gives a frame per field");
+    }
+    const AVFrame& frame = progressive ? *progressive : decoder_->frame();
     Slot slot = new_slot(converter_->size_of(frame), FrameConverter::format_of(frame));
     if (!converter_->convert(frame, slot))
       throw Error(
@@ -144,7 +180,7 @@ class VideoSource final : public Source {
       index = std::min(index, std::ssize(survey().timestamps) - 1);
       lost = !decoder_->jump_to(survey().timestamps[index]);
       held_ = index;
-      time_s_ = stated_time_s();
+      time_s_ = stated_s_ = stated_time_s();
     }
     if (lost) rewind();
     while (held_ < index) {
@@ -159,7 +195,9 @@ class VideoSource final : public Source {
   }
 
   void warn_of_faults(const Decoder& decoder, bool ended) {
-    if (ended && decoder.demuxer().ended_early())
+    if (decoder.guesses_rate() && !options_.file.fps && !info_.endless && info_.frames != 1)
+      warn(fmt::format("it states no frame rate, so {:g} fps is a guess", fps_), "--fps sets it");
+    if (ended && !options_.stop.stop_requested() && decoder.ended_early())
       warn("the file ends early, so only the frames before the cut are read", "copy or download it again");
     else if (decoder.damaged())
       warn("some frames are damaged, and were patched or left out", "check the recording or the connection");
@@ -173,7 +211,8 @@ class VideoSource final : public Source {
   i64 held_ = 0;  ///< The index of the frame in the decoder.
   bool at_end_ = false;
   i64 origin_ = 0;  ///< The timestamp of frame 0.
-  double time_s_ = 0, shift_s_ = 0;
+  double fps_ = 0;  ///< The file's own, whatever the user gave.
+  double time_s_ = 0, stated_s_ = 0, shift_s_ = 0;
   Clock::time_point started_;
 };
 
