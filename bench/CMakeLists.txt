@@ -4,7 +4,7 @@ find_package(OpenCVModules REQUIRED COMPONENTS core imgproc imgcodecs)
 
 add_executable(voxscope-bench main.cpp inputs.cpp results.cpp cpu_bench.cpp)
 target_link_libraries(voxscope-bench PRIVATE
-  voxscope_gpu CLI11::CLI11 nlohmann_json::nlohmann_json OpenCV::core OpenCV::imgproc OpenCV::imgcodecs)
+  voxscope_engine CLI11::CLI11 nlohmann_json::nlohmann_json OpenCV::core OpenCV::imgproc OpenCV::imgcodecs)
 target_include_directories(voxscope-bench PRIVATE ${PROJECT_SOURCE_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "bench/benchmarks.hpp"
+#include "bench/split_frame.hpp"
 #include "gpu/device/parallel.hpp"
 #include "gpu/segment/segmenter.hpp"
 
@@ -11,17 +12,16 @@ namespace {
 
 void bench_threshold(Results& results, const std::string& name, HostImage<u8> grey, int level) {
   const auto device = make_cpu_device();
-  FrameInput input(*device);
-  Channels channels(*device);
+  const SplitFrameOf<u8> split(*device, grey);
+  const SegmentSettings settings{.mode = SegmentMode::Threshold, .range = Range<int>{level + 1, 255}};
   Segmenter segmenter(*device);
+  Segmentation found;
   Analysis analysis;
-  input.upload(patterns::frame_of(grey));
-  input.advance();
-  channels.split(input.current(), {});
   const auto own = [&] {
     do {
-      segmenter.run(channels, {.mode = SegmentMode::Threshold, .range = Range<int>{level + 1, 255}});
-    } while (!segmenter.collect(analysis));
+      found = segmenter.run({split.channels, settings});
+    } while (!were_met(found.demands));
+    analysis = found.analysis();
   };
 
   cv::setNumThreads(cpu_threads());
@@ -49,7 +49,7 @@ void bench_threshold(Results& results, const std::string& name, HostImage<u8> gr
       naive::measure(expected, [&](Vec2i at) { return Vec3i{1, 1, 1} * grey(at.x, at.y); });
   const std::string threads = fmt::format("{} threads", cpu_threads());
   results.add({name, median(own_us),
-               download_image(*device, segmenter.map().labels) == expected &&
+               download_image(*device, found.map.labels) == expected &&
                    naive::same_measurements(analysis.segments, segments),
                threads});
   results.add({"peer/opencv/" + name, median(peer_us), statistics.rows - 1 == std::ssize(segments), threads});

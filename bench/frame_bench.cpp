@@ -4,83 +4,110 @@
 #include <algorithm>
 #include <cstring>
 
+#include "app/engine/engine.hpp"
 #include "bench/benchmarks.hpp"
 #include "bench/gpu_timer.hpp"
-#include "gpu/device/buffer.hpp"
 #include "gpu/device/parallel.hpp"
 #include "gpu/device/pinned_memory.hpp"
-#include "gpu/pipeline.hpp"
+#include "gpu/reference/likeness.hpp"
 
 namespace voxscope::bench {
 namespace {
 
 constexpr Size2 kThumbnail{192, 108};
 
-/// A pipeline with a pinned frame and somewhere to draw.
-struct Scope {
-  Scope(Device& backend, Size2 size) : device(backend), pipeline(backend), target(backend, extent_of(size)) {}
+/// A frame's work: segments, and the scene at 1080p in device memory.
+const Work kFrameWork{.segments = true, .scene_target = {.size = k1080p, .to_host = false}};
 
-  void hold(const HostImage<Bgr>& image) {
-    frame = patterns::frame_of(image);
-    pinned = PinnedMemory(frame.pitch * image.size.height, device.is_cuda());
-    std::memcpy(pinned.data(), frame.data, pinned.size());
-    frame.data = pinned.data();
-  }
-  void draw(const Settings& settings) {
-    pipeline.draw_scene(settings, {}, target.view());
-    pipeline.finish();
-  }
-  void next_frame() {
-    pipeline.upload(frame);
-    pipeline.advance();
-    draw({});
-  }
-  HostImage<Rgba> thumbnail(const Settings& settings) {
-    target.resize(kThumbnail);
-    draw(settings);
-    return download_image(device, target.view());
+struct PinnedFrame {
+  PinnedFrame(const Device& device, const HostImage<Bgr>& image)
+      : view(patterns::frame_of(image)), memory(view.pitch * image.size.height, device.is_cuda()) {
+    std::memcpy(memory.data(), view.data, memory.size());
+    view.data = memory.data();
   }
 
-  Device& device;
-  PinnedMemory pinned;
-  FrameView frame;
-  Pipeline pipeline;
-  Buffer<Rgba> target;
+  FrameView view;
+  PinnedMemory memory;
 };
 
-/// The backends' shading differs in rounding, and in the odd ray that grazes an edge.
-bool look_alike(const HostImage<Rgba>& a, const HostImage<Rgba>& b) {
-  std::size_t unlike = 0;
-  for (std::size_t i = 0; i < a.pixels.size(); ++i)
-    unlike += std::abs(a.pixels[i].green - b.pixels[i].green) > 4 ? 1 : 0;
-  return unlike < a.pixels.size() / 100;
-}
+/// A pipeline that takes one frame at a time.
+struct Scope {
+  explicit Scope(Device& device) : pipeline(device) {}
+
+  void show(const PinnedFrame& frame) {
+    pipeline.show({{{frame.view}}, timeline.place({.index = frames++})});
+  }
+  voxscope::Results next_frame(const PinnedFrame& frame, const Work& work = kFrameWork) {
+    show(frame);
+    return pipeline.run(work);
+  }
+  HostImage<Rgba> thumbnail() { return *pipeline.run({.scene_target = {kThumbnail}}).scene_picture.pixels; }
+
+  Pipeline pipeline;
+  Timeline timeline;
+  i64 frames = 0;
+};
+
+bool look_alike(const HostImage<Rgba>& a, const HostImage<Rgba>& b) { return unlike_share(a, b) < 0.01; }
 
 void bench_frame(Results& results, Device& device, const std::string& name, const HostImage<Bgr>& image) {
   const std::size_t held_before = device.bytes_held();
-  Scope scope(device, k1080p);
-  scope.hold(image);
-  const double time = gpu_median_us(results, device, [&] { scope.next_frame(); });
-  const std::string note =
-      fmt::format("{} segments, {} MB on the device", scope.pipeline.analysis().segments.size(),
-                  (device.bytes_held() - held_before) / 1000000);
+  const PinnedFrame frame(device, image);
+  Scope scope(device);
+  const double time = gpu_median_us(results, device, [&] { scope.next_frame(frame); });
+  const auto analysis = scope.pipeline.run({.segments = true}).analysis;
+  const std::string note = fmt::format("{} segments, {} MB on the device", analysis->segments.size(),
+                                       (device.bytes_held() - held_before) / 1000000);
 
   const auto cpu = make_cpu_device();
-  Scope reference(*cpu, kThumbnail);
-  reference.hold(image);
-  reference.next_frame();
-  const bool same_labels = scope.pipeline.labels() == reference.pipeline.labels() &&
-                           scope.pipeline.analysis().segments == reference.pipeline.analysis().segments;
-  results.add({name, time,
-               same_labels && look_alike(scope.thumbnail({}), download_image(*cpu, reference.target.view())),
-               note});
+  Scope reference(*cpu);
+  const bool same_labels =
+      reference.next_frame(frame, {.segments = true}).analysis->segments == analysis->segments &&
+      scope.pipeline.labels() == reference.pipeline.labels();
+  results.add({name, time, same_labels && look_alike(scope.thumbnail(), reference.thumbnail()), note});
 
   const double upload = gpu_median_us(results, device, [&] {
-    scope.pipeline.upload(scope.frame);
-    scope.pipeline.advance();
+    scope.show(frame);
     device.synchronise();
   });
   results.add({"ceiling/upload/" + name, upload, true, "the upload alone"});
+}
+
+/// The same work and tracking, with frames in flight, by the wall clock.
+void bench_stream(Results& results, const Device& device, const BlockShapes& blocks,
+                  const HostImage<Bgr>& image) {
+  constexpr int kFrames = 200;
+  const PinnedFrame frame(device, image);
+  Work work = kFrameWork;
+  work.tracks = true;
+  Engine engine({.backend = BackendChoice::Cuda, .blocks = blocks});
+  std::vector<Ticket> tickets;
+  const auto stream = [&] {
+    tickets.clear();
+    const Stamp epoch = new_stamp();
+    for (int index = 0; index < kFrames; ++index) {
+      engine.push({{frame.view}, {epoch, index}, index / 30.0});
+      tickets.push_back(engine.submit(work));
+    }
+    engine.wait(tickets.back());
+  };
+  stream();
+  std::vector<double> times(lesser(results.repeats, 7));
+  for (double& time : times) time = host_microseconds(stream) / kFrames;
+
+  Engine reference({.backend = BackendChoice::Cpu});
+  reference.push({{frame.view}});
+  const FrameResult expected = reference.run({.tracks = true, .scene_target = {kThumbnail}});
+  const bool right = std::ranges::all_of(tickets, [&](const Ticket& ticket) {
+    const FrameResult found = engine.wait(ticket);
+    return found.analysis->segments == expected.analysis->segments &&
+           found.tracks->numbers == expected.tracks->numbers;
+  });
+  const Drawing drawn = engine.run({.scene_target = {kThumbnail}}).scene_picture;
+  results.add(
+      {"stream/1080p", median(times),
+       right && engine.device().is_cuda() && look_alike(*drawn.pixels, *expected.scene_picture.pixels),
+       fmt::format("per frame over {}, with {} tracks", kFrames, expected.tracks->numbers.size())});
 }
 
 /// Noisy tissue that fills the whole box, so that there is no empty space to skip, around denser rods.
@@ -102,24 +129,26 @@ std::shared_ptr<Volume> phantom(int side) {
 }
 
 void bench_volume(Results& results, Device& device, int side) {
-  std::shared_ptr<Volume> volume;
+  Input input;
   const auto cpu = make_cpu_device();
-  Scope scope(device, k1080p);
-  Scope reference(*cpu, kThumbnail);
+  Scope scope(device);
+  Scope reference(*cpu);
   for (const auto& [mode, mode_name] : {std::pair{VolumeMode::Surface, "surface"},
                                         {VolumeMode::Mip, "mip"},
                                         {VolumeMode::Translucent, "translucent"}}) {
     const std::string name = fmt::format("volume/{}/{}", mode_name, side);
     if (!results.wants(name)) continue;
-    if (!volume) volume = phantom(side), scope.pipeline.load(volume), reference.pipeline.load(volume);
+    if (!input.volume) input = {{}, Timeline().place({}), phantom(side)};
+    scope.pipeline.show(input);
+    reference.pipeline.show(input);
     Settings settings{.volume = {.mode = mode, .threshold = 1000.0F, .levels = Range<float>{0, 3200}}};
-    scope.target.resize(k1080p);
     const double time = gpu_median_us(results, device, [&] {
       settings.orbit.yaw += 7;
-      scope.draw(settings);
+      scope.pipeline.configure(settings);
+      scope.pipeline.run(kFrameWork);
     });
-    results.add(
-        {name, time, look_alike(scope.thumbnail(settings), reference.thumbnail(settings)), "orbiting"});
+    reference.pipeline.configure(settings);
+    results.add({name, time, look_alike(scope.thumbnail(), reference.thumbnail()), "orbiting"});
   }
 }
 
@@ -133,6 +162,8 @@ void bench_frames(Results& results, Device& device, const Inputs& inputs) {
     if (results.wants("frame/" + suffix))
       bench_frame(results, device, "frame/" + suffix, tiled(inputs.colour, size));
   }
+  if (results.wants("stream/1080p"))
+    bench_stream(results, device, device.launches().shapes(), tiled(inputs.colour, k1080p));
   bench_volume(results, device, 512);
   bench_volume(results, device, 1024);
 }
@@ -145,13 +176,14 @@ void bench_endurance(Results& results, Device& device, const Inputs& inputs, int
     check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
     return static_cast<i64>(total - free);
   };
-  Scope scope(device, kThumbnail);
-  scope.hold(tiled(inputs.colour, kThumbnail));
+  const PinnedFrame frame(device, tiled(inputs.colour, kThumbnail));
+  const Work work{.segments = true, .scene_target = {.size = kThumbnail, .to_host = false}};
+  Scope scope(device);
   std::vector<double> times(frames);
-  for (int i = 0; i < 500; ++i) scope.next_frame();
+  for (int i = 0; i < 500; ++i) scope.next_frame(frame, work);
   const i64 host_before = host_bytes();
   const i64 device_before = device_bytes();
-  for (double& time : times) time = host_microseconds([&] { scope.next_frame(); });
+  for (double& time : times) time = host_microseconds([&] { scope.next_frame(frame, work); });
   const i64 host_growth = host_bytes() - host_before;
   const i64 device_growth = device_bytes() - device_before;
   results.add({"endurance", median(times), host_growth < frames && device_growth <= 0,

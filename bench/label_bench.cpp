@@ -18,8 +18,7 @@ namespace {
 
 void bench_split(Results& results, Device& device, const std::string& name, SplitFrame& frame) {
   if (!results.wants(name)) return;
-  const double time =
-      gpu_median_us(results, device, [&] { frame.channels.split(frame.input.current(), {}); });
+  const double time = gpu_median_us(results, device, [&] { frame.channels.split(frame.uploaded, {}); });
   const auto plane = [&](int c) {
     return patterns::draw<u8>(frame.image.size, [&](int x, int y) { return frame.image(x, y)[2 - c]; });
   };
@@ -28,14 +27,13 @@ void bench_split(Results& results, Device& device, const std::string& name, Spli
   };
   results.add({name, time, is_right(0) && is_right(1) && is_right(2)});
   if constexpr (kHasNpp) {
-    if (results.peers) add_peer(results, npp_split(results, device, frame.input.current(), plane(0)), name);
+    if (results.peers) add_peer(results, npp_split(results, device, frame.uploaded, plane(0)), name);
   }
 
-  Buffer<std::byte> twin(device, frame.input.current().bytes.extent);
-  results.add(
-      {"ceiling/copy/" + name,
-       gpu_median_us(results, device, [&] { copy(device, twin.view(), frame.input.current().bytes); }), true,
-       "the same bytes, device to device"});
+  Buffer<std::byte> twin(device, frame.uploaded.bytes.extent);
+  results.add({"ceiling/copy/" + name,
+               gpu_median_us(results, device, [&] { copy(device, twin.view(), frame.uploaded.bytes); }), true,
+               "the same bytes, device to device"});
 }
 
 void bench_label(Results& results, Device& device, const std::string& name, const HostImage<u8>& keys) {
@@ -47,14 +45,15 @@ void bench_label(Results& results, Device& device, const std::string& name, cons
   const double time = gpu_median_us(results, device,
                                     [&] { labeling = components.of_mask(mask.view(), whole(keys.size), 8); });
   results.add({name, time, download_image(device, labeling.labels) == naive::label_keys(keys, 8),
-               fmt::format("{} segments, densely numbered", components.count())});
+               fmt::format("{} segments, densely numbered", labeling.host_count->value())});
   if constexpr (kHasNpp) {
     if (!results.peers) return;
     const auto background = patterns::draw<u8>(keys.size, [&](int x, int y) { return keys(x, y) == 0; });
-    add_peer(results,
-             npp_label(results, device, keys,
-                       components.count() + std::ranges::max(naive::label_keys(background, 8).pixels)),
-             name);
+    add_peer(
+        results,
+        npp_label(results, device, keys,
+                  labeling.host_count->value() + std::ranges::max(naive::label_keys(background, 8).pixels)),
+        name);
   }
 }
 
@@ -64,24 +63,22 @@ Result bench_measure(Results& results, Device& device, const std::string& name, 
   upload(device, mask, keys.view());
   Components components(device);
   SegmentTable table(device);
-  SegmentMap map;
+  Segmentation measured;
   const auto work = [&] {
-    map = table.measure(components.of_mask(mask.view(), whole(keys.size), connectivity),
-                        frame.channels.shown(), {});
+    measured = table.measure(components.of_mask(mask.view(), whole(keys.size), connectivity),
+                             frame.channels.shown(), {});
   };
   work();
   device.synchronise();
-  table.make_room(components.count());
+  were_met(measured.demands);
   const double time = gpu_median_us(results, device, work);
 
-  table.publish({}, {});
+  table.publish(measured, {}, {});
   const HostImage<u32> expected = naive::label_keys(keys, connectivity);
-  const bool labels_agree = download_image(device, map.labels) == expected;
-  const std::span<const Segment> found = table.published(components.count());
+  const bool labels_agree = download_image(device, measured.map.labels) == expected;
+  const std::vector<Segment> found = measured.analysis().segments;
   const auto colour = [&](Vec2i at) { return rgb_of(frame.image(at.x, at.y)); };
-  Result result{name, time,
-                labels_agree &&
-                    naive::same_measurements({found.begin(), found.end()}, naive::measure(expected, colour)),
+  Result result{name, time, labels_agree && naive::same_measurements(found, naive::measure(expected, colour)),
                 fmt::format("{} segments", found.size())};
   results.add(result);
   return result;

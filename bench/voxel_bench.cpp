@@ -6,10 +6,9 @@
 #include "bench/benchmarks.hpp"
 #include "bench/gpu_timer.hpp"
 #include "bench/peers/nanovdb.hpp"
-#include "bench/split_frame.hpp"
+#include "gpu/reference/lone_scene.hpp"
 #include "gpu/render/raycaster.hpp"
 #include "gpu/render/scene_queries.hpp"
-#include "gpu/voxels/scenes.hpp"
 
 namespace voxscope::bench {
 namespace {
@@ -18,7 +17,8 @@ namespace {
 struct Case {
   std::string name;
   Vec3f eye, target;
-  std::function<SceneVoxels(Scenes&)> build;
+  Settings settings;
+  Input input;
   bool times_build;
   naive::IsSolid is_solid;
   std::function<Rgba(Vec3i)> colour;  ///< Null: not checked.
@@ -66,21 +66,17 @@ void bench_scene(Results& results, Device& device, const Case& scene) {
   const std::string ray_name = "raycast/" + scene.name;
   const bool times_build = scene.times_build && results.wants(build_name);
   if (!times_build && !results.wants(ray_name)) return;
-  Scenes scenes(device);
-  SceneVoxels voxels;
-  do {
-    voxels = scene.build(scenes);
-    device.synchronise();
-  } while (scenes.grow_if_overflowed());
+  LoneScene lone(device, scene.settings, scene.input);
+  const BuiltScene& built = lone.finished();
 
   if (times_build) {
-    const double time = gpu_median_us(results, device, [&] { voxels = scene.build(scenes); });
-    const VoxelModel model = model_of(device, voxels, scenes.leaf_count());
+    const double time = gpu_median_us(results, device, [&] { lone.rebuild(); });
+    const VoxelModel model = model_of(device, built);
     results.add({build_name, time, is_exactly(model, scene), fmt::format("{} voxels", model.voxels.size())});
   }
   if (!results.wants(ray_name)) return;
 
-  const Octree tree = tree_of(voxels);
+  const Octree tree = built.tree;
   const RayCamera camera = look_at(scene.eye, scene.target, {0, 0, 1}, 40, k1080p);
   Buffer<FirstHit> hits(device, extent_of(k1080p));
   const auto time_rays = [&](const std::string& name, const std::function<void()>& cast) {
@@ -90,7 +86,7 @@ void bench_scene(Results& results, Device& device, const Case& scene) {
   time_rays(ray_name, [&] { find_first_hits(device, tree, camera, hits.view()); });
   if constexpr (kHasNanoVdb) {
     if (!results.peers) return;
-    const std::vector<std::byte> bytes = nanovdb_grid(model_of(device, voxels, scenes.leaf_count()));
+    const std::vector<std::byte> bytes = nanovdb_grid(model_of(device, built));
     Buffer<std::byte> grid(device);
     upload(device, grid, packed(bytes.data(), {static_cast<int>(bytes.size())}));
     time_rays("peer/nanovdb/" + ray_name,
@@ -101,48 +97,43 @@ void bench_scene(Results& results, Device& device, const Case& scene) {
 }  // namespace
 
 void bench_voxels(Results& results, Device& device, const Inputs& inputs) {
-  SplitFrame frame(device, inputs.colour);
-  const auto from_frame = [&](const Settings& settings) {
-    return [&frame, settings](Scenes& scenes) {
-      frame.channels.split(frame.input.current(), {});
-      return scenes.build({frame.channels}, settings, 0);
-    };
-  };
+  const HostImage<Bgr>& image = inputs.colour;
   const auto opaque = [](Vec3i rgb) {
     return Rgba{static_cast<u8>(rgb.x), static_cast<u8>(rgb.y), static_cast<u8>(rgb.z), 255};
   };
 
-  const auto heights = patterns::draw<int>(k1080p, [&](int x, int y) {
-    return luma(frame.image(x, y)[2], frame.image(x, y)[1], frame.image(x, y)[0]);
-  });
+  const auto heights = patterns::draw<int>(
+      k1080p, [&](int x, int y) { return luma(image(x, y)[2], image(x, y)[1], image(x, y)[0]); });
   bench_scene(results, device,
               {"relief",
                {760, -430, 1130},
                {960, 470, 100},
-               from_frame({.relief = {.depth = 100.0F * 255 / k1080p.width, .soften = 0}}),
+               {.relief = {.depth = 100.0F * 255 / k1080p.width, .soften = 0}},
+               patterns::input_of(image),
                true,
                [&](Vec3i at) { return naive::in_relief(heights, at); },
-               [&](Vec3i at) { return opaque(rgb_of(frame.image(at.x, k1080p.height - 1 - at.y))); }});
+               [&](Vec3i at) { return opaque(rgb_of(image(at.x, k1080p.height - 1 - at.y))); }});
 
   constexpr Size3 kCube{256, 256, 256};
   std::vector<bool> present(kCube.count());
-  for (const Bgr pixel : frame.image.pixels) present[index_in(kCube, rgb_of(pixel))] = true;
+  for (const Bgr pixel : image.pixels) present[index_in(kCube, rgb_of(pixel))] = true;
   bench_scene(results, device,
               {"colours",
                {320, -110, 190},
                {122, 128, 112},
-               from_frame({.view = View::Colours, .colours = {.bins = 256}}),
+               {.view = View::Colours, .colours = {.bins = 256}},
+               patterns::input_of(image),
                true,
                [&](Vec3i at) -> bool { return present[index_in(kCube, at)]; },
                opaque});
 
   if (!results.wants("raycast/menger")) return;
-  const Volume sponge = patterns::volume_of({729, 729, 729}, naive::in_menger_sponge);
   bench_scene(results, device,
               {"menger",
                {1010, -410, 850},
                {364, 364, 420},
-               [&](Scenes& scenes) { return scenes.build(sponge, 1, {}); },
+               {.view = View::Volume},
+               patterns::input_of(patterns::volume_of({729, 729, 729}, naive::in_menger_sponge)),
                false,
                naive::in_menger_sponge,
                nullptr});

@@ -54,7 +54,29 @@ std::optional<std::string> broken_limit(Size3 block, const LaunchLimits& limits,
   return std::nullopt;
 }
 
+std::vector<const Kernel*>& declared_kernels() {
+  static std::vector<const Kernel*> kernels;
+  return kernels;
+}
+
 }  // namespace
+
+NamedKernel::NamedKernel(std::string_view own_name, std::string_view own_stage, Size3 shape,
+                         std::span<const Size3> shapes)
+    : Kernel{own_name, own_stage, shape, shapes} {
+  const auto order = [](const Kernel* kernel) { return std::pair(stage_rank(kernel->stage), kernel->name); };
+  std::vector<const Kernel*>& kernels = declared_kernels();
+  kernels.insert(std::ranges::upper_bound(kernels, order(this), {}, order), this);
+}
+
+int stage_rank(std::string_view stage) {
+  constexpr auto kStages =
+      std::to_array<std::string_view>({"clear", "oct", "split", "filter", "mask", "label", "merge", "measure",
+                                       "scene", "octree", "raycast", "picture"});
+  return static_cast<int>(std::ranges::find(kStages, stage) - kStages.begin());
+}
+
+std::span<const Kernel* const> all_kernels() { return declared_kernels(); }
 
 const Kernel& kernel_named(std::string_view name) {
   std::string names;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -28,7 +29,25 @@ struct Kernel {
   std::span<const Size3> only{};  ///< The shapes that it supports. Empty: any.
 };
 
-/// Every kernel, in the order that they run.
+/// Declares a kernel, beside its body. `--block`, tuning files and the Launches panel then know it.
+struct NamedKernel : Kernel {
+  NamedKernel(std::string_view own_name, std::string_view own_stage, Size3 shape,
+              std::span<const Size3> shapes = {});
+  NamedKernel(const NamedKernel&) = delete;
+  NamedKernel& operator=(const NamedKernel&) = delete;
+};
+
+namespace kernels {
+inline constexpr Size3 kLine{256};
+inline constexpr Size3 kTile{32, 8};
+/// For kernels whose warps work together on one row.
+inline constexpr std::array<Size3, 5> kWarpRows{{{32, 1}, {32, 2}, {32, 4}, {32, 8}, {32, 16}}};
+inline constexpr std::array<Size3, 1> kOneLine{kLine};
+}  // namespace kernels
+
+/// A stage's place in the order that they run.
+int stage_rank(std::string_view stage);
+/// Every kernel, stage by stage.
 std::span<const Kernel* const> all_kernels();
 /// Throws an Error that lists the names if there is no such kernel.
 const Kernel& kernel_named(std::string_view name);

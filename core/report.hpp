@@ -8,6 +8,7 @@
 
 #include "core/launch_shape.hpp"
 #include "core/segment.hpp"
+#include "core/stamp.hpp"
 #include "core/viewpoint.hpp"
 
 // What the pipeline tells of itself. Panels only read these.
@@ -77,9 +78,11 @@ struct SceneReport {
   int samples = 0;        ///< Rays a pixel so far.
   bool finished = false;  ///< Drawing again would not improve the picture.
   std::optional<VolumeSummary> volume;
+  int frames_along_z = 0;  ///< Where z is time, the frames that it spans.
 };
 
 struct Analysis {
+  Stamp stamp = 0;
   Size2 size;  ///< Of the labeled picture: the frame, or its depth image.
   std::vector<Segment> segments;
   Range<int> range;       ///< The threshold in force, Otsu's included.

@@ -36,10 +36,10 @@ struct PixelProbe {
 /// What a ray through the 3D view meets. Each scene fills what it knows.
 struct ScenePick {
   Vec3i voxel;
-  std::optional<Vec2i> pixel;   ///< Relief: the frame's pixel.
-  std::optional<Vec3i> colour;  ///< Colours: the bin's centre, in the scene's space.
-  u32 track = 0;                ///< Trails.
-  std::optional<float> value;   ///< Volume.
+  std::optional<Vec2i> pixel;   ///< The frame's pixel.
+  std::optional<Vec3i> colour;  ///< A bin's centre, in the colours scene's space.
+  u32 track = 0;                ///< 0: none.
+  std::optional<float> value;   ///< As stored.
 };
 
 /// Curves that OCT settings name by file, one value a sample. Empty: not in use.

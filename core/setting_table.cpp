@@ -27,6 +27,11 @@ constexpr std::array kFlatViews{static_cast<int>(View::Frame), static_cast<int>(
                                 static_cast<int>(View::Green), static_cast<int>(View::Blue),
                                 static_cast<int>(View::Segments)};
 
+Setting of_input(Setting setting) {
+  setting.of_input = true;
+  return setting;
+}
+
 Table general() {
   return {
     {"General", "backend", "Backend", "Where the work runs. auto takes the GPU if there is one.",
@@ -52,20 +57,20 @@ Table input() {
      FIELD(camera.format)},
     {"Camera", "camera-control", "Controls", "One of the camera's own controls, named as v4l2-ctl names it.",
      FIELD(camera.controls), {-2147483648.0, 2147483647}},
-    {"File", "fps", "Frame rate", "The frames per second of a file, a folder or a pipe. auto takes the file's own times.",
-     FIELD(file.fps), {1e-6, 1e9}},
-    {"File", "channel", "Channel", "The channel to read, from 1. auto keeps colour, and otherwise takes the first.",
-     FIELD(file.channel), {1, 65535}},
+    of_input({"File", "fps", "Frame rate", "The frames per second of a file, a folder or a pipe. auto takes the file's own times.",
+     FIELD(file.fps), {1e-6, 1e9}}),
+    of_input({"File", "channel", "Channel", "The channel to read, from 1. auto keeps colour, and otherwise takes the first.",
+     FIELD(file.channel), {1, 65535}}),
     {"Input", "mirror", "Mirror", "Flip frames left to right, before everything else.", FIELD(input.mirror)},
-    {"Input", "float-range", "Float range", "Float frames are quantised to 16 bits over this range.",
-     FIELD(input.float_range), kAnyFloat},
-    {"Input", "white-level", "White level", "The 16-bit value shown as white. 0 takes each frame's maximum.",
-     FIELD(input.white_level), {0, 65535}},
+    of_input({"Input", "float-range", "Float range", "Float frames are quantised to 16 bits over this range.",
+     FIELD(input.float_range), kAnyFloat}),
+    of_input({"Input", "white-level", "White level", "The 16-bit value shown as white. 0 takes each frame's maximum.",
+     FIELD(input.white_level), {0, 65535}}),
   };
 }
 
 Table oct() {
-  return {
+  Table table{
     {"OCT", "oct", "Reconstruct OCT", "Treat each row as a spectrum and turn the frame into a depth image.",
      FIELD(oct.enabled)},
     {"OCT", "dc", "DC removal", "Subtract the frame's mean spectrum, a rolling mean along each one, or nothing.",
@@ -91,6 +96,8 @@ Table oct() {
     {"OCT", "db-range", "dB range", "The decibels shown as black and white. auto takes each frame's own.",
      FIELD(oct.db_range), {-1000, 1000}},
   };
+  std::ranges::transform(table, table.begin(), of_input);
+  return table;
 }
 
 Table segments() {
@@ -115,8 +122,8 @@ Table segments() {
      FIELD(segments.motion_threshold), {1, 255}},
     {"Segments", "learning-rate", "Learning rate", "Motion: the share of each frame that enters the background.",
      FIELD(segments.learning_rate), {0, 1}},
-    {"Clean-up", "roi", "Region of interest", "Label only this rectangle of the frame.",
-     FIELD(segments.roi), {0, kMaxFrameSide}},
+    of_input({"Clean-up", "roi", "Region of interest", "Label only this rectangle of the frame.",
+     FIELD(segments.roi), {0, kMaxFrameSide}}),
     {"Clean-up", "open", "Open", "Remove specks and threads with a square of side 2R+1.",
      FIELD(segments.open), {0, kMaxMorphologyRadius}},
     {"Clean-up", "close", "Close", "Fill holes and gaps with a square of side 2R+1, after opening.",
@@ -157,16 +164,16 @@ Table scenes() {
      CHOICE(trails.colour), {}, {"track", "segment"}},
     {"Volume", "volume-mode", "Mode", "A threshold surface, a maximum-intensity projection, or translucent.",
      CHOICE(volume.mode), {}, {"surface", "mip", "translucent"}},
-    {"Volume", "volume-threshold", "Threshold", "Lower values are empty. In the data's units; auto is Otsu's method.",
-     FIELD(volume.threshold), kAnyFloat},
-    {"Volume", "levels", "Levels", "The values at the ends of the colour map. auto takes them from the histogram.",
-     FIELD(volume.levels), kAnyFloat},
+    of_input({"Volume", "volume-threshold", "Threshold", "Lower values are empty. In the data's units; auto is Otsu's method.",
+     FIELD(volume.threshold), kAnyFloat}),
+    of_input({"Volume", "levels", "Levels", "The values at the ends of the colour map. auto takes them from the histogram.",
+     FIELD(volume.levels), kAnyFloat}),
     {"Volume", "colour-map", "Colour map", "The colours that values are shown in.",
      CHOICE(volume.colour_map), {}, {"grey", "bone", "hot", "ocean", "spectrum"}},
     {"Volume", "opacity", "Opacity", "How dense a translucent volume is.", FIELD(volume.opacity), {0, 1}},
-    {"Volume", "clip-x", "Clip x", "The part of the x axis that is kept.", FIELD(volume.clip[0]), {0, 1}},
-    {"Volume", "clip-y", "Clip y", "The part of the y axis that is kept.", FIELD(volume.clip[1]), {0, 1}},
-    {"Volume", "clip-z", "Clip z", "The part of the z axis that is kept.", FIELD(volume.clip[2]), {0, 1}},
+    of_input({"Volume", "clip-x", "Clip x", "The part of the x axis that is kept.", FIELD(volume.clip[0]), {0, 1}}),
+    of_input({"Volume", "clip-y", "Clip y", "The part of the y axis that is kept.", FIELD(volume.clip[1]), {0, 1}}),
+    of_input({"Volume", "clip-z", "Clip z", "The part of the z axis that is kept.", FIELD(volume.clip[2]), {0, 1}}),
     {"Volume", "stack", "Stack", "The most frames stacked into a volume.", FIELD(volume.stack), {1, 4096}},
   };
 }
@@ -179,11 +186,11 @@ Table light_and_viewpoint() {
      FIELD(light.sun_azimuth), {-180, 180}},
     {"Light", "sun-elevation", "Sun elevation", "The sun's height in degrees, measured as pitch is.",
      FIELD(light.sun_elevation), {-90, 90}},
-    {"Viewpoint", "yaw", "Yaw", "Degrees to the right of the scene's own framing.", FIELD(orbit.yaw), kAnyFloat},
-    {"Viewpoint", "pitch", "Pitch", "Degrees above the scene's own framing.", FIELD(orbit.pitch), {-180, 180}},
-    {"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.", FIELD(orbit.zoom), kZoomLimits},
-    {"Viewpoint", "pan", "Pan", "The point looked at, from the scene's centre, in units of its radius.",
-     FIELD(orbit.pan), kAnyFloat},
+    of_input({"Viewpoint", "yaw", "Yaw", "Degrees to the right of the scene's own framing.", FIELD(orbit.yaw), kAnyFloat}),
+    of_input({"Viewpoint", "pitch", "Pitch", "Degrees above the scene's own framing.", FIELD(orbit.pitch), {-180, 180}}),
+    of_input({"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.", FIELD(orbit.zoom), kZoomLimits}),
+    of_input({"Viewpoint", "pan", "Pan", "The point looked at, from the scene's centre, in units of its radius.",
+     FIELD(orbit.pan), kAnyFloat}),
   };
 }
 // clang-format on
@@ -205,6 +212,12 @@ const Setting& setting_named(std::string_view name) {
   if (found == all_settings().end())
     throw Error(fmt::format("there is no setting \"{}\"; voxscope --help lists them", name));
   return *found;
+}
+
+Settings for_another_input(Settings settings) {
+  for (const Setting& setting : all_settings())
+    if (setting.of_input) setting.reset(settings);
+  return settings;
 }
 
 int Choice::index() const {

@@ -49,6 +49,7 @@ struct Setting {
   SettingField (*field)(Settings&);
   Range<double> limits{};  ///< Of a number, or of each number in a compound value.
   std::vector<std::string_view> choices{};
+  bool of_input = false;  ///< It suits one input, and could make nothing of another.
 
   /// Whether it is a list, whose flag is given once for each item.
   bool repeats() const;
@@ -65,6 +66,9 @@ struct Setting {
 std::span<const Setting> all_settings();
 /// Throws an Error if there is no such setting.
 const Setting& setting_named(std::string_view name);
+
+/// `settings` with those that belong to one input at their defaults.
+Settings for_another_input(Settings settings);
 
 /// The flags that turn the defaults into `settings`, one argument each.
 std::vector<std::string> flags_for(const Settings& settings);

@@ -12,7 +12,7 @@
 #include "core/viewpoint.hpp"
 
 // Everything that the user can change, with its default. The setting table gives each field its
-// name, range and help. A stage reruns when its group compares unequal.
+// name, range and help.
 
 namespace voxscope {
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/descriptors.hpp"
 #include "core/problem_log.hpp"
 #include "core/report.hpp"
 #include "core/requests.hpp"
@@ -42,11 +43,15 @@ struct Notice {
 struct Model {
   CaptureStatus capture;
   std::string volume;  ///< The size and type of the volume file on show. Empty: the source gives frames.
+  bool is_volume_only = false;  ///< The source has no frames under any view.
   bool has_input = false;
   double time_s = 0;
   std::optional<std::vector<CameraDevice>> cameras;  ///< Nothing while they are being listed.
   std::vector<std::string> recent_sources;
   std::vector<std::filesystem::path> presets;
+
+  std::span<const SceneInfo> scenes;  ///< In the order of View.
+  std::span<const ModeInfo> modes;    ///< In the order of SegmentMode.
 
   const Analysis* analysis = nullptr;  ///< With `tracks`: null unless a frame has been measured.
   const Tracks* tracks = nullptr;
@@ -74,6 +79,8 @@ struct Model {
   bool is_paused() const {
     return capture.state == CaptureState::Paused || capture.state == CaptureState::Ended;
   }
+  const SceneInfo& info_of(View view) const { return scenes[static_cast<std::size_t>(view)]; }
+  const ModeInfo& info_of(SegmentMode mode) const { return modes[static_cast<std::size_t>(mode)]; }
   /// A volume file shows as itself whichever view is chosen.
   View view(const Settings& settings) const { return volume.empty() ? settings.view : View::Volume; }
 };

@@ -80,28 +80,21 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   }
   if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
 
-  // Tracking runs on the log's thread, beside the next frame's labeling and the decoding of the one after.
-  Tracker tracker;
   // Opened only with the first rows, so that a source or a label file that fails leaves an earlier table as
   // it was.
   std::optional<SegmentLog> log;
   Engine& engine = playback.engine();
-  playback.play({.segments = true}, [&] {
-    if (labels) write_labels(options, labels->of(engine.frame()->index), engine);
+  const auto pace = labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped;
+  playback.play({.tracks = true}, pace, [&](const FrameResult& result) {
+    if (labels) write_labels(options, labels->of(result.id.index), engine);
     if (!log)
       log.emplace(outputs.table, outputs.format.value_or(table_format_of(outputs.table)), kBacklogBytes);
-    log->add(rows_of(engine),
-             [&, size = engine.input_size(), broken = playback.after_break()](FrameRows& rows) {
-               if (broken) tracker.end_tracks();
-               tracker.advance(rows.frame, size);
-               tracker.step(rows.segments, options.settings.tracks);
-               rows.tracks = tracker.tracks().numbers;
-             });
+    log->add(rows_of(result, options.settings));
     return !log->reader_gone();
   });
   if (labels && log->reader_gone())
     print_message(Severity::Warning, fmt::format("the table's reader has gone, so the labels end at frame {}",
-                                                 engine.frame()->index));
+                                                 engine.frames()->id.index));
   log->close();
   return 0;
 }

@@ -76,7 +76,9 @@ void save_if_asked(const Arguments& arguments, CommonOptions options) {
 
 int open_window(const Arguments& arguments) {
   std::vector<Problem> problems;
-  const Settings last = arguments.defaults ? Settings{} : restore_settings(last_settings_file(), problems);
+  const Settings last = arguments.defaults ? Settings{}
+                                           : restore_settings(last_settings_file(),
+                                                              source_key(arguments.common.source), problems);
   const WindowOptions options{resolve(arguments, last), arguments.screenshot,
                               picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems};
   protect_inputs(options, options.screenshot);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
 #include "app/engine/platform.hpp"
@@ -16,8 +18,17 @@ namespace fs = std::filesystem;
 void export_every_frame(Playback& playback, const fs::path& output) {
   NrrdWriter writer(output);
   Engine& engine = playback.engine();
-  playback.play({}, [&] {
-    writer.append(engine.ask([&](Pipeline& pipeline) { return pipeline.frame_values(engine.settings()); }));
+  std::optional<FrameId> before;
+  playback.play({.keep_up = false}, Playback::Pace::Lockstep, [&](const FrameResult& result) {
+    const Volume slice = engine.ask([](Pipeline& pipeline) { return pipeline.frame_values(); });
+    // Dropped frames leave empty slices, as they do in a scene.
+    if (before && before->epoch == result.id.epoch && result.id.index - before->index > 1) {
+      Volume empty = slice;
+      std::ranges::fill(empty.data, std::byte{empty_byte(slice.type)});
+      for (i64 index = before->index + 1; index < result.id.index; ++index) writer.append(empty);
+    }
+    before = result.id;
+    writer.append(slice);
     return true;
   });
   writer.commit();
@@ -41,8 +52,7 @@ int run_export(const CommonOptions& options, const fs::path& output) {
   View& view = chosen.settings.view;
   // The values of an OCT recording are its depth images, whichever view a preset showed them in.
   if (options.settings.oct.enabled && is_nrrd_file(output)) view = View::Volume;
-  if (!is_3d(view))
-    throw UsageError("--view: a 2D view has no voxels; give relief, colours, trails or volume");
+  if (!is_3d(view)) throw UsageError("--view: a 2D view has no voxels; give a 3D one, such as relief");
   check_output(output);
 
   Playback playback(chosen);

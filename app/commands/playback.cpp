@@ -2,16 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <deque>
+
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/volume_file.hpp"
+#include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
-namespace {
-
-InputFrame input_of(const FrameHandle& frame) { return {frame->view, frame, frame->index, frame->time_s}; }
-
-}  // namespace
 
 Playback::Playback(const CommonOptions& options)
     : limit_(options.frames),
@@ -38,9 +36,8 @@ void Playback::end_endless_source() {
   constexpr int kSettlingFrames = 30;
   if (!source_ || !source_->endless || limit_ > 0) return;
   const Settings& settings = engine_.settings();
-  limit_ = kSettlingFrames;
-  if (settings.view == View::Trails) limit_ = settings.trails.length;
-  if (settings.view == View::Volume) limit_ = settings.volume.stack;
+  const auto frames_held = info_of(settings.view).frames_held;
+  limit_ = frames_held != nullptr ? frames_held(settings) : kSettlingFrames;
   print_message(Severity::Note,
                 fmt::format("{} has no end, so {} frames are taken; --frames sets another number",
                             source_->name, limit_));
@@ -50,28 +47,30 @@ void Playback::print_problems() {
   for (Problem& problem : capture_->take_problems()) engine_.report(std::move(problem));
 }
 
-void Playback::play(const Work& work, const std::function<bool()>& visit) {
+void Playback::play(const Work& work, Pace pace, const std::function<bool(const FrameResult&)>& visit) {
   std::optional<i64> total = source_->frames;
   if (limit_ > 0) total = lesser(total.value_or(limit_), limit_);
   ProgressBar progress("frames", show_progress_);
+  const std::size_t most_in_flight = pace == Pace::Lockstep ? 1 : kFramesInFlight;
+  std::deque<Ticket> in_flight;
   i64 done = 0;
-  Stamp epoch = 0;
-  FrameHandle ahead;
-  for (bool more = true; more && !interrupted();) {
-    const FrameHandle frame = ahead ? ahead : capture_->next(&interruption());
+  for (bool more = true; more;) {
+    const bool takes_more = !interrupted() && (limit_ == 0 || done + std::ssize(in_flight) < limit_);
+    FrameHandle frame;
+    // No result waits for a frame that is not there.
+    if (takes_more && in_flight.size() < most_in_flight)
+      frame = in_flight.empty() ? capture_->next(&interruption()) : capture_->poll();
     print_problems();
-    if (!frame) break;
-    engine_.submit(input_of(frame));
-    after_break_ = std::exchange(epoch, frame->epoch) != frame->epoch && done > 0;
-    if (after_break_) engine_.forget_history();
-    engine_.begin(work);
-    more = ++done != limit_;
-    // The next frame uploads while this one is worked on, but no row waits for a frame that is not there.
-    ahead = more ? capture_->poll() : nullptr;
-    if (ahead) engine_.prefetch(input_of(ahead));
-    engine_.finish();
-    more = visit() && more;
-    progress.show(done, total);
+    if (frame) {
+      engine_.push(frame_set_of(frame));
+      in_flight.push_back(engine_.submit(work));
+      // The CPU backend has done the work already.
+      if (engine_.device().is_cuda()) continue;
+    }
+    if (in_flight.empty()) break;
+    more = visit(engine_.wait(in_flight.front()));
+    in_flight.pop_front();
+    progress.show(++done, total);
   }
   if (done == 0 && interrupted()) throw Error(source_->name + ": stopped before the first frame");
   if (done == 0) throw Error(source_->name + ": it has no frames");
@@ -80,12 +79,10 @@ void Playback::play(const Work& work, const std::function<bool()>& visit) {
 
 void Playback::play_to_last_view() {
   i64 frames = 0;
-  play(history_work(engine_.settings()), [&] {
-    ++frames;
-    return true;
-  });
-  const int stacked = engine_.scene().frame.size.z;
-  if (engine_.settings().view != View::Volume || frames <= stacked) return;
+  play({}, Pace::Overlapped, [&](const FrameResult& /*result*/) { return ++frames > 0; });
+  if (engine_.settings().view != View::Volume) return;
+  const int stacked = engine_.run({.scene = true}).scene.frame.size.z;
+  if (frames <= stacked) return;
   print_message(Severity::Warning,
                 fmt::format("the scene holds the last {} of {} frames; it keeps --stack frames, up to 2 GiB, "
                             "and starts again when their size or type changes",

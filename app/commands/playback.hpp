@@ -21,18 +21,18 @@ class Playback {
   const std::optional<SourceInfo>& source() const { return source_; }
 
   /// For a command with one result: ends a camera, stream or demo that --frames does not. It then plays
-  /// enough frames to fill the trails or the stack, or else for exposure to settle.
+  /// enough frames to fill a scene that holds many, or else for exposure to settle.
   void end_endless_source();
   void hide_progress() { show_progress_ = false; }
 
+  /// Lockstep: a frame is still the engine's current one when it is visited.
+  enum class Pace { Overlapped, Lockstep };
   /// Does `work` on each frame and then calls `visit`, until that returns false, the source ends, --frames
   /// is reached or Ctrl-C is pressed. The last frame stays current. Throws if the source fails or gives no
   /// frame.
-  void play(const Work& work, const std::function<bool()>& visit);
+  void play(const Work& work, Pace pace, const std::function<bool(const FrameResult&)>& visit);
   /// Plays every frame with just the work that the view of the last one depends on.
   void play_to_last_view();
-  /// Whether the current frame follows a reconnection, so that earlier ones say nothing of it.
-  bool after_break() const { return after_break_; }
 
  private:
   void print_problems();
@@ -40,7 +40,6 @@ class Playback {
   i64 limit_;
   bool show_progress_ = true;
   bool open_ = false;
-  bool after_break_ = false;
   Engine engine_;
   std::unique_ptr<Capture> capture_;
   std::optional<SourceInfo> source_;

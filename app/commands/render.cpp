@@ -16,16 +16,18 @@ namespace fs = std::filesystem;
 HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples) {
   const Settings& settings = engine.settings();
   if (!is_3d(settings.view))
-    return engine.full_picture({.view = settings.view, .outlines = settings.outlines});
-  engine.refine({.scene_target = {size}}, cpu_samples);
-  return engine.scene_canvas().pixels();
+    return engine.ask([&](Pipeline& pipeline) {
+      return pipeline.full_picture({.view = settings.view, .outlines = settings.outlines});
+    });
+  return *engine.refine({.scene_target = {size}}, cpu_samples).scene_picture.pixels;
 }
 
-void explain_if_empty(const Engine& engine) {
+void explain_if_empty(Engine& engine, Size2 size) {
   if (!is_3d(engine.settings().view)) return;
-  if (engine.scene().leaves == 0) {
+  const SceneReport scene = engine.run({.scene_target = {size}, .refine = false}).scene;
+  if (scene.leaves == 0) {
     print_message(Severity::Warning, "the scene is empty; check the thresholds and the segment settings");
-  } else if (!engine.scene().in_sight) {
+  } else if (!scene.in_sight) {
     print_message(Severity::Warning, "no voxel is in sight; check --pan, --zoom and the clip planes");
   }
 }
@@ -44,9 +46,9 @@ void render_still(Playback& playback, const fs::path& output, Size2 size) {
 void render_frames(Playback& playback, const fs::path& output, Size2 size) {
   VideoWriter video(output, playback.source()->fps);
   Engine& engine = playback.engine();
-  playback.play({}, [&] {
+  playback.play({}, Playback::Pace::Lockstep, [&](const FrameResult& result) {
     const HostImage<Rgba> picture = picture_of(engine, size, 1);
-    video.write({picture.pixels.data(), picture.size}, engine.frame()->time_s);
+    video.write({picture.pixels.data(), picture.size}, result.time_s);
     return true;
   });
   video.finish();
@@ -93,7 +95,7 @@ int run_render(const CommonOptions& options, const fs::path& output, std::option
   } else {
     render_turn(playback.engine(), output, picture, options.frames > 0 ? options.frames : kFramesInATurn);
   }
-  explain_if_empty(playback.engine());
+  explain_if_empty(playback.engine(), picture);
   return 0;
 }
 

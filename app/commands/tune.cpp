@@ -20,7 +20,8 @@ int run_tune(const CommonOptions& options, std::optional<Size2> size) {
   if (input.frames == 0 && !opens_as_volume(input)) input.frames = kFrames;
 
   Playback playback(input);
-  if (playback.source()) playback.play({}, [] { return true; });
+  if (playback.source())
+    playback.play({.keep_up = false}, Playback::Pace::Overlapped, [](const FrameResult&) { return true; });
   if (!playback.engine().device().is_cuda())
     throw Error("tuning stopped: " + playback.engine().fallback_reason());
   Tuner tuner(playback.engine(), size.value_or(kDefaultPictureSize));

@@ -1,9 +1,12 @@
 #include "app/common/idle_settings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "app/sources/spec.hpp"
-#include "core/text.hpp"
+#include "gpu/scenes/scenes.hpp"
+#include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 namespace {
@@ -12,26 +15,23 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::find(words, word) != words.end();
 }
 
-std::optional<std::string> why_mode_ignores(std::string_view name, SegmentMode mode) {
-  if (is_among(name, {"tolerance", "smooth", "steady", "merge"}) && mode != SegmentMode::Regions)
-    return "without --segment regions";
-  if (name == "range" && mode != SegmentMode::Threshold) return "without --segment threshold";
-  if (name == "class" && mode != SegmentMode::Classes) return "without --segment classes";
-  if (is_among(name, {"motion-threshold", "learning-rate"}) && mode != SegmentMode::Motion)
-    return "without --segment motion";
-  if (is_among(name, {"open", "close"}) && mode == SegmentMode::Regions) return "with --segment regions";
-  return std::nullopt;
+/// The choices of `chooser`, "view" or "segment", that name `setting` among their own.
+template <class Info>
+std::vector<std::string> readers_of(const Setting& setting, std::span<const Info> infos,
+                                    std::string_view chooser) {
+  std::vector<std::string> readers;
+  for (std::size_t index = 0; index < infos.size(); ++index)
+    if (infos[index].reads(setting.name)) readers.emplace_back(setting_named(chooser).choices[index]);
+  return readers;
 }
 
-std::optional<std::string> why_view_ignores(const Setting& setting, const Settings& settings) {
-  // A scene's settings are the group that has its view's name.
-  const std::string scene = lower_case(setting.group);
-  if (is_among(scene, {"relief", "colours", "trails", "volume"}) &&
-      scene != setting_named("view").texts(settings)[0])
-    return "without --view " + scene;
-  if (is_among(setting.group, {"Light", "Viewpoint"}) && !is_3d(settings.view)) return "on a 2D view";
-  if (setting.name == "outlines" && is_3d(settings.view)) return "on a 3D view";
-  return std::nullopt;
+/// Why the present choice of `chooser` ignores a setting that others read.
+std::optional<std::string> why_unread(const std::vector<std::string>& readers, std::string_view chooser,
+                                      const Settings& settings) {
+  const std::string chosen = setting_named(chooser).texts(settings)[0];
+  if (readers.empty() || std::ranges::count(readers, chosen) > 0) return std::nullopt;
+  return readers.size() == 1 ? fmt::format("without --{} {}", chooser, readers[0])
+                             : fmt::format("with --{} {}", chooser, chosen);
 }
 
 }  // namespace
@@ -45,8 +45,10 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 
   const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks"});
-  const bool is_for_frame_views = name == "outlines" || is_among(group, {"Relief", "Colours", "Trails"});
-  const bool is_for_pictures = is_for_frame_views || is_among(group, {"Volume", "Light", "Viewpoint"});
+  const std::vector<std::string> scenes = readers_of(setting, all_scenes(), "view");
+  const bool is_for_any_scene = is_among(group, {"Light", "Viewpoint"});
+  const bool is_for_pictures = name == "outlines" || !scenes.empty() || is_for_any_scene;
+  const bool is_for_frame_views = is_for_pictures && !is_for_any_scene && !info_of(View::Volume).reads(name);
   if (product == Product::Table && (is_for_pictures || name == "view")) return "on the table";
   if (product != Product::Table && opens_as_volume(options)) {
     if (is_for_segments || is_for_frame_views || name == "stack" || is_among(group, {"Input", "OCT"}))
@@ -59,8 +61,10 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
     return is_idle ? std::optional<std::string>("on the values, which are written as they are")
                    : std::nullopt;
   }
-  return is_for_pictures ? why_view_ignores(setting, settings)
-                         : why_mode_ignores(name, settings.segments.mode);
+  if (is_for_any_scene && !is_3d(settings.view)) return "on a 2D view";
+  if (name == "outlines" && is_3d(settings.view)) return "on a 3D view";
+  return is_for_pictures ? why_unread(scenes, "view", settings)
+                         : why_unread(readers_of(setting, all_modes(), "segment"), "segment", settings);
 }
 
 Settings without_idle(const CommonOptions& options, Product product) {

@@ -5,251 +5,267 @@
 #include <algorithm>
 
 #include "app/engine/mismatches.hpp"
-#include "app/formats/curve.hpp"
+#include "app/engine/oct_curves.hpp"
+#include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
-namespace {
 
-struct CurveFile {
-  std::string OctSettings::* name;
-  std::vector<float> OctCurves::* values;
+struct FrameJob {
+  Input input;
+  Work work;
+  std::shared_ptr<Pipeline::Pending> pending;  ///< Null until it is started, and again if it must be redone.
+  std::optional<FrameResult> result;
 };
-constexpr std::array<CurveFile, 3> kCurveFiles{{{&OctSettings::background_file, &OctCurves::background},
-                                                {&OctSettings::resample_file, &OctCurves::resample},
-                                                {&OctSettings::dispersion_file, &OctCurves::dispersion}}};
-
-OctCurves read_curves(const OctSettings& oct) {
-  OctCurves curves;
-  for (const auto [name, values] : kCurveFiles)
-    if (oct.enabled && !(oct.*name).empty()) curves.*values = read_curve(oct.*name);
-  return curves;
-}
-
-bool same_curve_files(const OctSettings& a, const OctSettings& b) {
-  return a.enabled == b.enabled &&
-         std::ranges::all_of(kCurveFiles, [&](CurveFile file) { return a.*file.name == b.*file.name; });
-}
-
-}  // namespace
-
-Work history_work(const Settings& settings) {
-  const bool relief_of_segments =
-      settings.relief.height == HeightSource::Segment || settings.relief.colour == ReliefColour::Segment;
-  switch (settings.view) {
-    case View::Relief: return {.segments = relief_of_segments};
-    case View::Colours:
-      return {.segments = settings.segments.mode == SegmentMode::Motion,
-              .scene = settings.colours.persistence > 0};
-    case View::Trails:
-    case View::Volume: return {.scene = true};
-    default: return {.segments = settings.view == View::Segments || settings.outlines};
-  }
-}
 
 Engine::Engine(const Settings& settings, EngineOptions options)
-    : options_(std::move(options)), settings_(settings), curves_(read_curves(settings.oct)) {
-  open_backend(settings.backend);
+    : options_(std::move(options)),
+      settings_(settings),
+      curves_(read_curves(settings.oct)),
+      backends_(options_.open_gpu, [this](Problem problem) { report(std::move(problem)); }) {
+  backends_.choose(settings.backend);
+  prepare_backend();
 }
 
-Engine::~Engine() = default;
+Engine::~Engine() { withdraw_jobs(); }
 
 void Engine::set_settings(const Settings& settings) {
   if (settings == settings_) return;
-  std::optional<OctCurves> curves;
-  if (!same_curve_files(settings.oct, settings_.oct)) curves = read_curves(settings.oct);
-  if (settings.backend != settings_.backend) open_backend(settings.backend);
-
+  OctCurves curves = same_curve_files(settings.oct, settings_.oct) ? curves_ : read_curves(settings.oct);
+  finish_jobs(0);
+  const bool moves = settings.backend != settings_.backend;
   const bool reshaped = settings.blocks != settings_.blocks;
-  tracked_ = tracked_ && settings.segments == settings_.segments && settings.tracks == settings_.tracks &&
-             settings.input == settings_.input && settings.oct == settings_.oct;
-  tracks_given_ = tracks_given_ && settings.view == settings_.view;
+  if (moves) backends_.choose(settings.backend);
   settings_ = settings;
-  if (curves) {
-    curves_ = *std::move(curves);
-    surviving_faults([&] { pipeline_->set_oct_curves(curves_); });
-  }
+  curves_ = std::move(curves);
+  unsettled_ = asked_.has_value();
+  if (moves) return prepare_backend();
+  pipeline().configure(settings_, curves_);
   if (reshaped) apply_shapes();
 }
 
-void Engine::submit(InputFrame frame) {
-  const bool prefetched =
-      uploaded_ && !submitted_ && uploaded_->view.data == frame.view.data && uploaded_->index == frame.index;
-  if (!prefetched) prefetch(std::move(frame));
-  submitted_ = true;
-}
-
-void Engine::prefetch(InputFrame frame) {
-  check_frame_size(frame.view.size.width, frame.view.size.height, "the source");
-  drop_uploaded();
-  uploaded_ = std::move(frame);
-  surviving_faults([&] { pipeline_->upload(uploaded_->view); });
-}
-
-void Engine::drop_uploaded() {
-  if (uploaded_) replaced_.push_back(std::move(uploaded_->keep_alive));
-  uploaded_.reset();
-  submitted_ = false;
+void Engine::push(FrameSet frames, int reach) {
+  const FrameView view = frames.colour.view;
+  check_frame_size(view.size.width, view.size.height, "the source");
+  try {
+    // The frame leaves its history as if settings that were tried and taken back had never been.
+    if (redone_ && unsettled_) catch_up();
+  } catch (const Error& error) {
+    problems_.add(problem_of("pipeline", error));
+  }
+  const FrameId earlier = this->frames() != nullptr ? input_->frames.id : FrameId{0, INT64_MAX};
+  const bool continues =
+      frames.id.epoch == earlier.epoch && frames.id.index > earlier.index && view.size == input_size();
+  finish_jobs(continues && frames.id.index - 1 == earlier.index ? kFramesInFlight - 1 : 0);
+  const Moment moment =
+      timeline_.place(frames.id, reach, jobs_.empty() ? 0 : jobs_.front()->input.moment.stamp);
+  show({std::move(frames), moment});
+  if (continues) return;
+  for (Problem& problem : mismatches(settings_, curves_, view)) report(std::move(problem));
 }
 
 void Engine::load(std::shared_ptr<const Volume> volume) {
-  surviving_faults([&] { pipeline_->load(volume); });
-  drop_uploaded();
-  if (frame_) replaced_.push_back(std::move(frame_->keep_alive));
-  frame_.reset();
-  volume_ = std::move(volume);
-  tracker_ = {};
-  apply_shapes();
+  finish_jobs(0);
+  timeline_ = {};
+  show({{}, Timeline().place({}), std::move(volume)});
 }
 
-void Engine::forget_history() {
-  surviving_faults([&] { pipeline_->forget_history(); });
-  tracker_.end_tracks();
-  tracked_ = false;
+void Engine::show(Input input) {
+  surviving_faults([&] {
+    if (input_ && !asked_) device().synchronise();  // No job holds it until its upload has ended.
+    pipeline().show(input);
+  });
+  const Size2 earlier_size = input_size();
+  input_ = std::move(input);
+  asked_.reset();
+  unsettled_ = redone_ = false;
+  backends_.drop_idle();
+  if (input_size() != earlier_size) apply_shapes();
 }
 
 void Engine::reset_background() {
-  surviving_faults([&] { pipeline_->reset_background(); });
-  tracked_ = false;
+  finish_jobs(0);
+  pipeline().reset_background();
 }
 
 Size2 Engine::input_size() const {
-  if (volume_) return {volume_->size.x, volume_->size.y};
-  return frame_ ? frame_->view.size : Size2{};
+  if (!input_) return {};
+  return input_->volume ? Size2{input_->volume->size.x, input_->volume->size.y}
+                        : input_->frames.colour.view.size;
 }
 
-void Engine::take_submitted() {
-  const Size2 earlier_size = input_size();
-  const bool follows = frame_ && uploaded_->index > frame_->index;
-  surviving_faults([&] {
-    pipeline_->advance();
-    if (!follows) pipeline_->forget_history();
+FrameLayout Engine::layout() const {
+  return layout_of(input_ ? input_->frames.colour.view : FrameView{}, settings_.input.mirror,
+                   settings_.oct.enabled);
+}
+
+// A scene may be made of tracks, and a highlighted track has a new label in every frame.
+bool Engine::views_need_tracks(const Work& work) const {
+  const bool wants_scene = work.keep_up || work.scene || !work.scene_target.size.empty();
+  return (wants_scene && info_of(settings_.view).needs_tracks) || (work.tracks && work.highlight.track != 0);
+}
+
+Ticket Engine::submit(const Work& work) {
+  if (!input_) throw Error("there is no frame or volume yet");
+  const Ticket job = std::make_shared<FrameJob>(FrameJob{*input_, work});
+  const bool tracks_first = !input_->volume && views_need_tracks(work);
+  finish_jobs(tracks_first ? 0 : kFramesInFlight - 1);
+  begin_timing();
+  job->work.tracks = !input_->volume && (work.tracks || tracks_first);
+  job->work.paths = work.paths || (asked_ && asked_->paths);
+  asked_ = {.segments = work.segments,
+            .tracks = work.tracks || (asked_ && asked_->tracks),
+            .paths = job->work.paths,
+            .highlight = work.highlight,
+            .keep_up = work.keep_up};
+  redone_ = std::exchange(unsettled_, false) || redone_;
+  jobs_.push_back(job);
+  surviving_faults([&] { start_jobs(); });
+  return job;
+}
+
+void Engine::start_jobs() {
+  for (const Ticket& job : jobs_) {
+    if (job->pending) continue;
+    pipeline().show(job->input);
+    Work work = job->work;
+    if (work.tracks && views_need_tracks(work)) {
+      const auto tracks = tracks_of(*job, *pipeline().run({.segments = true, .keep_up = false}).analysis);
+      pipeline().set_tracks(tracks);
+      const std::vector<u32>& numbers = tracks->numbers;
+      if (const auto found = std::ranges::find(numbers, work.highlight.track); found != numbers.end())
+        work.highlight.segment = work.picture.highlight.segment =
+            static_cast<u32>(found - numbers.begin()) + 1;
+    }
+    job->pending = pipeline().submit(work);
+  }
+}
+
+void Engine::withdraw_jobs() {
+  for (const Ticket& job : jobs_) job->pending.reset();
+}
+
+void Engine::finish_jobs(std::size_t left_in_flight) {
+  while (jobs_.size() > left_in_flight) {
+    const Ticket job = jobs_.front();
+    std::optional<Results> results;
+    surviving_faults([&] {
+      start_jobs();
+      results = pipeline().wait(*job->pending);
+    });
+    if (!results) {
+      withdraw_jobs();
+      continue;
+    }
+    const FrameSet& frames = job->input.frames;
+    job->result = {*results, frames.id, frames.time_s,
+                   job->work.tracks ? tracks_of(*job, *results->analysis) : nullptr};
+    job->pending.reset();
+    job->input = {};
+    jobs_.pop_front();
+    report_on(*job);
+  }
+}
+
+FrameResult Engine::wait(const Ticket& ticket) {
+  if (const auto job = std::ranges::find(jobs_, ticket); job != jobs_.end())
+    finish_jobs(jobs_.end() - job - 1);
+  if (!ticket->result) throw Error("the work on this frame was given up after a failure");
+  return *ticket->result;
+}
+
+FrameResult Engine::refine(const Work& work, int cpu_samples) {
+  FrameResult result = run(work);
+  while (result.scene_picture.stamp != 0 && !result.scene.finished &&
+         (device().is_cuda() || result.scene.samples < cpu_samples))
+    result = run(work);
+  return result;
+}
+
+std::shared_ptr<const Tracks> Engine::tracks_of(const FrameJob& job, const Analysis& analysis) {
+  return tracks_.get(analysis.stamp, settings_.tracks, job.work.paths, [&] {
+    const FrameSet& frames = job.input.frames;
+    const FrameLayout layout = layout_of(frames.colour.view, settings_.input.mirror, settings_.oct.enabled);
+    return std::make_shared<const Tracks>(tracker_.step({job.input.moment, layout, frames.time_s},
+                                                        analysis.segments, settings_.tracks, job.work.paths));
   });
-  tracker_.advance(uploaded_->index, uploaded_->view.size);
-  tracked_ = false;
-  if (frame_) replaced_.push_back(std::move(frame_->keep_alive));
-  frame_ = std::exchange(uploaded_, std::nullopt);
-  volume_.reset();
-  if (input_size() != earlier_size) apply_shapes();
-  if (follows && input_size() == earlier_size) return;
-  for (Problem& problem : mismatches(settings_, curves_, frame_->view)) report(std::move(problem));
 }
 
-void Engine::begin(const Work& work) {
-  if (progress_ == Progress::Enqueued) finish();
-  const bool new_frame = std::exchange(submitted_, false);
-  if (new_frame) take_submitted();
-  if (!frame_ && !volume_) return;
-  if (work.paths && !work_.paths) tracked_ = false;
-  work_ = work;
-  if (!is_3d(settings_.view) && !volume_) work_.scene_target = {};
-  if (volume_) work_ = {.scene = work.scene, .scene_target = work.scene_target, .highlight = work.highlight};
-  begin_timing(new_frame);
-  surviving_faults([&] { enqueue(); });
+void Engine::catch_up() { run(asked_.value_or(Work{})); }
+
+void Engine::answer_with(const std::function<void()>& question) {
+  surviving_faults([&] {
+    catch_up();
+    question();
+  });
 }
 
-void Engine::begin_timing(bool new_frame) {
+void Engine::surviving_faults(const std::function<void()>& action) {
+  try {
+    try {
+      action();
+    } catch (const DeviceError& error) {
+      // The pipeline copes with a scene that does not fit. What gets here is a frame that does not.
+      if (!backends_.active().is_gpu || error.kind() == DeviceError::Kind::Refused) throw;
+      withdraw_jobs();
+      backends_.leave_gpu(error);
+      prepare_backend();
+      action();
+    }
+  } catch (...) {
+    withdraw_jobs();
+    jobs_.clear();
+    release_gl_buffers();  // OpenGL must not be left with a mapped buffer.
+    throw;
+  }
+}
+
+void Engine::begin_timing() {
   bool timed = false;
-  if (options_.timing_interval) {
-    const Clock::time_point now = Clock::now();
-    if (new_frame) last_frame_ = now;
+  if (const auto interval = options_.timing_interval) {
     // While frames flow, only a new one runs every kernel.
-    timed = (!last_timed_ || now - *last_timed_ >= *options_.timing_interval) &&
-            (new_frame || now - last_frame_ >= *options_.timing_interval);
+    const Clock::time_point now = Clock::now();
+    if (!asked_) last_frame_ = now;
+    timed = !last_timed_ || now - (asked_ ? last_frame_ : *last_timed_) >= *interval;
     if (timed) last_timed_ = now;
   }
-  device_->launches().begin_frame(timed);
+  device().launches().begin_frame(timed);
 }
 
-bool Engine::wants_scene() const {
-  return (volume_ || is_3d(settings_.view)) && (work_.scene || !work_.scene_target.size.empty());
+void Engine::prepare_backend() {
+  pipeline().configure(settings_, curves_);
+  reload_tuning();
 }
 
-bool Engine::wants_trails() const { return frame_ && settings_.view == View::Trails && wants_scene(); }
-
-// Trails are made of tracks, and a highlighted track has a new label in every frame. Such views wait for
-// the measurements to reach the host.
-bool Engine::views_need_tracks() const {
-  return wants_trails() || (work_.tracks && work_.highlight.track != 0);
-}
-
-void Engine::enqueue() {
-  if (work_.segments || work_.tracks || wants_trails()) pipeline_->analyse(settings_);
-  if (!views_need_tracks()) enqueue_views();
-  progress_ = Progress::Enqueued;
-}
-
-void Engine::enqueue_views() {
-  if (!work_.scene_target.size.empty()) {
-    pipeline_->draw_scene(settings_, work_.highlight, scene_canvas_.begin(*device_, work_.scene_target));
-  } else if (wants_scene()) {
-    pipeline_->update_scene(settings_);
+void Engine::reload_tuning() {
+  tuned_.clear();
+  if (device().is_cuda() && !options_.tuning_file.empty()) {
+    std::vector<Problem> problems;
+    tuned_ = read_tuning(options_.tuning_file, problems);
+    for (Problem& problem : problems) report(std::move(problem));
   }
-  if (!work_.picture_target.size.empty())
-    pipeline_->draw_picture(settings_, work_.picture, picture_canvas_.begin(*device_, work_.picture_target));
+  apply_shapes();
 }
 
-void Engine::finish() {
-  surviving_faults([&] { complete(); });
-}
-
-void Engine::refine(const Work& work, int cpu_samples) {
-  run(work);
-  if (work_.scene_target.size.empty()) return;
-  while (!scene().finished && (device_->is_cuda() || scene().samples < cpu_samples)) run(work);
-}
-
-void Engine::complete() {
-  if (progress_ == Progress::Finished) return;
-  if (progress_ == Progress::Wanted) enqueue();
-  pipeline_->finish();
-  replaced_.clear();
-  if (work_.tracks || wants_trails()) track();
-  if (views_need_tracks()) {
-    if (wants_trails() && !std::exchange(tracks_given_, true)) pipeline_->set_tracks(tracks().numbers);
-    const std::vector<u32>& numbers = tracks().numbers;
-    if (const auto found = std::ranges::find(numbers, work_.highlight.track); found != numbers.end())
-      work_.highlight.segment = work_.picture.highlight.segment =
-          static_cast<u32>(found - numbers.begin()) + 1;
-    enqueue_views();
-    pipeline_->finish();
+void Engine::apply_shapes() {
+  BlockShapes shapes = settings_.blocks;
+  for (const TunedShapes& entry : tuned_) {
+    if (entry.device == device().info().name && entry.frame == input_size())
+      shapes.insert(entry.shapes.begin(), entry.shapes.end());
   }
-  if (!work_.scene_target.size.empty()) scene_canvas_.end(*device_);
-  if (!work_.picture_target.size.empty()) picture_canvas_.end(*device_);
-  progress_ = Progress::Finished;
-  collect_problems();
+  device().launches().set_shapes(shapes);
+  // On a paused frame, nothing else would show what the new shapes do.
+  invalidate();
+  last_timed_ = {};
 }
 
-void Engine::track() {
-  if (tracked_) return;
-  tracker_.step(analysis().segments, settings_.tracks, work_.paths);
-  tracked_ = true;
-  tracks_given_ = false;
-}
-
-HostImage<Rgba> Engine::full_picture(const PictureRequest& request) {
-  if (!frame_) throw Error("a 2D view needs a frame; a volume has only the 3D view");
-  answer_with([&] {
-    Size2 size = frame_->view.size;
-    if (settings_.oct.enabled) {
-      pipeline_->analyse(settings_);
-      pipeline_->finish();
-      size = analysis().size;
-    }
-    pipeline_->draw_picture(settings_, request, full_canvas_.begin(*device_, {size}));
-    pipeline_->finish();
-    full_canvas_.end(*device_);
-  });
-  return full_canvas_.pixels();
-}
-
-void Engine::collect_problems() {
-  for (Problem& problem : device_->launches().take_problems()) report(std::move(problem));
-  if (!wants_scene() || std::exchange(reduction_, scene().reduction) == scene().reduction || reduction_ == 1)
-    return;
+void Engine::report_on(const FrameJob& job) {
+  for (Problem& problem : device().launches().take_problems()) report(std::move(problem));
+  const int reduction = job.result->scene.reduction;
+  if (std::exchange(reported_reduction_, reduction) == reduction || reduction == 1) return;
   report({.severity = Severity::Warning,
           .stage = "scene",
           .explanation = fmt::format(
-              "device memory is short, so the scene is shown at 1/{} of its resolution", reduction_),
+              "device memory is short, so the scene is shown at 1/{} of its resolution", reduction),
           .remedy = "close other programs that use the GPU, or choose a smaller frame size"});
 }
 

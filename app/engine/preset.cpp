@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kPresetVersion = 1;
+constexpr const char* kSourceKey = "settings-for";
 constexpr std::array kFileFields{&OctSettings::background_file, &OctSettings::resample_file,
                                  &OctSettings::dispersion_file};
 
@@ -61,7 +62,7 @@ std::vector<std::string> texts_of(const Json& value, const Setting& setting) {
 }
 
 void apply(const std::string& key, const Json& value, std::string_view origin, Settings& settings) {
-  if (key == "version" || key == "description") return;
+  if (key == "version" || key == "description" || key == kSourceKey) return;
   try {
     const Setting& setting = setting_named(key);
     setting.assign(settings, texts_of(value, setting));
@@ -77,8 +78,9 @@ void make_curve_files_absolute(OctSettings& oct) {
 
 }  // namespace
 
-std::string preset_text(const Settings& settings) {
+std::string preset_text(const Settings& settings, const std::string& source) {
   Json preset{{"version", kPresetVersion}};
+  if (!source.empty()) preset[kSourceKey] = source;
   for (const Setting& setting : all_settings())
     preset[std::string(setting.name)] = json_of(setting, settings);
   return json_text(preset);
@@ -98,15 +100,15 @@ Settings load_preset(const fs::path& file, Settings base) {
   return settings;
 }
 
-void save_preset(const fs::path& file, const Settings& settings) {
+void save_preset(const fs::path& file, const Settings& settings, const std::string& source) {
   Settings saved = settings;
   make_curve_files_absolute(saved.oct);
   if (std::error_code reported_by_the_write; file.parent_path() == config_folder())
     fs::create_directories(config_folder(), reported_by_the_write);
-  write_file(file, preset_text(saved));
+  write_file(file, preset_text(saved, source));
 }
 
-Settings restore_settings(const fs::path& file, std::vector<Problem>& problems) {
+Settings restore_settings(const fs::path& file, const std::string& source, std::vector<Problem>& problems) {
   const auto tolerating = [&](const auto& action) {
     try {
       action();
@@ -123,6 +125,7 @@ Settings restore_settings(const fs::path& file, std::vector<Problem>& problems) 
     const Json preset = parse_versioned(read_file(file, kMaxJsonBytes), file.string(), kPresetVersion);
     for (const auto& item : preset.items())
       tolerating([&] { apply(item.key(), item.value(), file.string(), settings); });
+    if (preset.contains(kSourceKey) && preset[kSourceKey] != source) settings = for_another_input(settings);
   });
   settings.backend = BackendChoice::Auto;
   settings.oct.enabled = false;

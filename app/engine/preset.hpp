@@ -10,19 +10,21 @@
 
 namespace voxscope {
 
-/// Every setting as versioned JSON.
-std::string preset_text(const Settings& settings);
+/// Every setting as versioned JSON. The window's last settings also name the `source` that they were for.
+std::string preset_text(const Settings& settings, const std::string& source = {});
 /// `base` with the settings that a preset lists. Throws an Error that names `origin` and the key.
 Settings parse_preset(std::string_view text, std::string_view origin, Settings base = {});
 
 /// As `parse_preset`. Curve files that the preset names are found from its own folder.
 Settings load_preset(const std::filesystem::path& file, Settings base = {});
 /// Replaces the file in one step, so that a failure leaves the earlier one.
-void save_preset(const std::filesystem::path& file, const Settings& settings);
+void save_preset(const std::filesystem::path& file, const Settings& settings, const std::string& source = {});
 
 /// The settings that the window left in `file`, less those that belong to one run: the backend and --oct.
+/// Those that belong to one input are kept only if they were for this `source`, or name none.
 /// Whatever cannot be read keeps its default and adds to `problems`.
-Settings restore_settings(const std::filesystem::path& file, std::vector<Problem>& problems);
+Settings restore_settings(const std::filesystem::path& file, const std::string& source,
+                          std::vector<Problem>& problems);
 
 /// The presets that come with the program, by name.
 std::vector<std::filesystem::path> shipped_presets();

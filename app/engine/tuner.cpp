@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gpu/segment/modes.hpp"
+
 namespace voxscope {
 namespace {
 
@@ -25,8 +27,8 @@ Settings settings_to_tune(const Engine& engine) {
   return settings;
 }
 
-InputFrame copy_of(const InputFrame& frame, bool upside_down) {
-  FrameView view = frame.view;
+FrameSet copy_of(const FrameView& frame, i64 index, bool upside_down) {
+  FrameView view = frame;
   const auto pixels = std::make_shared<std::vector<std::byte>>(view.row_bytes() * view.size.height);
   for (int y = 0; y < view.size.height; ++y) {
     const int from = upside_down ? view.size.height - 1 - y : y;
@@ -34,18 +36,16 @@ InputFrame copy_of(const InputFrame& frame, bool upside_down) {
   }
   view.data = pixels->data();
   view.pitch = view.row_bytes();
-  return {view, pixels};
+  return {{view, pixels}, {.index = index}};
 }
 
-void submit_copy(Engine& engine, const InputFrame& frame) {
-  if (engine.settings().segments.mode == SegmentMode::Motion) {
+void push_copy(Engine& engine, const FrameView& frame) {
+  if (info_of(engine.settings().segments.mode).has_background) {
     // Some of its kernels run only against a background, and the rest need something to find.
-    engine.submit(copy_of(frame, true));
+    engine.push(copy_of(frame, 0, true));
     engine.run({.segments = true});
   }
-  InputFrame copy = copy_of(frame, false);
-  copy.index = 1;
-  engine.submit(std::move(copy));
+  engine.push(copy_of(frame, 1, false));
 }
 
 void choose_best(KernelTuning& tuning) {
@@ -72,18 +72,21 @@ struct Tuner::Sweep {
   explicit Sweep(const Settings& settings)
       : engine(settings, {.timing_interval = std::chrono::milliseconds(0)}) {}
 
-  void run_every_stage() {
+  FrameResult run_every_stage() {
     const bool on_gpu = engine.device().is_cuda();
     engine.invalidate();
-    engine.run(work);
+    FrameResult result = engine.run(work);
     if (on_gpu && !engine.device().is_cuda()) throw Error("tuning stopped: " + engine.fallback_reason());
+    return result;
   }
 
-  Output output() {
-    Output made{.scene = engine.scene_canvas().pixels(), .picture = engine.picture_canvas().pixels()};
-    if (engine.frame()) {
+  Output output_of(const FrameResult& result) {
+    Output made;
+    if (result.scene_picture.pixels) made.scene = *result.scene_picture.pixels;
+    if (result.analysis) {
+      made.picture = *result.picture.pixels;
       made.labels = engine.ask([](Pipeline& pipeline) { return pipeline.labels(); });
-      made.segments = engine.analysis().segments;
+      made.segments = result.analysis->segments;
     }
     return made;
   }
@@ -93,14 +96,16 @@ struct Tuner::Sweep {
     settings.blocks = {{std::string(kernel.name), cell.shape}};
     engine.set_settings(settings);
     std::array<float, kRuns> times{};
+    FrameResult result;
     for (float& time : times) {
-      run_every_stage();
+      result = run_every_stage();
       for (const LaunchReport& launch : engine.device().report().launches)
         if (launch.kernel == &kernel) time = launch.time_us;
     }
     std::ranges::sort(times);
     cell.time_us = times[kRuns / 2];
-    cell.outcome = output() == reference ? ShapeTime::Outcome::Timed : ShapeTime::Outcome::OutputDiffers;
+    cell.outcome =
+        output_of(result) == reference ? ShapeTime::Outcome::Timed : ShapeTime::Outcome::OutputDiffers;
   }
 
   void add_kernel(const LaunchReport& launch) {
@@ -117,7 +122,7 @@ struct Tuner::Sweep {
 };
 
 Tuner::Tuner(const Engine& engine, Size2 picture) {
-  if (!engine.frame() && !engine.volume())
+  if (engine.frames() == nullptr && !engine.volume())
     throw Error("there is nothing to tune on yet; open a source first");
   const Settings settings = settings_to_tune(engine);
   sweep_ = std::make_unique<Sweep>(settings);
@@ -125,7 +130,7 @@ Tuner::Tuner(const Engine& engine, Size2 picture) {
   if (engine.volume()) {
     sweep.engine.load(engine.volume());
   } else {
-    submit_copy(sweep.engine, *engine.frame());
+    push_copy(sweep.engine, engine.frames()->colour.view);
   }
   sweep.work = {.segments = true,
                 .scene_target = {picture},
@@ -134,9 +139,9 @@ Tuner::Tuner(const Engine& engine, Size2 picture) {
                             .outlines = settings.outlines}};
   // The first run sizes the tables, and may launch kernels that no later frame does.
   sweep.engine.run(sweep.work);
-  sweep.run_every_stage();
+  const FrameResult result = sweep.run_every_stage();
   const FrameReport launched = sweep.engine.device().report();
-  sweep.reference = sweep.output();
+  sweep.reference = sweep.output_of(result);
   sweep.report = {.device = engine.device().info().name, .frame = engine.input_size()};
   for (const LaunchReport& launch : launched.launches) sweep.add_kernel(launch);
 }

@@ -20,7 +20,7 @@ struct voxscope_engine {  // NOLINT(readability-identifier-naming): the C header
 
   Engine engine;
   std::array<std::shared_ptr<PinnedMemory>, 2> slots;  ///< The current frame's and the next one's.
-  i64 next_index = 0;
+  FrameId next;
   std::string problems;
 };
 
@@ -82,13 +82,12 @@ T* given(T* pointer, const char* name) {
 
 Engine& engine_of(voxscope_engine* handle) { return given(handle, "engine")->engine; }
 
-/// The engine, with its frame measured under the present settings.
-Engine& measured(voxscope_engine* handle) {
+/// The frame's results under the present settings.
+FrameResult measured(voxscope_engine* handle) {
   Engine& engine = engine_of(handle);
-  if (!engine.frame())
+  if (engine.frames() == nullptr)
     throw StatusError(VOXSCOPE_NO_INPUT, "there is no frame; call voxscope_push_frame first");
-  engine.run({.tracks = true});
-  return engine;
+  return engine.run({.tracks = true});
 }
 
 std::shared_ptr<PinnedMemory> free_slot(voxscope_engine& handle, std::size_t bytes) {
@@ -200,8 +199,9 @@ voxscope_status voxscope_push_frame(voxscope_engine* engine, const void* pixels,
     const std::shared_ptr<PinnedMemory> slot = free_slot(*engine, view.pitch * height);
     layout.read(slot->data(), given(pixels, "pixels"), rows);
     view.data = slot->data();
-    target.submit({view, slot, engine->next_index++});
-    target.run({.tracks = true, .scene = history_work(target.settings()).scene});
+    target.push({{view, slot}, engine->next});
+    ++engine->next.index;
+    target.run({.tracks = true});
   });
 }
 
@@ -226,28 +226,28 @@ voxscope_status voxscope_push_volume(voxscope_engine* engine, const void* voxels
 }
 
 voxscope_status voxscope_restart(voxscope_engine* engine) {
-  return guarded([&] { given(engine, "engine")->next_index = 0; });
+  return guarded([&] { given(engine, "engine")->next = {new_stamp(), 0}; });
 }
 
 voxscope_status voxscope_read_segments(voxscope_engine* engine, voxscope_segment* segments, size_t capacity,
                                        size_t* count) {
   return guarded([&] {
     *given(count, "count") = 0;
-    const Engine& source = measured(engine);
-    const std::vector<Segment>& found = source.analysis().segments;
+    const FrameResult result = measured(engine);
+    const std::vector<Segment>& found = result.analysis->segments;
     *count = found.size();
     if (segments == nullptr) return;
     if (capacity < found.size())
       throw StatusError(VOXSCOPE_TOO_SMALL,
                         fmt::format("there are {} segments and room for {}", found.size(), capacity));
     for (u32 row = 0; row < found.size(); ++row)
-      segments[row] = row_of(found[row], row + 1, source.tracks().numbers[row]);
+      segments[row] = row_of(found[row], row + 1, result.tracks->numbers[row]);
   });
 }
 
 voxscope_status voxscope_label_size(voxscope_engine* engine, int32_t* width, int32_t* height) {
   return guarded([&] {
-    const Size2 size = measured(engine).analysis().size;
+    const Size2 size = measured(engine).analysis->size;
     *given(width, "width") = size.width;
     *given(height, "height") = size.height;
   });
@@ -258,14 +258,14 @@ voxscope_status voxscope_read_labels(voxscope_engine* engine, uint32_t* labels, 
   return guarded([&] {
     const CallerRows rows{{width, height}, stride};
     argument([&] { rows.check(sizeof(u32)); });
-    Engine& source = measured(engine);
-    if (const Size2 size = source.analysis().size; size != rows.size) {
+    if (const Size2 size = measured(engine).analysis->size; size != rows.size) {
       throw StatusError(
           width < size.width || height < size.height ? VOXSCOPE_TOO_SMALL : VOXSCOPE_BAD_ARGUMENT,
           fmt::format("the labels are {}x{} and the buffer is {}x{}", size.width, size.height, width,
                       height));
     }
-    rows.write(given(labels, "labels"), source.ask([](Pipeline& pipeline) { return pipeline.labels(); }));
+    rows.write(given(labels, "labels"),
+               engine->engine.ask([](Pipeline& pipeline) { return pipeline.labels(); }));
   });
 }
 
@@ -277,14 +277,13 @@ voxscope_status voxscope_render(voxscope_engine* engine, uint8_t* rgba, int32_t 
     argument([&] { rows.check(sizeof(Rgba)); });
     given(rgba, "rgba");
     if (is_3d(source.settings().view)) {
-      if (!source.frame() && !source.volume())
+      if (source.frames() == nullptr && !source.volume())
         throw StatusError(VOXSCOPE_NO_INPUT, "there is no frame or volume; push one first");
-      source.refine({.scene_target = {rows.size}});
-      rows.write(rgba, source.scene_canvas().pixels());
+      rows.write(rgba, *source.refine({.scene_target = {rows.size}}).scene_picture.pixels);
     } else {
-      const Size2 frame = measured(engine).analysis().size;
-      source.run({.picture_target = {rows.size}, .picture = fitted(source.settings(), frame, rows.size)});
-      rows.write(rgba, source.picture_canvas().pixels());
+      const Size2 frame = measured(engine).analysis->size;
+      const Work work{.picture_target = {rows.size}, .picture = fitted(source.settings(), frame, rows.size)};
+      rows.write(rgba, *source.run(work).picture.pixels);
     }
   });
 }

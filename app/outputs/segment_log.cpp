@@ -10,21 +10,15 @@
 
 namespace voxscope {
 
-FrameRows rows_of(const Engine& engine) {
-  FrameRows rows{engine.frame()->index, engine.frame()->time_s, engine.analysis().segments,
-                 engine.tracks().numbers};
-  for (const ColourClass& colour_class : engine.settings().segments.classes)
+FrameRows rows_of(const FrameResult& result, const Settings& settings) {
+  FrameRows rows{result.id.index, result.time_s, result.analysis, result.tracks};
+  for (const ColourClass& colour_class : settings.segments.classes)
     rows.class_names.push_back(colour_class.name);
   return rows;
 }
 
 class SegmentLog::Writer {
  public:
-  struct Job {
-    FrameRows rows;
-    std::function<void(FrameRows&)> complete;
-  };
-
   Writer(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
       : stream_(file), format_(format), backlog_limit_(backlog_bytes) {
     reader_gone = !stream_.write(table_header(format));
@@ -32,12 +26,12 @@ class SegmentLog::Writer {
   }
   ~Writer() { stop(); }
 
-  void add(Job job) {
+  void add(FrameRows rows) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return backlog_ <= backlog_limit_ || failure_; });
     if (failure_) std::rethrow_exception(failure_);
-    backlog_ += bytes_of(job.rows);
-    queue_.push_back(std::move(job));
+    backlog_ += bytes_of(rows);
+    queue_.push_back(std::move(rows));
     lock.unlock();
     changed_.notify_all();
   }
@@ -51,7 +45,8 @@ class SegmentLog::Writer {
 
  private:
   static std::size_t bytes_of(const FrameRows& rows) {
-    return sizeof(rows) + rows.segments.size() * sizeof(Segment);
+    return sizeof(rows) + rows.analysis->segments.size() * sizeof(Segment) +
+           rows.tracks->paths.size() * sizeof(TrackPath);
   }
 
   void stop() {
@@ -63,25 +58,24 @@ class SegmentLog::Writer {
     if (thread_.joinable()) thread_.join();
   }
 
-  std::optional<Job> next() {
+  std::optional<FrameRows> next() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
     if (queue_.empty()) return std::nullopt;
-    Job job = std::move(queue_.front());
+    FrameRows rows = std::move(queue_.front());
     queue_.pop_front();
-    backlog_ -= bytes_of(job.rows);
+    backlog_ -= bytes_of(rows);
     changed_.notify_all();
-    return job;
+    return rows;
   }
 
   void run() {
     try {
       std::string text;
-      while (std::optional<Job> job = next()) {
+      while (const std::optional<FrameRows> rows = next()) {
         if (reader_gone) continue;
-        if (job->complete) job->complete(job->rows);
         text.clear();
-        append_rows(text, job->rows, format_);
+        append_rows(text, *rows, format_);
         reader_gone = !stream_.write(text);
       }
     } catch (...) {
@@ -96,7 +90,7 @@ class SegmentLog::Writer {
   std::size_t backlog_limit_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Job> queue_;
+  std::deque<FrameRows> queue_;
   std::size_t backlog_ = 0;
   bool stopping_ = false;
   std::exception_ptr failure_;
@@ -107,9 +101,7 @@ SegmentLog::SegmentLog(const std::filesystem::path& file, TableFormat format, st
     : writer_(std::make_unique<Writer>(file, format, backlog_bytes)) {}
 SegmentLog::~SegmentLog() = default;
 
-void SegmentLog::add(FrameRows rows, std::function<void(FrameRows&)> complete) {
-  writer_->add({std::move(rows), std::move(complete)});
-}
+void SegmentLog::add(FrameRows rows) { writer_->add(std::move(rows)); }
 bool SegmentLog::reader_gone() const { return writer_->reader_gone; }
 void SegmentLog::close() { writer_->close(); }
 

@@ -1,17 +1,17 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 
 #include "app/outputs/segment_rows.hpp"
 
 namespace voxscope {
 
-class Engine;
+struct FrameResult;
+struct Settings;
 
-/// The rows of the engine's finished frame, with its tracks if the work included them.
-FrameRows rows_of(const Engine& engine);
+/// The rows of a frame that has been tracked under `settings`.
+FrameRows rows_of(const FrameResult& result, const Settings& settings);
 
 /// Streams rows to a file from a thread of its own. The file only ever holds whole rows.
 class SegmentLog {
@@ -23,8 +23,7 @@ class SegmentLog {
 
   /// Queues a frame's rows and returns, unless the writing is `backlog_bytes` behind: rows are never
   /// dropped. Throws once a write has failed.
-  /// `complete`, if any, fills in the rows on the log's thread, in the order that they were added.
-  void add(FrameRows rows, std::function<void(FrameRows&)> complete = {});
+  void add(FrameRows rows);
   /// Whether the program that read the pipe has closed it. That is no failure.
   bool reader_gone() const;
   /// Writes what is queued. Throws if any write failed.

@@ -1,18 +1,15 @@
 #include "app/outputs/segment_rows.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "app/engine/json_file.hpp"
 #include "app/formats/input_file.hpp"
+#include "core/columns.hpp"
 
 namespace voxscope {
 namespace {
 
-constexpr std::array<std::string_view, 18> kColumns{"frame", "time_s", "id",   "track", "class", "area",
-                                                    "x",     "y",      "left", "top",   "width", "height",
-                                                    "red",   "green",  "blue", "major", "minor", "angle"};
 constexpr std::size_t kLongestNumber = 32;
 
 std::string csv_cell(std::string_view text) {
@@ -31,29 +28,18 @@ class RowWriter {
  public:
   RowWriter(char* at, TableFormat format) : at_(at), json_(format == TableFormat::JsonLines) {}
 
-  void text(std::string_view cell) {
-    begin_cell();
-    put(cell);
-  }
-
-  void integer(i64 value) {
-    begin_cell();
-    digits(value);
-  }
-
-  template <int kDecimals>
-  void fixed(double value) {
-    static_assert(kDecimals == 4 || kDecimals == 6);
-    constexpr i64 kScale = kDecimals == 4 ? 10'000 : 1'000'000;
-    begin_cell();
-    const auto scaled =
-        static_cast<i64>(std::abs(value) * kScale + 0.5);  // NOLINT(*-incorrect-roundings): not negative
-    if (value < 0 && scaled > 0) *at_++ = '-';
-    digits(scaled / kScale);
-    // The leading 1 keeps the fraction's zeros, and the point replaces it.
-    char* point = at_;
-    digits(kScale + scaled % kScale);
-    *point = '.';
+  void cell(const SegmentColumn& column, const SegmentRow& row, std::string_view class_text) {
+    if (!first_) *at_++ = ',';
+    if (json_) {
+      put(first_ ? "{\"" : "\"");
+      put(column.name);
+      put("\":");
+    }
+    first_ = false;
+    if (column.value == nullptr) return put(class_text);
+    const double value = column.value(row);
+    if (column.decimals == 0) return digits(static_cast<i64>(value));
+    return column.decimals == 4 ? fixed<10'000>(value) : fixed<1'000'000>(value);
   }
 
   char* end_row() {
@@ -65,32 +51,22 @@ class RowWriter {
   void put(std::string_view text) { at_ = std::ranges::copy(text, at_).out; }
   void digits(i64 value) { at_ = std::to_chars(at_, at_ + kLongestNumber, value).ptr; }
 
-  void begin_cell() {
-    if (column_ > 0) *at_++ = ',';
-    if (json_) {
-      put(column_ == 0 ? "{\"" : "\"");
-      put(kColumns[column_]);
-      put("\":");
-    }
-    ++column_;
+  template <i64 kScale>
+  void fixed(double value) {
+    const auto scaled =
+        static_cast<i64>(std::abs(value) * kScale + 0.5);  // NOLINT(*-incorrect-roundings): not negative
+    if (value < 0 && scaled > 0) *at_++ = '-';
+    digits(scaled / kScale);
+    // The leading 1 keeps the fraction's zeros, and the point replaces it.
+    char* point = at_;
+    digits(kScale + scaled % kScale);
+    *point = '.';
   }
 
   char* at_;
   bool json_;
-  std::size_t column_ = 0;
+  bool first_ = true;
 };
-
-void write_measurements(RowWriter& row, const Segment& segment) {
-  const Vec3<double> colour = segment.mean_colour();
-  const Ellipse ellipse = ellipse_of(segment);
-  row.integer(segment.area);
-  row.fixed<4>(segment.centroid().x);
-  row.fixed<4>(segment.centroid().y);
-  for (const int value : {segment.box.left, segment.box.top, segment.box.width, segment.box.height})
-    row.integer(value);
-  for (const double value : {colour.x, colour.y, colour.z, ellipse.major, ellipse.minor}) row.fixed<4>(value);
-  row.fixed<6>(ellipse.angle);
-}
 
 }  // namespace
 
@@ -102,7 +78,7 @@ TableFormat table_format_of(const std::filesystem::path& file) {
 std::string table_header(TableFormat format) {
   if (format == TableFormat::JsonLines) return {};
   std::string header;
-  for (const std::string_view column : kColumns) header.append(column) += ',';
+  for (const SegmentColumn& column : segment_columns()) header.append(column.name) += ',';
   header.back() = '\n';
   return header;
 }
@@ -110,19 +86,18 @@ std::string table_header(TableFormat format) {
 void append_rows(std::string& text, const FrameRows& rows, TableFormat format) {
   const bool json = format == TableFormat::JsonLines;
   std::vector<std::string> classes{json ? "null" : ""};
-  std::size_t longest_row = kColumns.size() * 2 * kLongestNumber;
+  const std::span<const SegmentColumn> columns = segment_columns();
+  std::size_t longest_row = columns.size() * 2 * kLongestNumber;
   for (const std::string& name : rows.class_names)
     longest_row += classes.emplace_back(json ? json_string(name) : csv_cell(name)).size();
 
   std::string line(longest_row, '\0');
-  for (std::size_t index = 0; index < rows.segments.size(); ++index) {
+  for (u32 index = 0; index < rows.analysis->segments.size(); ++index) {
+    const Segment& segment = rows.analysis->segments[index];
+    const SegmentRow values(rows.frame, rows.time_s, index + 1, rows.tracks->numbers.at(index), segment);
+    const std::string& class_text = classes.at(segment.class_index + 1);
     RowWriter row(line.data(), format);
-    row.integer(rows.frame);
-    row.fixed<6>(rows.time_s);
-    row.integer(static_cast<i64>(index) + 1);
-    row.integer(rows.tracks.at(index));
-    row.text(classes.at(rows.segments[index].class_index + 1));
-    write_measurements(row, rows.segments[index]);
+    for (const SegmentColumn& column : columns) row.cell(column, values, class_text);
     text.append(line.data(), row.end_row());
   }
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "core/segment.hpp"
+#include "core/report.hpp"
+#include "core/tracks.hpp"
 
 namespace voxscope {
 
@@ -17,8 +19,8 @@ TableFormat table_format_of(const std::filesystem::path& file);
 struct FrameRows {
   i64 frame = 0;
   double time_s = 0;
-  std::vector<Segment> segments;
-  std::vector<u32> tracks;
+  std::shared_ptr<const Analysis> analysis;
+  std::shared_ptr<const Tracks> tracks;
   std::vector<std::string> class_names;
 };
 

@@ -3,8 +3,7 @@
 #include <chrono>
 #include <memory>
 
-#include "core/frame.hpp"
-#include "core/stamp.hpp"
+#include "core/frame_set.hpp"
 
 namespace voxscope {
 
@@ -20,6 +19,10 @@ struct Frame {
 /// Keeps the frame's slot from reuse, so hold it until the upload has completed. Any thread may release
 /// it, and it may outlive its pool.
 using FrameHandle = std::shared_ptr<const Frame>;
+
+inline FrameSet frame_set_of(const FrameHandle& frame) {
+  return {{frame->view, frame}, {frame->epoch, frame->index}, frame->time_s};
+}
 
 /// A frame that is still being filled.
 struct Slot {

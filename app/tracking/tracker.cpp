@@ -26,24 +26,29 @@ Vec2f kept_inside(const Blob& predicted, const Blob& merged) {
   return {along(&Vec2f::x), along(&Vec2f::y)};
 }
 
-}  // namespace
+/// From one frame's tracks to the next's.
+class TrackStep {
+ public:
+  TrackStep(const TrackState& before, TrackState& after, float frames)
+      : before_(before), after_(after), frames_(frames) {}
 
-void Tracker::advance(i64 index, Size2 size) {
-  if (index <= index_) *this = {};
-  if (std::exchange(size_, size) != size) end_tracks();
-  const auto leap = static_cast<float>(lesser(index - index_, kMaxLeap));
-  index_ = index;
-  frames_ = stepped_ ? leap : lesser<float>(frames_ + leap, kMaxLeap);
-  if (stepped_) std::swap(before_, after_);
-  stepped_ = false;
-}
+  Tracks run(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths);
 
-void Tracker::end_tracks() {
-  before_ = {.last_number = stepped_ ? after_.last_number : before_.last_number};
-  stepped_ = false;
-}
+ private:
+  std::vector<Blob> predictions() const;
+  /// For each track, the segment that it has merged into, or -1.
+  std::vector<int> hosts(std::span<const Pairing> pairings, std::span<const int> continued,
+                         std::span<const Blob> segments, std::span<const Blob> predicted) const;
+  Track measured(Track track, const Blob& segment) const;
+  /// Returns the segments' paths.
+  std::vector<TrackPath> extend_paths(std::span<const int> origins, std::span<const Blob> segments);
 
-std::vector<Blob> Tracker::predictions() const {
+  const TrackState& before_;
+  TrackState& after_;
+  float frames_;
+};
+
+std::vector<Blob> TrackStep::predictions() const {
   std::vector<Blob> predicted;
   predicted.reserve(before_.tracks.size());
   for (const Track& track : before_.tracks) {
@@ -54,8 +59,8 @@ std::vector<Blob> Tracker::predictions() const {
   return predicted;
 }
 
-std::vector<int> Tracker::hosts(std::span<const Pairing> pairings, std::span<const int> continued,
-                                std::span<const Blob> segments, std::span<const Blob> predicted) const {
+std::vector<int> TrackStep::hosts(std::span<const Pairing> pairings, std::span<const int> continued,
+                                  std::span<const Blob> segments, std::span<const Blob> predicted) const {
   constexpr float kTaken = 1e9F;
   std::vector<int> host(predicted.size(), -1);
   std::vector<float> best(predicted.size());
@@ -76,7 +81,7 @@ std::vector<int> Tracker::hosts(std::span<const Pairing> pairings, std::span<con
   return host;
 }
 
-Tracker::Track Tracker::measured(Track track, const Blob& segment) const {
+Track TrackStep::measured(Track track, const Blob& segment) const {
   // The blob has moved on by the old velocity in every frame but the last, so this is the mean error.
   const float frames = frames_ + track.missed;
   const float gain = (track.seen == 1 ? 1 : 0.5F) / frames;
@@ -85,7 +90,7 @@ Tracker::Track Tracker::measured(Track track, const Blob& segment) const {
   return {track.number, segment, track.velocity, lesser(track.seen + 1, kEstablished)};
 }
 
-void Tracker::step(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths) {
+Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths) {
   std::vector<Blob> blobs(segments.size());
   std::ranges::transform(segments, blobs.begin(), blob_of);
   const std::vector<Blob> predicted = predictions();
@@ -101,7 +106,7 @@ void Tracker::step(std::span<const Segment> segments, const TrackSettings& setti
 
   after_.tracks.clear();
   after_.last_number = before_.last_number;
-  tracks_.numbers.clear();
+  Tracks tracks;
   for (std::size_t row = 0; row < blobs.size(); ++row) {
     const int origin = origins[row];
     if (origin < 0) {
@@ -116,7 +121,7 @@ void Tracker::step(std::span<const Segment> segments, const TrackSettings& setti
       after_.tracks.push_back(measured(before_.tracks[origin], blobs[row]));
     }
     if (origin >= 0) continued[origin] = true;
-    tracks_.numbers.push_back(after_.tracks.back().number);
+    tracks.numbers.push_back(after_.tracks.back().number);
   }
   for (int origin = 0; origin < std::ssize(predicted); ++origin) {
     const bool hides = host[origin] >= 0;
@@ -129,12 +134,11 @@ void Tracker::step(std::span<const Segment> segments, const TrackSettings& setti
   }
 
   after_.paths.clear();
-  tracks_.paths.clear();
-  if (keep_paths && blobs.size() <= kMaxPaths) extend_paths(origins, blobs);
-  stepped_ = true;
+  if (keep_paths && blobs.size() <= Tracker::kMaxPaths) tracks.paths = extend_paths(origins, blobs);
+  return tracks;
 }
 
-void Tracker::extend_paths(std::span<const int> origins, std::span<const Blob> segments) {
+std::vector<TrackPath> TrackStep::extend_paths(std::span<const int> origins, std::span<const Blob> segments) {
   for (const int origin : origins)
     after_.paths.push_back(origin < 0 || before_.paths.empty() ? TrackPath{} : before_.paths[origin]);
   for (std::size_t row = 0; row < segments.size(); ++row) {
@@ -144,8 +148,21 @@ void Tracker::extend_paths(std::span<const int> origins, std::span<const Blob> s
       --path.count;
     }
     path.points[path.count++] = segments[row].centre;
-    tracks_.paths.push_back(path);
   }
+  return {after_.paths.begin(), after_.paths.begin() + std::ssize(segments)};
+}
+
+}  // namespace
+
+Tracks Tracker::step(TrackedFrame frame, std::span<const Segment> segments, const TrackSettings& settings,
+                     bool keep_paths) {
+  frame.layout.format = {};  // An object is the same one in grey and in colour.
+  const auto step = history_.step(frame.moment, frame.layout);
+  const TrackState none{.last_number = step.earlier != nullptr ? step.earlier->last_number : 0};
+  step.now.time_s = frame.time_s;
+  return TrackStep(step.before != nullptr ? *step.before : none, step.now,
+                   static_cast<float>(lesser(step.elapsed, kMaxLeap)))
+      .run(segments, settings, keep_paths);
 }
 
 }  // namespace voxscope

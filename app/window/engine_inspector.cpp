@@ -15,9 +15,10 @@ T EngineInspector::ask(bool answerable, const Question& question) {
 template <class T, class Question>
 const T& EngineInspector::renewed(Kept<T>& kept, int key, const Question& question) {
   constexpr double kInterval = 0.1;
+  const Stamp analysis = model_.analysis != nullptr ? model_.analysis->stamp : 0;
   if (key != kept.key ||
-      (kept.version != version_ && (model_.is_paused() || seconds_since(kept.time) > kInterval))) {
-    kept = {ask<T>(model_.analysis != nullptr, question), key, version_, Clock::now()};
+      (kept.analysis != analysis && (model_.is_paused() || seconds_since(kept.time) > kInterval))) {
+    kept = {ask<T>(model_.analysis != nullptr, question), key, analysis, Clock::now()};
   }
   return kept.answer;
 }

@@ -12,10 +12,6 @@ class EngineInspector : public ui::Inspector {
  public:
   EngineInspector(Engine& engine, const ui::Model& model) : engine_(engine), model_(model) {}
 
-  /// Marks the kept answers as those of an earlier frame.
-  void expire() { ++version_; }
-  u64 version() const { return version_; }
-
   std::optional<PixelProbe> probe(Vec2i pixel) override;
   std::vector<Rgba> colours_in(Rect area) override;
   std::optional<ScenePick> pick(Vec2f position) override;
@@ -29,7 +25,7 @@ class EngineInspector : public ui::Inspector {
   struct Kept {
     T answer{};
     int key = -1;
-    u64 version = 0;
+    Stamp analysis = 0;
     Clock::time_point time;
   };
 
@@ -40,7 +36,6 @@ class EngineInspector : public ui::Inspector {
 
   Engine& engine_;
   const ui::Model& model_;
-  u64 version_ = 0;
   Kept<std::array<Histogram, 3>> channels_;
   Kept<Histogram> values_;
   Kept<OctLine> line_;

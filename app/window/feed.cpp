@@ -4,79 +4,114 @@
 #include "app/engine/platform.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
+#include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
+namespace {
 
-Feed::Feed(CommonOptions options, bool pin, std::function<void()> wake) : options_(std::move(options)) {
+/// How many frames a user can step back in a file and find everything as it was.
+constexpr int kStepBackReach = 250;
+
+bool has_no_frames(CommonOptions options) {
+  options.settings.view = View::Frame;
+  return opens_as_volume(options);
+}
+
+}  // namespace
+
+Feed::Feed(CommonOptions options, bool pin, std::function<void()> wake)
+    : options_(std::move(options)), pin_(pin), wake_(std::move(wake)), volume_only_(has_no_frames(options_)) {
+  open();
+}
+
+void Feed::open() {
   if (opens_as_volume(options_)) {
-    volume_status_.info.name = options_.source;
-    loading_ =
-        in_background([file = options_.source] { return std::make_shared<const Volume>(read_volume(file)); });
-    return;
+    if (whole_) return;
+    whole_ = {in_background(
+        [file = options_.source] { return std::make_shared<const Volume>(read_volume(file)); })};
+    whole_->status.info.name = options_.source;
+    if (capture_) plays_next_ = plays_next_ || capture_->status().state == CaptureState::Playing;
+  } else {
+    if (std::exchange(whole_, std::nullopt)) again_ = frame_;
+    if (capture_) return;
+    SourceOptions source = source_options(options_);
+    source.pin = pin_;
+    capture_ = std::make_unique<Capture>(options_.source, source, Delivery::Paced, wake_);
+    plays_next_ = true;  // Once there is a window, so that a file is seen from its start.
   }
-  SourceOptions source = source_options(options_);
-  source.pin = pin;
-  capture_ = std::make_unique<Capture>(options_.source, source, Delivery::Paced, std::move(wake));
-  capture_->set_paused(true);  // Until there is a window, so that a file is seen from its start.
+  if (capture_) capture_->set_paused(true);
 }
 
 void Feed::wait_until_open() {
-  if (!capture_) {
-    loaded_ = loading_.get();
+  if (whole_) {
+    whole_->loaded = whole_->loading.get();
   } else if (!is_camera(options_.source) && !is_url(options_.source)) {
     capture_->wait_until_open(&interruption());
   }
 }
 
 bool Feed::take_volume(Engine& engine) {
-  if (!loaded_ && !is_ready(loading_)) return false;
+  auto& [loading, loaded, volume, status] = *whole_;
+  if (!loaded && !is_ready(loading)) return false;
   try {
-    std::shared_ptr<const Volume> volume = loaded_ ? std::move(loaded_) : loading_.get();
-    engine.load(volume);
+    const std::shared_ptr<const Volume> read = loaded ? std::move(loaded) : loading.get();
+    engine.load(read);
     if (const std::optional<Problem> problem = mixed_slices(options_)) engine.report(*problem);
-    volume_ = std::move(volume);
-    volume_status_.state = CaptureState::Ended;
+    volume = read;
+    status.state = CaptureState::Ended;
   } catch (const std::exception& error) {
-    volume_status_.state = CaptureState::Failed;
-    volume_status_.message = error.what();
+    status.state = CaptureState::Failed;
+    status.message = error.what();
     engine.report({.stage = "open", .explanation = error.what()});
   }
-  return volume_ != nullptr;
+  return volume != nullptr;
 }
 
 bool Feed::advance(Engine& engine) {
-  if (!capture_) return take_volume(engine);
-  if (!std::exchange(started_, true)) capture_->set_paused(false);
+  if (whole_) return take_volume(engine);
+  if (std::exchange(plays_next_, false)) capture_->set_paused(false);
   for (Problem& problem : capture_->take_problems()) engine.report(std::move(problem));
-  FrameHandle frame = capture_->poll();
+  FrameHandle frame = again_ ? std::move(again_) : capture_->poll();
   if (!frame) return false;
-  engine.submit({frame->view, frame, frame->index, frame->time_s});
-  if (!frame_ || frame->epoch != frame_->epoch) engine.forget_history();
+  engine.push(frame_set_of(frame), capture_->status().info.seekable ? kStepBackReach : 0);
   frame_ = std::move(frame);
   return true;
 }
 
 void Feed::follow(const Settings& settings, bool lossless) {
-  if (!capture_) return;
-  capture_->set_loop(settings.loop);
+  const bool new_view = std::exchange(options_.settings.view, settings.view) != settings.view;
+  const bool new_kind =
+      std::exchange(options_.settings.oct.enabled, settings.oct.enabled) != settings.oct.enabled;
+  if (new_view || new_kind) open();
+  if (whole_) return;
+
+  // A file that fits a stack is stacked from its first frame to its last, and stays so.
+  const SourceInfo info = capture_->status().info;
+  const bool fits_stack =
+      settings.view == View::Volume && info.seekable && info.frames && *info.frames <= settings.volume.stack;
+  if (fits_stack && new_view) {
+    capture_->seek(0);
+    plays_next_ = true;
+  }
+  capture_->set_loop(settings.loop && !fits_stack);
   capture_->set_camera(settings.camera);
-  // A stack with a frame missing is distorted, and the first frame is the one to start from.
-  capture_->set_lossless(lossless || settings.view == View::Volume || !frame_);
+  // A scene of slices shows each dropped frame as a gap, and the first frame is the one to start from.
+  capture_->set_lossless(lossless || info_of(settings.view).frames_held != nullptr || !frame_);
 }
 
 void Feed::toggle_pause() {
-  if (!capture_) return;
+  if (whole_) return;
   const CaptureState state = capture_->status().state;
   if (state == CaptureState::Ended) capture_->seek(0);
   capture_->set_paused(state == CaptureState::Playing);
 }
 
 void Feed::step(int frames) {
-  if (capture_) capture_->step(frames);
+  if (!whole_) capture_->step(frames);
 }
 
 void Feed::seek(i64 index) {
-  if (capture_) capture_->seek(index);
+  if (!whole_) capture_->seek(index);
 }
 
 }  // namespace voxscope

@@ -19,16 +19,19 @@ class Feed {
   /// Gives the engine the next frame or the volume, if there is one. Returns whether there was.
   bool advance(Engine& engine);
   /// Passes on the settings that concern capture. With `lossless`, a file slows down rather than drop frames.
+  /// A TIFF is read whole while the view is the volume.
   void follow(const Settings& settings, bool lossless);
   /// Whether it has news without waking anyone, so that the caller must look again soon.
-  bool is_loading() const { return loading_.valid(); }
+  bool is_loading() const { return whole_ && whole_->loading.valid(); }
 
   const CommonOptions& options() const { return options_; }
-  CaptureStatus status() const { return capture_ ? capture_->status() : volume_status_; }
-  bool has_input() const { return frame_ || volume_; }
+  CaptureStatus status() const { return whole_ ? whole_->status : capture_->status(); }
+  bool has_input() const { return frame() || volume() != nullptr; }
   /// The latest frame. Null for a volume.
-  const FrameHandle& frame() const { return frame_; }
-  const Volume* volume() const { return volume_.get(); }
+  FrameHandle frame() const { return whole_ ? nullptr : frame_; }
+  const Volume* volume() const { return whole_ ? whole_->volume.get() : nullptr; }
+  /// Whether the source has no frames under any view.
+  bool is_volume_only() const { return volume_only_; }
 
   /// Lets go of the source.
   void close() { capture_.reset(); }
@@ -37,15 +40,25 @@ class Feed {
   void seek(i64 index);
 
  private:
+  /// The source as one volume.
+  struct Whole {
+    std::future<std::shared_ptr<const Volume>> loading;
+    std::shared_ptr<const Volume> loaded, volume;
+    CaptureStatus status;
+  };
+
+  /// Opens the source as frames or as a volume, as the settings now demand.
+  void open();
   bool take_volume(Engine& engine);
 
   CommonOptions options_;
+  bool pin_;
+  std::function<void()> wake_;
+  bool volume_only_;
+  std::optional<Whole> whole_;
   std::unique_ptr<Capture> capture_;
-  bool started_ = false;
-  FrameHandle frame_;
-  std::future<std::shared_ptr<const Volume>> loading_;
-  std::shared_ptr<const Volume> loaded_, volume_;
-  CaptureStatus volume_status_;
+  bool plays_next_ = false;  ///< The capture is paused only until its frames can be shown.
+  FrameHandle frame_, again_;
 };
 
 }  // namespace voxscope

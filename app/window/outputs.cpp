@@ -94,10 +94,10 @@ void Outputs::add_frame(const FrameHandle& frame) {
   recorder_->add(frame, recorded_time_s_);
 }
 
-void Outputs::add_rows(const Engine& engine) {
+void Outputs::add_rows(const FrameResult& result, const Settings& settings) {
   if (!log_) return;
   try {
-    log_->add(rows_of(engine));
+    log_->add(rows_of(result, settings));
   } catch (const Error&) {
     stop_log();  // Closing it reports the failure.
   }

@@ -37,8 +37,8 @@ class Outputs {
   void add_view(const HostImage<Rgba>& picture);
   /// For a recording of the source, if there is one.
   void add_frame(const FrameHandle& frame);
-  /// Logs the engine's finished frame, if there is a log.
-  void add_rows(const Engine& engine);
+  /// Logs a tracked frame, if there is a log.
+  void add_rows(const FrameResult& result, const Settings& settings);
 
   std::optional<ui::OutputStatus> recording() const;
   std::optional<ui::OutputStatus> log() const;

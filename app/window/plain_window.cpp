@@ -61,8 +61,8 @@ class PlainWindow {
   void follow_mouse(Vec2i pointer, int flags) {
     const Vec2i from = std::exchange(pointer_, pointer);
     if ((flags & cv::EVENT_FLAG_LBUTTON) == 0 || !feed_.has_input()) return;
-    settings_.orbit = turned(engine_.scene().frame, settings_.orbit, 0.3F * (from.x - pointer.x),
-                             0.3F * (pointer.y - from.y));
+    settings_.orbit =
+        turned(scene_frame_, settings_.orbit, 0.3F * (from.x - pointer.x), 0.3F * (pointer.y - from.y));
   }
 
   /// Returns false for the keys that quit.
@@ -82,28 +82,26 @@ class PlainWindow {
   bool draw() {
     const Clock::time_point start = Clock::now();
     feed_.follow(settings_, options_.frames > 0);
-    const bool new_input = feed_.advance(engine_);
-    frames_ += new_input ? 1 : 0;
-    const bool changed = new_input || settings_ != engine_.settings();
-    const bool has_scene = feed_.volume() != nullptr || is_3d(settings_.view);
-    const bool refines = has_scene && feed_.status().state != CaptureState::Playing &&
-                         (coarse_ || (!engine_.scene().finished && engine_.scene().samples < kStillSamples));
-    if (!feed_.has_input() || !(changed || refines)) return false;
+    frames_ += feed_.advance(engine_) ? 1 : 0;
+    if (!feed_.has_input()) return false;
     engine_.set_settings(settings_);
-    Work work = history_work(settings_);
-    coarse_ = has_scene && changed && !engine_.device().is_cuda();
+    Work work{.refine = feed_.status().state != CaptureState::Playing};
+    const bool has_scene = feed_.volume() != nullptr || is_3d(settings_.view);
     if (has_scene) {
-      work.scene_target = {coarse_ ? scale_.applied_to(size_) : size_};
+      work.scene_target = {.size = size_,
+                           .draft = engine_.device().is_cuda() ? Size2{} : scale_.applied_to(size_)};
     } else {
-      engine_.run({.segments = true});
-      work.picture = ui::PictureFraming().request(engine_.analysis().size, size_);
+      work.picture = ui::PictureFraming().request(engine_.layout().size, size_);
       work.picture.view = settings_.view;
       work.picture.outlines = settings_.outlines;
       work.picture_target = {size_};
     }
-    engine_.run(work);
-    show(&(has_scene ? engine_.scene_canvas() : engine_.picture_canvas()).pixels());
-    if (coarse_) scale_.note(seconds_since(start));
+    const FrameResult result = engine_.run(work);
+    const Drawing& drawn = has_scene ? result.scene_picture : result.picture;
+    if (std::exchange(on_show_, drawn.stamp) == drawn.stamp) return false;
+    scene_frame_ = result.scene.frame;
+    show(drawn.pixels.get());
+    if (drawn.size == work.scene_target.draft) scale_.note(seconds_since(start));
     return true;
   }
 
@@ -137,7 +135,8 @@ class PlainWindow {
   cv::Mat shown_;
   Vec2i pointer_;
   i64 frames_ = 0;
-  bool coarse_ = false;
+  Stamp on_show_ = 0;
+  SceneFrame scene_frame_;
 };
 
 }  // namespace

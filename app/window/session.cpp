@@ -11,6 +11,8 @@
 #include "app/window/background.hpp"
 #include "app/window/recent_sources.hpp"
 #include "app/window/statistics.hpp"
+#include "gpu/scenes/scenes.hpp"
+#include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 namespace {
@@ -41,6 +43,8 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
     : options_(options), engine_(engine), feed_(feed), settings_(engine.settings()), window_(options.size) {
   had_gpu_ = engine_.device().is_cuda();
   model_.problems = &engine_.problems();
+  model_.scenes = all_scenes();
+  model_.modes = all_modes();
   model_.renderer = window_.renderer();
   attempt("settings", [&] { model_.recent_sources = read_recent_sources(state_folder() / "recent.json"); });
   list_presets();
@@ -123,49 +127,48 @@ bool Session::process(bool user_busy) {
   feed_->follow(settings_, options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
   bool new_input = false;
   attempt("capture", [&] { new_input = feed_->advance(engine_); });
-  if (!feed_->has_input()) return false;
+  if (!feed_->has_input()) {
+    painter_.blank(model_);
+    return false;
+  }
   if (new_input) {
     ++frames_;
     last_frame_ = Clock::now();
     if (feed_->frame()) outputs_.add_frame(feed_->frame());
-    if (const Volume* volume = feed_->volume()) {
-      model_.volume = fmt::format("{} × {} × {}, {}", volume->size.x, volume->size.y, volume->size.z,
-                                  name_of(volume->type));
-    }
     if (!std::exchange(remembered_, true)) remember_source();
   }
   const bool wants_best = snapshot_due_ || std::exchange(view_recording_starts_, false);
-  if (wants_best) painter_.invalidate();
+  const bool to_host = wants_best || outputs_.wants_view();
   try {
-    if (!painter_.paint({.new_input = new_input,
-                         .playing = model_.capture.state == CaptureState::Playing,
-                         .user_busy = user_busy,
-                         .to_host = wants_best || outputs_.wants_view(),
-                         .full_scale = wants_best,
-                         .hidden = window_.size().empty()},
-                        model_)) {
-      return false;
-    }
-    inspector_.expire();
-    attempt("output", [&] { deliver_outputs(new_input); });
+    const bool changed = painter_.paint({.playing = model_.capture.state == CaptureState::Playing,
+                                         .user_busy = user_busy,
+                                         .to_host = to_host,
+                                         .full_scale = wants_best,
+                                         .hidden = window_.size().empty()},
+                                        model_);
+    if (new_input && feed_->frame()) outputs_.add_rows(painter_.shown(), settings_);
+    if (to_host && (changed || wants_best)) attempt("output", [&] { deliver_picture(); });
+    return changed;
   } catch (const std::exception& error) {
-    if (std::exchange(model_.failure, error.what()) != error.what())
-      print_message(Severity::Failure, error.what());
-    engine_.problems().add(problem_of("pipeline", error));
+    const bool is_new = std::exchange(model_.failure, error.what()) != error.what();
+    if (is_new) print_message(Severity::Failure, error.what());
+    if (is_new || new_input) engine_.problems().add(problem_of("pipeline", error));
     painter_.blank(model_);
     snapshot_due_ = false;
+    return is_new || new_input;
   }
-  return true;
 }
 
-void Session::deliver_outputs(bool new_frame) {
-  if (new_frame && feed_->frame()) outputs_.add_rows(engine_);
-  const HostImage<Rgba>* picture = painter_.main_picture();
-  if (picture == nullptr) return;
+void Session::deliver_picture() {
+  const bool has_scene = engine_.volume() || is_3d(settings_.view);
+  const auto picture = (has_scene ? painter_.shown().scene_picture : painter_.shown().picture).pixels;
+  if (!picture) return;
   if (outputs_.wants_view()) outputs_.add_view(*picture);
   if (!std::exchange(snapshot_due_, false)) return;
-  if (is_3d(model_.view(settings_))) return outputs_.save_snapshot(*picture);
-  outputs_.save_snapshot(engine_.full_picture({.view = settings_.view, .outlines = settings_.outlines}));
+  if (has_scene) return outputs_.save_snapshot(*picture);
+  outputs_.save_snapshot(engine_.ask([&](Pipeline& pipeline) {
+    return pipeline.full_picture({.view = settings_.view, .outlines = settings_.outlines});
+  }));
 }
 
 bool Session::tend_background_work() {
@@ -198,14 +201,11 @@ void Session::describe() {
   model_.capture = feed_->status();
   model_.has_input = feed_->has_input();
   model_.time_s = feed_->frame() ? feed_->frame()->time_s : 0;
-  // Copied, because a question from a panel can meet a GPU fault that replaces the pipeline.
-  const bool measured = feed_->frame() && model_.failure.empty() &&
-                        engine_.tracks().numbers.size() == engine_.analysis().segments.size();
-  if (measured && analysis_version_ != inspector_.version()) analysis_ = engine_.analysis();
-  analysis_version_ = inspector_.version();
-  model_.analysis =
-      measured && analysis_.segments.size() == engine_.tracks().numbers.size() ? &analysis_ : nullptr;
-  model_.tracks = model_.analysis != nullptr ? &engine_.tracks() : nullptr;
+  const Volume* volume = feed_->volume();
+  model_.volume = volume == nullptr ? ""
+                                    : fmt::format("{} × {} × {}, {}", volume->size.x, volume->size.y,
+                                                  volume->size.z, name_of(volume->type));
+  model_.is_volume_only = feed_->is_volume_only();
   model_.device = engine_.device().info();
   model_.cpu_reason = engine_.fallback_reason();
   model_.is_tuning = tuner_ != nullptr;
@@ -240,7 +240,7 @@ void Session::draw_window() {
 
 void Session::abandon_window() {
   for (const ui::Notice& news : outputs_.take_news(true)) print_message(news.severity, news.text);
-  keep_settings(engine_.settings());
+  keep_settings(engine_.settings(), *feed_);
   print_message(Severity::Failure,
                 "OpenGL has stopped answering since the GPU's fault, so the window cannot go on; "
                 "settings and recordings are saved. Restart voxscope, or the computer if no window can draw");
@@ -255,7 +255,6 @@ void Session::save_screenshot() {
     const bool refined =
         model_.has_input && model_.failure.empty() && painter_.paint({.full_scale = true}, model_);
     settled += refined && painter_.can_refine(model_) ? 0 : 1;
-    inspector_.expire();
     last_figures_ = Clock::now();
     describe();
     if (settled > 0) interface_.draw(model_, inspector_, settings_);

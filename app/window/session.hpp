@@ -35,7 +35,7 @@ class Session {
   bool is_done() const;
   void apply_settings();
   bool process(bool user_busy);
-  void deliver_outputs(bool new_frame);
+  void deliver_picture();
   bool tend_background_work();
   void describe();
   void draw_window();
@@ -77,8 +77,6 @@ class Session {
   i64 frames_ = 0, redraws_ = 0;
   int redraws_due_ = 0;
   u64 problems_seen_ = 0;
-  Analysis analysis_;
-  u64 analysis_version_ = 0;
   Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;
   bool snapshot_due_ = false, view_recording_starts_ = false, remembered_ = false,
        host_copy_reported_ = false, quitting_ = false;
@@ -86,6 +84,6 @@ class Session {
 };
 
 /// Saves them for the next window, or warns that it cannot.
-void keep_settings(const Settings& settings);
+void keep_settings(const Settings& settings, const Feed& feed);
 
 }  // namespace voxscope

@@ -37,7 +37,7 @@ void Session::act(const ui::Action& action) {
       case Kind::TogglePause: return feed_->toggle_pause();
       case Kind::Step: return feed_->step(static_cast<int>(action.number));
       case Kind::Seek: return feed_->seek(action.number);
-      case Kind::ResetBackground: engine_.reset_background(); return painter_.invalidate();
+      case Kind::ResetBackground: return engine_.reset_background();
       case Kind::FitFloatRange: return fit_float_range();
       case Kind::LoadPreset:
       case Kind::SavePreset:
@@ -86,11 +86,15 @@ void Session::take_dropped_files() {
 }
 
 void Session::open(const std::string& source) {
-  if (is_oct_phantom(source) || is_oct_phantom(feed_->options().source))
-    settings_.oct.enabled = is_oct_phantom(source);
-  // The layout that --raw gave holds for other files of the same kind.
+  // The layout that --raw gave holds for other files of the same kind, and so does their reconstruction.
   const bool raw = !options_.raw.empty() && lower_extension(source) == lower_extension(options_.source) &&
                    fs::is_regular_file(source);
+  if (source_key(source) != source_key(feed_->options().source)) {
+    const OctSettings instrument = settings_.oct;
+    settings_ = for_another_input(settings_);
+    if (raw) settings_.oct = instrument;
+  }
+  if (is_oct_phantom(source)) settings_.oct.enabled = true;
   // A log or a raw recording is of one source.
   outputs_.stop_log();
   if (outputs_.records(Outputs::Subject::Source)) outputs_.stop_recording();
@@ -100,7 +104,6 @@ void Session::open(const std::string& source) {
       CommonOptions{.source = source, .raw = raw ? options_.raw : "", .settings = settings_},
       engine_.device().is_cuda(), ui::Window::wake);
   settings_.orbit = {};
-  model_.volume.clear();
   model_.failure.clear();
   painter_.blank(model_);
   interface_.forget_source();
@@ -155,7 +158,6 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
     settings_.oct.background_file.clear();
     apply_settings();
     settings_.oct.background_file = file.string();
-    painter_.invalidate();
   }
   notify(Severity::Note, "Saved " + file.string());
 }
@@ -187,9 +189,9 @@ void Session::toggle_recording(Outputs::Subject subject) {
 void Session::toggle_log() {
   if (outputs_.log()) return outputs_.stop_log();
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There are no frames to log.");
-  engine_.run({.tracks = true, .paths = interface_.request().paths});
+  const FrameResult result = engine_.run({.tracks = true});
   outputs_.start_log();
-  outputs_.add_rows(engine_);
+  outputs_.add_rows(result, settings_);
   notify(Severity::Note, "Logging to " + outputs_.log()->file);
 }
 
@@ -234,7 +236,6 @@ void Session::continue_tuning() {
   if (more) return;
   std::exchange(tuner_, nullptr)->save(tuning_file());
   engine_.reload_tuning();
-  painter_.invalidate();
   notify(Severity::Note, "Tuned. The fastest shapes are in use, and saved for this GPU and frame size.");
 }
 

@@ -12,13 +12,14 @@ namespace {
 /// Keeps the engine's settings for the next window, however this one ends.
 class SettingsKeeper {
  public:
-  explicit SettingsKeeper(const Engine& engine) : engine_(engine) {}
+  SettingsKeeper(const Engine& engine, const std::unique_ptr<Feed>& feed) : engine_(engine), feed_(feed) {}
   SettingsKeeper(const SettingsKeeper&) = delete;
   SettingsKeeper& operator=(const SettingsKeeper&) = delete;
-  ~SettingsKeeper() { keep_settings(engine_.settings()); }
+  ~SettingsKeeper() { keep_settings(engine_.settings(), *feed_); }
 
  private:
   const Engine& engine_;
+  const std::unique_ptr<Feed>& feed_;
 };
 
 EngineOptions engine_options(const bool& started) {
@@ -31,10 +32,17 @@ EngineOptions engine_options(const bool& started) {
 
 }  // namespace
 
-void keep_settings(const Settings& settings) {
+std::string source_key(const std::string& source) {
+  if (source.empty()) return default_source();
+  std::error_code error;
+  const std::filesystem::path file = std::filesystem::absolute(source, error).lexically_normal();
+  return std::filesystem::exists(file, error) ? file.string() : display_name(source);
+}
+
+void keep_settings(const Settings& settings, const Feed& feed) {
   try {
     std::filesystem::create_directories(state_folder());
-    save_preset(last_settings_file(), settings);
+    save_preset(last_settings_file(), settings, source_key(feed.options().source));
   } catch (const std::exception& error) {
     print_message(Severity::Warning, std::string("the settings are not kept for next time: ") + error.what());
   }
@@ -63,7 +71,7 @@ int run_window(const WindowOptions& options) {
   // Held back until now, so that a window that cannot start gives one message.
   started = true;
   for (const LoggedProblem& entry : engine.problems().entries()) print_problem(entry.problem);
-  const SettingsKeeper keeper(engine);
+  const SettingsKeeper keeper(engine, feed);
   return session ? session->run() : run_plain_window(options, engine, *feed, no_opengl);
 }
 

@@ -15,6 +15,9 @@ struct WindowOptions : CommonOptions {
   std::vector<Problem> problems;     ///< Met while starting, for the Errors panel.
 };
 
+/// Names a source in the last settings: the same from any folder, and without a password.
+std::string source_key(const std::string& source);
+
 /// Runs the window until it closes or `interrupted()`, saves its settings to `last_settings_file()` and
 /// returns the exit status. An Error that it throws is printed, with status 1.
 int run_window(const WindowOptions& options);

@@ -4,6 +4,7 @@
 
 #include "bench/peers/nanovdb.hpp"
 #include "gpu/device/launch.cuh"
+#include "gpu/render/ray_pixels.hpp"
 
 namespace voxscope::bench {
 namespace {

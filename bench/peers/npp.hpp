@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/results.hpp"
-#include "gpu/image/frame_input.hpp"
+#include "gpu/image/device_frame.hpp"
 
 namespace voxscope::bench {
 

@@ -62,6 +62,7 @@ class Buffer {
   T* data() { return view_.data; }
   const T* data() const { return view_.data; }
   Size3 extent() const { return view_.extent; }
+  std::size_t bytes() const { return bytes_; }
 
  private:
   Device* device_;
@@ -98,6 +99,13 @@ void copy_ahead(Device& device, DeviceView<T> to, std::type_identity_t<HostView<
   device.transfer_ahead(transfer_of(to, from));
 }
 
+/// Enqueues setting every byte of a view's elements.
+template <class T>
+void fill_bytes(Device& device, DeviceView<T> view, u8 value) {
+  device.set_rows(view.data, view.pitch, view.extent.x * sizeof(T),
+                  static_cast<std::size_t>(view.extent.y) * view.extent.z, value);
+}
+
 /// Copies a device view to the host, without padding, and waits for it.
 template <class T>
 std::vector<std::remove_const_t<T>> download(Device& device, DeviceView<T> from) {
@@ -105,6 +113,11 @@ std::vector<std::remove_const_t<T>> download(Device& device, DeviceView<T> from)
   copy(device, packed(values.data(), from.extent), from);
   device.synchronise();
   return values;
+}
+
+template <class T>
+T download_one(Device& device, const T* element) {
+  return download(device, DeviceView<const T>{element, {1}, sizeof(T)}).front();
 }
 
 template <class T>

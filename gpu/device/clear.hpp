@@ -1,8 +1,13 @@
 #pragma once
 
+#include "core/launch_shape.hpp"
 #include "gpu/device/intrinsics.hpp"
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kClear{"clear", "clear", kLine};
+}  // namespace kernels
 
 struct ClearVector {
   static constexpr int kWords = 4;

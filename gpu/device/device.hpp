@@ -44,11 +44,17 @@ class Device {
   void poison_allocations() { poison_ = true; }
   /// Makes allocations fail as out of memory once this much is held.
   void limit_memory(std::size_t bytes) { byte_limit_ = bytes; }
+  /// What is held and what could still be had, as far as the backend knows.
+  std::size_t memory_within_reach() const { return lesser(byte_limit_, bytes_held_ + free_memory()); }
   std::size_t bytes_held() const { return bytes_held_; }
   u64 allocations() const { return allocations_; }
 
   /// Waits for all enqueued work.
   virtual void synchronise() = 0;
+  /// Starts the enqueued work, and returns a fence behind it.
+  virtual u64 place_fence() { return 0; }
+  /// Waits for the work before a fence, while later work goes on.
+  virtual void wait_for(u64 /*fence*/) { synchronise(); }
 
   // What buffers are made of. Stages use Buffer, `copy` and `clear`.
   void* allocate(std::size_t bytes, Residence residence = Residence::Device);
@@ -63,6 +69,7 @@ class Device {
   explicit Device(DeviceInfo info) : info_(std::move(info)) {}
 
  private:
+  virtual std::size_t free_memory() const { return SIZE_MAX / 2; }
   /// Null if there is not enough.
   virtual void* take_memory(std::size_t bytes, Residence residence) = 0;
   virtual void return_memory(void* memory, Residence residence) noexcept = 0;

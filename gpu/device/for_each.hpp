@@ -2,13 +2,17 @@
 
 #include <type_traits>
 
-#include "core/kernels.hpp"
 #include "gpu/device/parallel.hpp"
 
 // Runs one host/device function over an extent, on either backend. A stage's .cu file makes the
 // kernel with `template struct EachOnGpu<Body>;`.
 
 namespace voxscope {
+
+namespace kernels {
+/// Any body that answers a question, outside a frame's own work.
+inline const NamedKernel kInspect{"inspect", "inspect", kTile};
+}  // namespace kernels
 
 /// Calls a body with as many of the coordinates as it takes.
 template <class Body>

@@ -14,7 +14,7 @@ class SharedGlBuffer {
 
   /// Hands the buffer to the device, as packed rows with the top one first.
   virtual DeviceView<Rgba> map(Size2 size) = 0;
-  /// Hands it back to OpenGL once the work on it has been finished. Destruction does so too.
+  /// Hands it back to OpenGL, which waits for the work enqueued so far. Destruction does so too.
   virtual void unmap() = 0;
 };
 

@@ -11,6 +11,11 @@
 
 namespace voxscope {
 
+namespace kernels {
+inline constexpr std::array<Size3, 3> kWholeLines{{{128}, {256}, {512}}};
+inline const NamedKernel kHistogram{"histogram", "mask", kLine, kWholeLines};
+}  // namespace kernels
+
 template <class Binner>
 struct HistogramOnGpu {
   static void run(Device& device, Size3 extent, const Binner& binner, DeviceView<u32> bins);

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/kernels.hpp"
-
 namespace voxscope {
 
 constexpr std::size_t kHistoryLength = 120;
@@ -40,11 +38,12 @@ Size3 LaunchLog::shape_for(const Kernel& kernel, const LaunchLimits& limits, int
 }
 
 LaunchReport& LaunchLog::record(const Kernel& kernel, std::size_t bytes, float time_us) {
-  auto& [report, frame] = entries_[&kernel];
+  auto& [report, frame, turn] = entries_[&kernel];
   if (std::exchange(frame, timed_frames_) != timed_frames_) {
     if (report.history_us.size() == kHistoryLength) report.history_us.erase(report.history_us.begin());
     report = {.kernel = &kernel, .history_us = std::move(report.history_us)};
     report.history_us.push_back(0);
+    turn = ++turns_;
   }
   ++report.launches;
   report.bytes += bytes;
@@ -58,18 +57,21 @@ FrameReport LaunchLog::report() const {
   for (const auto& [kernel, entry] : entries_)
     latest[kernel->stage] = greater(latest[kernel->stage], entry.frame);
   // Every stage in use runs again after a split, so any that did not is no longer in use.
-  const u64 latest_split = latest[kernels::kSplit.stage];
+  const u64 latest_split = latest["split"];
+
+  std::map<std::pair<int, u64>, const LaunchReport*> in_order;
+  for (const auto& [kernel, entry] : entries_) {
+    if (entry.frame >= greater(latest_split, latest[kernel->stage]))
+      in_order[{stage_rank(kernel->stage), entry.turn}] = &entry.report;
+  }
 
   FrameReport result;
   if (upload_us_ > 0) result.stages.push_back({"upload", upload_us_});
-  for (const Kernel* kernel : all_kernels()) {
-    const auto entry = entries_.find(kernel);
-    if (entry == entries_.end() || entry->second.frame < greater(latest_split, latest[kernel->stage]))
-      continue;
-    result.launches.push_back(entry->second.report);
-    if (result.stages.empty() || result.stages.back().stage != kernel->stage)
-      result.stages.push_back({kernel->stage});
-    result.stages.back().time_us += entry->second.report.time_us;
+  for (const auto& [place, launch] : in_order) {
+    result.launches.push_back(*launch);
+    if (result.stages.empty() || result.stages.back().stage != launch->kernel->stage)
+      result.stages.push_back({launch->kernel->stage});
+    result.stages.back().time_us += launch->time_us;
   }
   return result;
 }

@@ -14,6 +14,7 @@ class LaunchLog {
   /// Shapes that replace the kernels' defaults. One that cannot launch is refused at its launch, which
   /// then uses the default and leaves a problem.
   void set_shapes(const BlockShapes& shapes);
+  const BlockShapes& shapes() const { return shapes_; }
   /// Starts a frame's accounts. A timed frame launches its kernels one by one between events; the
   /// others replay as a graph. Times appear in the reports once the device has been synchronised.
   void begin_frame(bool timed);
@@ -35,6 +36,7 @@ class LaunchLog {
   struct Entry {
     LaunchReport report;
     u64 frame = 0;
+    u64 turn = 0;  ///< When it first ran in that frame.
   };
 
   BlockShapes shapes_;
@@ -42,7 +44,7 @@ class LaunchLog {
   std::vector<Problem> problems_;
   BlockShapes refused_;
   float upload_us_ = 0;
-  u64 timed_frames_ = 1;
+  u64 timed_frames_ = 1, turns_ = 0;
   bool timed_ = false;
 };
 

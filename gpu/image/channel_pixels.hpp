@@ -1,8 +1,16 @@
 #pragma once
 
+#include "core/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kExtremes{"extremes", "split", kTile};
+inline const NamedKernel kQuantise{"quantise", "split", kTile};
+inline const NamedKernel kSplit{"split", "split", {64, 4}};
+inline const NamedKernel kNarrow{"narrow", "split", kTile};
+}  // namespace kernels
 
 /// Splits interleaved BGR, or copies grey. A thread moves 16 bytes a plane, so that every access is
 /// one full vector.
@@ -128,6 +136,21 @@ struct BinChannels {
     count(colour.x);
     count(256 + colour.y);
     count(512 + colour.z);
+  }
+};
+
+/// Bins the values that a threshold tests: each in its own bin, or on the display's scale.
+template <class T>
+struct BinValues {
+  Planes<const T> planes;
+  Rect area;
+  bool as_shown;
+  WhiteLevel white;
+
+  template <class Count>
+  VOXSCOPE_HD void operator()(int x, int y, int /*z*/, const Count& count) const {
+    const u32 value = planes.luma_at(area.left + x, area.top + y);
+    count(as_shown ? white.shown(value) : static_cast<int>(value));
   }
 };
 

@@ -95,4 +95,13 @@ std::array<Histogram, 3> Channels::histograms(ColourSpace space) {
   return result;
 }
 
+Histogram Channels::value_histogram() {
+  with_stored([&]<class T>(Planes<const T> planes) {
+    histogram(device_, extent_of(size()), BinValues<T>{planes, whole(size()), true, white_}, bins_);
+  });
+  Histogram result{};
+  std::copy_n(download(device_, bins_.view()).begin(), result.size(), result.begin());
+  return result;
+}
+
 }  // namespace voxscope

@@ -1,5 +1,6 @@
 #include "gpu/device/histogram.cuh"
 #include "gpu/image/channel_pixels.hpp"
+#include "gpu/image/otsu.hpp"
 
 namespace voxscope {
 
@@ -11,6 +12,9 @@ template struct EachOnGpu<FindWhite>;
 template struct EachOnGpu<SumDecibels>;
 template struct EachOnGpu<Quantise>;
 template struct EachOnGpu<Narrow>;
+template struct EachOnGpu<Otsu>;
 template struct HistogramOnGpu<BinChannels>;
+template struct HistogramOnGpu<BinValues<u8>>;
+template struct HistogramOnGpu<BinValues<u16>>;
 
 }  // namespace voxscope

@@ -4,7 +4,7 @@
 
 #include "core/report.hpp"
 #include "core/settings.hpp"
-#include "gpu/image/frame_input.hpp"
+#include "gpu/image/device_frame.hpp"
 #include "gpu/image/plane_buffers.hpp"
 
 namespace voxscope {
@@ -37,8 +37,10 @@ class Channels {
     return is_wide_ ? action(wide_.view()) : action(shown());
   }
 
-  /// Waits for its answer.
+  // These wait for their answers.
   std::array<Histogram, 3> histograms(ColourSpace space);
+  /// Of the grey values or luma, on the display's scale.
+  Histogram value_histogram();
 
  private:
   template <class T>

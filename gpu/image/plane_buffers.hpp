@@ -18,6 +18,7 @@ class PlaneBuffers {
   }
 
   Planes<const T> view() const { return {{plane(0).view(), plane(1).view(), plane(2).view()}}; }
+  std::size_t bytes() const { return view().bytes(); }
   const Owner<T>& plane(int channel) const { return planes_[index(channel)]; }
 
  private:

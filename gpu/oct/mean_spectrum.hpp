@@ -1,9 +1,15 @@
 #pragma once
 
+#include "core/launch_shape.hpp"
 #include "gpu/oct/line_steps.hpp"
 
 // A frame's mean spectrum in two steps. The bands depend on the frame alone and there are no atomics,
 // so every backend and launch shape adds in the same order.
+
+namespace voxscope::kernels {
+inline const NamedKernel kOctSums{"oct.sums", "oct", {64, 2}};
+inline const NamedKernel kOctMean{"oct.mean", "oct", {32}};
+}  // namespace voxscope::kernels
 
 namespace voxscope::oct {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/kernels.hpp"
 #include "gpu/device/parallel.hpp"
 
 namespace voxscope::oct {

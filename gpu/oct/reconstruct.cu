@@ -10,7 +10,7 @@ namespace voxscope {
 namespace oct {
 namespace {
 
-constexpr int kThreads = kernels::kOct.block.x;
+constexpr int kThreads = kernels::kLine.x;
 constexpr int kBanks = 32;
 
 /// A gap after every 32 words keeps both sides of an exchange free of bank conflicts.

@@ -3,8 +3,13 @@
 #include <span>
 #include <vector>
 
+#include "core/launch_shape.hpp"
 #include "gpu/device/device.hpp"
 #include "gpu/oct/line_steps.hpp"
+
+namespace voxscope::kernels {
+inline const NamedKernel kOct{"oct", "oct", kLine, kOneLine};
+}  // namespace voxscope::kernels
 
 namespace voxscope::oct {
 

@@ -5,6 +5,7 @@
 #include "core/frame.hpp"
 #include "core/view.hpp"
 #include "core/volume.hpp"
+#include "gpu/frame/input.hpp"
 #include "gpu/reference/naive.hpp"
 
 // Inputs with known answers. Masks are 0 and 255.
@@ -43,6 +44,16 @@ FrameView frame_of(const HostImage<T>& image) {
                                 PixelFormat::Float32, PixelFormat::Float32, PixelFormat::Bgr16};
   return {reinterpret_cast<const std::byte*>(image.pixels.data()), image.size, image.size.width * sizeof(T),
           kByBytes[sizeof(T) - 1]};
+}
+
+/// An input that follows no other. The image must outlast the work on it.
+template <class T>
+Input input_of(const HostImage<T>& image) {
+  return {{{frame_of(image)}}, Timeline().place({})};
+}
+
+inline Input input_of(Volume volume) {
+  return {{}, Timeline().place({}), std::make_shared<const Volume>(std::move(volume))};
 }
 
 }  // namespace voxscope::patterns

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "gpu/pipeline.hpp"
+#include "gpu/pipeline/pipeline.hpp"
+#include "gpu/reference/lone_scene.hpp"
 #include "gpu/reference/patterns.hpp"
 #include "gpu/reference/self_test_bodies.hpp"
 #include "gpu/render/raycaster.hpp"
-#include "gpu/voxels/volume_scene.hpp"
 
 namespace voxscope {
 namespace {
@@ -28,12 +28,8 @@ struct Score {
 
 HostImage<Rgba> picture_of(Device& device, const HostImage<Bgr>& frame, View view) {
   Pipeline pipeline(device);
-  Buffer<Rgba> target(device, extent_of(frame.size));
-  pipeline.upload(patterns::frame_of(frame));
-  pipeline.advance();
-  pipeline.draw_picture({.segments = {.mode = SegmentMode::Threshold}}, {.view = view}, target.view());
-  pipeline.finish();
-  return download_image(device, target.view());
+  pipeline.show(patterns::input_of(frame));
+  return pipeline.full_picture({.view = view});
 }
 
 Score solid_red(Device& device) {
@@ -101,14 +97,12 @@ Score texture_read(Device& device) {
 Score labeling(Device& device) {
   const HostImage<u8> mask = patterns::noise(kAwkward, 1, 42);
   Pipeline pipeline(device);
-  pipeline.upload(patterns::frame_of(mask));
-  pipeline.advance();
-  pipeline.analyse({.segments = {.mode = SegmentMode::Threshold, .range = Range<int>{1, 255}}});
-  pipeline.finish();
+  pipeline.configure({.segments = {.mode = SegmentMode::Threshold, .range = Range<int>{1, 255}}});
+  pipeline.show(patterns::input_of(mask));
   const HostImage<u32> expected = naive::label_keys(mask, 8);
   Score score;
   score.compare(pipeline.labels(), expected);
-  score.add(naive::same_measurements(pipeline.analysis().segments,
+  score.add(naive::same_measurements(pipeline.run({.segments = true}).analysis->segments,
                                      naive::measure(expected, [](Vec2i) { return Vec3i{255, 255, 255}; })));
   return score;
 }
@@ -116,15 +110,11 @@ Score labeling(Device& device) {
 Score raycast(Device& device) {
   constexpr Size3 kSize{81, 81, 81};
   constexpr Size2 kImage{161, 121};
-  OctreeBuilder builder(device);
-  VolumeScene scene(device);
-  const Volume sponge = patterns::volume_of(kSize, naive::in_menger_sponge);
+  LoneScene sponge(device, {.view = View::Volume},
+                   patterns::input_of(patterns::volume_of(kSize, naive::in_menger_sponge)));
   const RayCamera camera = look_at({131, -67, 113}, {40, 41, 39}, {0, 0, 1}, 40, kImage);
   Buffer<FirstHit> hits(device, extent_of(kImage));
-  do {
-    find_first_hits(device, scene.build(builder, sponge, 1, {}).tree, camera, hits.view());
-    device.synchronise();
-  } while (builder.grow_if_overflowed());
+  find_first_hits(device, sponge.finished().tree, camera, hits.view());
 
   const HostImage<FirstHit> found = download_image(device, hits.view());
   Score score{.allowed = kImage.area() / 5000};  // Rays that graze an edge.

@@ -1,8 +1,16 @@
 #pragma once
 
-#include "gpu/render/looks.hpp"
+#include "core/launch_shape.hpp"
+#include "gpu/image/plane_buffers.hpp"
+#include "gpu/render/marks.hpp"
+#include "gpu/segment/segment_table.hpp"
+#include "gpu/voxels/colour_cube.hpp"
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kPicture{"picture", "picture", kTile};
+}  // namespace kernels
 
 /// A pixel of a 2D view. It is drawn at the view's own size, so outlines are sharp at any zoom.
 struct PicturePixel {
@@ -15,7 +23,7 @@ struct PicturePixel {
   const ColourTables* tables;
   Planes<const u8> planes;
   FrameSampler frame;
-  SegmentMap segments;
+  SegmentMap segments;  ///< Without data unless the picture shows them.
   DeviceView<Rgba> target;
 
   VOXSCOPE_HD Vec2f position(int x, int y) const {

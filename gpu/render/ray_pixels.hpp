@@ -2,10 +2,18 @@
 
 #include <optional>
 
+#include "core/launch_shape.hpp"
 #include "core/view.hpp"
-#include "gpu/render/volume_looks.hpp"
+#include "core/viewpoint.hpp"
+#include "core/volume.hpp"
+#include "gpu/render/lighting.hpp"
+#include "gpu/render/marks.hpp"
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kRaycast{"raycast", "raycast", {8, 16}};
+}  // namespace kernels
 
 /// The sum of a pixel's rays so far.
 struct alignas(8) RaySum {
@@ -28,6 +36,7 @@ struct Pass {
   DeviceView<Rgba> target;
 };
 
+/// A scene's `radiance` gives a ray's sRGB colour.
 template <class Look>
 struct RaycastPixel {
   Look look;

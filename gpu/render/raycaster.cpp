@@ -50,46 +50,41 @@ bool is_in_sight(Size3 scene, const RayCamera& camera, Size2 size) {
   return false;
 }
 
-void run_pass(Device& device, const SceneVoxels& scene, const Pass& pass) {
-  const auto run = [&]<class Look>(const Look& look) {
-    for_each(device, kernels::kRaycast, pass.target.extent, RaycastPixel<Look>{look, pass});
-  };
-  const auto* volume = std::get_if<VolumeVoxels>(&scene);
-  if (volume != nullptr && volume->mode != VolumeMode::Surface) return run(SeenThrough{*volume});
-  std::visit(run, scene);
-}
-
 }  // namespace
 
-Marks marks_of(const Highlight& highlight) {
-  return {highlight.segment, highlight.track, highlight.colour.has_value(),
-          highlight.colour.value_or(Vec3i{})};
-}
-
-void Raycaster::draw(const SceneVoxels& scene, const Settings& settings, const Highlight& highlight,
-                     DeviceView<Rgba> target, SceneReport& report) {
-  const SceneFrame frame = frame_of(scene);
-  const Shot shot{camera_for(frame, settings.orbit, target.size()), target.size(), settings.light, highlight};
-  if (shot_ != shot) passes_ = 0;
-  shot_.reset();
-  sums_.resize(shot.size);
-  shot_ = shot;
-
-  const int most_passes = device_.is_cuda() ? kGpuPasses : kCpuPasses;
-  if (passes_ == most_passes) {
-    for_each(device_, kernels::kRaycast, target.extent, ResolvePixel{sums_.view(), target});
-  } else {
-    // The plastic number's powers spread points evenly over a square.
-    const Vec2f offset{spread(passes_, 0.7548776662), spread(passes_, 0.5698402910)};
-    run_pass(device_, scene,
-             {shot.camera, offset, lighting_for(frame, shot.camera, shot.size, shot.light, passes_),
-              marks_of(highlight), passes_ == 0, sums_.view(), target});
-    ++passes_;
+Drawing Raycaster::draw(const BuiltScene& scene, const Settings& settings, const Highlight& highlight,
+                        const DrawTarget& target, bool refine, SceneReport& report) {
+  const Stamp subject = subject_.of(scene.stamp, settings.orbit, settings.light, highlight, target.size);
+  Progress progress = std::exchange(progress_, {});  // Work that fails leaves no picture to add to.
+  if (progress.subject != subject) {
+    progress = {subject, target.draft.empty() ? target.size : target.draft};
+  } else if (progress.size != target.size && (refine || target.draft.empty())) {
+    progress = {subject, target.size};
   }
-  report.camera = shot.camera;
-  report.in_sight = is_in_sight(frame.size, shot.camera, shot.size);
-  report.samples = passes_;
-  report.finished = passes_ == most_passes;
+  const int most_passes = device_.is_cuda() ? kGpuPasses : kCpuPasses;
+  const int pass = progress.passes;
+  const bool adds_rays = pass == 0 || (refine && pass < most_passes);
+  if (adds_rays) ++progress.passes, progress.picture = new_stamp();
+
+  const SceneFrame& frame = scene.report.frame;
+  const Size2 size = progress.size;
+  const RayCamera camera = camera_for(frame, settings.orbit, size);
+  sums_.resize(size);
+  Drawing drawing =
+      canvas_.show(progress.picture, {size, target.gl_buffer, target.to_host}, [&](DeviceView<Rgba> pixels) {
+        if (!adds_rays)
+          return for_each(device_, kernels::kRaycast, pixels.extent, ResolvePixel{sums_.view(), pixels});
+        // The plastic number's powers spread points evenly over a square.
+        const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
+        scene.raycast({camera, offset, lighting_for(frame, camera, size, settings.light, pass),
+                       marks_of(highlight), pass == 0, sums_.view(), pixels});
+      });
+  progress_ = progress;
+  camera_ = report.camera = camera;
+  report.in_sight = is_in_sight(frame.size, camera, size);
+  report.samples = progress.passes;
+  report.finished = progress.passes == most_passes;
+  return drawing;
 }
 
 void find_first_hits(Device& device, const Octree& tree, const RayCamera& camera, DeviceView<FirstHit> hits) {

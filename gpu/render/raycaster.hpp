@@ -1,41 +1,39 @@
 #pragma once
 
-#include <optional>
-
-#include "core/report.hpp"
-#include "core/requests.hpp"
-#include "gpu/device/buffer.hpp"
-#include "gpu/render/ray_pixels.hpp"
+#include "gpu/render/built_scene.hpp"
+#include "gpu/render/canvas.hpp"
 
 namespace voxscope {
 
-/// Draws scenes, and refines the picture while nothing changes.
+/// One 3D view. It draws a scene, and refines the picture while nothing changes.
 class Raycaster {
  public:
-  explicit Raycaster(Device& device) : device_(device), sums_(device) {}
+  explicit Raycaster(Device& device) : device_(device), sums_(device), canvas_(device) {}
 
-  /// The scene has changed, so the next picture starts afresh.
-  void restart() { shot_.reset(); }
-  /// Enqueues one pass, and fills in the report's camera and progress.
-  void draw(const SceneVoxels& scene, const Settings& settings, const Highlight& highlight,
-            DeviceView<Rgba> target, SceneReport& report);
+  /// Enqueues a first ray per pixel if anything has changed, else with `refine` a further one. Fills in the
+  /// report's camera and progress.
+  Drawing draw(const BuiltScene& scene, const Settings& settings, const Highlight& highlight,
+               const DrawTarget& target, bool refine, SceneReport& report);
+  /// Of the latest picture.
+  const std::optional<RayCamera>& camera() const { return camera_; }
+  void release_gl_buffer() { canvas_.release_gl_buffer(); }
 
  private:
-  struct Shot {
-    RayCamera camera;
+  /// How far the picture of one subject has come.
+  struct Progress {
+    Stamp subject = 0;
     Size2 size;
-    LightSettings light;
-    Highlight highlight;
-    bool operator==(const Shot&) const = default;
+    int passes = 0;
+    Stamp picture = 0;
   };
 
   Device& device_;
   Buffer<RaySum> sums_;
-  std::optional<Shot> shot_;
-  int passes_ = 0;
+  Canvas canvas_;
+  Version<Stamp, Orbit, LightSettings, Highlight, Size2> subject_;
+  Progress progress_;
+  std::optional<RayCamera> camera_;
 };
-
-Marks marks_of(const Highlight& highlight);
 
 /// Enqueues finding the first voxel behind each pixel, with no shading.
 void find_first_hits(Device& device, const Octree& tree, const RayCamera& camera, DeviceView<FirstHit> hits);

@@ -11,32 +11,6 @@ namespace {
 
 constexpr std::size_t kMostModelVoxels = std::size_t{1} << 28;
 
-template <class T>
-T download_one(Device& device, const T* element) {
-  return download(device, DeviceView<const T>{element, {1}, sizeof(T)}).front();
-}
-
-void describe(Device& /*device*/, const ReliefVoxels& relief, ScenePick& pick) {
-  pick.pixel = relief.pixels(pick.voxel.x, pick.voxel.y);
-}
-
-void describe(Device& /*device*/, const ColourVoxels& colours, ScenePick& pick) {
-  pick.colour = colours.cube.colour_in(pick.voxel);
-}
-
-void describe(Device& device, const TrailVoxels& trails, ScenePick& pick) {
-  pick.track =
-      download_one(device, trails.tracks.row(pick.voxel.y, trails.slice_at(pick.voxel.z)) + pick.voxel.x);
-}
-
-void describe(Device& device, const VolumeVoxels& volume, ScenePick& pick) {
-  const auto* row = volume.values.row<std::byte>(pick.voxel.y, pick.voxel.z);
-  const std::size_t size = bytes_per_voxel(volume.values.type);
-  const auto bytes = download(
-      device, DeviceView<const std::byte>{row + pick.voxel.x * size, {static_cast<int>(size)}, size});
-  pick.value = Scalars{{bytes.data(), {1}, size}, {1}, volume.values.type}({});
-}
-
 template <class Action>
 void for_bits(u64 mask, const Action& action) {
   for (; mask != 0; mask &= mask - 1) action(std::countr_zero(mask));
@@ -71,30 +45,26 @@ std::vector<VoxelModel::Voxel> positions_in(Device& device, const Octree& tree, 
 
 }  // namespace
 
-std::optional<ScenePick> pick_in(Device& device, const SceneVoxels& scene, const RayCamera& camera,
+std::optional<ScenePick> pick_in(Device& device, const BuiltScene& scene, const RayCamera& camera,
                                  Vec2f position, Buffer<FirstHit>& scratch) {
   scratch.resize(Size3{1});
-  for_each(device, kernels::kInspect, {1}, FindFirstHit{tree_of(scene), camera, position, scratch.view()});
+  for_each(device, kernels::kInspect, {1}, FindFirstHit{scene.tree, camera, position, scratch.view()});
   const std::optional<Vec3i> voxel = download_one(device, scratch.data()).voxel();
   if (!voxel) return std::nullopt;
   ScenePick pick{.voxel = *voxel};
-  std::visit([&](const auto& voxels) { describe(device, voxels, pick); }, scene);
+  scene.describe(pick);
   return pick;
 }
 
-VoxelModel model_of(Device& device, const SceneVoxels& scene, u32 leaf_count) {
-  const SceneFrame frame = frame_of(scene);
-  VoxelModel model{frame.size, positions_in(device, tree_of(scene), leaf_count)};
+VoxelModel model_of(Device& device, const BuiltScene& scene) {
+  const SceneFrame& frame = scene.report.frame;
+  VoxelModel model{frame.size, positions_in(device, scene.tree, scene.demands.front().wanted->value())};
   if (model.voxels.empty()) return model;
 
   const auto host = packed(model.voxels.data(), {static_cast<int>(model.voxels.size())});
   Buffer<VoxelModel::Voxel> voxels(device);
   upload(device, voxels, host);
-  std::visit(
-      [&]<class Voxels>(const Voxels& kind) {
-        for_each(device, kernels::kInspect, host.extent, PaintVoxel<Voxels>{kind, voxels.data()});
-      },
-      scene);
+  scene.paint(voxels.view());
   copy(device, host, voxels.view());
   device.synchronise();
 

@@ -111,7 +111,7 @@ Labeling Components::label(FindLinks<T> rule) {
   } else {
     write_labels_on_cpu(device_, write);
   }
-  return {labels_.view(), ranks.total};
+  return {labels_.view(), ranks.total, ranker_.total()};
 }
 
 Labeling Components::of_mask(DeviceView<const u8> mask, Rect area, int connectivity) {

@@ -10,6 +10,8 @@ namespace voxscope {
 struct Labeling {
   DeviceView<u32> labels;
   const u32* count = nullptr;
+  HostCount host_count;
+  std::vector<Demand> demands;  ///< Of the tables that it has been through.
 };
 
 /// Connected components, numbered from 1 in raster order. Pixels outside `area` are 0.
@@ -22,9 +24,6 @@ class Components {
   /// Neighbours join if no plane differs by more than `tolerance`.
   template <class T>
   Labeling of_regions(Planes<const T> planes, int tolerance, Rect area, int connectivity);
-
-  /// Of the latest run, once the device has been synchronised.
-  u32 count() const { return ranker_.total(); }
 
  private:
   template <class T>

@@ -4,12 +4,17 @@
 #include <emmintrin.h>
 #endif
 
+#include "core/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
 
 // Labeling works on words: 32 pixels of a row, one bit each. A run is a stretch of a word's pixels
 // that each join the one to their left.
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kLabelLinks{"label.links", "label", {32, 4}};
+}  // namespace kernels
 
 constexpr int kWordPixels = 32;
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "gpu/device/buffer.hpp"
+#include "gpu/device/capacity.hpp"
 #include "gpu/device/for_each.hpp"
 #include "gpu/device/intrinsics.hpp"
-#include "gpu/device/readback.hpp"
+#include "gpu/device/recycler.hpp"
 
 // Dense numbers for the chosen ones among many items, in their order. A chooser gives the 32 bits
 // of one word of items. A .cu file makes the kernel with `template struct RankOnGpu<Chooser>;`.
@@ -39,8 +40,7 @@ struct RankOnGpu {
 
 class Ranker {
  public:
-  explicit Ranker(Device& device)
-      : device_(device), words_(device), groups_(device), counters_(device, {2}), host_total_(device) {
+  explicit Ranker(Device& device) : device_(device), words_(device), groups_(device), counters_(device, {2}) {
     counters_.clear();
   }
 
@@ -49,7 +49,9 @@ class Ranker {
     const int groups = divide_up(words, Ranks::kGroupWords);
     words_.resize(Size3{words});
     groups_.resize(Size3{groups});
-    const Ranks ranks{words_.data(), groups_.data(), counters_.data(), host_total_.target()};
+    host_total_ = nullptr;
+    host_total_ = host_totals_.take(device_);
+    const Ranks ranks{words_.data(), groups_.data(), counters_.data(), host_total_->target()};
     if constexpr (kHasCuda) {
       if (device_.is_cuda()) {
         RankOnGpu<Chooser>::run(device_, kernel, words, chooser, ranks, counters_.data() + 1);
@@ -74,15 +76,16 @@ class Ranker {
     return ranks;
   }
 
-  /// Of the latest run, once the device has been synchronised.
-  u32 total() const { return host_total_.value(); }
+  /// Of the latest run.
+  HostCount total() const { return host_total_; }
 
  private:
   Device& device_;
   Buffer<Ranks::Word> words_;
   Buffer<u32> groups_;
   Buffer<u32> counters_;
-  Readback<u32> host_total_;
+  Recycler<Readback<u32>> host_totals_;
+  std::shared_ptr<Readback<u32>> host_total_;
 };
 
 }  // namespace voxscope

@@ -1,8 +1,14 @@
 #pragma once
 
+#include "core/launch_shape.hpp"
 #include "gpu/segment/components.hpp"
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kRenumber{"renumber", "measure", kLine, kOneLine};
+inline const NamedKernel kRelabel{"relabel", "measure", kTile};
+}  // namespace kernels
 
 /// Chooses the rows of one word that `keeps`.
 template <class Keeps>
@@ -37,15 +43,17 @@ struct Relabel {
   }
 };
 
-/// Enqueues numbering the segments that `keeps` from 1 again, in their order.
+/// Enqueues numbering the segments that `keeps` from 1 again, in their order. It reads a table of `capacity`.
 template <class Keeps>
-Labeling renumber(Device& device, Ranker& ranker, DeviceView<u32> labels, RowCount count, const Keeps& keeps,
-                  const u32* parents) {
+Labeling renumber(Device& device, Ranker& ranker, Labeling labeling, const Capacity& capacity,
+                  const Keeps& keeps, const u32* parents) {
+  const RowCount count{labeling.count, capacity.rows()};
   const Ranks ranks = ranker.run(kernels::kRenumber, static_cast<int>(divide_up(count.capacity, 32U)),
                                  ChooseRows<Keeps>{count, keeps});
-  for_each(device, kernels::kRelabel, labels.extent, Relabel{labels, parents, ranks, count},
-           2 * labels.size().area() * sizeof(u32));
-  return {labels, ranks.total};
+  for_each(device, kernels::kRelabel, labeling.labels.extent, Relabel{labeling.labels, parents, ranks, count},
+           2 * labeling.labels.size().area() * sizeof(u32));
+  labeling.demands.push_back(capacity.demand(labeling.host_count));
+  return {labeling.labels, ranks.total, ranker.total(), std::move(labeling.demands)};
 }
 
 }  // namespace voxscope

@@ -1,10 +1,21 @@
 #pragma once
 
+#include "core/launch_shape.hpp"
 #include "gpu/segment/links.hpp"
 #include "gpu/segment/ranks.hpp"
 #include "gpu/segment/union_find.hpp"
 
 namespace voxscope {
+
+namespace kernels {
+/// A labeling tile, in words of 32 pixels and in rows, and the threads that share each word.
+inline constexpr std::array<Size3, 8> kLabelTiles{
+    {{2, 32, 2}, {2, 32, 4}, {4, 16, 4}, {4, 32, 1}, {4, 32, 2}, {4, 32, 4}, {4, 64, 2}, {8, 32, 2}}};
+inline const NamedKernel kLabelTile{"label.tiles", "label", {4, 32, 2}, kLabelTiles};
+inline const NamedKernel kLabelSeams{"label.seams", "label", {128}};
+inline const NamedKernel kLabelRoots{"label.roots", "label", kLine, kOneLine};
+inline const NamedKernel kLabelWrite{"label.write", "label", kTile};
+}  // namespace kernels
 
 /// A forest of runs. Node `32 * word + n` is a word's n-th run, so nodes sort in raster order. Parents
 /// are stored by n first: most words have few runs, which then lie side by side in memory.

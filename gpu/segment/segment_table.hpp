@@ -18,38 +18,43 @@ struct SegmentMap {
   }
 };
 
+/// A frame's segments as enqueued work leaves them.
+struct Segmentation {
+  SegmentMap map;
+  std::vector<Demand> demands;  ///< The last is of the final table.
+  std::shared_ptr<const Readback<Segment>> rows;
+  std::shared_ptr<const Readback<FrameFacts>> facts;
+
+  /// Once that work has ended and its demands were met.
+  Analysis analysis() const;
+};
+
 /// Measures and filters segments, and brings their table to the host.
 class SegmentTable {
  public:
-  explicit SegmentTable(Device& device);
+  explicit SegmentTable(Device& device) : device_(device) {}
 
   /// Drops the segments that the area and border filters refuse, rewriting the labels.
   Labeling filter(Labeling labeling, Planes<const u8> planes, const SegmentSettings& settings, Rect area);
   template <class T>
-  SegmentMap measure(Labeling labeling, Planes<const T> planes, WhiteLevel white,
-                     DeviceView<const u8> class_mask = {});
-  void publish(ThresholdRange threshold, WhiteLevel white);
-
-  // Once the device has been synchronised:
-  /// Makes room for this many segments to filter or measure. Returns whether there was too little.
-  bool make_room(u32 segments);
-  u32 filtered_count() const { return ranker_.total(); }
-  std::span<const Segment> published(u32 count) const { return host_segments_.values().first(count); }
-  const FrameFacts& facts() const { return facts_.value(); }
+  Segmentation measure(const Labeling& labeling, Planes<const T> planes, WhiteLevel white,
+                       DeviceView<const u8> class_mask = {});
+  /// Gives the latest measurement its rows and facts.
+  void publish(Segmentation& measured, ThresholdRange threshold, WhiteLevel white);
 
  private:
-  SumTables tables_for(Labeling labeling);
+  SumTables tables_for(const Labeling& labeling);
 
   Device& device_;
-  u32 capacity_ = 1U << 13;
+  Capacity capacity_{1U << 13};
   RowCount measured_{};
-  Buffer<ColourSums> colour_sums_;
-  Buffer<ShapeSums> shape_sums_;
-  Buffer<Segment> segments_;
-  Buffer<Rgba> colours_;
-  Ranker ranker_;
-  Readback<Segment> host_segments_;
-  Readback<FrameFacts> facts_;
+  Buffer<ColourSums> colour_sums_{device_};
+  Buffer<ShapeSums> shape_sums_{device_};
+  Buffer<Segment> segments_{device_};
+  Buffer<Rgba> colours_{device_};
+  Ranker ranker_{device_};
+  Recycler<Readback<Segment>> host_segments_;
+  Recycler<Readback<FrameFacts>> facts_;
 };
 
 }  // namespace voxscope

@@ -8,6 +8,11 @@
 
 namespace voxscope {
 
+namespace kernels {
+inline const NamedKernel kMeasureClear{"measure.clear", "measure", kLine};
+inline const NamedKernel kMeasure{"measure", "measure", kTile, kWarpRows};
+}  // namespace kernels
+
 struct alignas(16) ColourSums {
   u64 area, red, green, blue;
 
@@ -83,8 +88,5 @@ void sum_segments(Device& device, const SumJob<T>& job);
 
 template <class T>
 void sum_segments_on_gpu(Device& device, const SumJob<T>& job);
-
-/// The number of rows that a table should have once `needed` did not fit.
-constexpr u32 grown_capacity(u32 needed) { return needed + needed / 2; }
 
 }  // namespace voxscope

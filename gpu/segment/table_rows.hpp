@@ -1,10 +1,16 @@
 #pragma once
 
+#include "core/launch_shape.hpp"
 #include "core/segment.hpp"
 #include "gpu/segment/mask_pixels.hpp"
 #include "gpu/segment/sums.hpp"
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kDescribe{"describe", "measure", {128}};
+inline const NamedKernel kPublish{"publish", "measure", kLine};
+}  // namespace kernels
 
 /// The area and border filters.
 struct PassesFilters {

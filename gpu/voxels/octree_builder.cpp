@@ -16,37 +16,39 @@ void reserve(Buffer<T>& buffer, std::size_t count) {
 }  // namespace
 
 OctreeBuilder::OctreeBuilder(Device& device)
-    : device_(device), bricks_(device), leaves_(device), counter_and_levels_(device), leaf_count_(device) {}
+    : device_(device), bricks_(device), leaves_(device), counter_and_levels_(device) {}
 
 OctreeParts OctreeBuilder::prepare(Size3 size) {
   const Size3 grid = cells_of({size.x + 1, size.y + 1, size.z + 1}, kBrickSide);
   const Size3 node_grid = cells_of(grid, 4);
   const Size3 root_grid = cells_of(node_grid, 4);
   // Room for a rough surface through the scene, to begin with.
-  leaf_capacity_ = greater<u32>(leaf_capacity_, 64 * grid.x * grid.y);
+  leaf_capacity_.set(greater<u32>(leaf_capacity_.rows(), 64 * grid.x * grid.y));
   reserve(bricks_, grid.count());
-  reserve(leaves_, leaf_capacity_);
+  reserve(leaves_, leaf_capacity_.rows());
   reserve(counter_and_levels_, 1 + node_grid.count() + root_grid.count());
   counter_and_levels_.clear();
   u64* nodes = counter_and_levels_.data() + 1;
-  return {bricks_.data(), leaves_.data(),
-          leaf_capacity_, reinterpret_cast<u32*>(counter_and_levels_.data()),
-          nodes,          nodes + node_grid.count(),
-          size,           grid,
-          node_grid,      root_grid};
+  return {bricks_.data(),
+          leaves_.data(),
+          leaf_capacity_.rows(),
+          reinterpret_cast<u32*>(counter_and_levels_.data()),
+          nodes,
+          nodes + node_grid.count(),
+          size,
+          grid,
+          node_grid,
+          root_grid};
 }
 
 Octree OctreeBuilder::complete(const OctreeParts& parts) {
   const auto bricks = static_cast<int>(parts.grid.count());
-  for_each(device_, kernels::kOctreeSkips, {bricks}, CacheEmptyAncestors{parts, leaf_count_.target()},
+  leaves_wanted_ = {};
+  const auto leaf_count = leaf_counts_.take(device_);
+  leaves_wanted_ = leaf_capacity_.demand(leaf_count);
+  for_each(device_, kernels::kOctreeSkips, {bricks}, CacheEmptyAncestors{parts, leaf_count->target()},
            bricks * sizeof(u32));
   return {parts.bricks, parts.leaves, parts.size, parts.grid, static_cast<u32>(bricks - 1)};
-}
-
-bool OctreeBuilder::grow_if_overflowed() {
-  if (leaf_count() <= leaf_capacity_) return false;
-  leaf_capacity_ = leaf_count() + leaf_count() / 2;
-  return true;
 }
 
 }  // namespace voxscope

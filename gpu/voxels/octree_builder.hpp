@@ -4,8 +4,9 @@
 #include <array>
 
 #include "gpu/device/buffer.hpp"
+#include "gpu/device/capacity.hpp"
 #include "gpu/device/for_each.hpp"
-#include "gpu/device/readback.hpp"
+#include "gpu/device/recycler.hpp"
 #include "gpu/voxels/octree.hpp"
 
 // A scene's shape is any type with
@@ -15,6 +16,11 @@
 // `template struct BricksOnGpu<Shape>;`.
 
 namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kOctreeBricks{"octree.bricks", "octree", {32, 4}, kWarpRows};
+inline const NamedKernel kOctreeSkips{"octree.skips", "octree", kLine};
+}  // namespace kernels
 
 /// An octree under construction.
 struct OctreeParts {
@@ -106,21 +112,20 @@ class OctreeBuilder {
     return complete(parts);
   }
 
-  // Once the device has been synchronised:
-  u32 leaf_count() const { return leaf_count_.value(); }
-  /// Returns whether the latest build had too little room, in which case the next has enough.
-  bool grow_if_overflowed();
+  /// Of the latest build. It counts the occupied leaves.
+  const Demand& demand() const { return leaves_wanted_; }
 
  private:
   OctreeParts prepare(Size3 size);
   Octree complete(const OctreeParts& parts);
 
   Device& device_;
-  u32 leaf_capacity_ = 0;
+  Capacity leaf_capacity_;
   Buffer<Brick> bricks_;
   Buffer<u64> leaves_;
   Buffer<u64> counter_and_levels_;
-  Readback<u32> leaf_count_;
+  Recycler<Readback<u32>> leaf_counts_;
+  Demand leaves_wanted_;
 };
 
 }  // namespace voxscope

@@ -34,10 +34,9 @@ TEST_P(KnownAnswers, APresetReproducesWhatTheEngineShowed) {
   const std::unique_ptr<Source> demo = open_source("demo:160x90");
   std::string shown = table_header(TableFormat::Csv);
   for (int index = 0; index < 20; ++index) {
-    const FrameHandle frame = demo->read();
-    engine.submit({frame->view, frame, frame->index, frame->time_s});
-    engine.run({.tracks = true, .paths = true, .scene_target = {{32, 18}}});
-    append_rows(shown, rows_of(engine), TableFormat::Csv);
+    engine.push(frame_set_of(demo->read()));
+    const FrameResult result = engine.run({.tracks = true, .paths = true, .scene_target = {{32, 18}}});
+    append_rows(shown, rows_of(result, settings), TableFormat::Csv);
   }
   EXPECT_EQ(voxscope({"analyze", "demo:160x90", "--frames", "020", "--preset", folder / "p.json"}), shown);
 }

@@ -40,7 +40,8 @@ class OpenCvCode : public ::testing::Test {
       Engine engine(parse_preset(R"({"version": 1, )" + item.settings + "}", "case"));
       expected_.push_back(classes_in(engine, frame));
       folder.write(fmt::format("{}.in", code.size()), {frame.ptr<char>(), frame.total() * frame.elemSize()});
-      code.push_back(opencv_code(engine.settings(), format_of(frame), engine.analysis(), language));
+      code.push_back(opencv_code(engine.settings(), format_of(frame),
+                                 *engine.run({.segments = true}).analysis, language));
     }
     return code;
   }

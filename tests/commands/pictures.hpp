@@ -27,16 +27,16 @@ inline PixelFormat format_of(const cv::Mat& image) {
 
 /// Each pixel's class, from 1, or 0 for background. A threshold's segments count as one class.
 inline cv::Mat classes_in(Engine& engine, const cv::Mat& image) {
-  engine.submit({{reinterpret_cast<const std::byte*>(image.data),
-                  {image.cols, image.rows},
-                  image.step,
-                  format_of(image)},
-                 std::make_shared<cv::Mat>(image)});
-  engine.run({.segments = true});
+  engine.push({{{reinterpret_cast<const std::byte*>(image.data),
+                 {image.cols, image.rows},
+                 image.step,
+                 format_of(image)},
+                std::make_shared<cv::Mat>(image)}});
+  const FrameResult result = engine.run({.segments = true});
   cv::Mat classes(image.size(), CV_8U);
   u8* next = classes.data;
   for (const u32 label : engine.ask([](Pipeline& pipeline) { return pipeline.labels(); }).pixels)
-    *next++ = label == 0 ? 0 : 1 + greater(engine.analysis().segments[label - 1].class_index, 0);
+    *next++ = label == 0 ? 0 : 1 + greater(result.analysis->segments[label - 1].class_index, 0);
   return classes;
 }
 

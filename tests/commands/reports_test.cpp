@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/heat_map.hpp"
-#include "core/kernels.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 // info, sources, doctor and tune.
@@ -141,7 +140,7 @@ TEST(Tune, TheHeatMapMarksTheWinnerAndWhatCannotBeUsed) {
   const ShapeTime best{{8, 8}, Timed, 10};
   const TuningReport report{"GPU",
                             {4, 3},
-                            {{&kernels::kRaycast,
+                            {{&kernel_named("raycast"),
                               {best, {{8, 4}, Timed, 25}, {{32, 32}, Refused}, {{4, 8}, OutputDiffers}},
                               best}}};
   EXPECT_THAT(heat_map(report, false),

@@ -18,7 +18,7 @@ class RestlessUser {
     } else if (pick < 12) {
       engine_.load(ball_volume({between(random_, 1, 20), between(random_, 1, 20), between(random_, 1, 20)}));
     } else if (pick < 14) {
-      engine_.forget_history();
+      epoch_ = new_stamp();
     } else if (pick < 16) {
       engine_.reset_background();
     } else if (pick < 18) {
@@ -31,7 +31,7 @@ class RestlessUser {
     Settings settings = settings_;
     settings.oct.enabled = settings.oct.enabled && size_.width >= 256;
     engine_.set_settings(settings);
-    if (pick < 10 || (pick >= 12 && between(random_, 0, 3) > 0)) engine_.submit(next_frame());
+    if (pick < 10 || (pick >= 12 && between(random_, 0, 3) > 0)) engine_.push(next_frame(), 2);
     look();
   }
 
@@ -50,7 +50,7 @@ class RestlessUser {
   }
 
   /// Blocks that drift, with some noise. Float frames get every kind of value, NaN included.
-  InputFrame next_frame() {
+  FrameSet next_frame() {
     FrameView view{.size = size_, .format = format_};
     view.pitch = view.row_bytes() + 4 * between(random_, 0, 3);
     const auto bytes = std::make_shared<std::vector<std::byte>>(view.pitch * size_.height);
@@ -59,7 +59,7 @@ class RestlessUser {
       (*bytes)[at] = static_cast<std::byte>(random_() % 32 == 0 ? random_() : block * 77);
     }
     view.data = bytes->data();
-    return {view, bytes, index_++};
+    return {{view, bytes}, {epoch_, index_++}};
   }
 
   void look() {
@@ -74,14 +74,14 @@ class RestlessUser {
         .highlight = {.segment = static_cast<u32>(random_() % 3), .track = static_cast<u32>(random_() % 3)},
         .picture_target = target(),
         .picture = {.view = settings_.side_view, .scale = 2, .outlines = settings_.outlines}};
-    engine_.run(work);
-    if (!engine_.frame() || !work.tracks) return;
-    ASSERT_EQ(engine_.tracks().numbers.size(), engine_.analysis().segments.size());
-    std::vector<u32> areas(engine_.analysis().segments.size() + 1);
+    const FrameResult result = engine_.run(work);
+    if (engine_.frames() == nullptr || !work.tracks) return;
+    ASSERT_EQ(result.tracks->numbers.size(), result.analysis->segments.size());
+    std::vector<u32> areas(result.analysis->segments.size() + 1);
     for (const u32 label : engine_.ask([](Pipeline& pipeline) { return pipeline.labels(); }).pixels)
       ++areas.at(label);
     for (std::size_t label = 1; label < areas.size(); ++label)
-      ASSERT_EQ(areas[label], engine_.analysis().segments[label - 1].area);
+      ASSERT_EQ(areas[label], result.analysis->segments[label - 1].area);
   }
 
   Engine& engine_;
@@ -89,6 +89,7 @@ class RestlessUser {
   Random random_{6};
   Size2 size_{40, 30};
   PixelFormat format_ = PixelFormat::Bgr8;
+  Stamp epoch_ = 0;
   i64 index_ = 0;
 };
 

@@ -3,14 +3,20 @@
 #include <gmock/gmock.h>
 
 #include "app/engine/engine.hpp"
+#include "gpu/reference/patterns.hpp"
 #include "tests/support/backends.hpp"
 
 namespace voxscope::test {
 
 constexpr Size2 kSquaresSize{96, 64};
 
+template <class T>
+FrameSet frames_of(const std::shared_ptr<HostImage<T>>& image, i64 index) {
+  return {{patterns::frame_of(*image), image}, {.index = index}, static_cast<double>(index) / 30};
+}
+
 /// Two bright squares of 8x8 on black. One rises and one falls, so their labels swap after frame 9.
-inline InputFrame squares(int index) {
+inline FrameSet squares(int index) {
   const auto image = std::make_shared<HostImage<u8>>(kSquaresSize);
   for (int y = 0; y < 8; ++y) {
     for (int x = 0; x < 8; ++x) {
@@ -18,10 +24,7 @@ inline InputFrame squares(int index) {
       (*image)(70 + x, 43 - 2 * index + y) = 120;
     }
   }
-  return {{reinterpret_cast<const std::byte*>(image->pixels.data()), kSquaresSize, 96, PixelFormat::Grey8},
-          image,
-          index,
-          index / 30.0};
+  return frames_of(image, index);
 }
 
 /// A volume whose values fall off from its centre.
@@ -46,12 +49,30 @@ inline Settings threshold_on(Backend backend) {
   return settings;
 }
 
-/// Runs `work` on the squares' frames from `first` to `last`.
-inline void play_squares(Engine& engine, int first, int last, const Work& work = {.tracks = true}) {
+/// Runs `work` on the squares' frames from `first` to `last`, and returns the last one's result.
+inline FrameResult play_squares(Engine& engine, int first, int last, const Work& work = {.tracks = true},
+                                int reach = 0) {
+  FrameResult result;
   for (int index = first; index <= last; ++index) {
-    engine.submit(squares(index));
-    engine.run(work);
+    engine.push(squares(index), reach);
+    result = engine.run(work);
   }
+  return result;
+}
+
+inline HostImage<u32> labels_of(Engine& engine) {
+  return engine.ask([](Pipeline& pipeline) { return pipeline.labels(); });
+}
+inline VoxelModel model_of(Engine& engine) {
+  return engine.ask([](Pipeline& pipeline) { return pipeline.scene_model(); });
+}
+
+/// Changes the settings with `change`.
+template <class Change>
+void change_settings(Engine& engine, const Change& change) {
+  Settings settings = engine.settings();
+  change(settings);
+  engine.set_settings(settings);
 }
 
 inline std::string problems_of(Engine& engine) { return engine.problems().report(engine.device().info()); }

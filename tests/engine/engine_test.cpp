@@ -5,8 +5,11 @@
 namespace voxscope::test {
 namespace {
 
+using ::testing::AllOf;
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 constexpr Size2 kPicture{80, 60};
 
@@ -18,82 +21,117 @@ ON_BOTH_BACKENDS(Engines);
 
 TEST_P(Engines, TracksFollowObjectsWhoseLabelsSwap) {
   Engine engine(settings);
-  play_squares(engine, 0, 9);
-  EXPECT_THAT(engine.tracks().numbers, ElementsAre(1, 2));
-  play_squares(engine, 10, 12);
-  EXPECT_THAT(engine.tracks().numbers, ElementsAre(2, 1));
-  EXPECT_EQ(engine.analysis().segments.at(1).box, (Rect{10, 29, 8, 8}));
+  EXPECT_THAT(play_squares(engine, 0, 9).tracks->numbers, ElementsAre(1, 2));
+  const FrameResult later = play_squares(engine, 10, 12);
+  EXPECT_THAT(later.tracks->numbers, ElementsAre(2, 1));
+  EXPECT_EQ(later.analysis->segments.at(1).box, (Rect{10, 29, 8, 8}));
 }
 
 TEST_P(Engines, ChangingSettingsOnAPausedFrameRedoesItsStep) {
   settings.tracks.gap = 0;
   Engine engine(settings);
   const Work work{.tracks = true, .paths = true};
-  play_squares(engine, 0, 12, work);
+  FrameResult result = play_squares(engine, 0, 12, work);
   for (const int low : {150, 250, 150, 100}) {
     settings.segments.range->low = low;
     engine.set_settings(settings);
-    engine.run(work);
-    EXPECT_EQ(engine.tracks().numbers.size(), engine.analysis().segments.size());
+    result = engine.run(work);
+    EXPECT_EQ(result.tracks->numbers.size(), result.analysis->segments.size());
   }
-  EXPECT_THAT(engine.tracks().numbers, ElementsAre(2, 1));
-  EXPECT_EQ(engine.tracks().paths.at(0).count, 13);
+  EXPECT_THAT(result.tracks->numbers, ElementsAre(2, 1));
+  EXPECT_EQ(result.tracks->paths.at(0).count, 13);
 }
 
-TEST_P(Engines, ALoopStartsTheTracksAgain) {
+TEST_P(Engines, FramesInFlightKeepTheirOwnResultsAndAreThenLetGo) {
   Engine engine(settings);
-  play_squares(engine, 0, 15);
-  play_squares(engine, 12, 12);
-  EXPECT_THAT(engine.tracks().numbers, ElementsAre(1, 2));
-}
-
-TEST_P(Engines, HoldsOnlyTheCurrentFrameAndTheNext) {
-  Engine engine(settings);
+  std::vector<Ticket> tickets;
   std::vector<std::weak_ptr<const void>> frames;
-  engine.submit(squares(0));
-  for (int index = 1; index < 5; ++index) {
-    engine.begin({.segments = true});
-    InputFrame next = squares(index);
-    frames.emplace_back(next.keep_alive);
-    engine.submit(std::move(next));
-    engine.finish();
-    EXPECT_EQ(engine.analysis().segments.at(0).box.top, 5 + 2 * (index - 1));
-    EXPECT_EQ(std::ranges::count(frames, false, &std::weak_ptr<const void>::expired), lesser(index, 2));
+  for (int index = 0; index <= 12; ++index) {
+    FrameSet next = squares(index);
+    frames.emplace_back(next.colour.owner);
+    engine.push(std::move(next));
+    tickets.push_back(engine.submit({.tracks = true}));
+    EXPECT_EQ(std::ranges::count(frames, false, &std::weak_ptr<const void>::expired),
+              lesser(index + 1, kFramesInFlight));
+  }
+  for (int index = 12; index >= 0; --index) {
+    const FrameResult result = engine.wait(tickets[index]);
+    const int falling = index < 10 ? 0 : 1;
+    EXPECT_EQ(result.analysis->segments.at(falling).box.top, 5 + 2 * index);
+    EXPECT_EQ(result.tracks->numbers.at(falling), 1);
   }
 }
 
-TEST_P(Engines, APrefetchedFrameWaitsUntilItIsSubmitted) {
-  Engine engine(settings);
-  play_squares(engine, 0, 0);
-  const InputFrame next = squares(1);
-  engine.prefetch(next);
-  engine.invalidate();
-  engine.run({.segments = true});
-  EXPECT_EQ(engine.analysis().segments.at(0).box.top, 5);
-  engine.submit(next);
-  engine.run({.segments = true});
-  EXPECT_EQ(engine.analysis().segments.at(0).box.top, 7);
+TEST_P(Engines, ATableThatOverflowsWithLaterFramesInFlightChangesNoResult) {
+  settings.segments = {.mode = SegmentMode::Motion, .connectivity = 4};
+  const auto results = [&](bool overlapped) {
+    Engine engine(settings);
+    std::vector<Ticket> tickets;
+    for (int index = 0; index < 6; ++index) {
+      engine.push(frames_of(
+          std::make_shared<HostImage<u8>>(patterns::noise({400, 300}, index, index < 2 ? 0 : 30)), index));
+      tickets.push_back(engine.submit({.tracks = true}));
+      if (!overlapped) engine.wait(tickets.back());
+    }
+    std::vector<std::pair<std::vector<Segment>, std::vector<u32>>> all;
+    all.reserve(tickets.size());
+    for (const Ticket& ticket : tickets)
+      all.emplace_back(engine.wait(ticket).analysis->segments, engine.wait(ticket).tracks->numbers);
+    return all;
+  };
+  const auto one_by_one = results(false);
+  EXPECT_GT(one_by_one[2].first.size(), 10000);
+  EXPECT_TRUE(results(true) == one_by_one);
 }
 
 TEST_P(Engines, TrailsTakeTheirTracksColoursFromTheFirstFrame) {
   settings.view = View::Trails;
   Engine engine(settings);
-  play_squares(engine, 0, 15, history_work(settings));
-  const VoxelModel model = engine.ask([](Pipeline& pipeline) { return pipeline.scene_model(); });
+  play_squares(engine, 0, 15, {});
+  const VoxelModel model = model_of(engine);
   ASSERT_FALSE(model.voxels.empty());
   for (const VoxelModel::Voxel& voxel : model.voxels)
     ASSERT_EQ(voxel.colour, track_colour(voxel.x < model.size.x / 2 ? 1 : 2));
 }
 
+TEST_P(Engines, AFrameSetsDepthImageGivesTheReliefItsHeights) {
+  settings.relief = {.height = HeightSource::Depth, .depth = 50, .soften = 0};
+  Engine engine(settings);
+  FrameSet frames =
+      frames_of(std::make_shared<HostImage<patterns::Bgr>>(Size2{20, 4}, patterns::Bgr{1, 2, 3}), 0);
+  const auto depth = patterns::draw<u16>({20, 4}, [](int x, int) { return x < 10 ? 0 : 1000; });
+  frames.depth = {patterns::frame_of(depth)};
+  engine.push(frames);
+  const VoxelModel model = model_of(engine);
+  ASSERT_EQ(model.voxels.size(), 40);
+  for (const auto& [x, y, z, colour] : model.voxels)
+    ASSERT_TRUE(x >= 10 && z == 0 && colour == (Rgba{3, 2, 1, 255}));
+
+  frames.depth.view.size.width = 10;
+  engine.push(frames);
+  EXPECT_ERROR(model_of(engine), "the depth image is 10x4 and the picture 20x4");
+}
+
 TEST_P(Engines, DrawsBothViewsAndRefinesTheScene) {
   Engine engine(settings);
-  engine.submit(squares(0));
-  engine.refine({.scene_target = {kPicture}, .picture_target = {kSquaresSize}});
-  EXPECT_EQ(engine.scene_canvas().pixels().size, kPicture);
-  EXPECT_TRUE(engine.scene().in_sight);
-  EXPECT_GE(engine.scene().samples, kStillSamples);
-  EXPECT_EQ(engine.picture_canvas().pixels()(12, 7), (Rgba{200, 200, 200, 255}));
-  EXPECT_EQ(engine.full_picture({}), engine.picture_canvas().pixels());
+  engine.push(squares(0));
+  const FrameResult result = engine.refine({.scene_target = {kPicture}, .picture_target = {kSquaresSize}});
+  EXPECT_EQ(result.scene_picture.pixels->size, kPicture);
+  EXPECT_TRUE(result.scene.in_sight);
+  EXPECT_GE(result.scene.samples, kStillSamples);
+  EXPECT_EQ((*result.picture.pixels)(12, 7), (Rgba{200, 200, 200, 255}));
+  EXPECT_EQ(engine.ask([](Pipeline& pipeline) { return pipeline.full_picture({}); }), *result.picture.pixels);
+}
+
+TEST_P(Engines, ASceneThatHasChangedIsADraftUntilItIsRefined) {
+  Engine engine(settings);
+  Work work{.scene_target = {.size = kPicture, .draft = {40, 30}}, .refine = false};
+  const Drawing draft = play_squares(engine, 0, 0, work).scene_picture;
+  EXPECT_EQ(draft.size, (Size2{40, 30}));
+  EXPECT_EQ(engine.run(work).scene_picture.stamp, draft.stamp);
+  work.refine = true;
+  EXPECT_EQ(engine.run(work).scene_picture.size, kPicture);
+  EXPECT_EQ(play_squares(engine, 1, 1, work).scene_picture.size, draft.size);
 }
 
 TEST_P(Engines, ASteadyFrameAllocatesNothing) {
@@ -114,16 +152,50 @@ TEST_P(Engines, TimesKernelsOnlyWhenAsked) {
   EXPECT_EQ(sampled.device().report().launches.at(0).history_us.size(), 1);
 }
 
+std::vector<std::string_view> stages_run(Engine& engine, const Work& work) {
+  engine.device().launches().forget_reports();
+  engine.run(work);
+  std::vector<std::string_view> stages;
+  for (const StageTime& stage : engine.device().report().stages) stages.push_back(stage.stage);
+  return stages;
+}
+
+TEST_P(Engines, AViewThatShowsNoSegmentsPaysForNone) {
+  for (const View view : {View::Relief, View::Colours, View::Volume, View::Frame}) {
+    Engine engine({.backend = settings.backend, .view = view},
+                  {.timing_interval = std::chrono::milliseconds(0)});
+    engine.push(squares(0));
+    EXPECT_THAT(stages_run(engine, {.scene_target = {kPicture}, .picture_target = {kPicture}}),
+                AllOf(Contains("picture"), Not(Contains("label"))));
+  }
+}
+
+TEST_P(Engines, ASettingOfTheLookBuildsNoOctree) {
+  using Change = void (*)(Settings&);
+  for (const auto& [view, change] : std::initializer_list<std::pair<View, Change>>{
+           {View::Volume, [](Settings& s) { s.volume.opacity = 0.9F, s.volume.colour_map = ColourMap::Hot; }},
+           {View::Volume, [](Settings& s) { s.volume.levels = {10, 90}; }},
+           {View::Volume, [](Settings& s) { s.segments.open = 1, s.light.shadows = false; }},
+           {View::Trails, [](Settings& s) { s.trails.colour = TrailColour::Segment; }},
+           {View::Relief, [](Settings& s) { s.relief.colour = ReliefColour::Segment; }}}) {
+    settings.view = view;
+    Engine engine(settings, {.timing_interval = std::chrono::milliseconds(0)});
+    const Work work{.scene_target = {kPicture}, .refine = false};
+    play_squares(engine, 0, 1, work);
+    EXPECT_THAT(stages_run(engine, work), ::testing::IsEmpty());
+    change_settings(engine, change);
+    EXPECT_THAT(stages_run(engine, work), AllOf(Contains("raycast"), Not(Contains("octree"))));
+  }
+}
+
 TEST_P(Engines, AVolumeStandsInForFramesUntilTheNextOne) {
   Engine engine(settings);
-  EXPECT_ERROR(engine.ask([](Pipeline& pipeline) { return pipeline.labels(); }), "no frame");
+  EXPECT_ERROR(labels_of(engine), "no frame");
   play_squares(engine, 0, 1);
   engine.load(ball_volume({20, 16, 12}));
-  engine.run({.tracks = true, .scene_target = {kPicture}});
-  EXPECT_EQ(engine.scene().frame.size, (Size3{20, 16, 12}));
-  EXPECT_ERROR(engine.full_picture({}), "needs a frame");
-  play_squares(engine, 2, 2);
-  EXPECT_THAT(engine.tracks().numbers, ElementsAre(1, 2));
+  EXPECT_EQ(engine.run({.tracks = true, .scene_target = {kPicture}}).scene.frame.size, (Size3{20, 16, 12}));
+  EXPECT_ERROR(labels_of(engine), "needs a frame");
+  EXPECT_THAT(play_squares(engine, 2, 2).tracks->numbers, ElementsAre(1, 2));
 }
 
 TEST_P(Engines, ABadCurveFileIsNamedAndLeavesTheEngineUsable) {
@@ -139,22 +211,35 @@ TEST_P(Engines, ABadCurveFileIsNamedAndLeavesTheEngineUsable) {
   EXPECT_ERROR(play_squares(engine, 0, 0),
                "short.csv: the resampling curve has 3 values and a spectrum has 96");
   engine.set_settings(settings);
-  engine.run({.tracks = true});
-  EXPECT_THAT(engine.tracks().numbers, ElementsAre(1, 2));
+  EXPECT_THAT(engine.run({.tracks = true}).tracks->numbers, ElementsAre(1, 2));
 }
 
-TEST_P(Engines, ShortOfMemoryTheSceneIsCoarserAndTheLogSaysSo) {
+TEST_P(Engines, TheSceneIsCoarserWhileMemoryIsShortAndTheLogSaysSo) {
   const std::shared_ptr<const Volume> volume = ball_volume({128, 128, 128});
   std::vector<Problem> told;
   Engine engine(settings, {.on_problem = [&](const Problem& problem) { told.push_back(problem); }});
   engine.device().limit_memory(engine.device().bytes_held() + volume->data.size() * 3 / 4);
   engine.load(volume);
-  engine.refine({.scene_target = {kPicture}});
+  const SceneReport coarse = engine.refine({.scene_target = {kPicture}}).scene;
   EXPECT_EQ(engine.device().info().backend, GetParam());
-  EXPECT_GT(engine.scene().reduction, 1);
-  EXPECT_TRUE(engine.scene().in_sight);
+  EXPECT_GT(coarse.reduction, 1);
+  EXPECT_TRUE(coarse.in_sight);
   ASSERT_EQ(told.size(), 1);
   EXPECT_THAT(told[0].explanation, HasSubstr("of its resolution"));
+
+  engine.device().limit_memory(SIZE_MAX);
+  EXPECT_EQ(engine.run({.scene = true}).scene.frame.size, volume->size);
+}
+
+TEST_P(Engines, ShortMemoryTakesTheStepsBackBeforeItTakesTheScene) {
+  settings.segments.mode = SegmentMode::Motion;
+  Engine engine(settings);
+  play_squares(engine, 0, 3, {.tracks = true, .scene = true}, 100);
+  engine.device().limit_memory(engine.device().bytes_held());
+  const FrameResult result = play_squares(engine, 4, 12, {.tracks = true, .scene = true}, 100);
+  EXPECT_EQ(engine.device().info().backend, GetParam());
+  EXPECT_EQ(result.scene.reduction, 1);
+  EXPECT_FALSE(result.analysis->segments.empty());
 }
 
 TEST(EngineBackend, WithoutAGpuAutoSaysWhyAndCudaIsAnError) {
@@ -168,19 +253,7 @@ TEST(EngineBackend, WithoutAGpuAutoSaysWhyAndCudaIsAnError) {
   EXPECT_EQ(engine.settings().backend, BackendChoice::Auto);
 }
 
-TEST(EngineBackend, ChangingItKeepsTheFrameAndTheTracks) {
-  SKIP_WITHOUT_GPU();
-  Engine engine(threshold_on(Backend::Cuda));
-  play_squares(engine, 0, 12);
-  for (const Backend backend : {Backend::Cpu, Backend::Cuda}) {
-    engine.set_settings(threshold_on(backend));
-    EXPECT_EQ(engine.ask([](Pipeline& pipeline) { return pipeline.labels(); })(10, 29), 2);
-    EXPECT_EQ(engine.device().info().backend, backend);
-    EXPECT_THAT(engine.tracks().numbers, ElementsAre(2, 1));
-  }
-}
-
-TEST_P(Engines, TheHistoryWorkAloneGivesTheSameLastPictureAsDrawingEveryFrame) {
+TEST_P(Engines, KeepingUpAloneGivesTheSameLastPictureAsDrawingEveryFrame) {
   for (const View view : {View::Relief, View::Colours, View::Trails, View::Volume}) {
     settings.view = view;
     settings.segments.mode = SegmentMode::Motion;
@@ -189,10 +262,9 @@ TEST_P(Engines, TheHistoryWorkAloneGivesTheSameLastPictureAsDrawingEveryFrame) {
     const auto last_picture = [&](const Work& earlier) {
       Engine engine(settings);
       play_squares(engine, 0, 3, earlier);
-      play_squares(engine, 4, 4, draw);
-      return engine.scene_canvas().pixels();
+      return *play_squares(engine, 4, 4, draw).scene_picture.pixels;
     };
-    EXPECT_TRUE(last_picture(history_work(settings)) == last_picture(draw)) << static_cast<int>(view);
+    EXPECT_TRUE(last_picture({}) == last_picture(draw)) << static_cast<int>(view);
   }
 }
 

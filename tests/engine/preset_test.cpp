@@ -78,18 +78,34 @@ TEST(Preset, CurveFilesAreFoundFromAnyFolder) {
   EXPECT_ERROR(save_preset(folder / "absent/p.json", settings), "create its folder");
 }
 
+TEST(Preset, WhatSuitedOneInputIsRestoredForThatInputAlone) {
+  const ScratchFolder folder;
+  std::vector<Problem> problems;
+  const Settings last{.oct = {.window = OctWindow::Gauss},
+                      .segments = {.roi = {1, 2, 3, 4}, .open = 2},
+                      .volume = {.threshold = 7.0F}};
+  save_preset(folder / "last.json", last, "a.tif");
+  EXPECT_EQ(restore_settings(folder / "last.json", "a.tif", problems), last);
+  EXPECT_EQ(restore_settings(folder / "last.json", "b.tif", problems), (Settings{.segments = {.open = 2}}));
+  EXPECT_EQ(load_preset(folder / "last.json"), last);
+  // Earlier releases named no source.
+  save_preset(folder / "last.json", last);
+  EXPECT_EQ(restore_settings(folder / "last.json", "b.tif", problems), last);
+  EXPECT_TRUE(problems.empty());
+}
+
 TEST(Preset, RestoringKeepsWhatIsSoundAndNeverFails) {
   const ScratchFolder folder;
   std::vector<Problem> problems;
-  EXPECT_EQ(restore_settings(folder / "absent.json", problems), Settings{});
+  EXPECT_EQ(restore_settings(folder / "absent.json", "demo", problems), Settings{});
   EXPECT_TRUE(problems.empty());
 
   Settings expected;
   expected.segments.close = 2;
   const auto file =
       folder.write("last.json", R"({"version": 1, "open": -1, "close": 2, "backend": "cuda", "oct": true})");
-  EXPECT_EQ(restore_settings(file, problems), expected);
-  EXPECT_EQ(restore_settings(folder.write("torn.json", "{\"vers"), problems), Settings{});
+  EXPECT_EQ(restore_settings(file, "demo", problems), expected);
+  EXPECT_EQ(restore_settings(folder.write("torn.json", "{\"vers"), "demo", problems), Settings{});
   ASSERT_EQ(problems.size(), 2);
   EXPECT_THAT(problems[0].explanation, HasSubstr("\"open\""));
 }

@@ -11,7 +11,11 @@ using ::testing::HasSubstr;
 /// The pixels (3, 7) and (4, 7).
 FrameRows one_row(const std::string& class_name) {
   const Segment segment{7, 14, 25, 49, 98, 1, 200, 510, {3, 7, 2, 1}, 2, class_name.empty() ? -1 : 0};
-  return {12, 0.4, {segment}, {9}, {class_name}};
+  return {12,
+          0.4,
+          std::make_shared<Analysis>(Analysis{.segments = {segment}}),
+          std::make_shared<Tracks>(Tracks{{9}}),
+          {class_name}};
 }
 
 std::string text_of(const FrameRows& rows, TableFormat format) {

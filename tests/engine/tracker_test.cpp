@@ -44,13 +44,20 @@ Segment at(double x, double y, double radius = 10) { return segment_of({{x, y, r
 class Tracking : public ::testing::Test {
  protected:
   const std::vector<u32>& next(const std::vector<Segment>& segments, int frames = 1) {
-    tracker.advance(index += frames, {});
-    tracker.step(segments, settings, true);
-    return tracker.tracks().numbers;
+    id.index += frames;
+    tracked = {timeline.place(id), {.size = {2000, 2000}}, static_cast<double>(id.index) / 30};
+    return again(segments);
+  }
+  const std::vector<u32>& again(const std::vector<Segment>& segments) {
+    tracks = tracker.step(tracked, segments, settings, true);
+    return tracks.numbers;
   }
 
   Tracker tracker;
-  i64 index = 0;
+  Timeline timeline;
+  FrameId id;
+  TrackedFrame tracked;
+  Tracks tracks;
   TrackSettings settings;
 };
 
@@ -120,20 +127,19 @@ TEST_F(Tracking, BallsThatCrossKeepTheirNumbersAtAnyAngleAndSpeed) {
 TEST_F(Tracking, RedoingAStepLeavesNoTrace) {
   next({at(50, 50)});
   EXPECT_THAT(next({at(52, 50), at(200, 50), at(300, 50)}), ElementsAre(1, 2, 3));
-  tracker.step(std::vector{at(300, 50), at(52, 50)}, settings, true);
-  EXPECT_THAT(tracker.tracks().numbers, ElementsAre(2, 1));
-  EXPECT_EQ(tracker.tracks().paths.at(1).count, 2);
+  EXPECT_THAT(again({at(300, 50), at(52, 50)}), ElementsAre(2, 1));
+  EXPECT_EQ(tracks.paths.at(1).count, 2);
 }
 
 TEST_F(Tracking, EndedTracksNeverShareANumberWithLaterOnes) {
   next({at(50, 50)});
-  tracker.end_tracks();
+  id.epoch = new_stamp();
   EXPECT_THAT(next({at(50, 50)}), ElementsAre(2));
 }
 
 TEST_F(Tracking, APathHoldsTheLatestCentroids) {
   for (int frame = 0; frame < 100; ++frame) next({at(20 + frame, 50)});
-  const TrackPath& path = tracker.tracks().paths.at(0);
+  const TrackPath& path = tracks.paths.at(0);
   ASSERT_EQ(path.count, TrackPath::kLength);
   EXPECT_EQ(path.points.front(), (Vec2f{120 - TrackPath::kLength, 50}));
   EXPECT_EQ(path.points.back(), (Vec2f{119, 50}));

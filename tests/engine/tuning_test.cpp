@@ -1,5 +1,4 @@
 #include "app/engine/tuner.hpp"
-#include "core/kernels.hpp"
 #include "tests/engine/engine_fixture.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
@@ -18,6 +17,12 @@ TEST(TuningFile, VersionOneStillOpens) {
   EXPECT_EQ(entries[1].device, "Example GPU");
   EXPECT_EQ(entries[1].frame, (Size2{1920, 1080}));
   EXPECT_EQ(entries[1].shapes, (BlockShapes{{"raycast", {16, 8}}, {"split", {128, 2}}}));
+}
+
+TEST(TuningFile, EveryKernelThatWasReleasedIsStillKnown) {
+  std::vector<Problem> problems;
+  EXPECT_EQ(read_tuning("tests/compatibility/0.2.0/tuning.json", problems).at(0).shapes.size(), 45);
+  EXPECT_TRUE(problems.empty());
 }
 
 TEST(TuningFile, StaleAndDamagedEntriesAreReportedAndIgnored) {
@@ -86,7 +91,7 @@ TEST_P(Tuning, CoversTheKernelsThatNeedAMotionBackground) {
   Engine engine({.backend = threshold_on(GetParam()).backend, .segments = {.mode = SegmentMode::Motion}});
   play_squares(engine, 0, 0);
   const Tuner tuner(engine, {32, 24});
-  EXPECT_EQ(std::ranges::count(tuner.report().kernels, &kernels::kExposure, &KernelTuning::kernel), 1);
+  EXPECT_EQ(std::ranges::count(tuner.report().kernels, &kernel_named("exposure"), &KernelTuning::kernel), 1);
 }
 
 TEST(TunedShapes, ApplyToTheirGpuAndSizeUnderTheUsersOwn) {

@@ -36,7 +36,7 @@ TEST_P(ChannelsTest, AnySizeAndStrideSplitsMirroredOrNot) {
         return Rgba{pixel[2], pixel[1], pixel[0], 255};
       });
       EXPECT_TRUE(same_image(rig.picture({}, size), expected));
-      EXPECT_TRUE(same_image(rig.pipeline.colours_in(whole(size)), expected));
+      EXPECT_TRUE(same_image(rig.pipeline().colours_in(whole(size)), expected));
     }
   }
 }
@@ -48,12 +48,12 @@ TEST_P(ChannelsTest, SixteenBitsKeepTheirValuesAndShowAgainstTheWhiteLevel) {
                               static_cast<u16>(x == 40 ? 4000 : 1000)};
   }));
   rig.labels();
-  EXPECT_EQ(rig.pipeline.analysis().white_level, 4000);
-  EXPECT_EQ(rig.pipeline.probe({8, 20}).value, (Vec3i{1000, 2000, 8}));
-  EXPECT_EQ(rig.pipeline.probe({8, 20}).shown, (Rgba{64, 128, 1, 255}));
+  EXPECT_EQ(rig.analysis().white_level, 4000);
+  EXPECT_EQ(rig.pipeline().probe({8, 20}).value, (Vec3i{1000, 2000, 8}));
+  EXPECT_EQ(rig.pipeline().probe({8, 20}).shown, (Rgba{64, 128, 1, 255}));
   rig.settings.input.white_level = 1000;
   rig.labels();
-  EXPECT_EQ(rig.pipeline.probe({8, 20}).shown, (Rgba{255, 255, 2, 255}));
+  EXPECT_EQ(rig.pipeline().probe({8, 20}).shown, (Rgba{255, 255, 2, 255}));
 }
 
 TEST_P(ChannelsTest, FloatsAreQuantisedOverTheStatedRange) {
@@ -67,7 +67,7 @@ TEST_P(ChannelsTest, FloatsAreQuantisedOverTheStatedRange) {
   Rig rig(device());
   rig.settings.input.float_range = {-2, 2};
   rig.labels_of(patterns::draw<float>({6, 1}, [&](int x, int) { return kValues[x]; }));
-  for (int x = 0; x < 6; ++x) EXPECT_EQ(rig.pipeline.probe({x, 0}).value.x, kStored[x]) << x;
+  for (int x = 0; x < 6; ++x) EXPECT_EQ(rig.pipeline().probe({x, 0}).value.x, kStored[x]) << x;
 }
 
 TEST_P(ChannelsTest, HistogramsCountEveryPixelOnce) {
@@ -77,23 +77,23 @@ TEST_P(ChannelsTest, HistogramsCountEveryPixelOnce) {
   std::array<Histogram, 3> expected{};
   for (const Bgr pixel : image.pixels)
     ++expected[0][pixel[2]], ++expected[1][pixel[1]], ++expected[2][pixel[0]];
-  EXPECT_EQ(rig.pipeline.channel_histograms(ColourSpace::Rgb), expected);
-  const Histogram values = rig.pipeline.value_histogram();
+  EXPECT_EQ(rig.pipeline().channel_histograms(ColourSpace::Rgb), expected);
+  const Histogram values = rig.pipeline().value_histogram();
   EXPECT_EQ(std::accumulate(values.begin(), values.end(), std::size_t{0}), image.size.area());
 }
 
 TEST_P(ChannelsTest, TheNextFrameUploadsWithoutDisturbingTheCurrentOne) {
-  Rig rig(device());
+  Pipeline pipeline(device());
+  Timeline timeline;
   const HostImage<u8> dark({64, 64}, 10);
   const HostImage<u8> light({64, 64}, 200);
-  rig.push(dark);
-  rig.pipeline.analyse(rig.settings);
-  rig.pipeline.upload(patterns::frame_of(light));
-  rig.pipeline.finish();
-  EXPECT_EQ(rig.segments().at(0).mean_colour().x, 10);
-  rig.pipeline.advance();
-  rig.labels();
-  EXPECT_EQ(rig.segments().at(0).mean_colour().x, 200);
+  const Moment first = timeline.place({.index = 0});
+  pipeline.show({{{patterns::frame_of(dark)}}, first});
+  const auto earlier = pipeline.submit({.segments = true});
+  pipeline.show({{{patterns::frame_of(light)}}, timeline.place({.index = 1}, 0, first.stamp)});
+  const auto later = pipeline.submit({.segments = true});
+  EXPECT_EQ(pipeline.wait(*earlier).value().analysis->segments.at(0).mean_colour().x, 10);
+  EXPECT_EQ(pipeline.wait(*later).value().analysis->segments.at(0).mean_colour().x, 200);
 }
 
 TEST_P(ChannelsTest, APictureZoomsPansAndOutlines) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/kernels.hpp"
+#include "gpu/reference/likeness.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 #include "tests/support/errors.hpp"
 
@@ -66,10 +66,10 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
     output.pictures.push_back(rig.scene({83, 61}));
     output.pictures.push_back(
         rig.picture({.view = View::Segments, .scale = 1.5F, .outlines = true}, {150, 99}));
-    output.labels.push_back(rig.pipeline.labels());
+    output.labels.push_back(rig.pipeline().labels());
     output.segments.push_back(rig.segments());
   }
-  output.labels.emplace_back(Size2{1, 1}, rig.pipeline.pick({40, 30}).value_or(ScenePick{}).voxel.x);
+  output.labels.emplace_back(Size2{1, 1}, rig.pipeline().pick({40, 30}).value_or(ScenePick{}).voxel.x);
   return output;
 }
 
@@ -85,7 +85,7 @@ TEST(Launches, EveryOfferedShapeOfEveryKernelGivesTheSameOutput) {
     const std::vector<LaunchReport> launches = device->report().launches;
     device->launches().begin_frame(false);
     // Round n gives every kernel its n-th shape.
-    for (std::size_t round = 0; round < offered_shapes(kernels::kRaycast).size(); ++round) {
+    for (std::size_t round = 0; round < offered_shapes(kernel_named("raycast")).size(); ++round) {
       BlockShapes shapes;
       for (const LaunchReport& launch : launches) {
         const Size3 shape = offered_shapes(*launch.kernel)[round % offered_shapes(*launch.kernel).size()];
@@ -109,10 +109,7 @@ TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
     const Output cpu = run(*make_test_device(Backend::Cpu), scenario, {1283, 721});
     EXPECT_TRUE(same_image(gpu.labels[1], cpu.labels[1]));
     EXPECT_TRUE(gpu.segments == cpu.segments);
-    std::size_t unlike = 0;
-    for (std::size_t i = 0; i < gpu.pictures[2].pixels.size(); ++i)
-      unlike += std::abs(gpu.pictures[2].pixels[i].green - cpu.pictures[2].pixels[i].green) > 4 ? 1 : 0;
-    EXPECT_LT(unlike, gpu.pictures[2].pixels.size() / 50);
+    EXPECT_LT(unlike_share(gpu.pictures[2], cpu.pictures[2]), 0.02);
   }
 }
 
@@ -148,13 +145,13 @@ TEST_P(ReportTest, ATimedFrameReportsItsKernelsAndInventsNothing) {
   device().launches().begin_frame(true);
   run(device(), {});
   const FrameReport report = device().report();
-  const auto raycast = std::ranges::find(report.launches, &kernels::kRaycast, &LaunchReport::kernel);
+  const auto raycast = std::ranges::find(report.launches, &kernel_named("raycast"), &LaunchReport::kernel);
   ASSERT_NE(raycast, report.launches.end());
   EXPECT_GE(raycast->launches, 2) << "one a frame, and one more where a table grew";
   EXPECT_GT(raycast->time_us, 0);
   EXPECT_EQ(raycast->registers > 0 && raycast->occupancy > 0 && !raycast->limited_by.empty(),
             device().is_cuda());
-  EXPECT_EQ(raycast->grid.x, device().is_cuda() ? divide_up(83, kernels::kRaycast.block.x) : 0);
+  EXPECT_EQ(raycast->grid.x, device().is_cuda() ? divide_up(83, kernel_named("raycast").block.x) : 0);
   EXPECT_EQ(std::ranges::count(report.stages, "label", &StageTime::stage), 1);
 }
 

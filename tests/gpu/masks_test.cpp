@@ -67,7 +67,7 @@ TEST_P(MasksTest, OtsuFindsTheBestSplitOfEightAndSixteenBits) {
   Rig rig(device());
   rig.settings.segments = {.mode = SegmentMode::Threshold};
   rig.labels_of(wide);
-  EXPECT_EQ(rig.pipeline.analysis().range, (Range<int>{naive_otsu(wide) + 1, 65535}));
+  EXPECT_EQ(rig.analysis().range, (Range<int>{naive_otsu(wide) + 1, 65535}));
   const int split = naive_otsu(narrow);
   EXPECT_TRUE(same_image(mask_of(rig.labels_of(narrow)), patterns::draw<u8>(narrow.size, [&](int x, int y) {
                            return narrow(x, y) > split ? 255 : 0;
@@ -140,7 +140,7 @@ TEST_P(MasksTest, TheBackgroundLearnsOnceAFrameAndResets) {
   rig.labels_of(exposed(0, 1, {}));
   const HostImage<u32> first = rig.labels_of(parked);
   for (int again = 0; again < 30; ++again) {
-    rig.pipeline.invalidate();
+    rig.pipeline().invalidate();
     EXPECT_TRUE(same_image(rig.labels(), first));
   }
   for (int frame = 0; frame < 30; ++frame) rig.labels_of(parked);
@@ -148,7 +148,7 @@ TEST_P(MasksTest, TheBackgroundLearnsOnceAFrameAndResets) {
 
   rig.labels_of(exposed(2, 1, {}));
   EXPECT_FALSE(rig.segments().empty());
-  rig.pipeline.reset_background();
+  rig.pipeline().reset_background();
   rig.labels();
   EXPECT_TRUE(rig.segments().empty());
 }

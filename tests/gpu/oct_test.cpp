@@ -3,7 +3,6 @@
 #include <iterator>
 #include <random>
 
-#include "core/kernels.hpp"
 #include "gpu/device/buffer.hpp"
 #include "gpu/oct/oct_stage.hpp"
 #include "tests/gpu/oct_reference.hpp"
@@ -157,7 +156,7 @@ TEST_P(Oct, EveryOfferedShapeGivesTheSameResultWithoutAllocating) {
   const auto run = [&] { return download(device(), stage().reconstruct<float>(spectra.view(), {}, {})); };
   const std::vector<float> expected = run();
   const u64 allocations = device().allocations();
-  for (const Kernel* kernel : {&kernels::kOctSums, &kernels::kOctMean, &kernels::kOct}) {
+  for (const Kernel* kernel : {&kernel_named("oct.sums"), &kernel_named("oct.mean"), &kernel_named("oct")}) {
     for (const Size3 shape : offered_shapes(*kernel)) {
       device().launches().set_shapes({{std::string(kernel->name), shape}});
       EXPECT_TRUE(run() == expected) << kernel->name << " " << shape_text(shape);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpu/device/buffer.hpp"
-#include "gpu/pipeline.hpp"
+#include "gpu/pipeline/pipeline.hpp"
 #include "gpu/reference/patterns.hpp"
 #include "tests/support/backends.hpp"
 
@@ -14,57 +14,59 @@ using patterns::Bgr;
 /// A pipeline with the steps that tests repeat.
 class Rig {
  public:
-  explicit Rig(Device& device) : pipeline(device), device_(device), target_(device) {}
+  explicit Rig(Device& device) : device_(device), pipeline_(device) {}
 
   template <class T>
   void push(const HostImage<T>& image) {
     push(patterns::frame_of(image));
   }
-  void push(const FrameView& frame) {
-    pipeline.upload(frame);
-    pipeline.advance();
-    device_.synchronise();
+  void push(const FrameView& frame) { show({{{frame}}, timeline_.place({.index = index_++})}); }
+  void load(std::shared_ptr<const Volume> volume) { show({{}, Timeline().place({}), std::move(volume)}); }
+
+  /// Under the present settings.
+  Pipeline& pipeline() {
+    pipeline_.configure(settings);
+    return pipeline_;
   }
 
-  HostImage<u32> labels() {
-    pipeline.analyse(settings);
-    pipeline.finish();
-    return pipeline.labels();
-  }
+  HostImage<u32> labels() { return pipeline().labels(); }
   template <class T>
   HostImage<u32> labels_of(const HostImage<T>& image) {
     push(image);
     return labels();
   }
-  const std::vector<Segment>& segments() const { return pipeline.analysis().segments; }
+  const Analysis& analysis() {
+    return *(analysis_ = pipeline().run({.segments = true, .keep_up = false}).analysis);
+  }
+  const std::vector<Segment>& segments() { return analysis().segments; }
 
   HostImage<Rgba> picture(const PictureRequest& request, Size2 size) {
-    target_.resize(size);
-    pipeline.draw_picture(settings, request, target_.view());
-    return finished();
+    return *pipeline().run({.picture_target = {size}, .picture = request}).picture.pixels;
   }
   HostImage<Rgba> scene(Size2 size, const Highlight& highlight = {}) {
-    target_.resize(size);
-    pipeline.draw_scene(settings, highlight, target_.view());
-    return finished();
+    const Results results = pipeline().run({.scene_target = {size}, .highlight = highlight});
+    report = results.scene;
+    return *results.scene_picture.pixels;
   }
   VoxelModel model() {
-    pipeline.update_scene(settings);
-    pipeline.finish();
-    return pipeline.scene_model();
+    report = pipeline().run({.scene = true}).scene;
+    return pipeline().scene_model();
   }
 
   Settings settings;
-  Pipeline pipeline;
+  SceneReport report;  ///< Of the latest `scene` or `model`.
 
  private:
-  HostImage<Rgba> finished() {
-    pipeline.finish();
-    return download_image(device_, target_.view());
+  void show(const Input& input) {
+    pipeline_.show(input);
+    device_.synchronise();
   }
 
   Device& device_;
-  Buffer<Rgba> target_;
+  Pipeline pipeline_;
+  Timeline timeline_;
+  i64 index_ = 0;
+  std::shared_ptr<const Analysis> analysis_;
 };
 
 inline SegmentSettings above_zero(int connectivity = 8) {

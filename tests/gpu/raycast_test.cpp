@@ -1,7 +1,7 @@
 #include <random>
 
+#include "gpu/reference/lone_scene.hpp"
 #include "gpu/render/raycaster.hpp"
-#include "gpu/voxels/volume_scene.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 
 namespace voxscope::test {
@@ -15,12 +15,10 @@ class RaycastTest : public OnBackend {
 
   void build(Size3 size, const naive::IsSolid& is_solid) {
     size_ = size, is_solid_ = is_solid;
-    builder_.emplace(device());
-    VolumeScene& scene = scene_.emplace(device());
-    do {
-      tree_ = scene.build(*builder_, patterns::volume_of(size, is_solid), 1, {.threshold = 1}).tree;
-      device().synchronise();
-    } while (builder_->grow_if_overflowed());
+    const Settings settings{.view = View::Volume, .volume = {.threshold = 1}};
+    tree_ = scene_.emplace(device(), settings, patterns::input_of(patterns::volume_of(size, is_solid)))
+                .finished()
+                .tree;
   }
 
   Outcome cast(const RayCamera& camera, Size2 image) {
@@ -43,8 +41,7 @@ class RaycastTest : public OnBackend {
  private:
   Size3 size_;
   naive::IsSolid is_solid_;
-  std::optional<OctreeBuilder> builder_;
-  std::optional<VolumeScene> scene_;
+  std::optional<LoneScene> scene_;
   Octree tree_;
 };
 ON_BOTH_BACKENDS(RaycastTest);

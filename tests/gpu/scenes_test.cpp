@@ -34,7 +34,7 @@ long brightness(const HostImage<Rgba>& picture) {
   return sum;
 }
 
-Vec2f where_drawn(const Rig& rig, Vec3f point) { return rig.pipeline.scene().camera.project(point).value(); }
+Vec2f where_drawn(const Rig& rig, Vec3f point) { return rig.report.camera.project(point).value(); }
 
 TEST_P(ScenesTest, TheReliefIsTheFrameAsColumns) {
   const HostImage<Bgr> image = patterns::landscape({102, 37});
@@ -79,8 +79,8 @@ TEST_P(ScenesTest, TheReliefShowsTheFrameUprightAndPicksItsPixels) {
   EXPECT_NEAR(picture(30, 24).red, 220, 40);
   EXPECT_NEAR(picture(66, 24).blue, 220, 40);
   EXPECT_NEAR(picture(30, 48).blue, 220, 40);
-  EXPECT_EQ(rig.pipeline.pick(where_drawn(rig, {10.5F, 50.5F, 3}))->pixel, (Vec2i{10, 9}));
-  EXPECT_FALSE(rig.pipeline.pick({0, 0}));
+  EXPECT_EQ(rig.pipeline().pick(where_drawn(rig, {10.5F, 50.5F, 3}))->pixel, (Vec2i{10, 9}));
+  EXPECT_FALSE(rig.pipeline().pick({0, 0}));
 }
 
 TEST_P(ScenesTest, ShadowsAndOcclusionEachDarkenThePicture) {
@@ -101,15 +101,15 @@ TEST_P(ScenesTest, AStillPictureRefinesThenStaysAndAMoveRestartsIt) {
   rig.push(patterns::landscape({64, 48}));
   const HostImage<Rgba> first = rig.scene(kView);
   HostImage<Rgba> last;
-  while (!rig.pipeline.scene().finished) last = rig.scene(kView);
+  while (!rig.report.finished) last = rig.scene(kView);
   EXPECT_FALSE(same_image(last, first));
   EXPECT_TRUE(same_image(rig.scene(kView), last));
-  EXPECT_TRUE(rig.pipeline.scene().in_sight);
+  EXPECT_TRUE(rig.report.in_sight);
 
   rig.settings.orbit.pan = {9, 0, 0};
   rig.scene(kView);
-  EXPECT_EQ(rig.pipeline.scene().samples, 1);
-  EXPECT_FALSE(rig.pipeline.scene().in_sight);
+  EXPECT_EQ(rig.report.samples, 1);
+  EXPECT_FALSE(rig.report.in_sight);
 }
 
 TEST_P(ScenesTest, TheColoursSceneIsTheFramesHistogram) {
@@ -139,7 +139,7 @@ TEST_P(ScenesTest, ColoursPersistForTheStatedFrames) {
   for (int frame = 0; frame < 6; ++frame) {
     rig.push(HostImage<u8>({4, 4}, 16 * frame));
     EXPECT_EQ(rig.model().voxels.size(), std::min(frame + 1, 3));
-    rig.pipeline.invalidate();
+    rig.pipeline().invalidate();
     EXPECT_EQ(rig.model().voxels.size(), std::min(frame + 1, 3));
   }
 }
@@ -160,7 +160,7 @@ TEST_P(ScenesTest, SelectedColoursAreLitAndPointingWorksBothWays) {
   EXPECT_NEAR(some(red.x, red.y).red, all(red.x, red.y).red, 3);
   EXPECT_LT(some(green.x, green.y).green, all(green.x, green.y).green * 0.6);
 
-  const std::optional<Vec3i> colour = rig.pipeline.pick(green)->colour;
+  const std::optional<Vec3i> colour = rig.pipeline().pick(green)->colour;
   EXPECT_EQ(colour, (Vec3i{39, 231, 39}));
   const HostImage<Rgba> frame = rig.picture({.highlight = {.colour = colour}}, {8, 8});
   EXPECT_EQ(frame(6, 0).red, 255);
@@ -172,16 +172,14 @@ TEST_P(ScenesTest, TrailsStackTheLastFramesWithTheNewestInFront) {
   rig.settings = {.view = View::Trails, .segments = above_zero(), .trails = {.length = 6}};
   for (int frame = 0; frame < 9; ++frame) {
     rig.labels_of(patterns::draw<u8>({13, 5}, [&](int x, int y) { return x == frame && y == 1 ? 255 : 0; }));
-    rig.pipeline.set_tracks(std::array{frame < 7 ? 4U : 5U});
+    rig.pipeline().set_tracks(std::make_shared<Tracks>(Tracks{{frame < 7 ? 4U : 5U}}));
     rig.model();
   }
   const VoxelModel model = rig.model();
   EXPECT_EQ(cells_of(model), cells_where({13, 5, 6}, [](Vec3i at) { return at.y == 3 && at.x == at.z + 3; }));
   for (const auto& voxel : model.voxels) EXPECT_EQ(voxel.colour, track_colour(voxel.x < 7 ? 4 : 5));
   rig.scene(kView);
-  EXPECT_EQ(rig.pipeline.pick(where_drawn(rig, {8.5F, 3.5F, 5.5F}))->track, 5U);
-  rig.pipeline.forget_history();
-  EXPECT_EQ(rig.model().voxels.size(), 1U);
+  EXPECT_EQ(rig.pipeline().pick(where_drawn(rig, {8.5F, 3.5F, 5.5F}))->track, 5U);
 }
 
 template <class T>
@@ -200,15 +198,15 @@ TEST_P(ScenesTest, EveryVoxelTypeIsThresholdedAndClipped) {
   Rig rig(device());
   for (int index = 0; index <= static_cast<int>(VoxelType::F64); ++index) {
     const auto type = static_cast<VoxelType>(index);
-    rig.pipeline.load(with_voxel_type(type, [&]<class T>(T) { return ramp_volume<T>(type); }));
+    rig.load(with_voxel_type(type, [&]<class T>(T) { return ramp_volume<T>(type); }));
     rig.settings.volume = {.threshold = 30.0F + index, .clip = {{{1 / 3.0F, 1}, {0, 0.5F}, {0, 1}}}};
     EXPECT_EQ(cells_of(rig.model()), cells_where({21, 18, 35}, [&](Vec3i at) {
                 return at.x >= 7 && at.y < 9 && at.x + at.y + at.z >= 30 + index;
               }));
-    EXPECT_EQ(rig.pipeline.scene().volume->values, (Range<float>{0, 71}));
+    EXPECT_EQ(rig.report.volume->values, (Range<float>{0, 71}));
   }
   rig.scene(kView);
-  const ScenePick pick = rig.pipeline.pick(where_drawn(rig, {17, 4, 30})).value();
+  const ScenePick pick = rig.pipeline().pick(where_drawn(rig, {17, 4, 30})).value();
   EXPECT_EQ(pick.value, pick.voxel.x + pick.voxel.y + pick.voxel.z);
 }
 
@@ -217,7 +215,7 @@ TEST_P(ScenesTest, AProjectionShowsTheMaximumAndOpacityHidesIt) {
       patterns::volume_of({40, 40, 40}, [](Vec3i at) { return at / Vec3i{8, 8, 8} == Vec3i{2, 2, 2}; }));
   for (std::byte& value : volume->data) value = value == std::byte{0} ? std::byte{100} : std::byte{200};
   Rig rig(device());
-  rig.pipeline.load(volume);
+  rig.load(volume);
   rig.settings.volume = {
       .mode = VolumeMode::Mip, .levels = Range<float>{0, 255}, .colour_map = ColourMap::Grey};
   const HostImage<Rgba> projection = rig.scene(kView);
@@ -234,11 +232,11 @@ TEST_P(ScenesTest, AProjectionShowsTheMaximumAndOpacityHidesIt) {
 
 TEST_P(ScenesTest, RaysThatOnlyClipTheLastVoxelEndOnEveryPass) {
   Rig rig(device());
-  rig.pipeline.load(std::make_shared<Volume>(patterns::volume_of({9, 7, 1}, [](Vec3i) { return true; })));
+  rig.load(std::make_shared<Volume>(patterns::volume_of({9, 7, 1}, [](Vec3i) { return true; })));
   rig.settings.volume = {
       .mode = VolumeMode::Mip, .levels = Range<float>{0, 510}, .colour_map = ColourMap::Grey};
   HostImage<Rgba> picture = rig.scene(kView);
-  while (!rig.pipeline.scene().finished) picture = rig.scene(kView);
+  while (!rig.report.finished) picture = rig.scene(kView);
   EXPECT_EQ(picture(48, 36).red, 128);
 }
 
@@ -249,7 +247,7 @@ TEST_P(ScenesTest, StackedFramesKeepTheirValuesOldestFirst) {
     rig.push(HostImage<u16>({5, 2}, 1000 * frame));
     rig.model();
   }
-  const Volume stack = rig.pipeline.scene_values();
+  const Volume stack = rig.pipeline().scene_values();
   ASSERT_EQ(stack.size, (Size3{5, 2, 3}));
   ASSERT_EQ(stack.type, VoxelType::U16);
   for (int z = 0; z < 3; ++z)
@@ -277,8 +275,8 @@ TEST_P(ScenesTest, ShortMemoryCoarsensTheSceneAndSaysSo) {
   rig.labels_of(patterns::landscape({640, 480}));
   device().limit_memory(device().bytes_held() + (2U << 20));
   EXPECT_GT(brightness(rig.scene(kView)), 200 * static_cast<long>(kView.area()));
-  EXPECT_GT(rig.pipeline.scene().reduction, 1);
-  EXPECT_EQ(rig.pipeline.scene().frame.size.x, 640 / rig.pipeline.scene().reduction);
+  EXPECT_GT(rig.report.reduction, 1);
+  EXPECT_EQ(rig.report.frame.size.x, 640 / rig.report.reduction);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <cstdlib>
 
 #include "app/window/engine_inspector.hpp"
+#include "gpu/scenes/scenes.hpp"
+#include "gpu/segment/modes.hpp"
 #include "tests/window/desktop.hpp"
 #include "ui/interface.hpp"
 
@@ -29,7 +31,8 @@ TEST_F(CameraPanel, ChoosesASizeAndLocksTheWhiteBalance) {
   setenv("DISPLAY", display_.c_str(), 1);
   Settings settings{.backend = BackendChoice::Cpu};
   Engine engine(settings);
-  ui::Model model{.capture = webcam(), .problems = &engine.problems()};
+  ui::Model model{
+      .capture = webcam(), .scenes = all_scenes(), .modes = all_modes(), .problems = &engine.problems()};
   EngineInspector inspector(engine, model);
   ui::Window window(kWindow);
   ui::Interface interface(window);

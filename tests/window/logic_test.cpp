@@ -3,6 +3,8 @@
 #include "app/window/frame_meter.hpp"
 #include "app/window/recent_sources.hpp"
 #include "app/window/render_scale.hpp"
+#include "gpu/scenes/scenes.hpp"
+#include "gpu/segment/modes.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
 #include "ui/logic/empty_view.hpp"
@@ -69,7 +71,11 @@ TEST(EmptyView, SaysWhy) {
   EXPECT_EQ(why_empty(model, settings, View::Relief)->remedy, "the camera is busy");
 
   const Analysis nothing;
-  model = {.has_input = true, .analysis = &nothing, .scene_size = kView};
+  model = {.has_input = true,
+           .scenes = all_scenes(),
+           .modes = all_modes(),
+           .analysis = &nothing,
+           .scene_size = kView};
   settings.segments.mode = SegmentMode::Classes;
   EXPECT_EQ(cause(View::Frame), "");
   EXPECT_THAT(cause(View::Segments), HasSubstr("No colour is selected"));

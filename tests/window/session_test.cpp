@@ -4,12 +4,13 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <opencv2/imgcodecs.hpp>
 
 #include "app/formats/curve.hpp"
-#include "tests/support/backends.hpp"
+#include "tests/support/faults.hpp"
 #include "tests/window/desktop.hpp"
 
-// The window inside the test's own process, where its model can be seen and a fault provoked.
+// The window inside the test's own process, where its model can be seen and a fault injected.
 
 namespace voxscope::test {
 namespace {
@@ -24,7 +25,8 @@ class OpenSession : public DesktopTest {
     setenv("XDG_STATE_HOME", folder_.path().c_str(), 1);
     options_ = {{.source = source, .settings = settings}, {}, kWindow};
     engine_.emplace(settings, EngineOptions{.timing_interval = std::chrono::milliseconds(0),
-                                            .tuning_file = folder_ / "voxscope/tuning.json"});
+                                            .tuning_file = folder_ / "voxscope/tuning.json",
+                                            .open_gpu = open_gpu_});
     feed_ = std::make_unique<Feed>(options_, engine_->device().is_cuda(), ui::Window::wake);
     session_.emplace(options_, *engine_, feed_);
     session_->act({Kind::SetOutputFolder, folder_.path()});
@@ -49,6 +51,7 @@ class OpenSession : public DesktopTest {
   std::string log() const { return model().problems->report(model().device); }
   static std::string clipboard() { return glfwGetClipboardString(nullptr); }
 
+  Backends::OpenGpu open_gpu_ = make_cuda_device;
   WindowOptions options_;
   std::optional<Engine> engine_;
   std::unique_ptr<Feed> feed_;
@@ -147,6 +150,74 @@ TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
   ASSERT_TRUE(turn_until([&] { return model().tuning && !model().is_tuning; }));
   EXPECT_TRUE(std::filesystem::exists(folder_ / "voxscope/tuning.json"));
   EXPECT_EQ(model().problems->status().value_or(Severity::Note), Severity::Note) << log();
+}
+
+TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
+  open_gpu_ = gpu_or_stand_in;
+  start("demo:160x90", {.segments = {.open = 1}});
+  session_->act({Kind::RecordView});
+  play(5);
+  const StickyFault fault;
+  play(30);
+  EXPECT_EQ(model().device.name, "CPU");
+  EXPECT_THAT(log(), AllOf(HasSubstr("carrying on with the CPU backend"), Not(HasSubstr("GL_"))));
+  EXPECT_EQ(session_->settings().segments.open, 1);
+  EXPECT_TRUE(model().recording && model().failure.empty() && model().scene.in_sight);
+  session_->act({Kind::Quit});
+  EXPECT_EQ(session_->run(), 0);
+  EXPECT_GT(open_source(outputs(".mp4").at(0))->count_frames(), 6);
+}
+
+/// Twenty frames of a square that moves right, joined in frame 5 by one above it: as files, and as pages.
+void write_slices(const ScratchFolder& folder) {
+  std::filesystem::create_directory(folder / "slices");
+  std::vector<cv::Mat> pages;
+  for (int index = 0; index < 20; ++index) {
+    cv::Mat& page = pages.emplace_back(cv::Mat::zeros(48, 64, CV_8U));
+    page(cv::Rect(2 * index, 30, 8, 8)) = 200;
+    if (index >= 5) page(cv::Rect(50, 4, 6, 6)) = 200;
+    cv::imwrite(folder / "slices" / (std::to_string(index) + ".png"), page);
+  }
+  cv::imwrite(folder / "pages.tif", pages);
+}
+
+TEST_F(OpenSession, AStepBackKeepsTheTrailAndTheTrackNumbers) {
+  write_slices(folder_);
+  start(folder_ / "slices",
+        {.view = View::Trails, .loop = false, .segments = {.mode = SegmentMode::Threshold}});
+  ASSERT_TRUE(turn_until([&] { return model().capture.state == CaptureState::Ended; }));
+  const u32 leaves = model().scene.leaves;
+  session_->act({Kind::Step, {}, -1});
+  ASSERT_TRUE(turn_until([&] { return model().capture.position == 18; }));
+  EXPECT_THAT(model().tracks->numbers, ::testing::ElementsAre(2, 1));
+  EXPECT_GT(model().scene.leaves, leaves * 3 / 4);
+  session_->act({Kind::Step, {}, 1});
+  ASSERT_TRUE(turn_until([&] { return model().capture.position == 19; }));
+  EXPECT_EQ(model().scene.leaves, leaves);
+}
+
+TEST_F(OpenSession, TheVolumeViewShowsEverySliceHoweverFarTheFileHadPlayed) {
+  write_slices(folder_);
+  start(folder_ / "pages.tif");
+  for (const char* source : {"pages.tif", "slices"}) {
+    session_->act({Kind::Open, folder_ / source});
+    ASSERT_TRUE(turn_until([&] { return model().capture.position >= 3; }));
+    session_->settings().view = View::Volume;
+    ASSERT_TRUE(
+        turn_until([&] { return model().capture.state == CaptureState::Ended && model().scene.volume; }));
+    EXPECT_EQ(model().scene.frame.size, (Size3{64, 48, 20})) << source;
+    session_->settings().view = View::Relief;
+    EXPECT_TRUE(turn_until([&] { return model().analysis != nullptr && !model().scene.volume; }));
+  }
+}
+
+TEST_F(OpenSession, WhatSuitedOneInputDoesNotReachTheNext) {
+  start("demo:oct", {.oct = {.enabled = true, .window = OctWindow::Gauss},
+                     .segments = {.roi = {300, 200, 9, 9}, .min_area = 2},
+                     .volume = {.threshold = 90.0F, .clip = {{{0, 0.1F}, {0, 1}, {0, 1}}}}});
+  session_->act({Kind::Open, "demo:64x36"});
+  EXPECT_EQ(session_->settings(), (Settings{.segments = {.min_area = 2}}));
+  EXPECT_TRUE(turn_until([&] { return model().analysis != nullptr && !model().analysis->segments.empty(); }));
 }
 
 }  // namespace

@@ -13,26 +13,24 @@ Emptiness why_no_input(const CaptureStatus& capture) {
   }
 }
 
-Emptiness why_no_segments(const SegmentSettings& segments) {
-  if (segments.mode == SegmentMode::Classes && segments.classes.empty()) {
+std::optional<Emptiness> own_reason(const Descriptor& descriptor) {
+  if (descriptor.empty_cause.empty()) return std::nullopt;
+  return Emptiness{std::string(descriptor.empty_cause), std::string(descriptor.empty_remedy)};
+}
+
+Emptiness why_no_segments(const Model& model, const SegmentSettings& segments) {
+  const ModeInfo& mode = model.info_of(segments.mode);
+  if (mode.reads("class") && segments.classes.empty())
     return {"No colour is selected", "Press C, then click a colour in the picture."};
-  }
-  if (segments.mode == SegmentMode::Motion)
-    return {"Nothing is moving", "Moving things show once they differ from the background."};
+  if (const std::optional<Emptiness> reason = own_reason(mode)) return *reason;
   const bool filtered = segments.min_area > 0 || segments.max_area > 0 || segments.open > 0 ||
                         segments.drop_border || !segments.roi.empty();
   return {"Nothing is selected", filtered ? "Widen the range, or relax the clean-up, in the Segments panel."
                                           : "Widen the range in the Segments panel."};
 }
 
-Emptiness why_no_voxels(const Settings& settings, View view) {
-  switch (view) {
-    case View::Trails: return why_no_segments(settings.segments);
-    case View::Colours: return {"No colour has enough pixels", "Lower the minimum count in the Scene panel."};
-    case View::Volume:
-      return {"No voxel is solid", "Lower the threshold, or open the clip planes, in the Scene panel."};
-    default: return {"The relief has no height", "Choose another source of height in the Scene panel."};
-  }
+Emptiness why_no_voxels(const Model& model, const Settings& settings, View view) {
+  return own_reason(model.info_of(view)).value_or(why_no_segments(model, settings.segments));
 }
 
 }  // namespace
@@ -41,12 +39,12 @@ std::optional<Emptiness> why_empty(const Model& model, const Settings& settings,
   if (!model.has_input) return why_no_input(model.capture);
   if (!model.failure.empty()) return Emptiness{"This input cannot be shown", model.failure};
   if (view == View::Segments && model.analysis != nullptr && model.analysis->segments.empty()) {
-    return why_no_segments(settings.segments);
+    return why_no_segments(model, settings.segments);
   }
   if (!is_3d(view) || model.scene_size.empty()) return std::nullopt;
-  if (model.scene.leaves == 0) return why_no_voxels(settings, view);
+  if (model.scene.leaves == 0) return why_no_voxels(model, settings, view);
   if (model.scene.in_sight) return std::nullopt;
-  if (settings.orbit == Orbit{}) return why_no_voxels(settings, view);
+  if (settings.orbit == Orbit{}) return why_no_voxels(model, settings, view);
   return Emptiness{"The camera faces away from the scene", "Press R to reset the view."};
 }
 

@@ -4,34 +4,18 @@
 #include "ui/widgets/setting_rows.hpp"
 
 namespace voxscope::ui {
-namespace {
-
-void introduce(std::string_view words) {
-  note(words);
-  ImGui::Dummy({});
-}
-
-}  // namespace
 
 void scene_panel(Context& context) {
   const View view = context.view();
-  if (!is_3d(view)) return note("Choose Relief, Colours, Trails or Volume in the top bar to see a scene.");
+  if (!is_3d(view)) return note("Choose a scene in the top bar to see its settings.");
   heading(choice_labels("view").at(static_cast<std::size_t>(view)));
-  if (view == View::Relief) {
-    introduce("Every pixel of the frame as a column of voxels.");
-    setting_rows(context, {"height", "relief-colour", "relief-depth", "soften"});
-  } else if (view == View::Colours) {
-    introduce(
-        "The frame's colours as a 3D histogram, with the selected ones lit. Point at a voxel to see its "
-        "pixels, or at a pixel to see its voxel.");
-    setting_rows(context, {"space", "bins", "min-count", "persistence"});
-  } else if (view == View::Trails) {
-    introduce(
-        "The latest frames stacked in time, so that each object draws a tube. Choose what counts as an "
-        "object in the Segments panel.");
-    setting_rows(context, {"trail-length", "trail-colour"});
-  } else {
+  if (view == View::Volume) {
     volume_section(context);
+  } else {
+    const SceneInfo& info = context.model.info_of(view);
+    note(info.introduction);
+    ImGui::Dummy({});
+    for (const std::string_view name : info.settings) setting_row(context, name);
   }
 
   heading("Light");

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numbers>
 
+#include "core/columns.hpp"
 #include "ui/logic/empty_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/table.hpp"
@@ -10,39 +10,40 @@
 namespace voxscope::ui {
 namespace {
 
-enum Field { kTrack, kId, kClass, kArea, kX, kY, kWidth, kHeight, kMajor, kMinor, kAngle, kFields };
+/// These come first, and are drawn in their own ways. The measurements follow.
+enum Field { kTrack, kId, kClass, kFirstMeasurement };
 
-constexpr std::array<Column, kFields> kColumns{{
-    {"Track", 1.1F, false, "A number that stays with the object from frame to frame."},
-    {"Id", 0.7F, true, "The segment's label in this frame."},
-    {"Colour", 1.9F, false, "Its class, or else its mean grey, or red, green and blue."},
-    {"Area", 1, true, "In pixels."},
-    {"x", 0.9F, true, "The centroid."},
-    {"y", 0.9F, true, "The centroid."},
-    {"Width", 0.9F, true, "Of the bounding box."},
-    {"Height", 0.9F, true, "Of the bounding box."},
-    {"Major", 0.9F, true, "The long axis of the ellipse with the same second moments."},
-    {"Minor", 0.9F, true, "Its short axis."},
-    {"Angle", 0.9F, true, "Of the long axis, in degrees from the vertical. CSV files give radians."},
-}};
+const std::vector<const SegmentColumn*>& measurements() {
+  static const std::vector<const SegmentColumn*> kShown = [] {
+    std::vector<const SegmentColumn*> shown;
+    for (const SegmentColumn& column : segment_columns())
+      if (column.title != nullptr) shown.push_back(&column);
+    return shown;
+  }();
+  return kShown;
+}
+
+std::vector<Column> headings() {
+  std::vector<Column> columns{
+      {"Track", 1.1F, false, "A number that stays with the object from frame to frame."},
+      {"Id", 0.7F, true, "The segment's label in this frame."},
+      {"Colour", 1.9F, false, "Its class, or else its mean grey, or red, green and blue."}};
+  for (const SegmentColumn* column : measurements())
+    columns.push_back({column->title, 0.95F, true, column->help});
+  return columns;
+}
 
 double value_of(const Model& model, std::size_t index, int field) {
   const Segment& segment = model.analysis->segments[index];
-  switch (field) {
-    case kTrack: return model.tracks->numbers[index];
-    case kId: return static_cast<double>(index + 1);
-    case kClass:
-      return segment.class_index >= 0 ? segment.class_index
-                                      : voxscope::dot(segment.mean_colour(), {1.0, 1.0, 1.0});
-    case kArea: return segment.area;
-    case kX: return segment.centroid().x;
-    case kY: return segment.centroid().y;
-    case kWidth: return segment.box.width;
-    case kHeight: return segment.box.height;
-    case kMajor: return ellipse_of(segment).major;
-    case kMinor: return ellipse_of(segment).minor;
-    default: return ellipse_of(segment).angle * 180 / std::numbers::pi;
-  }
+  const SegmentRow row(model.capture.position, model.time_s, index + 1, model.tracks->numbers[index],
+                       segment);
+  if (field == kTrack) return row.track;
+  if (field == kId) return row.id;
+  if (field == kClass)
+    return segment.class_index >= 0 ? segment.class_index
+                                    : voxscope::dot(segment.mean_colour(), {1.0, 1.0, 1.0});
+  const SegmentColumn& column = *measurements().at(field - kFirstMeasurement);
+  return column.value(row) * column.shown_scale;
 }
 
 void dotted_cell(ImU32 colour, std::string_view words) {
@@ -72,11 +73,11 @@ void segment_row(Context& context, std::size_t index) {
   const std::string colour =
       grey ? fmt::format("{:.0f}", mean.x) : fmt::format("{:.0f}, {:.0f}, {:.0f}", mean.x, mean.y, mean.z);
   dotted_cell(ink(segment.colour), named ? classes[segment.class_index].name : colour);
-  for (int field = kArea; field < kFields; ++field) {
-    const bool whole_number = field == kArea || field == kWidth || field == kHeight;
+  int field = kFirstMeasurement;
+  for (const SegmentColumn* column : measurements()) {
     // Adding 0 takes the sign off an angle that rounds to -0.
-    const double tenths = std::round(10 * value_of(context.model, index, field)) + 0.0;
-    number_cell(fmt::format("{:.{}f}", tenths / 10, whole_number ? 0 : 1));
+    const double tenths = std::round(10 * value_of(context.model, index, field++)) + 0.0;
+    number_cell(fmt::format("{:.{}f}", tenths / 10, column->decimals == 0 ? 0 : 1));
   }
 }
 
@@ -139,7 +140,7 @@ void segment_table(Context& context) {
     return note(empty->cause + ". " + empty->remedy);
   if (model.analysis == nullptr) return;
   if (context.settings.segments.mode == SegmentMode::Classes) class_counts(context);
-  if (!begin_table("segments", kColumns, true)) return;
+  if (!begin_table("segments", headings(), true)) return;
   segment_rows(context);
   ImGui::EndTable();
 }

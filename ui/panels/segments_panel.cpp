@@ -1,3 +1,4 @@
+#include "core/setting_table.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"
 #include "ui/widgets/setting_rows.hpp"
@@ -33,6 +34,23 @@ void copy_as_opencv(Context& context) {
   if (button("C++", "Copy C++ that selects the same pixels.", width)) context.emit(Action::Kind::CopyCpp);
 }
 
+void mode_section(Context& context, const ModeInfo& mode) {
+  for (const std::string_view name : mode.settings) {
+    if (name == "range") {
+      threshold_section(context);
+      copy_as_opencv(context);
+    } else if (name == "class") {
+      classes_section(context);
+      if (!context.settings.segments.classes.empty()) copy_as_opencv(context);
+    } else if (setting_named(name).group == "Segments") {
+      setting_row(context, name);
+    }
+  }
+  if (mode.has_background &&
+      button("Reset the background", "Take the present frame as the background (B).", room()))
+    context.emit(Action::Kind::ResetBackground);
+}
+
 void region_row(Context& context) {
   setting_label(context, "roi");
   ImGui::SetNextItemWidth(room() - px(34));
@@ -60,28 +78,14 @@ void segments_panel(Context& context) {
   ImGui::SetNextItemWidth(room());
   setting_control(context, "segment");
   ImGui::Dummy(px(0, 2));
-  switch (context.settings.segments.mode) {
-    case SegmentMode::Regions: setting_rows(context, {"tolerance", "smooth", "steady", "merge"}); break;
-    case SegmentMode::Threshold:
-      threshold_section(context);
-      copy_as_opencv(context);
-      break;
-    case SegmentMode::Classes:
-      classes_section(context);
-      if (!context.settings.segments.classes.empty()) copy_as_opencv(context);
-      break;
-    case SegmentMode::Motion:
-      setting_rows(context, {"motion-threshold", "learning-rate"});
-      if (button("Reset the background", "Take the present frame as the background (B).", room()))
-        context.emit(Action::Kind::ResetBackground);
-      break;
-  }
+  const ModeInfo& mode = context.model.info_of(context.settings.segments.mode);
+  mode_section(context, mode);
 
   heading("Clean-up");
   region_row(context);
   setting_rows(context, {"min-area", "max-area"});
-  // Regions cover the whole frame, so there is no mask to open or close.
-  if (context.settings.segments.mode != SegmentMode::Regions) setting_rows(context, {"open", "close"});
+  for (const std::string_view name : mode.settings)
+    if (setting_named(name).group == "Clean-up") setting_row(context, name);
   setting_rows(context, {"drop-border", "connectivity"});
   heading("Tracks");
   setting_rows(context, {"track-gate", "track-gap"});

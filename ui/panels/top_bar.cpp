@@ -81,10 +81,10 @@ void view_chooser(Context& context) {
   labels.resize(kFlat);
   labels.emplace_back("2D only");
   int index = std::min(static_cast<int>(context.view()), kFlat);
-  const EnabledIf enabled(context.model.volume.empty());
+  const EnabledIf enabled(!context.model.is_volume_only);
   if (chooser(labels, index)) context.show(index == kFlat ? context.flat_view() : static_cast<View>(index));
-  tooltip(context.model.volume.empty() ? "The scene to show (keys 1 to 5)."
-                                       : "A volume file always shows as a volume.");
+  tooltip(!context.model.is_volume_only ? "The scene to show (keys 1 to 5)."
+                                        : "A volume file always shows as a volume.");
 }
 
 void output_buttons(Context& context, bool labelled) {

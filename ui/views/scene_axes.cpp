@@ -94,7 +94,7 @@ void draw_colour_axes(const Context& context, const Projector& project) {
 }
 
 void draw_time_axis(const Context& context, const Projector& project) {
-  const int frames = context.settings.trails.length;
+  const int frames = context.model.scene.frames_along_z;
   const double rate = context.model.capture.info.fps;
   const std::string oldest =
       rate > 0 ? fmt::format("{:.1f} s ago", frames / rate) : fmt::format("{} frames ago", frames);
@@ -106,7 +106,7 @@ void draw_time_axis(const Context& context, const Projector& project) {
 void draw_scene_axes(const Context& context, Box area) {
   const Projector project{context.model, area};
   if (context.view() == View::Colours) draw_colour_axes(context, project);
-  if (context.view() == View::Trails) draw_time_axis(context, project);
+  if (context.model.scene.frames_along_z > 0) draw_time_axis(context, project);
 }
 
 }  // namespace voxscope::ui

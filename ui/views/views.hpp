@@ -11,7 +11,7 @@ namespace voxscope::ui {
 void scene_view(Context& context, Box area);
 void picture_view(Context& context, Box area);
 
-/// Labels the axes of the colours and trails scenes, and rings the colour that is pointed at.
+/// Labels the axes of colour and of time, and rings the colour that is pointed at.
 void draw_scene_axes(const Context& context, Box area);
 /// Track numbers and recent paths.
 void draw_segment_marks(const Context& context, Box area);

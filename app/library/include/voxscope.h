@@ -95,7 +95,7 @@ voxscope_status voxscope_push_frame(voxscope_engine* engine, const void* pixels,
  * or NULL for cubes. */
 voxscope_status voxscope_push_volume(voxscope_engine* engine, const void* voxels, int32_t x, int32_t y,
                                      int32_t z, int32_t type, const float* spacing);
-/* Makes the next frame the first of a new sequence: tracks, motion background and trails start again. */
+/* Makes the next frame the first of a new sequence: tracks, backgrounds and scenes start again. */
 voxscope_status voxscope_restart(voxscope_engine* engine);
 
 /* Sets *count to the latest frame's segments and copies them. With `segments` NULL it only counts. */

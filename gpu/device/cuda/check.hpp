@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
 #include <memory>
 #include <string_view>
 #include <type_traits>
@@ -11,7 +12,12 @@ namespace voxscope {
 /// Clears CUDA's error and throws it as a DeviceError with an explanation and a remedy.
 [[noreturn]] void throw_cuda_error(cudaError_t status, std::string_view call, std::string_view stage);
 
+/// Makes every checked call that succeeds fail with this instead, as after a sticky fault. Recovery is tested
+/// so, because a real fault can stall OpenGL for every program on the GPU.
+inline std::atomic<cudaError_t> injected_fault = cudaSuccess;
+
 inline void check(cudaError_t status, std::string_view call, std::string_view stage = "device") {
+  if (status == cudaSuccess) status = injected_fault.load(std::memory_order_relaxed);
   if (status != cudaSuccess) throw_cuda_error(status, call, stage);
 }
 
@@ -36,7 +42,7 @@ using Stream = CudaOwner<cudaStream_t, cudaStreamDestroy>;
 using Event = CudaOwner<cudaEvent_t, cudaEventDestroy>;
 
 Stream make_stream();
-Event make_event();
+Event make_event(unsigned flags = cudaEventDefault);
 void record(const Event& event, cudaStream_t stream);
 /// Between two events that have both happened.
 float microseconds_between(const Event& start, const Event& end);

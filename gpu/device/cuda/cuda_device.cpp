@@ -62,7 +62,9 @@ std::unique_ptr<Device> make_cuda_device() {
 }
 
 CudaDevice::CudaDevice(const cudaDeviceProp& properties)
-    : Device(info_from(properties)), properties_(properties) {}
+    : Device(info_from(properties)), properties_(properties) {
+  for (Event& fence : fences_) fence = make_event(cudaEventDisableTiming);
+}
 
 cudaFuncAttributes& CudaDevice::attributes_of(const Kernel& kernel, const void* function) {
   if (const auto known = attributes_.find(function); known != attributes_.end()) return known->second;
@@ -123,6 +125,17 @@ void CudaDevice::synchronise() {
   report_times();
 }
 
+u64 CudaDevice::place_fence() {
+  record(fences_.at(++latest_fence_ % fences_.size()), stream());
+  return latest_fence_;
+}
+
+void CudaDevice::wait_for(u64 fence) {
+  // Times can be read only once every timed kernel has ended.
+  if (!timed_.empty()) return synchronise();
+  check(cudaEventSynchronize(fences_.at(fence % fences_.size()).get()), "cudaEventSynchronize");
+}
+
 void CudaDevice::report_times() {
   const std::vector<Launch> timed = std::exchange(timed_, {});
   for (std::size_t i = 0; i < timed.size(); ++i) {
@@ -157,6 +170,13 @@ void CudaDevice::set_rows(void* to, std::size_t pitch, std::size_t row_bytes, st
   check(rows == 1 ? cudaMemsetAsync(to, value, row_bytes, stream())
                   : cudaMemset2DAsync(to, pitch, value, row_bytes, rows, stream()),
         "cudaMemsetAsync", "memory");
+}
+
+std::size_t CudaDevice::free_memory() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo", "memory");
+  return free;
 }
 
 void* CudaDevice::take_memory(std::size_t bytes, Residence residence) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "core/timeline.hpp"
 #include "gpu/device/cuda/graph_cache.hpp"
 #include "gpu/device/device.hpp"
 
@@ -32,6 +34,8 @@ class CudaDevice final : public Device {
   void drain() noexcept;
 
   void synchronise() override;
+  u64 place_fence() override;
+  void wait_for(u64 fence) override;
   void transfer(const Transfer& rows) override;
   void transfer_ahead(const Transfer& rows) override;
   void await_transfer() override;
@@ -43,6 +47,7 @@ class CudaDevice final : public Device {
     Event end = make_event();
   };
 
+  std::size_t free_memory() const override;
   void* take_memory(std::size_t bytes, Residence residence) override;
   void return_memory(void* memory, Residence residence) noexcept override;
   cudaFuncAttributes& attributes_of(const Kernel& kernel, const void* function);
@@ -54,6 +59,8 @@ class CudaDevice final : public Device {
   Stream upload_stream_ = make_stream();
   Interval upload_;
   bool upload_untimed_ = false;
+  std::array<Event, kFramesInFlight> fences_;  ///< A ring. One that is used again only makes a wait longer.
+  u64 latest_fence_ = 0;
   std::unordered_map<const void*, cudaFuncAttributes> attributes_;
   std::vector<Launch> queue_;
   GraphCache graphs_;

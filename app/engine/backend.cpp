@@ -1,0 +1,43 @@
+#include "app/engine/backend.hpp"
+
+namespace voxscope {
+
+void Backends::switch_to(bool gpu) {
+  if (active_ && active_->is_gpu == gpu) return;
+  if (gpu && gpu_lost_)
+    throw Error("the GPU has faulted and this process cannot use it again; restart voxscope");
+  if (!idle_) idle_ = std::make_unique<Processor>(gpu ? open_gpu_() : make_cpu_device(), gpu);
+  if (active_) active_->pipeline.release_gl_buffers();
+  std::swap(active_, idle_);
+}
+
+void Backends::choose(BackendChoice choice) {
+  try {
+    switch_to(choice != BackendChoice::Cpu);
+    fallback_reason_.clear();
+  } catch (const Error& error) {
+    if (choice == BackendChoice::Cuda)
+      throw Error(std::string("the CUDA backend cannot be used: ") + error.what());
+    fallback_reason_ = error.what();
+    report_({.severity = Severity::Note,
+             .stage = "backend",
+             .explanation = "using the CPU backend: " + fallback_reason_});
+    switch_to(false);
+  }
+}
+
+void Backends::leave_gpu(const DeviceError& error) {
+  gpu_lost_ = error.kind() == DeviceError::Kind::Fatal;
+  fallback_reason_ = error.what();
+  switch_to(false);
+  drop_idle();
+  report_(error.problem());
+  report_(
+      {.severity = Severity::Warning,
+       .stage = "backend",
+       .explanation = "carrying on with the CPU backend; the settings, the tracks and any recording are kept",
+       .remedy = gpu_lost_ ? "restart voxscope to use the GPU again"
+                           : "free some device memory, then choose the CUDA backend again"});
+}
+
+}  // namespace voxscope

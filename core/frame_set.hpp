@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "core/frame.hpp"
+#include "core/timeline.hpp"
+
+namespace voxscope {
+
+/// A picture and whatever keeps its memory as it is.
+struct Image {
+  FrameView view;
+  std::shared_ptr<const void> owner;
+};
+
+/// The images of one instant.
+struct FrameSet {
+  Image colour;  ///< Or grey, or spectra.
+  FrameId id;
+  double time_s = 0;
+  Image depth;  ///< Distances of the colour image's pixels. Without pixels where the source has none.
+};
+
+/// What decides the place and meaning of a picture's pixels. Frames that differ in it share no history.
+struct FrameLayout {
+  Size2 size;  ///< Of the labeled picture: the frame, or with OCT its depth image.
+  PixelFormat format = PixelFormat::Bgr8;
+  bool mirror = false;
+  bool oct = false;
+  bool operator==(const FrameLayout&) const = default;
+};
+
+constexpr FrameLayout layout_of(const FrameView& frame, bool mirror, bool oct) {
+  return {oct ? Size2{frame.size.height, frame.size.width / 2} : frame.size, frame.format, mirror, oct};
+}
+
+}  // namespace voxscope

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <optional>
+
+#include "core/cached.hpp"
+#include "core/tracks.hpp"
+#include "gpu/frame/input.hpp"
+#include "gpu/frame/uploads.hpp"
+#include "gpu/oct/oct_stage.hpp"
+#include "gpu/segment/segmenter.hpp"
+
+namespace voxscope {
+
+/// The labeled picture: the frame, or with OCT its depth image.
+struct FramePlanes {
+  Channels* channels;
+  DeviceView<const float> floats;  ///< Before it was quantised and mirrored, if it was float.
+  FrameLayout layout;
+};
+
+/// The input, the settings, and what follows from them. Each value is enqueued when it is first asked for,
+/// and again only once it is stale.
+class CurrentFrame {
+ public:
+  explicit CurrentFrame(Device& device) : device_(device) {}
+
+  void configure(const Settings& settings, const OctCurves& curves);
+  /// Starts a new input's upload.
+  void show(const Input& input);
+  void set_tracks(std::shared_ptr<const Tracks> tracks) { tracks_ = std::move(tracks); }
+  void reset_background() { background_ = new_stamp(); }
+  /// While frugal, histories keep nothing for stepping back.
+  void set_frugal(bool frugal);
+  /// Makes every value stale.
+  void invalidate() { stamp_ = new_stamp(); }
+  /// Ends the segment modes' histories, which work that failed may have left half written.
+  void abandon();
+
+  const Settings& settings() const { return settings_; }
+  const Input& input() const { return input_; }
+  Moment moment() const;
+  /// Every value made from the input derives from this.
+  Stamp stamp() const { return stamp_; }
+
+  // These throw an Error if there is no frame.
+  const Stamped<FramePlanes>& planes();
+  /// The frame set's distances, or `planes()` where it has none.
+  const Stamped<FramePlanes>& depth_planes();
+  const Stamped<Segmentation>& segments();
+  /// One number per segment, as far as they have been set.
+  const Stamped<DeviceView<const u32>>& tracks();
+  /// Enqueues a row with the mean of the frame's spectra.
+  DeviceView<const float> mean_spectrum();
+
+  /// For a reader of a later frame's segments: shows this frame to a mode that has a history.
+  void keep_up_segments();
+  /// The segments, if they have been asked for since the last call.
+  std::optional<Stamped<Segmentation>> take_used_segments() { return std::exchange(used_segments_, {}); }
+
+  /// Calls `action` with the frame's samples as spectra.
+  template <class Action>
+  auto with_spectra(const Action& action) const {
+    const DeviceFrame& frame = spectra();
+    if (frame.format == PixelFormat::Grey8) return action(frame.samples<u8>());
+    return frame.format == PixelFormat::Grey16 ? action(frame.samples<u16>())
+                                               : action(frame.samples<float>());
+  }
+
+ private:
+  const DeviceFrame& colour() const;
+  const DeviceFrame& spectra() const;
+
+  Device& device_;
+  Settings settings_;
+  OctCurves curves_;
+  Input input_;
+  DeviceFrameSet uploaded_;
+  std::shared_ptr<const Tracks> tracks_;
+  Stamp stamp_ = new_stamp(), background_ = 0;
+  bool frugal_ = false;
+
+  Uploads uploads_{device_};
+  OctStage oct_{device_};
+  Channels channels_{device_};
+  std::optional<Channels> depth_channels_;
+  Segmenter segmenter_{device_};
+  Buffer<u32> track_numbers_{device_};
+
+  Cached<FramePlanes, Stamp, InputSettings, OctSettings, OctCurves> planes_;
+  Cached<FramePlanes, Stamp, InputSettings> depth_planes_;
+  Cached<Segmentation, Stamp, SegmentSettings, Stamp> segments_;
+  Cached<DeviceView<const u32>, std::shared_ptr<const Tracks>> device_tracks_;
+  std::optional<Stamped<Segmentation>> used_segments_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/tracks.hpp"
+#include "gpu/device/device.hpp"
+#include "gpu/frame/input.hpp"
+#include "gpu/pipeline/work.hpp"
+
+namespace voxscope {
+
+/// One backend's stages. Any call may throw DeviceError; after a fatal one, only destruction is safe.
+class Pipeline {
+ public:
+  /// Work under way, with its own fence and results. It must not outlive the device.
+  struct Pending;
+
+  explicit Pipeline(Device& device);
+  ~Pipeline();
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  void configure(const Settings& settings, const OctCurves& curves = {});
+  /// Makes this the current input, and starts its upload beside the work under way. A volume shows whatever
+  /// the 3D view.
+  void show(const Input& input);
+  /// The current frame's, for a scene that needs them.
+  void set_tracks(std::shared_ptr<const Tracks> tracks);
+  /// Restarts a segment mode's background from the current frame.
+  void reset_background();
+  /// Makes every stage run again, for timing.
+  void invalidate();
+  /// Call this before a GL buffer given in a DrawTarget is resized or deleted.
+  void release_gl_buffers();
+
+  /// Starts work on the current input.
+  std::shared_ptr<Pending> submit(const Work& work);
+  /// Gives nothing if a table overflowed. It has then grown, and this work and all after it must be
+  /// submitted again.
+  std::optional<Results> wait(const Pending& pending);
+  /// Both, as often as it takes.
+  Results run(const Work& work);
+
+  // Questions about the current input. Each computes what it needs, and waits for its answer.
+  HostImage<u32> labels();
+  PixelProbe probe(Vec2i pixel);
+  /// The displayed colours of the part of `area` that lies in the frame.
+  HostImage<Rgba> colours_in(Rect area);
+  /// A 2D view, pixel for pixel.
+  HostImage<Rgba> full_picture(const PictureRequest& request);
+  std::array<Histogram, 3> channel_histograms(ColourSpace space);
+  /// Of the values that `threshold` tests, from 0 to the white level.
+  Histogram value_histogram();
+  /// What the latest 3D picture shows at a position in it.
+  std::optional<ScenePick> pick(Vec2f position);
+  OctLine oct_line(int line);
+  /// The current frame's mean spectrum, to keep as a background.
+  std::vector<float> oct_mean_spectrum();
+  /// The current frame as a stack keeps it, one slice: float dB after OCT, else grey values or luma.
+  Volume frame_values();
+  /// The scene's solid voxels in their colours.
+  VoxelModel scene_model();
+  /// The scene's values: a volume's or stack's own; elsewhere 0 for empty and 1 to 255 by brightness.
+  Volume scene_values();
+
+ private:
+  struct Stages;
+  const class BuiltScene& finished_scene();
+
+  std::unique_ptr<Stages> stages_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,95 @@
+#include "gpu/pipeline/stages.hpp"
+#include "gpu/render/scene_queries.hpp"
+#include "gpu/scenes/volume/volume_store.hpp"
+
+namespace voxscope {
+
+HostImage<u32> Pipeline::labels() {
+  run({.segments = true, .keep_up = false});
+  return download_image(stages_->device, stages_->frame.segments().map.labels);
+}
+
+PixelProbe Pipeline::probe(Vec2i pixel) {
+  run({.segments = true, .keep_up = false});
+  const Channels& channels = *stages_->frame.planes().channels;
+  if (!whole(channels.size()).contains(pixel.x, pixel.y)) return {};
+  const Rect area{pixel.x, pixel.y, 1, 1};
+  const auto read = [&](auto view) { return download(stages_->device, view.crop(area)).front(); };
+  const Vec3i value = channels.with_stored([&](auto planes) {
+    return Vec3i{read(planes.channel[0]), read(planes.channel[1]), read(planes.channel[2])};
+  });
+  return {value, colours_in(area).pixels.front(), read(stages_->frame.segments().map.labels)};
+}
+
+HostImage<Rgba> Pipeline::colours_in(Rect area) {
+  const Planes<const u8> planes = stages_->frame.planes().channels->shown();
+  area = intersection(area, whole(planes.size()));
+  if (area.empty()) return {};
+  const auto read = [&](int channel) {
+    return download(stages_->device, planes.channel[channel].crop(area));
+  };
+  const std::array<std::vector<u8>, 3> values{read(0), read(1), read(2)};
+  HostImage<Rgba> image(area.size());
+  for (std::size_t i = 0; i < image.pixels.size(); ++i)
+    image.pixels[i] = {values[0][i], values[1][i], values[2][i], 255};
+  return image;
+}
+
+HostImage<Rgba> Pipeline::full_picture(const PictureRequest& request) {
+  run({.segments = shows_segments(request), .keep_up = false});
+  CurrentFrame& frame = stages_->frame;
+  return *stages_->full_view.draw(frame, request, {frame.planes().layout.size}).pixels;
+}
+
+std::array<Histogram, 3> Pipeline::channel_histograms(ColourSpace space) {
+  return stages_->frame.planes().channels->histograms(space);
+}
+
+Histogram Pipeline::value_histogram() { return stages_->frame.planes().channels->value_histogram(); }
+
+OctLine Pipeline::oct_line(int line) {
+  Device& device = stages_->device;
+  const FramePlanes& depth = stages_->frame.planes();
+  if (!depth.layout.oct) return {};
+  const Size2 size = depth.layout.size;
+  line = clamped(line, 0, size.width - 1);
+  if (depth.layout.mirror) line = size.width - 1 - line;
+  return {stages_->frame.with_spectra([&](auto spectra) {
+            const auto samples = download(device, spectra.crop({0, line, spectra.extent.x, 1}));
+            return std::vector<float>(samples.begin(), samples.end());
+          }),
+          download(device, depth.floats.crop({line, 0, 1, size.height}))};
+}
+
+std::vector<float> Pipeline::oct_mean_spectrum() {
+  return download(stages_->device, stages_->frame.mean_spectrum());
+}
+
+Volume Pipeline::frame_values() {
+  VolumeStore slice(stages_->device);
+  slice.stack(stages_->frame.planes(), 1);
+  return slice.to_host();
+}
+
+const BuiltScene& Pipeline::finished_scene() {
+  run({.scene = true, .highlight = stages_->highlight});
+  Scene* const scene = stages_->scene();
+  if (scene == nullptr) throw Error("a 2D view has no scene");
+  return scene->build(stages_->scene_input());
+}
+
+std::optional<ScenePick> Pipeline::pick(Vec2f position) {
+  const std::optional<RayCamera>& camera = stages_->scene_view.camera();
+  if (!camera || stages_->scene() == nullptr) return std::nullopt;
+  return pick_in(stages_->device, finished_scene(), *camera, position, stages_->picked);
+}
+
+VoxelModel Pipeline::scene_model() { return model_of(stages_->device, finished_scene()); }
+
+Volume Pipeline::scene_values() {
+  if (const std::shared_ptr<const Volume>& volume = stages_->frame.input().volume) return *volume;
+  std::optional<Volume> own = finished_scene().values();
+  return own ? *std::move(own) : brightness_of(scene_model());
+}
+
+}  // namespace voxscope

@@ -1,0 +1,84 @@
+#include "gpu/pipeline/stages.hpp"
+
+#include "gpu/scenes/scenes.hpp"
+
+namespace voxscope {
+
+constexpr int kCoarsestReduction = 16;
+
+Scene* Pipeline::Stages::scene() {
+  const View view = frame.input().volume ? View::Volume : frame.settings().view;
+  if (is_3d(view)) return &scenes.use(view, [&] { return kind_of(view).make(device); });
+  scenes.use_none();
+  return nullptr;
+}
+
+Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
+  const Settings& settings = frame.settings();
+  const bool has_frame = !frame.input().volume;
+  const bool draws_scene = !work.scene_target.size.empty();
+  Pending pending;
+  Results& results = pending.results;
+  frame.take_used_segments();
+  if (has_frame && (work.segments || work.tracks)) frame.segments();
+
+  if (Scene* const shown = scene(); shown == nullptr) {
+    if (work.keep_up && shows_segments({.view = settings.view, .outlines = settings.outlines}))
+      frame.keep_up_segments();
+  } else if (work.keep_up || work.scene || draws_scene) {
+    highlight = work.highlight;
+    shown->keep_up(scene_input());
+    if (work.scene || draws_scene) {
+      const BuiltScene& built = shown->build(scene_input());
+      pending.scene_demands = built.demands;
+      results.scene = built.report;
+      if (draws_scene)
+        results.scene_picture =
+            scene_view.draw(built, settings, highlight, work.scene_target, work.refine, results.scene);
+    }
+  }
+  results.scene.reduction = scene_input().reduction;
+
+  if (has_frame && !work.picture_target.size.empty())
+    results.picture = flat_view.draw(frame, work.picture, work.picture_target);
+  pending.segments = frame.take_used_segments();
+  pending.fence = device.place_fence();
+  return pending;
+}
+
+Stamp Pipeline::Stages::subject() {
+  const Settings& settings = frame.settings();
+  const auto frames_held = info_of(settings.view).frames_held;
+  return subjects.of(frame.input().frames.colour.view.size, frame.input().volume.get(), settings.view,
+                     frames_held != nullptr ? frames_held(settings) : 0);
+}
+
+void Pipeline::Stages::end_shortage_if_over() {
+  // A margin, since other programs' memory comes and goes.
+  if (!shortage ||
+      (shortage->subject == subject() && device.memory_within_reach() / 9 <= shortage->memory / 8))
+    return;
+  shortage.reset();
+  frame.set_frugal(false);
+}
+
+void Pipeline::Stages::within_memory(const std::function<void()>& work) {
+  while (true) {
+    try {
+      return work();
+    } catch (const DeviceError& error) {
+      scenes.clear();
+      const int reduction = scene_input().reduction;
+      if (error.kind() != DeviceError::Kind::OutOfMemory || reduction == kCoarsestReduction) {
+        shortage.reset();
+        frame.abandon();
+        throw;
+      }
+      shortage = {frame.moment().reach > 0 ? reduction : 2 * reduction, device.memory_within_reach(),
+                  subject()};
+      frame.set_frugal(true);
+    }
+  }
+}
+
+}  // namespace voxscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "gpu/pipeline/pipeline.hpp"
+#include "gpu/render/flat_view.hpp"
+#include "gpu/render/raycaster.hpp"
+#include "gpu/scenes/scene.hpp"
+
+namespace voxscope {
+
+struct Pipeline::Pending {
+  u64 fence = 0;
+  std::optional<Stamped<Segmentation>> segments;
+  std::vector<Demand> scene_demands;
+  Results results;  ///< As far as the host knows them beforehand.
+};
+
+struct Pipeline::Stages {
+  /// How the pipeline makes do while memory is short, and what it was short of.
+  struct Shortage {
+    int reduction = 1;
+    std::size_t memory = 0;
+    Stamp subject = 0;
+  };
+
+  Pending enqueue(const Work& work);
+  /// The scene in view, or null with a 2D view.
+  Scene* scene();
+  SceneInput scene_input() { return {frame, highlight, shortage ? shortage->reduction : 1}; }
+  /// Does `work`, with less history and an ever coarser scene while memory runs out.
+  void within_memory(const std::function<void()>& work);
+  /// Tries the full scene again once there is more memory, or something else to show.
+  void end_shortage_if_over();
+  Stamp subject();
+
+  Device& device;
+  CurrentFrame frame{device};
+  Alternatives<View, Scene> scenes{};
+  Raycaster scene_view{device};
+  FlatView flat_view{device}, full_view{device};
+  Buffer<FirstHit> picked{device};
+  Highlight highlight{};  ///< Of the latest scene.
+  Cached<std::shared_ptr<const Analysis>, Stamp> analysis{};
+  std::optional<Shortage> shortage{};
+  Version<Size2, const Volume*, View, int> subjects{};
+};
+
+}  // namespace voxscope

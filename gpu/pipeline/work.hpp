@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "core/report.hpp"
+#include "core/requests.hpp"
+#include "gpu/render/drawing.hpp"
+
+namespace voxscope {
+
+/// What a caller needs of the current input. Only that is computed, and whatever is up to date costs nothing.
+struct Work {
+  bool segments = false;  ///< Measure.
+  bool tracks = false;    ///< Measure and track.
+  bool paths = false;     ///< With `tracks`: keep recent paths too.
+  bool scene = false;     ///< Build the 3D view's scene even if it is not drawn.
+  DrawTarget scene_target;
+  Highlight highlight;  ///< In the scene. With `tracks`, its track's segment is marked in both views.
+  DrawTarget picture_target;
+  PictureRequest picture;
+  bool refine = true;   ///< Improve a scene's picture that has not changed.
+  bool keep_up = true;  ///< Take what the settings' view of a later frame needs of this one.
+};
+
+/// What finished work gives. A part that nothing needed is empty.
+struct Results {
+  std::shared_ptr<const Analysis> analysis;
+  SceneReport scene;
+  Drawing scene_picture, picture;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gpu/frame/current_frame.hpp"
+#include "gpu/render/canvas.hpp"
+
+namespace voxscope {
+
+/// Whether a 2D view shows anything of the segments.
+bool shows_segments(const PictureRequest& request);
+
+/// One 2D view.
+class FlatView {
+ public:
+  explicit FlatView(Device& device) : device_(device), canvas_(device) {}
+
+  Drawing draw(CurrentFrame& frame, const PictureRequest& request, const DrawTarget& target);
+  void release_gl_buffer() { canvas_.release_gl_buffer(); }
+
+ private:
+  Device& device_;
+  Canvas canvas_;
+  Version<Stamp, PictureRequest, ColourSpace, int, Size2> picture_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,212 @@
+#pragma once
+
+#include "core/launch_shape.hpp"
+#include "core/settings.hpp"
+#include "core/viewpoint.hpp"
+#include "gpu/image/plane_buffers.hpp"
+#include "gpu/segment/segment_table.hpp"
+#include "gpu/voxels/octree.hpp"
+
+// The relief's images are in the scene's orientation: row 0 is the frame's bottom row. A level is a
+// height from 1 to 65535, or 0 for a hole.
+
+namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kReliefHeights{"relief.heights", "scene", kTile};
+inline const NamedKernel kReliefSoften{"relief.soften", "scene", kTile};
+inline const NamedKernel kReliefColumns{"relief.columns", "scene", kTile};
+}  // namespace kernels
+
+constexpr u32 kTopLevel = 65535;
+
+/// Which pixel of the frame a column stands for.
+struct ColumnPixels {
+  Size2 frame;
+  int step;
+
+  VOXSCOPE_HD Vec2i operator()(int x, int y) const { return {x * step, frame.height - 1 - y * step}; }
+};
+
+/// The voxels from `bottom` up to, but not including, `top`.
+struct alignas(4) Column {
+  u16 bottom, top;
+};
+
+template <class T>
+struct SampleFrame {
+  ColumnPixels pixels;
+  Planes<const T> stored;
+  WhiteLevel white;
+  FrameSampler frame;
+  SegmentMap segments;
+  HeightSource height;
+  ReliefColour colour;
+  DeviceView<u16> levels;
+  DeviceView<Rgba> paint;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const Vec2i at = pixels(x, y);
+    const bool uses_segment = height == HeightSource::Segment || colour == ReliefColour::Segment;
+    const Rgba segment = uses_segment ? segments.colour_of(segments.labels(at.x, at.y)) : Rgba{};
+    paint(x, y) = colour == ReliefColour::Segment ? segment : frame_colour(at);
+
+    if (height == HeightSource::Segment) {
+      levels(x, y) = greater(1U, luma(segment.red, segment.green, segment.blue) * 257);
+      return;
+    }
+    const int channel = static_cast<int>(height) - static_cast<int>(HeightSource::Red);
+    const u32 value =
+        channel >= 0 && channel < 3 ? stored.channel[channel](at.x, at.y) : stored.luma_at(at.x, at.y);
+    const u32 level = sizeof(T) == 1 ? value * 257 : lesser(value * kTopLevel / white.value(), kTopLevel);
+    // A depth camera gives distance, and 0 where it has no reading.
+    const bool is_depth = height == HeightSource::Depth;
+    levels(x, y) = is_depth && value == 0 ? 0 : greater(1U, is_depth ? kTopLevel - level : level);
+  }
+
+  VOXSCOPE_HD Rgba frame_colour(Vec2i at) const {
+#ifdef __CUDA_ARCH__
+    return to_rgba(frame(at.x + 0.5F, at.y + 0.5F));
+#else
+    // The same texels, without emulating a filter that has nothing to blend.
+    return {frame.red.texels(at.x, at.y), frame.green.texels(at.x, at.y), frame.blue.texels(at.x, at.y), 255};
+#endif
+  }
+};
+
+/// One axis of a box blur that keeps holes and ignores them. A thread slides its window over a span.
+struct SoftenLevels {
+  static constexpr int kSpan = 8;
+  DeviceView<const u16> from;
+  DeviceView<u16> to;
+  int radius;
+  bool along_x;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const int first = (along_x ? x : y) * kSpan;
+    const int last = (along_x ? from.extent.x : from.extent.y) - 1;
+    const u16* line = along_x ? from.row(y) : from.data + x;
+    const u32 step = along_x ? 1 : from.pitch / sizeof(u16);
+    const auto level = [&](int along) -> u32 { return line[clamped(along, 0, last) * step]; };
+    u32 sum = 0;
+    u32 count = 0;
+    for (int along = first - radius; along < first + radius; ++along)
+      sum += level(along), count += lesser(level(along), 1U);
+    Pack<u16, kSpan> blurred;
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kSpan; ++i) {
+      const u32 entering = level(first + i + radius);
+      const u32 leaving = level(first + i - radius);
+      sum += entering, count += lesser(entering, 1U);
+      blurred.at[i] = level(first + i) != 0 ? sum / count : 0;
+      sum -= leaving, count -= lesser(leaving, 1U);
+    }
+    if (along_x) return blurred.store(to.row(y) + first);
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kSpan; ++i) {
+      if (first + i <= last) to(x, first + i) = blurred.at[i];
+    }
+  }
+};
+
+/// Makes the columns of one leaf's footprint, their common extent and their mean colour. A column
+/// reaches down to just above its lowest neighbour, which closes the surface with the fewest voxels.
+struct MakeColumns {
+  DeviceView<const u16> levels;
+  DeviceView<const Rgba> paint;
+  u32 top;
+  DeviceView<Column> columns, extents;
+  DeviceView<Rgba> coarse_paint;
+
+  VOXSCOPE_HD void operator()(int leaf_x, int leaf_y) const {
+    const Size2 size = levels.size();
+    // Less one, so that a hole is higher than any neighbour.
+    u16 patch[kLeafSide + 2][kLeafSide + 2];
+    VOXSCOPE_UNROLL
+    for (int j = 0; j < kLeafSide + 2; ++j) {
+      const u16* row = levels.row(clamped(leaf_y * kLeafSide + j - 1, 0, size.height - 1));
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kLeafSide + 2; ++i)
+        patch[j][i] = row[clamped(leaf_x * kLeafSide + i - 1, 0, size.width - 1)] - 1;
+    }
+    const auto height = [this](u32 level_less_one) {
+      return ((level_less_one + 1) * top + kTopLevel / 2) / kTopLevel;
+    };
+
+    Column extent{0xFFFF, 0};
+    Vec3i colour;
+    VOXSCOPE_UNROLL
+    for (int j = 0; j < kLeafSide; ++j) {
+      const int y = leaf_y * kLeafSide + j;
+      Pack<Column, kLeafSide> row{};
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kLeafSide; ++i) {
+        const int x = leaf_x * kLeafSide + i;
+        const Rgba own = paint(lesser(x, size.width - 1), lesser(y, size.height - 1));
+        colour = colour + Vec3i{own.red, own.green, own.blue};
+        if (x >= size.width || y >= size.height || patch[j + 1][i + 1] == 0xFFFF) continue;
+        const u32 summit = height(patch[j + 1][i + 1]);
+        const u32 lowest = height(lesser(lesser(patch[j][i + 1], patch[j + 2][i + 1]),
+                                         lesser(patch[j + 1][i], patch[j + 1][i + 2])));
+        row.at[i] = {static_cast<u16>(lesser(summit, lowest + 1)), static_cast<u16>(summit + 1)};
+        extent = {lesser(extent.bottom, row.at[i].bottom), greater(extent.top, row.at[i].top)};
+      }
+      row.store(columns.row(y) + leaf_x * kLeafSide);
+    }
+    extents(leaf_x, leaf_y) = extent;
+    coarse_paint(leaf_x, leaf_y) = to_rgba(colour.as<float>() * (1.0F / (255 * kLeafSide * kLeafSide)));
+  }
+};
+
+struct ReliefShape {
+  DeviceView<const Column> columns, extents;
+
+  VOXSCOPE_HD static bool overlaps(Column column, int bottom, int height) {
+    return column.bottom < bottom + height && column.top > bottom;
+  }
+
+  VOXSCOPE_HD bool may_fill(Vec3i brick) const {
+    bool any = false;
+    VOXSCOPE_UNROLL
+    for (int j = 0; j < 4; ++j) {
+      const auto row =
+          Pack<Column, 4>::load(extents.row(lesser(brick.y * 4 + j, extents.extent.y - 1)) + brick.x * 4);
+      VOXSCOPE_UNROLL
+      for (const Column extent : row.at) any |= overlaps(extent, brick.z * kBrickSide, kBrickSide);
+    }
+    return any;
+  }
+
+  VOXSCOPE_HD u64 leaf(Vec3i leaf) const {
+    const int bottom = leaf.z * kLeafSide;
+    if (!overlaps(extents(leaf.x, leaf.y), bottom, kLeafSide)) return 0;
+    // Each column's four voxels as a nibble; multiplying spreads a nibble over the four layers.
+    u64 mask = 0;
+    VOXSCOPE_UNROLL
+    for (int j = 0; j < kLeafSide; ++j) {
+      const auto row =
+          Pack<Column, kLeafSide>::load(columns.row(leaf.y * kLeafSide + j) + leaf.x * kLeafSide);
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kLeafSide; ++i) {
+        const u64 layers = (1U << clamped(row.at[i].top - bottom, 0, kLeafSide)) -
+                           (1U << clamped(row.at[i].bottom - bottom, 0, kLeafSide));
+        mask |= (layers * 0x0000200040008001U & 0x0001000100010001U) << (kLeafSide * j + i);
+      }
+    }
+    return mask;
+  }
+};
+
+/// The built relief.
+struct ReliefVoxels {
+  Octree tree;
+  SceneFrame frame;
+  ColumnPixels pixels;
+  Sampler<u16> levels;
+  Sampler<Rgba> paint, coarse_paint;
+  DeviceView<const u32> labels;  ///< Without data unless a segment is marked.
+
+  VOXSCOPE_HD Rgba colour_of(Vec3i voxel) const { return paint.texels(voxel.x, voxel.y); }
+};
+
+}  // namespace voxscope

@@ -1,0 +1,84 @@
+#include "gpu/scenes/volume/volume_store.hpp"
+
+namespace voxscope {
+namespace {
+
+SceneFrame frame_of(Size3 size, Vec3f spacing, bool is_picture_stack) {
+  // Only proportions matter, and units of metres or nanometres would strain the floats.
+  spacing = spacing * (1 / lesser(spacing.x, lesser(spacing.y, spacing.z)));
+  if (is_picture_stack)
+    return {.size = size, .spacing = spacing * Vec3f{1, -1, -1}, .home_yaw = 28, .home_pitch = 20};
+  return {.size = size, .spacing = spacing, .z_up = true, .home_yaw = 35, .home_pitch = 25};
+}
+
+std::vector<std::byte> every_nth(const Volume& volume, int step, Size3 size) {
+  const std::size_t voxel = bytes_per_voxel(volume.type);
+  std::vector<std::byte> kept;
+  kept.reserve(size.count() * voxel);
+  for (std::size_t index = 0; index < size.count(); ++index) {
+    const auto first = volume.data.begin() +
+                       index_in(volume.size, position_in(size, static_cast<int>(index)) * step) * voxel;
+    kept.insert(kept.end(), first, first + voxel);
+  }
+  return kept;
+}
+
+}  // namespace
+
+void VolumeStore::allocate(Size3 size, VoxelType type) {
+  bytes_.resize(Size3{size.x * static_cast<int>(bytes_per_voxel(type)), size.y, size.z});
+  values_ = {bytes_.view(), size, type};
+}
+
+void VolumeStore::load(const Volume& volume, int step) {
+  const Size3 size{divide_up(volume.size.x, step), divide_up(volume.size.y, step),
+                   divide_up(volume.size.z, step)};
+  allocate(size, volume.type);
+  const std::vector<std::byte> reduced = step > 1 ? every_nth(volume, step, size) : std::vector<std::byte>();
+  upload(device_, bytes_, packed(step > 1 ? reduced.data() : volume.data.data(), bytes_.extent()));
+  if (!volume.palette.empty())
+    upload(device_, palette_, packed(volume.palette.data(), {static_cast<int>(volume.palette.size())}));
+  frame_ = frame_of(size, volume.spacing, volume.is_picture_stack);
+}
+
+VoxelType stacked_type(const FramePlanes& frame) {
+  if (frame.floats.data != nullptr) return VoxelType::F32;
+  return is_eight_bit(frame.layout.format) ? VoxelType::U8 : VoxelType::U16;
+}
+
+void VolumeStore::stack(const FramePlanes& frame, int step, SliceRing ring, int missing) {
+  const Size2 size{divide_up(frame.layout.size.width, step), divide_up(frame.layout.size.height, step)};
+  const bool is_float = frame.floats.data != nullptr;
+  allocate({size.width, size.height, ring.capacity}, stacked_type(frame));
+  for (int age = 1; age <= missing; ++age)
+    fill_bytes(device_, bytes_.view().slice(ring.slice_aged(age)), empty_byte(values_.type));
+
+  const DeviceView<std::byte> slice = bytes_.view().slice(ring.newest);
+  const std::size_t bytes = 2 * slice.extent.count();
+  if (is_float) {
+    for_each(device_, kernels::kVolumeSlice, extent_of(size),
+             SliceOfFloats{frame.floats, frame.layout.mirror, step, slice}, bytes);
+  } else {
+    frame.channels->with_stored([&]<class T>(Planes<const T> planes) {
+      for_each(device_, kernels::kVolumeSlice, extent_of(size), SliceOfPlanes<T>{planes, step, slice}, bytes);
+    });
+  }
+  values_.size.z = ring.filled;
+  values_.first_slice = ring.slice_aged(ring.filled - 1);
+  // Frames have no thickness, so a short stack is stretched until it can be seen from the side.
+  const float thickness =
+      clamped(0.6F * static_cast<float>(size.width) / static_cast<float>(ring.filled), 1.0F, 32.0F);
+  frame_ = frame_of(values_.size, {1, 1, thickness}, true);
+}
+
+Volume VolumeStore::to_host() const {
+  Volume volume{.size = values_.size, .type = values_.type, .is_picture_stack = !frame_.z_up};
+  const Size3 extent{bytes_.extent().x, values_.size.y, values_.size.z};
+  volume.data.resize(extent.count());
+  for (int z = 0; z < extent.z; ++z)
+    copy(device_, packed(volume.data.data(), extent).slice(z), bytes_.view().slice(values_.slice_of(z)));
+  device_.synchronise();
+  return volume;
+}
+
+}  // namespace voxscope

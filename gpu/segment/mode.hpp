@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+
+#include "core/descriptors.hpp"
+#include "core/frame_set.hpp"
+#include "gpu/image/channels.hpp"
+#include "gpu/segment/components.hpp"
+#include "gpu/segment/mask_pixels.hpp"
+
+namespace voxscope {
+
+/// What a segment mode is given.
+struct ModeInput {
+  const Channels& channels;
+  const SegmentSettings& settings;
+  FrameLayout layout;
+  Moment moment;
+  Stamp background = 0;  ///< Changes when the user resets the background. 0: never yet.
+
+  /// The part of the frame to label.
+  Rect area() const {
+    return settings.roi.empty() ? whole(channels.size()) : intersection(settings.roi, whole(channels.size()));
+  }
+};
+
+/// What a mode finds, before the filters and the measurements.
+struct Found {
+  Labeling labeling;
+  DeviceView<const u8> class_mask;  ///< Without data unless segments have classes.
+  ThresholdRange threshold;
+};
+
+/// A way to tell which neighbours share a segment.
+class Mode {
+ public:
+  virtual ~Mode() = default;
+  virtual Found find(const ModeInput& input, Components& components) = 0;
+};
+
+/// A mode that selects pixels. Its mask is opened, closed and then labeled.
+class MaskMode : public Mode {
+ public:
+  explicit MaskMode(Device& device) : device_(device) {}
+  Found find(const ModeInput& input, Components& components) override;
+
+ protected:
+  /// Enqueues writing every pixel's key, and fills in whatever else it knows of `found`.
+  virtual void select(const ModeInput& input, DeviceView<u8> mask, Found& found) = 0;
+
+  Device& device_;
+
+ private:
+  void open_or_close(Rect area, int radius, bool close);
+
+  Buffer<u8> mask_{device_};
+  std::array<Buffer<u8>, 2> scratch_{Buffer<u8>(device_), Buffer<u8>(device_)};
+};
+
+/// A mode's declaration. gpu/segment/modes.cpp lists them.
+struct ModeKind {
+  ModeInfo info;
+  std::unique_ptr<Mode> (*make)(Device&);
+};
+
+template <class Kind>
+std::unique_ptr<Mode> make_mode(Device& device) {
+  return std::make_unique<Kind>(device);
+}
+
+const ModeKind& kind_of(SegmentMode mode);
+
+}  // namespace voxscope

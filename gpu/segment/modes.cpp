@@ -1,0 +1,35 @@
+#include "gpu/segment/modes.hpp"
+
+#include <iterator>
+
+#include "gpu/segment/mode.hpp"
+
+namespace voxscope {
+
+// Each is defined in the folder of its name.
+ModeKind regions_mode();
+ModeKind threshold_mode();
+ModeKind classes_mode();
+ModeKind motion_mode();
+
+namespace {
+
+const std::vector<ModeKind>& kinds() {
+  static const std::vector kKinds{regions_mode(), threshold_mode(), classes_mode(), motion_mode()};
+  return kKinds;
+}
+
+}  // namespace
+
+const ModeKind& kind_of(SegmentMode mode) { return kinds().at(static_cast<std::size_t>(mode)); }
+
+std::span<const ModeInfo> all_modes() {
+  static const std::vector<ModeInfo> kInfos = [] {
+    std::vector<ModeInfo> infos;
+    std::ranges::transform(kinds(), std::back_inserter(infos), &ModeKind::info);
+    return infos;
+  }();
+  return kInfos;
+}
+
+}  // namespace voxscope

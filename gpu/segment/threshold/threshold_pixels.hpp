@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/launch_shape.hpp"
+#include "gpu/segment/mask_pixels.hpp"
+
+namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kThreshold{"threshold", "mask", kTile};
+}  // namespace kernels
+
+template <class T>
+struct ThresholdSpan {
+  static constexpr int kSpan = 16;
+  Planes<const T> planes;
+  ThresholdRange threshold;
+  DeviceView<u8> mask;
+
+  VOXSCOPE_HD void operator()(int span, int y) const {
+    const int x = span * kSpan;
+    auto values = Pack<T, kSpan>::load(planes.channel[0].row(y) + x);
+    if (!planes.grey()) {
+      const auto green = Pack<T, kSpan>::load(planes.channel[1].row(y) + x);
+      const auto blue = Pack<T, kSpan>::load(planes.channel[2].row(y) + x);
+      VOXSCOPE_LANES
+      for (int i = 0; i < kSpan; ++i)
+        values.at[i] = static_cast<T>(luma(values.at[i], green.at[i], blue.at[i]));
+    }
+    // In the samples' own type, which lets a CPU compare a whole span at once.
+    const Range<int> range = threshold.value();
+    const int most = static_cast<T>(~0U);
+    const u8 key = range.low <= lesser(range.high, most) && range.high >= 0 ? 1 : 0;
+    const auto low = static_cast<T>(greater(range.low, 0));
+    const auto width = static_cast<T>(lesser(range.high, most) - low);
+    Pack<u8, kSpan> keys;
+    VOXSCOPE_LANES
+    for (int i = 0; i < kSpan; ++i) keys.at[i] = static_cast<T>(values.at[i] - low) <= width ? key : 0;
+    keys.store(mask.row(y) + x);
+  }
+};
+
+}  // namespace voxscope
