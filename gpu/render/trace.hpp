@@ -10,6 +10,10 @@ struct Ray {
   Vec3f origin, direction;
 
   VOXSCOPE_HD Vec3f at(float t) const { return origin + direction * t; }
+  VOXSCOPE_HD bool finite() const {
+    const Vec3f sum = origin + direction;
+    return fabsf(sum.x + sum.y + sum.z) < kFar;
+  }
 };
 
 struct Hit {
@@ -75,8 +79,10 @@ VOXSCOPE_HD Range<float> time_within(const Ray& ray, Size3 size) {
 /// The first voxel that a ray meets from time `from` on.
 ///
 /// Each turn of the one loop looks up the largest empty cell around the ray and crosses it, so no turn
-/// is spent only on going down or up the tree, and a warp's rays stay in step.
+/// is spent only on going down or up the tree, and a warp's rays stay in step. Every turn moves one axis on
+/// and none back, so a finite ray takes at most as many as the scene's three sides have voxels.
 VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0) {
+  if (!ray.finite()) return {};
   AxisWalk x(ray.origin.x, ray.direction.x, tree.size.x);
   AxisWalk y(ray.origin.y, ray.direction.y, tree.size.y);
   AxisWalk z(ray.origin.z, ray.direction.z, tree.size.z);

@@ -2,6 +2,7 @@
 
 #include "gpu/reference/lone_scene.hpp"
 #include "gpu/render/raycaster.hpp"
+#include "gpu/scenes/volume/look.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 
 namespace voxscope::test {
@@ -110,6 +111,31 @@ TEST_P(RaycastTest, AnEmptySceneAndSenselessRaysHitNothing) {
   build({40, 40, 40}, [](Vec3i) { return false; });
   EXPECT_EQ(cast(look_at({90, 80, 70}, {20, 20, 20}, {0, 0, 1}, 40, {16, 16}), {16, 16}).hits, 0);
   EXPECT_EQ(cast_one({1e12F, 5, 5}, {-1, 1e-13F, 0}).hits, 0);
+}
+
+// On the host alone, where a loop that did not end would not take a GPU with it.
+TEST(RayLoops, EndWhateverTheRayAndTheStep) {
+  constexpr Size3 kSize{8, 8, 8};
+  const std::vector<u64> leaves(8, ~u64{0});
+  const Brick brick{.leaves = 0x00330033};
+  const std::vector<std::byte> values(kSize.count(), std::byte{9});
+  VolumeVoxels volume{};
+  volume.tree = {&brick, leaves.data(), kSize, {1, 1, 1}};
+  volume.values = {{values.data(), kSize, 8}, kSize};
+  volume.kept = {{}, kSize.vec()};
+  volume.levels = {0, 10};
+  const auto samples = [&](const Ray& ray, float step) {
+    int count = 0;
+    march(volume, ray, step, 0.5F, [&](float /*part*/, float /*length*/) { return ++count < 1000; });
+    return count;
+  };
+  EXPECT_EQ(samples({{-1, 4, 4}, {1, 0, 0}}, 1), 9);
+  for (const float step : {0.0F, 1e-30F, -1.0F, NAN, INFINITY})
+    EXPECT_LT(samples({{4, 4, 4}, {1, 0, 0}}, step), 100) << step;
+  for (const float wild : {NAN, INFINITY, -INFINITY}) {
+    EXPECT_EQ(samples({{wild, 4, 4}, {1, 1, 1}}, 1), 0) << wild;
+    EXPECT_EQ(samples({{4, 4, 4}, {1, wild, 1}}, 1), 0) << wild;
+  }
 }
 
 TEST(Viewpoint, TheWholeSceneFitsAndProjectionInvertsTheRays) {

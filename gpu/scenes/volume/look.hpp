@@ -51,12 +51,15 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
                        const Take& take) {
   constexpr int kBatch = 8;
   const float end = time_within(ray, volume.tree.size).high;
+  // No ray is longer than the three sides together, and this ends one whose steps are lost in rounding.
+  int batches_left = (volume.tree.size.x + volume.tree.size.y + volume.tree.size.z) / kBatch + 2;
   for (Hit hit = trace(volume.tree, ray); hit.found();) {
     // The first sample is the voxel that was found, so even a lone one shows.
     if (!take(part_of(volume.levels, volume.values(hit.voxel)), jitter)) return;
     float t = hit.t + jitter * step;
     bool any = false;
     do {
+      if (batches_left-- == 0) return;
       float parts[kBatch];
       with_voxel_type(volume.values.type, [&]<class T>(T) {
         VOXSCOPE_UNROLL

@@ -3,9 +3,19 @@
 namespace voxscope {
 namespace {
 
+/// The thinnest side becomes 1, since units of metres or nanometres would strain the floats. One so thin that
+/// a ray's place in voxels would be lost in rounding is thickened, and still looks flat.
+Vec3f proportions_of(Size3 size, Vec3f spacing) {
+  constexpr double kMostSidesInTheLongest = 1 << 18;
+  const Vec3<double> extent = size.vec().as<double>() * spacing.as<double>();
+  const double least = greater(extent.x, greater(extent.y, extent.z)) / kMostSidesInTheLongest;
+  const Vec3<double> sides{greater<double>(spacing.x, least), greater<double>(spacing.y, least),
+                           greater<double>(spacing.z, least)};
+  return (sides * (1 / lesser(sides.x, lesser(sides.y, sides.z)))).as<float>();
+}
+
 SceneFrame frame_of(Size3 size, Vec3f spacing, bool is_picture_stack) {
-  // Only proportions matter, and units of metres or nanometres would strain the floats.
-  spacing = spacing * (1 / lesser(spacing.x, lesser(spacing.y, spacing.z)));
+  spacing = proportions_of(size, spacing);
   if (is_picture_stack)
     return {.size = size, .spacing = spacing * Vec3f{1, -1, -1}, .home_yaw = 28, .home_pitch = 20};
   return {.size = size, .spacing = spacing, .z_up = true, .home_yaw = 35, .home_pitch = 25};
