@@ -49,8 +49,7 @@ std::unique_ptr<Device> check_gpu(BackendChoice backend, Checks& checks) {
   }
   std::unique_ptr<Device> cpu = make_cpu_device();
   checks.push_back({"driver", backend == BackendChoice::Cuda ? kFail : kSkip, absence});
-  checks.push_back({"runtime", kSkip,
-                    kHasCuda ? "built in, and not in use" : "this build has no CUDA; build again with nvcc"});
+  checks.push_back({"runtime", kSkip, kHasCuda ? "built in, and not in use" : "this build has no CUDA"});
   checks.push_back(
       {"gpu", kSkip, fmt::format("the CPU backend is used, with {} threads", cpu->info().threads)});
   return cpu;

@@ -1,15 +1,17 @@
 // What a build without CUDA, or the CPU backend, answers in CUDA's place.
 
 #include "gpu/device/cuda/services.hpp"
+#include "gpu/device/nvidia_hardware.hpp"
 
 namespace voxscope {
 
 #if !VOXSCOPE_HAS_CUDA
 std::unique_ptr<Device> make_cuda_device() {
-  throw DeviceError(DeviceError::Kind::Refused,
-                    {.stage = "device",
-                     .explanation = "this build has no CUDA backend, as it was made without nvcc",
-                     .remedy = "install the CUDA Toolkit, 12 or later, and build again"});
+  throw DeviceError(
+      DeviceError::Kind::Refused,
+      {.stage = "device",
+       .explanation = has_nvidia_hardware() ? "this build has no CUDA backend: " VOXSCOPE_WHY_NO_CUDA
+                                            : "this machine has no NVIDIA GPU"});
 }
 #endif
 

@@ -22,13 +22,17 @@ constexpr const char* kReportBug =
 constexpr const char* kSameGpu =
     "run OpenGL on the NVIDIA GPU, for instance with __NV_PRIME_RENDER_OFFLOAD=1 "
     "__GLX_VENDOR_LIBRARY_NAME=nvidia";
+constexpr const char* kDriverNeeded =
+    CUDART_VERSION >= 13000
+        ? "install NVIDIA driver 580 or later, or with an older one build with CUDA 12, as scripts/run does"
+        : "install NVIDIA driver 525 or later";
 constexpr const char* kOtherGl = "OpenGL does not run on the GPU that CUDA uses";
 
 constexpr auto kAdvice = std::to_array<Advice>({
     {cudaErrorMemoryAllocation, Kind::OutOfMemory, "the GPU is out of memory",
      "close other programs that use it"},
     {cudaErrorInsufficientDriver, Kind::Refused,
-     "there is no NVIDIA driver, or it is older than this build's CUDA", "install a current NVIDIA driver"},
+     "there is no NVIDIA driver, or it is older than this build's CUDA", kDriverNeeded},
     {cudaErrorNoDevice, Kind::Refused, "the driver sees no NVIDIA GPU",
      "check nvidia-smi and CUDA_VISIBLE_DEVICES"},
     {cudaErrorStubLibrary, Kind::Refused, "libcuda is the toolkit's stub, not a driver",
@@ -38,9 +42,9 @@ constexpr auto kAdvice = std::to_array<Advice>({
     {cudaErrorDevicesUnavailable, Kind::Refused, "another program has the GPU to itself",
      "close it, or change the GPU's compute mode"},
     {cudaErrorNoKernelImageForDevice, Kind::Refused, "this build has no code for this GPU",
-     "rebuild with CMAKE_CUDA_ARCHITECTURES=native"},
+     "build with scripts/run, which serves GPUs from sm_70 on"},
     {cudaErrorUnsupportedPtxVersion, Kind::Refused, "the driver is too old to compile this build's kernels",
-     "update the driver, or rebuild with CMAKE_CUDA_ARCHITECTURES=native"},
+     "update the driver, or build with scripts/run, which compiles them for this GPU"},
     {cudaErrorInvalidConfiguration, Kind::Refused, "the grid or block is past the GPU's limits",
      "choose a smaller block"},
     {cudaErrorLaunchOutOfResources, Kind::Refused, "the block needs more registers than the GPU has",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gpu/device/buffer.hpp"
+#include "gpu/device/nvidia_hardware.hpp"
 
 namespace voxscope {
 namespace {
@@ -51,7 +52,13 @@ void copy_rows(const Transfer& rows, cudaStream_t stream) {
 
 std::unique_ptr<Device> make_cuda_device() {
   cudaDeviceProp properties{};
-  check(cudaSetDevice(0), "cudaSetDevice");
+  const cudaError_t status = cudaSetDevice(0);
+  if (status != cudaSuccess && !has_nvidia_hardware()) {
+    discard(status);
+    throw DeviceError(DeviceError::Kind::Refused,
+                      {.stage = "device", .explanation = "this machine has no NVIDIA GPU"});
+  }
+  check(status, "cudaSetDevice");
   check(cudaGetDeviceProperties(&properties, 0), "cudaGetDeviceProperties");
   auto device = std::make_unique<CudaDevice>(properties);
   // One launch now, so that a GPU that this build has no code for is refused here.
