@@ -1,8 +1,10 @@
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 #include "core/error.hpp"
 #include "core/setting_table.hpp"
@@ -327,6 +329,13 @@ void check_class_name(std::string_view name) {
     throw Error(fmt::format("a class's name must have 1 to {} bytes", kMaxClassName));
   if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' ' || letter == 127; }))
     throw Error("a class's name cannot hold a tab, a line break or another control character");
+  // JSON holds nothing else, so a table or a preset would lose the name.
+  const std::unique_ptr<void, int (*)(iconv_t)> decoder(iconv_open("WCHAR_T", "UTF-8"), iconv_close);
+  std::array<wchar_t, kMaxClassName> letters{};
+  char *from = const_cast<char*>(name.data()), *to = reinterpret_cast<char*>(letters.data());
+  std::size_t left = name.size(), room = sizeof letters;
+  iconv(decoder.get(), &from, &left, &to, &room);
+  if (left > 0) throw Error("a class's name must be UTF-8; check the encoding of the terminal or the script");
 }
 
 }  // namespace voxscope

@@ -1,13 +1,16 @@
 #include <fmt/core.h>
 
+#include <optional>
+#include <set>
+
 #include "app/commands/commands.hpp"
+#include "app/commands/label_names.hpp"
 #include "app/commands/playback.hpp"
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/tiff.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/segment_log.hpp"
-#include "core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -17,38 +20,24 @@ namespace fs = std::filesystem;
 /// Enough to ride out a slow write, and little enough that a stalled reader soon holds the source back.
 constexpr std::size_t kBacklogBytes = 4 << 20;
 
-/// The names of label files: text around at most one %d or %05d. The user's text is never a format string.
-class NumberedName {
- public:
-  explicit NumberedName(std::string_view pattern) {
-    if (!is_tiff_file(pattern))
-      throw UsageError(fmt::format("--labels {}: labels are 32-bit TIFF; end the name in .tif", pattern));
-    for (std::size_t at = 0; at < pattern.size(); ++at) {
-      std::string& text = digits_ ? after_ : before_;
-      if (pattern[at] != '%' || pattern[at + 1] == '%') {
-        text += pattern[at];
-        if (pattern[at] == '%') ++at;
-        continue;
-      }
-      const std::size_t end = pattern.find_first_not_of("0123456789", at + 1);
-      if (digits_ || pattern[end] != 'd' || end - at > 4) {
-        throw UsageError(fmt::format(
-            "--labels {}: write the frame's number once, as %d or %05d, and a percent sign as %%", pattern));
-      }
-      digits_ = number_in<int>(pattern.substr(at + 1, end - at - 1)).value_or(1);
-      at = end;
-    }
-  }
+void warn_if_labels_become_input(const CommonOptions& options, const LabelNames& labels) {
+  if (std::error_code ignored; !fs::equivalent(resolved(labels.of(0)).parent_path(), options.source, ignored))
+    return;
+  print_message(
+      Severity::Warning,
+      fmt::format("the labels go into the source folder {}, so the next run will read them as frames; "
+                  "give them a folder of their own",
+                  options.source));
+}
 
-  bool has_number() const { return digits_.has_value(); }
-  fs::path of(i64 frame) const {
-    return digits_ ? fmt::format("{}{:0{}}{}", before_, frame, *digits_, after_) : before_;
-  }
-
- private:
-  std::string before_, after_;
-  std::optional<int> digits_;
-};
+void warn_of_older_labels(const LabelNames& labels, const std::set<i64>& older) {
+  if (older.empty()) return;
+  print_message(
+      Severity::Warning,
+      fmt::format("{} label files of an earlier run remain beside the new ones, from {} on; delete them "
+                  "or use another folder",
+                  older.size(), labels.of(*older.begin()).string()));
+}
 
 void write_labels(const CommonOptions& options, const fs::path& file, Engine& engine) {
   protect_inputs(options, file);
@@ -62,7 +51,7 @@ void write_labels(const CommonOptions& options, const fs::path& file, Engine& en
 
 int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   if (outputs.table.empty()) throw UsageError("--csv needs a file's name, or - for standard output");
-  std::optional<NumberedName> labels;
+  std::optional<LabelNames> labels;
   if (!outputs.labels.empty()) labels.emplace(outputs.labels);
   protect_inputs(options, outputs.table == "-" ? "/dev/stdout" : outputs.table);
   protect_footage(outputs.table);
@@ -78,6 +67,8 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
     throw UsageError(
         fmt::format("--labels {}: each frame needs a file of its own; put %05d in the name", outputs.labels));
   }
+  if (labels) warn_if_labels_become_input(options, *labels);
+  std::set<i64> older_labels = labels ? labels->existing() : std::set<i64>();
   if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
 
   // Opened only with the first rows, so that a source or a label file that fails leaves an earlier table as
@@ -87,6 +78,7 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   const auto pace = labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped;
   playback.play({.tracks = true}, pace, [&](const FrameResult& result) {
     if (labels) write_labels(options, labels->of(result.id.index), engine);
+    older_labels.erase(result.id.index);
     if (!log)
       log.emplace(outputs.table, outputs.format.value_or(table_format_of(outputs.table)), kBacklogBytes);
     log->add(rows_of(result, options.settings));
@@ -95,6 +87,7 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   if (labels && log->reader_gone())
     print_message(Severity::Warning, fmt::format("the table's reader has gone, so the labels end at frame {}",
                                                  engine.frames()->id.index));
+  if (labels) warn_of_older_labels(*labels, older_labels);
   log->close();
   return 0;
 }

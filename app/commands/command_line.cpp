@@ -4,11 +4,13 @@
 
 #include "app/commands/arguments.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/label_names.hpp"
 #include "app/common/console.hpp"
 #include "app/common/idle_settings.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/sources/failure_text.hpp"
 #include "app/window/window_command.hpp"
 #include "core/text.hpp"
 
@@ -47,11 +49,14 @@ CommonOptions resolve(const Arguments& arguments, Settings base) {
 
 void check_outputs_differ(const Arguments& arguments) {
   std::vector<fs::path> files;
-  for (const std::string& name :
-       {arguments.table, arguments.labels, arguments.output, arguments.screenshot, arguments.save_preset}) {
-    if (name.empty() || name == "-" || name.starts_with("/dev/")) continue;
-    files.push_back(fs::absolute(name).lexically_normal());
-    if (std::ranges::count(files, files.back()) > 1)
+  for (std::string name : {arguments.table, arguments.output, arguments.screenshot, arguments.save_preset}) {
+    // The shell may have sent it to a file.
+    if (name == "-" && arguments.command == "analyze") name = "/dev/stdout";
+    std::error_code ignored;
+    if (name.empty() || (fs::exists(name, ignored) && !fs::is_regular_file(name, ignored))) continue;
+    files.push_back(resolved(name));
+    if (std::ranges::count(files, files.back()) > 1 ||
+        (!arguments.labels.empty() && LabelNames(arguments.labels).includes(name)))
       throw UsageError(name + " is named for two outputs; give each a file of its own");
   }
 }
@@ -116,6 +121,7 @@ int run_command(const Arguments& arguments) {
 }  // namespace
 
 int run_command_line(int count, const char* const* arguments) {
+  survive_size_limits();
   try {
     const std::optional<Arguments> given = parse_arguments(count, arguments);
     if (!given) return 0;
@@ -124,11 +130,8 @@ int run_command_line(int count, const char* const* arguments) {
   } catch (const UsageError& error) {
     print_message(Severity::Failure, error.what());
     return 2;
-  } catch (const std::bad_alloc&) {
-    print_message(Severity::Failure,
-                  "out of memory; use a smaller input or picture, or close other programs");
   } catch (const std::exception& error) {
-    print_message(Severity::Failure, error.what());
+    print_message(Severity::Failure, failure_text(error));
   }
   return 1;
 }

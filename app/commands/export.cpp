@@ -19,7 +19,7 @@ void export_every_frame(Playback& playback, const fs::path& output) {
   NrrdWriter writer(output);
   Engine& engine = playback.engine();
   std::optional<FrameId> before;
-  playback.play({.keep_up = false}, Playback::Pace::Lockstep, [&](const FrameResult& result) {
+  const auto append = [&](const FrameResult& result) {
     const Volume slice = engine.ask([](Pipeline& pipeline) { return pipeline.frame_values(); });
     // Dropped frames leave empty slices, as they do in a scene.
     if (before && before->epoch == result.id.epoch && result.id.index - before->index > 1) {
@@ -30,8 +30,10 @@ void export_every_frame(Playback& playback, const fs::path& output) {
     before = result.id;
     writer.append(slice);
     return true;
-  });
-  writer.commit();
+  };
+  playback.play_and_save(
+      output, [&] { playback.play({.keep_up = false}, Playback::Pace::Lockstep, append); },
+      [&] { writer.commit(); });
 }
 
 }  // namespace
@@ -61,8 +63,8 @@ int run_export(const CommonOptions& options, const fs::path& output) {
     export_every_frame(playback, output);
     return 0;
   }
-  if (playback.source()) playback.play_to_last_view();
-  prepare_export(playback.engine(), output)();
+  playback.play_and_save(
+      output, [&] { playback.play_to_last_view(); }, [&] { prepare_export(playback.engine(), output)(); });
   return 0;
 }
 

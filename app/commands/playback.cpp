@@ -7,6 +7,7 @@
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/sources/failure_text.hpp"
 #include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
@@ -53,9 +54,9 @@ void Playback::play(const Work& work, Pace pace, const std::function<bool(const 
   ProgressBar progress("frames", show_progress_);
   const std::size_t most_in_flight = pace == Pace::Lockstep ? 1 : kFramesInFlight;
   std::deque<Ticket> in_flight;
-  i64 done = 0;
+  i64 last_index = -1;
   for (bool more = true; more;) {
-    const bool takes_more = !interrupted() && (limit_ == 0 || done + std::ssize(in_flight) < limit_);
+    const bool takes_more = !interrupted() && (limit_ == 0 || done_ + std::ssize(in_flight) < limit_);
     FrameHandle frame;
     // No result waits for a frame that is not there.
     if (takes_more && in_flight.size() < most_in_flight)
@@ -68,25 +69,48 @@ void Playback::play(const Work& work, Pace pace, const std::function<bool(const 
       if (engine_.device().is_cuda()) continue;
     }
     if (in_flight.empty()) break;
-    more = visit(engine_.wait(in_flight.front()));
+    const FrameResult result = engine_.wait(in_flight.front());
+    last_index = result.id.index;
+    more = visit(result);
     in_flight.pop_front();
-    progress.show(++done, total);
+    progress.show(++done_, total);
   }
-  if (done == 0 && interrupted()) throw Error(source_->name + ": stopped before the first frame");
-  if (done == 0) throw Error(source_->name + ": it has no frames");
-  if (interrupted()) print_message(Severity::Note, fmt::format("stopped after {} frames", done));
+  if (done_ == 0 && interrupted()) throw Error(source_->name + ": stopped before the first frame");
+  if (done_ == 0) throw Error(source_->name + ": it has no frames");
+  if (interrupted()) print_message(Severity::Note, fmt::format("stopped after {} frames", done_));
+  if (source_->kind == SourceKind::Camera && last_index >= done_) {
+    print_message(Severity::Note, fmt::format("{} of the camera's {} frames were dropped or damaged",
+                                              last_index + 1 - done_, last_index + 1));
+  }
+}
+
+void Playback::play_and_save(const std::filesystem::path& output, const std::function<void()>& playing,
+                             const std::function<void()>& save) {
+  try {
+    playing();
+  } catch (const std::exception& error) {
+    if (done_ == 0) throw;
+    try {
+      save();
+    } catch (const std::exception& second) {
+      throw Error(fmt::format("{}. Nothing is kept: {}", failure_text(error), failure_text(second)));
+    }
+    throw Error(fmt::format("{}. {} keeps what the first {} frames gave", failure_text(error),
+                            output.string(), done_));
+  }
+  save();
 }
 
 void Playback::play_to_last_view() {
-  i64 frames = 0;
-  play({}, Pace::Overlapped, [&](const FrameResult& /*result*/) { return ++frames > 0; });
+  if (!source_) return;
+  play({}, Pace::Overlapped, [](const FrameResult& /*result*/) { return true; });
   if (engine_.settings().view != View::Volume) return;
   const int stacked = engine_.run({.scene = true}).scene.frame.size.z;
-  if (frames <= stacked) return;
+  if (done_ <= stacked) return;
   print_message(Severity::Warning,
                 fmt::format("the scene holds the last {} of {} frames; it keeps --stack frames, up to 2 GiB, "
                             "and starts again when their size or type changes",
-                            stacked, frames));
+                            stacked, done_));
 }
 
 }  // namespace voxscope

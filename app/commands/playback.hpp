@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -31,13 +32,18 @@ class Playback {
   /// is reached or Ctrl-C is pressed. The last frame stays current. Throws if the source fails or gives no
   /// frame.
   void play(const Work& work, Pace pace, const std::function<bool(const FrameResult&)>& visit);
-  /// Plays every frame with just the work that the view of the last one depends on.
+  /// Plays every frame with just the work that the view of the last one depends on. A volume has none.
   void play_to_last_view();
+  /// Calls `playing` and then `save`. A live source cannot be repeated, so if `playing` throws after some
+  /// frames, what they gave is still saved to `output` before the failure is thrown on.
+  void play_and_save(const std::filesystem::path& output, const std::function<void()>& playing,
+                     const std::function<void()>& save);
 
  private:
   void print_problems();
 
   i64 limit_;
+  i64 done_ = 0;  ///< The frames that have been visited.
   bool show_progress_ = true;
   bool open_ = false;
   Engine engine_;

@@ -34,13 +34,12 @@ void explain_if_empty(Engine& engine, Size2 size) {
 
 void render_still(Playback& playback, const fs::path& output, Size2 size) {
   check_output(output);
-  Engine& engine = playback.engine();
-  if (playback.source()) {
-    playback.end_endless_source();
-    playback.play_to_last_view();
-  }
-  const HostImage<Rgba> picture = picture_of(engine, size, kStillSamples);
-  write_image(output, {picture.pixels.data(), picture.size});
+  playback.end_endless_source();
+  const auto save = [&] {
+    const HostImage<Rgba> picture = picture_of(playback.engine(), size, kStillSamples);
+    write_image(output, {picture.pixels.data(), picture.size});
+  };
+  playback.play_and_save(output, [&] { playback.play_to_last_view(); }, save);
 }
 
 void render_frames(Playback& playback, const fs::path& output, Size2 size) {

@@ -51,8 +51,9 @@ void catch_interruptions() {
   // Unless nohup has asked for it to be ignored.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
 }
+
+void survive_size_limits() { std::signal(SIGXFSZ, SIG_IGN); }
 
 bool interrupted() { return interrupt_seen; }
 const std::atomic<bool>& interruption() { return interrupt_seen; }

@@ -20,6 +20,8 @@ std::filesystem::path assets_folder();
 /// Makes Ctrl-C, SIGTERM and SIGHUP set `interrupted`, and a closed pipe fail a write, instead of ending the
 /// process. Another, two seconds later, ends it at once.
 void catch_interruptions();
+/// Makes a write past `ulimit -f` fail, instead of ending the process.
+void survive_size_limits();
 bool interrupted();
 const std::atomic<bool>& interruption();
 

@@ -20,7 +20,8 @@ class NrrdWriter {
  public:
   explicit NrrdWriter(const std::filesystem::path& file) : output_(file) {}
 
-  /// Adds slices. The first call fixes their width, height, type and spacing.
+  /// Adds slices. The first call fixes their width, height, type and spacing. After it has thrown, as past
+  /// the limits of a volume or on a full disk, `commit` keeps the earlier slices.
   void append(const Volume& slices);
   void commit();
 

@@ -42,6 +42,9 @@ void NrrdWriter::append(const Volume& slices) {
                             output_.target().string(), shape.size.z, slices.size.x, slices.size.y,
                             name_of(slices.type), shape.size.x, shape.size.y, name_of(shape.type)));
   }
+  // Whatever is written must open again.
+  check_volume_size(shape.size.x, shape.size.y, i64{shape.size.z} + slices.size.z, shape.type,
+                    output_.target().string());
   if (output_.in_place()) {
     shape.data.insert(shape.data.end(), slices.data.begin(), slices.data.end());
   } else {
@@ -51,14 +54,17 @@ void NrrdWriter::append(const Volume& slices) {
 }
 
 void NrrdWriter::commit() {
-  if (!shape_)
+  if (!shape_ || shape_->size.z == 0)
     throw Error(fmt::format("{}: there is nothing to write; check that the source has frames",
                             output_.target().string()));
   if (output_.in_place()) {
     output_.write(header_for(*shape_));
     output_.write(shape_->data);
   } else {
-    output_.rewrite_start(header_for(*shape_));
+    // A write that failed may have left part of a slice.
+    const std::string header = header_for(*shape_);
+    output_.trim(static_cast<i64>(header.size() + shape_->size.count() * bytes_per_voxel(shape_->type)));
+    output_.rewrite_start(header);
   }
   output_.commit();
 }

@@ -30,7 +30,20 @@ std::optional<int> descriptor_named(const fs::path& file) {
   return number_in<int>(file.filename().string());
 }
 
-/// Follows links to a file that need not exist yet, or to one of this process's descriptors.
+const char* remedy_for(int cause) {
+  switch (cause) {
+    case ENOSPC:
+    case EDQUOT: return "free some space or write to another disk";
+    case EFBIG: return "raise the limit on a file's size (ulimit -f), or write to another disk";
+    case ENOENT: return "create its folder first";
+    case EISDIR: return "give a file's name";
+    case EPIPE: return "the program that was reading it has gone";
+    default: return "choose a place that you can write to";
+  }
+}
+
+}  // namespace
+
 fs::path behind_links(const fs::path& target) {
   fs::path file = target;
   std::error_code ignored;
@@ -40,20 +53,6 @@ fs::path behind_links(const fs::path& target) {
   }
   return file;
 }
-
-const char* remedy_for(int cause) {
-  switch (cause) {
-    case ENOSPC:
-    case EDQUOT:
-    case EFBIG: return "free some space or write to another disk";
-    case ENOENT: return "create its folder first";
-    case EISDIR: return "give a file's name";
-    case EPIPE: return "the program that was reading it has gone";
-    default: return "choose a place that you can write to";
-  }
-}
-
-}  // namespace
 
 std::optional<int> own_descriptor(const fs::path& file) { return descriptor_named(behind_links(file)); }
 

@@ -53,6 +53,9 @@ class OutputFile {
   bool committed_ = false;
 };
 
+/// Follows links to a file that need not exist yet, or to one of this process's descriptors.
+std::filesystem::path behind_links(const std::filesystem::path& target);
+
 /// This process's descriptor that a name such as /dev/stdout or /dev/fd/3 stands for. Sharing it, rather
 /// than opening the name, keeps a shell's ">>" and works for sockets.
 std::optional<int> own_descriptor(const std::filesystem::path& file);

@@ -1,5 +1,7 @@
 #include "app/outputs/recorder.hpp"
 
+#include "app/sources/failure_text.hpp"
+
 namespace voxscope {
 
 Recorder::Recorder(std::filesystem::path file, double fps)
@@ -66,7 +68,7 @@ void Recorder::run() {
     try {
       work();
     } catch (const std::exception& error) {
-      if (failure.empty()) failure = error.what();
+      if (failure.empty()) failure = failure_text(error);
     }
   };
   attempt([this] {

@@ -24,6 +24,9 @@ std::function<void()> prepare_export(Engine& engine, const std::filesystem::path
       write_nrrd(file, volume);
     };
   return [file, model = engine.ask([](Pipeline& pipeline) { return pipeline.scene_model(); })] {
+    // Whatever is written must open again.
+    if (!model.voxels.empty())
+      check_volume_size(model.size.x, model.size.y, model.size.z, VoxelType::U8, file.string());
     write_vox(file, model);
   };
 }

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "app/outputs/picture_mat.hpp"
+#include "app/sources/failure_text.hpp"
 #include "app/sources/video/libav.hpp"
 #include "core/error.hpp"
 #include "core/frame.hpp"
@@ -74,7 +75,7 @@ VirtualCamera::VirtualCamera(std::string path, Size2 size)
       run(stop);
     } catch (const std::exception& error) {
       const std::lock_guard lock(mutex_);
-      failure_ = error.what();
+      failure_ = failure_text(error);
     }
   });
 }

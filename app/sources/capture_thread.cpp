@@ -1,4 +1,5 @@
 #include "app/sources/capture_channel.hpp"
+#include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "core/clock.hpp"
 
@@ -223,16 +224,17 @@ class CaptureThread {
   /// Reports a failure and waits until it is time to try again. False if that time will not come.
   bool recover(const std::exception& error, bool retry) {
     if (options_.stop.stop_requested()) return false;
+    const std::string cause = failure_text(error);
     announce([&] {
       if (source_) share_news();
-      if ((paced_ || retry) && channel_.status.message != error.what()) {
+      if ((paced_ || retry) && channel_.status.message != cause) {
         channel_.problems.push_back({.severity = retry ? Severity::Warning : Severity::Failure,
                                      .stage = "capture",
-                                     .explanation = error.what(),
+                                     .explanation = cause,
                                      .remedy = retry ? "reconnecting" : ""});
       }
       channel_.status.state = retry ? CaptureState::Reconnecting : CaptureState::Failed;
-      channel_.status.message = error.what();
+      channel_.status.message = cause;
       channel_.failure = std::current_exception();
     });
     if (retry) source_.reset();

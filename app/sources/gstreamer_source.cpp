@@ -67,7 +67,7 @@ class GstreamerSource final : public Source {
   /// Empty at the end or after a stop. OpenCV waits for a pipeline for ever, so it does that on a thread that
   /// can be left behind.
   template <class Preparation>
-  cv::Mat picture_after(Preparation prepare) {
+  cv::Mat picture_after(const Preparation& prepare) {
     std::packaged_task<cv::Mat()> task([capture = capture_, prepare] {
       prepare(*capture);
       cv::Mat picture;
@@ -75,7 +75,6 @@ class GstreamerSource final : public Source {
       return picture;
     });
     std::future<cv::Mat> picture = task.get_future();
-    const bool opening = info_.size.empty();
     const std::chrono::duration<double> patience = options_.timeout;
     const auto deadline = Clock::now() + patience;
     std::thread reader(std::move(task));
@@ -84,7 +83,7 @@ class GstreamerSource final : public Source {
       reader.detach();
       if (options_.stop.stop_requested()) return {};
       // OpenCV also runs, and waits for, a pipeline from which an element is missing.
-      if (opening) fail_to_start();
+      if (info_.size.empty()) fail_to_start();
       fail(fmt::format("the pipeline has stalled, with no frame for {:g} s; {}", patience.count(), kRemedy));
     }
     reader.join();

@@ -49,6 +49,16 @@ class OnEachBackend : public OnBackend {
   ScratchFolder folder;
 };
 
+class Outputs : public ::testing::Test {
+ protected:
+  /// Runs a script in the scratch folder, with the program as `voxscope`.
+  Outcome script(const std::string& text) const {
+    return run_script("PATH=$1:$PATH; cd \"$2\"; " + text, {built_file(""), folder.path()});
+  }
+
+  ScratchFolder folder;
+};
+
 /// Debian's own Python, which has its OpenCV and scikit-image.
 constexpr const char* kPython = "/usr/bin/python3";
 

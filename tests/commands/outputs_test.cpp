@@ -10,16 +10,6 @@ namespace {
 
 constexpr const char* kDemo = "demo:96x64";
 
-class Outputs : public ::testing::Test {
- protected:
-  /// Runs a script in the scratch folder, with the program as `voxscope`.
-  Outcome script(const std::string& text) const {
-    return run_script("PATH=$1:$PATH; cd \"$2\"; " + text, {built_file(""), folder.path()});
-  }
-
-  ScratchFolder folder;
-};
-
 TEST_F(Outputs, ABadSourceIsNamedWithItsCauseAndAnEarlierTableSurvives) {
   const std::string table = folder.write("kept.csv", "earlier\n");
   const std::vector<std::array<std::string, 2>> cases{
@@ -155,7 +145,7 @@ TEST_F(Outputs, AVolumeThatDoesNotFitLeavesNothing) {
   folder.write("v.nrrd",
                "NRRD0004\ntype: uint8\ndimension: 1\nsizes: 9000\nencoding: raw\n\n" + std::string(9000, 1));
   const Outcome outcome = script("mkdir out; ulimit -f 4; voxscope export v.nrrd -o out/v.nrrd");
-  EXPECT_THAT(outcome.err, HasSubstr("free some space"));
+  EXPECT_THAT(outcome.err, HasSubstr("ulimit -f"));
   EXPECT_TRUE(std::filesystem::is_empty(folder / "out"));
 }
 

@@ -3,6 +3,7 @@
 
 #include "app/outputs/recorder.hpp"
 #include "app/outputs/virtual_camera.hpp"
+#include "app/sources/failure_text.hpp"
 #include "tests/sources/footage.hpp"
 #include "tests/sources/waiting.hpp"
 
@@ -139,6 +140,24 @@ TEST(Recorder, StopsByItselfOnAFullDisk) {
     return recorder.status().finished;
   }));
   EXPECT_THAT(recorder.status().failure, HasSubstr("space"));
+}
+
+TEST(FailureText, SaysWhatOpenCvMeansOnOneLine) {
+  const auto text_of = [](const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const std::exception& error) {
+      return failure_text(error);
+    }
+    return std::string();
+  };
+  EXPECT_THAT(text_of([] { CV_Error(cv::Error::StsNoMem, "Failed to allocate"); }),
+              ::testing::StartsWith("out of memory"));
+  EXPECT_THAT(text_of([] { cv::Mat(2, 2, CV_8U).row(5); }),
+              ::testing::MatchesRegex("OpenCV cannot handle[^\n/]*"));
+  const HostImage<Rgba> wide({16384, 1});
+  const ScratchFolder folder;
+  EXPECT_ERROR(write_image(folder / "a.webp", {wide.pixels.data(), wide.size}), "at most 16383 pixels");
 }
 
 TEST(VirtualCamera, SaysHowToMakeADeviceAndLeavesOtherFilesAlone) {

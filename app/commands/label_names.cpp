@@ -1,0 +1,87 @@
+#include "app/commands/label_names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/formats/output_file.hpp"
+#include "app/formats/volume_file.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace voxscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Every number that some of the digits in a row spell, since the text around a frame's number may have
+/// digits.
+std::set<i64> numbers_in(std::string_view text) {
+  constexpr std::size_t kMostDigits = 18;
+  std::set<i64> numbers;
+  for (std::size_t start = 0; start < text.size(); ++start) {
+    const std::size_t digits = text.substr(start).find_first_not_of("0123456789");
+    for (std::size_t count = 1; count <= std::min(digits, kMostDigits); ++count)
+      numbers.insert(*number_in<i64>(text.substr(start, count)));
+  }
+  return numbers;
+}
+
+}  // namespace
+
+LabelNames::LabelNames(std::string_view pattern) {
+  if (!is_tiff_file(pattern))
+    throw UsageError(fmt::format("--labels {}: labels are 32-bit TIFF; end the name in .tif", pattern));
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    std::string& text = digits_ ? after_ : before_;
+    if (pattern[at] != '%' || pattern[at + 1] == '%') {
+      text += pattern[at];
+      if (pattern[at] == '%') ++at;
+      continue;
+    }
+    const std::size_t end = pattern.find_first_not_of("0123456789", at + 1);
+    if (digits_ || pattern[end] != 'd' || end - at > 4) {
+      throw UsageError(fmt::format(
+          "--labels {}: write the frame's number once, as %d or %05d, and a percent sign as %%", pattern));
+    }
+    digits_ = number_in<int>(pattern.substr(at + 1, end - at - 1)).value_or(1);
+    at = end;
+  }
+}
+
+fs::path LabelNames::of(i64 frame) const {
+  return digits_ ? fmt::format("{}{:0{}}{}", before_, frame, *digits_, after_) : before_;
+}
+
+bool LabelNames::includes(const fs::path& file) const {
+  const fs::path other = resolved(file);
+  std::set<i64> frames = numbers_in(other.string());
+  frames.merge(existing());  // One of those may be a link to it.
+  frames.insert(0);
+  return std::ranges::any_of(frames, [&](i64 frame) { return resolved(of(frame)) == other; });
+}
+
+std::set<i64> LabelNames::existing() const {
+  std::set<i64> frames;
+  if (!digits_) return frames;
+  // The number may be in a folder's name.
+  const fs::path folder = fs::path(before_).parent_path();
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    const std::string name = entry.path().filename();
+    const std::size_t start = fs::path(before_).filename().string().size(),
+                      end = after_.substr(0, after_.find('/')).size();
+    if (name.size() <= start + end) continue;
+    const std::optional<i64> frame = number_in<i64>(name.substr(start, name.size() - start - end));
+    if (frame >= 0 && fs::exists(of(*frame), ignored)) frames.insert(*frame);
+  }
+  return frames;
+}
+
+fs::path resolved(const fs::path& file) {
+  std::error_code failure;
+  const fs::path real = fs::weakly_canonical(fs::absolute(behind_links(file)), failure);
+  return failure ? file : real;
+}
+
+}  // namespace voxscope
