@@ -37,7 +37,7 @@ constexpr std::chrono::milliseconds kRepeatAfter{100};
 }
 
 /// YUYV in BT.601's limited range: what webcams send, so every program takes it.
-v4l2_pix_format start_output(const std::string& path, const Descriptor& device, Size2 size) {
+v4l2_pix_format start_output(const std::string& path, const FileDescriptor& device, Size2 size) {
   v4l2_capability capability{};
   if (!device.valid() || ioctl(device.get(), VIDIOC_QUERYCAP, &capability) != 0) fail_to_open(path, errno);
   if ((capability.device_caps & V4L2_CAP_VIDEO_OUTPUT) == 0) {

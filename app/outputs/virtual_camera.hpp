@@ -30,7 +30,7 @@ class VirtualCamera {
   void run(const std::stop_token& stop);
 
   std::string path_;
-  Descriptor device_;
+  FileDescriptor device_;
   Size2 size_;
   std::size_t pitch_ = 0;
   mutable std::mutex mutex_;

@@ -43,7 +43,7 @@ class LoopbackServer {
 
  private:
   void serve() {
-    std::list<Descriptor> clients;
+    std::list<FileDescriptor> clients;
     for (int count = 0; clients.emplace_back(accept(listener_.get(), nullptr, nullptr)).valid(); ++count) {
       Then then = Then::TakeNextRequest;
       while (then == Then::TakeNextRequest) then = answer(clients.back().get(), count);
@@ -60,7 +60,7 @@ class LoopbackServer {
   }
 
   Handler handler_;
-  Descriptor listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+  FileDescriptor listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
   int port_ = 0;
   std::jthread thread_;
 };

@@ -58,7 +58,7 @@ class V4l2Device {
   std::vector<std::pair<u32, CameraControl>> controls_by_id();
 
   std::string path_;
-  Descriptor descriptor_;
+  FileDescriptor descriptor_;
   std::string card_;
   u32 capabilities_ = 0;
   std::map<u32, int> first_values_;  ///< Of each control, as first seen.

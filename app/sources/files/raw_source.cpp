@@ -75,7 +75,7 @@ class RawSource final : public Source {
     }
   }
 
-  Descriptor file_;
+  FileDescriptor file_;
   std::stop_token stop_;
   i64 frame_bytes_ = 0, start_ = 0;
 };

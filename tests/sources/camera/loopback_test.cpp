@@ -32,7 +32,7 @@ class LoopbackCamera : public ::testing::Test {
 
   /// Opens a camera that sends these frames over and over.
   std::unique_ptr<Source> camera_of(u32 format, std::vector<std::string> frames) {
-    const auto device = std::make_shared<Descriptor>(open("/dev/video9", O_RDWR | O_CLOEXEC));
+    const auto device = std::make_shared<FileDescriptor>(open("/dev/video9", O_RDWR | O_CLOEXEC));
     v4l2_format mode{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
                      .fmt = {.pix = {.width = kWidth, .height = kHeight, .pixelformat = format}}};
     EXPECT_EQ(ioctl(device->get(), VIDIOC_S_FMT, &mode), 0);

@@ -63,7 +63,7 @@ class PretendCamera {
 
   PretendDriver driver_;
   int number_;
-  Descriptor memory_;
+  FileDescriptor memory_;
   std::mutex mutex_;
   bool plugged_ = true, streaming_ = false;
   std::deque<PretendBuffer> to_send_;
