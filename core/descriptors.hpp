@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,14 @@ struct SceneInfo : Descriptor {
   bool needs_tracks = false;
   /// For a scene with a slice for each frame, how many it holds. Else null.
   int (*frames_held)(const Settings&) = nullptr;
+  /// For a scene of separate objects: the mode that the window takes in place of one that covers the frame.
+  std::optional<SegmentMode> readable_mode{};
+  bool has_front = false;  ///< It is meant to be seen from one side, so it sways where others turn.
+
+  /// What `asked` means for this scene: never Auto.
+  Swing swing_for(Swing asked) const {
+    return asked != Swing::Auto ? asked : (has_front ? Swing::Sway : Swing::Turn);
+  }
 };
 
 struct ModeInfo : Descriptor {

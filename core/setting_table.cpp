@@ -25,7 +25,7 @@ constexpr std::array kConnectivities{4, 8};
 constexpr std::array kBins{16, 32, 64, 128, 256};
 constexpr std::array kFlatViews{static_cast<int>(View::Frame), static_cast<int>(View::Red),
                                 static_cast<int>(View::Green), static_cast<int>(View::Blue),
-                                static_cast<int>(View::Segments)};
+                                static_cast<int>(View::Segments), static_cast<int>(View::Mask)};
 
 Setting of_input(Setting setting) {
   setting.of_input = true;
@@ -37,9 +37,9 @@ Table general() {
     {"General", "backend", "Backend", "Where the work runs. auto takes the GPU if there is one.",
      CHOICE(backend), {}, {"auto", "cuda", "cpu"}},
     {"General", "view", "View", "What is shown. The first four are 3D; a volume file always shows as a volume.",
-     CHOICE(view), {}, {"relief", "colours", "trails", "volume", "frame", "red", "green", "blue", "segments"}},
+     CHOICE(view), {}, {"relief", "colours", "trails", "volume", "frame", "red", "green", "blue", "segments", "mask"}},
     {"General", "side-view", "2D view", "The 2D view that the window shows beside a 3D one.",
-     CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments"}},
+     CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments", "mask"}},
     {"General", "outlines", "Outlines", "Outline the segments in 2D views.", FIELD(outlines)},
     {"General", "loop", "Loop", "Start a file again when it ends, in the window.", FIELD(loop)},
     {"General", "block", "Block shapes", "A kernel's block shape, in place of the tuned or default one.",
@@ -191,6 +191,19 @@ Table light_and_viewpoint() {
     of_input({"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.", FIELD(orbit.zoom), kZoomLimits}),
     of_input({"Viewpoint", "pan", "Pan", "The point looked at, from the scene's centre, in units of its radius.",
      FIELD(orbit.pan), kAnyFloat}),
+    {"Viewpoint", "orbit", "Orbit", "Sway or turn the view. auto, or the flag alone, does what suits the scene.",
+     CHOICE(swing), {}, {"off", "auto", "sway", "turn"}},
+  };
+}
+
+Table window() {
+  return {
+    {"Window", "ui-scale", "Interface scale", "The size of the panels and their text. 0 follows the desktop.",
+     FIELD(window.scale), {0, 4}},
+    {"Window", "record-size", "Size", "The size of a recording of the view. auto is its size on screen.",
+     FIELD(window.record_size), {16, 8192}},
+    {"Window", "drawer", "Lower panels", "Open the drawer with the table and the other lower panels.",
+     FIELD(window.drawer)},
   };
 }
 // clang-format on
@@ -200,7 +213,8 @@ Table light_and_viewpoint() {
 std::span<const Setting> all_settings() {
   static const Table table = [] {
     Table all;
-    for (const Table& part : {general(), input(), segments(), scenes(), light_and_viewpoint(), oct()})
+    for (const Table& part :
+         {general(), input(), segments(), scenes(), light_and_viewpoint(), oct(), window()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
   }();

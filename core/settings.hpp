@@ -17,8 +17,10 @@
 namespace voxscope {
 
 enum class BackendChoice { Auto, Cuda, Cpu };
-enum class View { Relief, Colours, Trails, Volume, Frame, Red, Green, Blue, Segments };
+enum class View { Relief, Colours, Trails, Volume, Frame, Red, Green, Blue, Segments, Mask };
 constexpr bool is_3d(View view) { return view <= View::Volume; }
+constexpr int kScenes = static_cast<int>(View::Frame);
+constexpr View kLastView = View::Mask;
 
 struct CameraSettings {
   Size2 size;                           ///< Empty: the camera's default.
@@ -145,6 +147,13 @@ struct LightSettings {
   bool operator==(const LightSettings&) const = default;
 };
 
+struct WindowSettings {
+  float scale = 0;                ///< Of the interface. 0: the desktop's.
+  Size2 record_size{1920, 1080};  ///< Empty: the view's size on screen.
+  bool drawer = true;
+  bool operator==(const WindowSettings&) const = default;
+};
+
 struct Settings {
   BackendChoice backend = BackendChoice::Auto;
   View view = View::Relief;
@@ -163,7 +172,9 @@ struct Settings {
   VolumeSettings volume;
   LightSettings light;
   Orbit orbit;
+  Swing swing = Swing::Off;
   BlockShapes blocks;
+  WindowSettings window;
   bool operator==(const Settings&) const = default;
 };
 

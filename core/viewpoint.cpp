@@ -89,6 +89,13 @@ Orbit turned(const SceneFrame& scene, Orbit orbit, float yaw, float pitch) {
   return orbit;
 }
 
+float yaw_after(Swing swing, double seconds) {
+  constexpr double kSwayDegrees = 18;
+  const double turns = std::remainder(seconds / period_of(swing), 1.0);
+  if (swing == Swing::Sway) return static_cast<float>(kSwayDegrees * std::sin(2 * std::numbers::pi * turns));
+  return swing == Swing::Turn ? static_cast<float>(360 * turns) : 0;
+}
+
 Orbit zoomed(Orbit orbit, float factor) {
   orbit.zoom =
       clamped(orbit.zoom * factor, static_cast<float>(kZoomLimits.low), static_cast<float>(kZoomLimits.high));

@@ -16,6 +16,14 @@ struct Orbit {
   bool operator==(const Orbit&) const = default;
 };
 
+/// How the camera moves by itself. Auto is whichever of the other two suits the scene.
+enum class Swing { Off, Auto, Sway, Turn };
+
+/// The seconds after which a sway or a turn repeats.
+constexpr double period_of(Swing swing) { return swing == Swing::Sway ? 10 : 20; }
+/// The degrees of yaw that a sway or a turn has added after so many seconds.
+float yaw_after(Swing swing, double seconds);
+
 /// The box that a scene fills and how it is best seen.
 struct SceneFrame {
   Size3 size{0, 0, 0};     ///< In voxels.

@@ -9,6 +9,17 @@ void Context::show(View next) {
   settings.view = next;
 }
 
+void Context::take_camera() {
+  if (state.steered) return;
+  state.steered = {settings.view, settings.swing};
+  settings.orbit.yaw += model.swing;
+}
+
+void Context::reset_camera() {
+  state.steered.reset();
+  settings.orbit = {};
+}
+
 void Context::select_track(u32 track) {
   state.selected_track = track;
   state.reveal_selection = track != 0;
@@ -20,7 +31,7 @@ void Context::select_segment(u32 label) {
 }
 
 void Context::toggle_drawer(DrawerPanel panel) {
-  state.show_drawer = !state.show_drawer || !state.show_panels || state.drawer_panel != panel;
+  settings.window.drawer = !settings.window.drawer || !state.show_panels || state.drawer_panel != panel;
   state.show_panels = true;
   state.drawer_panel = panel;
 }
@@ -54,7 +65,7 @@ void Context::pick_colour(Rect area, PickMode mode) {
 
 void Context::toggle_tuning() {
   emit(Action::Kind::ToggleTuning);
-  state.show_panels = state.show_drawer = state.show_heat_map = true;
+  state.show_panels = settings.window.drawer = state.show_heat_map = true;
   state.drawer_panel = DrawerPanel::Launches;
   state.shape_refusal.clear();
 }

@@ -31,10 +31,11 @@ enum class FilePurpose {
 struct State {
   SidePanel side_panel = SidePanel::Scene;
   DrawerPanel drawer_panel = DrawerPanel::Table;
-  bool show_drawer = true, show_panels = true, show_keys = false, show_heat_map = false;
+  bool show_panels = true, show_keys = false, show_heat_map = false;
   bool show_numbers = true, show_paths = true;
   Tool tool = Tool::Select;
   PictureFraming framing;
+  std::optional<std::pair<View, Swing>> steered;  ///< What was on show when the user took the camera.
   SettingsHistory history;
   u32 selected_track = 0;
   bool reveal_selection = false;  ///< The table should scroll to the selected row.
@@ -64,6 +65,10 @@ struct Context {
 
   /// Changes the main view. Each scene starts from its own framing.
   void show(View next);
+  /// Stops the camera where its sway or turn has carried it, for the user to move.
+  void take_camera();
+  /// Returns to the scene's own framing, and lets it sway or turn again.
+  void reset_camera();
   void select_track(u32 track);
   /// Selects the segment with this label, or nothing for 0.
   void select_segment(u32 label);

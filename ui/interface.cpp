@@ -67,7 +67,10 @@ Surface& Interface::scene_surface() { return parts_->scene; }
 Surface& Interface::picture_surface() { return parts_->picture; }
 const ViewRequest& Interface::request() const { return parts_->request; }
 
+void Interface::hide_panels() { parts_->state.show_panels = false; }
+
 void Interface::forget_source() {
+  parts_->state.steered.reset();
   parts_->state.selected_track = 0;
   parts_->state.framing = {};
   parts_->state.oct_line = -1;
@@ -75,6 +78,8 @@ void Interface::forget_source() {
 
 std::vector<Action> Interface::draw(const Model& model, Inspector& inspector, Settings& settings) {
   Parts& parts = *parts_;
+  parts.window.set_scale(settings.window.scale);
+  if (parts.state.steered != std::pair(settings.view, settings.swing)) parts.state.steered.reset();
   if (!parts.gui || parts.gui->is_stale()) {
     parts.dialog.close();
     parts.gui.emplace(parts.window);

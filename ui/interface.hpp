@@ -24,6 +24,7 @@ class Interface {
   /// Takes the input and draws one frame of the window.
   std::vector<Action> draw(const Model& model, Inspector& inspector, Settings& settings);
   const ViewRequest& request() const;
+  void hide_panels();
   /// Drops what belonged to the last source: the selection, and the 2D view's zoom.
   void forget_source();
 

@@ -37,25 +37,23 @@ void choose_file(Stroke stroke) {
 
 void flip(bool& value) { value = !value; }
 
-void show_view(Stroke stroke) {
-  const auto view = static_cast<View>(stroke.index);
-  stroke.context.show(is_3d(view) ? view : stroke.context.flat_view());
-}
+void show_scene(Stroke stroke) { stroke.context.show(static_cast<View>(stroke.index)); }
 
 void next_flat_view(Stroke stroke) {
   View& view = stroke.context.flat_view();
-  view = view == View::Segments ? View::Frame : static_cast<View>(static_cast<int>(view) + 1);
+  view = view == kLastView ? View::Frame : static_cast<View>(static_cast<int>(view) + 1);
 }
 
 void reset_views(Stroke stroke) {
-  stroke.context.settings.orbit = {};
+  stroke.context.reset_camera();
   stroke.context.state.framing = {};
 }
 
 void back_out(Stroke stroke) {
   State& state = stroke.context.state;
   if (std::exchange(state.tool, Tool::Select) == Tool::Select) state.selected_track = 0;
-  state.show_panels = true;
+  if (!std::exchange(state.show_panels, true) && stroke.context.model.is_full_screen)
+    stroke.context.emit(Kind::ToggleFullScreen);
 }
 
 void show_side_panel(Stroke stroke) {
@@ -63,9 +61,14 @@ void show_side_panel(Stroke stroke) {
   stroke.context.state.show_panels = true;
 }
 
+static_assert(kScenes < 9, "each scene and the 2D view have a digit");
+constexpr std::array<char, 6> kSceneKeys{'1', ' ', 't', 'o', ' ', '0' + kScenes};
+constexpr char kFlatKey = '1' + kScenes;
+
 // clang-format off
 constexpr auto kShortcuts = std::to_array<Shortcut>({
-  {"Views", "1 to 5", "Scene, or 2D only", {GLFW_KEY_1, GLFW_KEY_5}, false, show_view},
+  {"Views", {kSceneKeys.data(), kSceneKeys.size()}, "The scenes, in order", {GLFW_KEY_1, GLFW_KEY_0 + kScenes}, false, show_scene},
+  {"Views", {&kFlatKey, 1}, "The 2D view alone", key(kFlatKey), false, [](Stroke s) { s.context.show(s.context.flat_view()); }},
   {"Views", "V", "Next 2D view", key(GLFW_KEY_V), false, next_flat_view},
   {"Views", "O", "Outlines and numbers", key(GLFW_KEY_O), false, [](Stroke s) { flip(s.context.settings.outlines); }},
   {"Views", "M", "Mirror", key(GLFW_KEY_M), false, [](Stroke s) { flip(s.context.settings.input.mirror); }},
@@ -82,7 +85,7 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
   {"Tools", "A", "Draw the region of interest", key(GLFW_KEY_A), false, [](Stroke s) { s.context.state.tool = Tool::Region; }},
   {"Tools", "Delete", "Remove the class", key(GLFW_KEY_DELETE), false, [](Stroke s) { s.context.remove_active_class(); }},
   {"Tools", "B", "Reset the background", key(GLFW_KEY_B), false, emit<Kind::ResetBackground>},
-  {"Tools", "Esc", "Drop the tool or selection", key(GLFW_KEY_ESCAPE), false, back_out},
+  {"Tools", "Esc", "Close, drop or deselect", key(GLFW_KEY_ESCAPE), false, back_out},
   {"Tools", "Ctrl+Z", "Undo", key(GLFW_KEY_Z), true, [](Stroke s) {
      (s.context.state.history.*(s.shift ? &SettingsHistory::redo : &SettingsHistory::undo))(s.context.settings); }},
   {"Tools", "Ctrl+Y", "Redo", key(GLFW_KEY_Y), true, [](Stroke s) { s.context.state.history.redo(s.context.settings); }},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ui/panels/panels.hpp"
+#include "ui/platform/window.hpp"
 #include "ui/views/views.hpp"
 
 namespace voxscope::ui {
@@ -73,7 +74,7 @@ void Layout::draw_drawer(Context& context, Box& stage) {
   float& share = chosen == DrawerPanel::Launches ? launches_share_ : drawer_share_;
   const float window = ImGui::GetIO().DisplaySize.y;
   const bool open =
-      context.state.show_drawer && (chosen != DrawerPanel::Table || context.model.volume.empty());
+      context.settings.window.drawer && (chosen != DrawerPanel::Table || context.model.volume.empty());
   const float height =
       open ? std::round(clamped(share * window, px(110), std::max(stage.height() - px(220), 0.0F))) : 0;
   const Box drawer = stage.cut_bottom(height);
@@ -111,7 +112,7 @@ void Layout::draw(Context& context) {
   const Model& model = context.model;
   Box stage{{}, ImGui::GetIO().DisplaySize};
   // A window manager may ignore the least size. Then the views get what there is.
-  const bool fits = stage.width() >= px(640) && stage.height() >= px(360);
+  const bool fits = stage.width() >= px(kRoomForPanels.width) && stage.height() >= px(kRoomForPanels.height);
   if (context.state.show_panels && fits) {
     {
       const Box bar = stage.cut_top(px(44));
@@ -129,6 +130,7 @@ void Layout::draw(Context& context) {
   }
   draw_views(context, stage);
   context.request.highlight.track = context.state.selected_track;
+  context.request.steered = context.state.steered.has_value();
   if (model.notice && fits) draw_notice(*model.notice, stage);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -46,7 +47,8 @@ struct Model {
   bool is_volume_only = false;  ///< The source has no frames under any view.
   bool has_input = false;
   double time_s = 0;
-  std::optional<std::vector<CameraDevice>> cameras;  ///< Nothing while they are being listed.
+  std::chrono::system_clock::time_point source_opened;  ///< Earlier problems were those of other sources.
+  std::optional<std::vector<CameraDevice>> cameras;     ///< Nothing while they are being listed.
   std::vector<std::string> recent_sources;
   std::vector<std::filesystem::path> presets;
 
@@ -59,6 +61,9 @@ struct Model {
   Size2 scene_size;        ///< Of the picture that `scene.camera` made, which may be smaller than its view.
   PictureRequest picture;  ///< What the 2D picture on show was drawn for.
   std::string failure;     ///< Why the latest frame could not be processed. Empty if it was.
+  float swing = 0;         ///< The degrees of yaw that a sway or a turn has added to the settings' orbit.
+  Size2 output_size;  ///< At which a recording or the virtual camera takes the view. Empty: neither does.
+  bool is_full_screen = false;
 
   DeviceInfo device;
   std::string renderer;
@@ -104,6 +109,7 @@ struct ViewRequest {
   PictureFraming framing;
   Highlight highlight;  ///< Its segment is left open: that follows from the track, frame by frame.
   bool paths = false;
+  bool steered = false;  ///< The user has taken the scene's camera, so it must not move by itself.
   bool operator==(const ViewRequest&) const = default;
 };
 
@@ -117,6 +123,7 @@ struct Action {
     Seek,  // number: a frame
     ResetBackground,
     FitFloatRange,
+    RestoreDefaults,
     LoadPreset,        // text: a file
     SavePreset,        // text: a file
     Export,            // text: a file

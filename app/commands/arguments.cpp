@@ -93,7 +93,8 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
   command.add_option("--save-preset", arguments.save_preset, "Save the settings in force.")
       ->option_text("FILE");
   for (const Setting& setting : all_settings()) {
-    const bool listed = groups.size() == 0 || std::ranges::find(groups, setting.group) != groups.end();
+    const bool listed = groups.size() == 0 ? setting.group != "Window" || command.get_parent() == nullptr
+                                           : std::ranges::find(groups, setting.group) != groups.end();
     add_setting(command, setting, arguments.settings, listed ? std::string(setting.group) : "");
   }
 }
@@ -170,7 +171,13 @@ auto declare(CLI::App& app, Arguments& arguments) {
       app.add_option("--size", arguments.size, "The window's size in pixels.")->option_text("WxH"),
       app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
       app.add_flag("--defaults", arguments.defaults,
-                   "Start from the defaults, not the window's last settings.")};
+                   "Start from the defaults, not the window's last settings."),
+      app.add_flag("--show", arguments.show, "Fill the screen with the view, without panels."),
+      app.add_option("--cycle", arguments.cycle, "Step through the scenes, staying this long on each.")
+          ->option_text("SECONDS"),
+      app.add_option("--virtual-camera", arguments.virtual_camera,
+                     "Send the view to a v4l2loopback device, for OBS and video calls.")
+          ->option_text("/dev/videoN")};
   add_source(app, arguments, false);
   add_commands(app, arguments);
   std::vector<CLI::App*> commands = app.get_subcommands([](CLI::App*) { return true; });
@@ -209,6 +216,15 @@ void check_command_is_first(const CLI::App& app) {
     throw UsageError(fmt::format("put the command first: voxscope {} SOURCE", commands.front()->get_name()));
 }
 
+/// `--orbit` alone means auto. CLI11 would take the next word for its value, even if that is the SOURCE.
+void complete_bare_orbit(std::vector<const char*>& words) {
+  const std::vector<std::string_view>& choices = setting_named("orbit").choices;
+  for (std::size_t index = 1; index < words.size(); ++index) {
+    const bool has_value = index + 1 < words.size() && std::ranges::count(choices, words[index + 1]) > 0;
+    if (std::string_view(words[index]) == "--orbit" && !has_value) words[index] = "--orbit=auto";
+  }
+}
+
 UsageError explained(const CLI::ParseError& error, const CLI::App& app, const Arguments& arguments) {
   const std::vector<CLI::App*> commands = app.get_subcommands();
   if (commands.empty() && is_mistyped_command(arguments.common.source))
@@ -233,6 +249,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     typed.erase(typed.begin() + 1);
     typed.push_back("--help");
   }
+  complete_bare_orbit(typed);
   try {
     app.parse(count, typed.data());
   } catch (const CLI::Success& done) {

@@ -14,7 +14,8 @@ struct Arguments {
   CommonOptions common;
   GivenSettings settings;
   std::string frames, preset, save_preset, screenshot, output, size, table = "-", format, labels;
-  bool json = false, defaults = false, stats = false;
+  std::string cycle, virtual_camera;
+  bool json = false, defaults = false, stats = false, show = false;
 };
 
 /// Nothing if they asked for help or the version, which is then printed. Throws UsageError.

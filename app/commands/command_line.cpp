@@ -10,6 +10,7 @@
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/outputs/picture.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/window/window_command.hpp"
 #include "core/text.hpp"
@@ -68,6 +69,8 @@ void warn_of_idle_flags(const Arguments& arguments, const CommonOptions& options
   for (const auto& [name, texts] : arguments.settings) {
     if (const auto why = why_idle(setting_named(name), options, measures ? Product::Table : drawn))
       print_message(Severity::Warning, fmt::format("--{} has no effect {}", name, *why));
+    else if (name == "orbit" && !is_video_output(arguments.output))
+      print_message(Severity::Warning, "--orbit has no effect except on a video");
   }
 }
 
@@ -79,13 +82,34 @@ void save_if_asked(const Arguments& arguments, CommonOptions options) {
   save_preset(arguments.save_preset, options.settings);
 }
 
-int open_window(const Arguments& arguments) {
+double cycle_seconds(const std::string& text) {
+  constexpr Range<double> kSeconds{0.1, 86400};
+  const double seconds = number_in<double>(text).value_or(0);
+  if (!text.empty() && !kSeconds.contains(seconds)) {
+    throw UsageError(fmt::format("--cycle {} is not valid; give {} to {} seconds", excerpt(text),
+                                 kSeconds.low, kSeconds.high));
+  }
+  return seconds;
+}
+
+int open_window(Arguments arguments) {
+  if (arguments.common.source.empty()) arguments.common.source = default_source();
   std::vector<Problem> problems;
-  const Settings last = arguments.defaults ? Settings{}
-                                           : restore_settings(last_settings_file(),
-                                                              source_key(arguments.common.source), problems);
-  const WindowOptions options{resolve(arguments, last), arguments.screenshot,
-                              picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems};
+  Settings last;
+  Suggestions suggestions;
+  if (std::error_code ignored; !arguments.defaults && fs::exists(last_settings_file(), ignored)) {
+    last = restore_settings(last_settings_file(), source_key(arguments.common.source), problems);
+    suggestions.restore(last);
+  }
+  for (const auto& [name, texts] : arguments.settings) suggestions.leave_alone(name);
+  WindowOptions options{resolve(arguments, last), arguments.screenshot,
+                        picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems};
+  if (!arguments.preset.empty()) suggestions.leave_all_alone(options.settings);
+  suggestions.open(options.settings, options.source);
+  options.suggestions = suggestions;
+  options.show = arguments.show;
+  options.cycle_s = cycle_seconds(arguments.cycle);
+  options.virtual_camera = arguments.virtual_camera;
   protect_inputs(options, options.screenshot);
   save_if_asked(arguments, options);
   catch_interruptions();

@@ -6,20 +6,26 @@
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/outputs/video_writer.hpp"
+#include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
 namespace {
 
 namespace fs = std::filesystem;
 
+Swing swing_of(const Engine& engine) {
+  const View view = engine.volume() ? View::Volume : engine.settings().view;
+  return is_3d(view) ? info_of(view).swing_for(engine.settings().swing) : Swing::Off;
+}
+
 /// The finished picture of the current frame or volume.
-HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples) {
+HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples, float yaw = 0) {
   const Settings& settings = engine.settings();
   if (!is_3d(settings.view))
     return engine.ask([&](Pipeline& pipeline) {
       return pipeline.full_picture({.view = settings.view, .outlines = settings.outlines});
     });
-  return *engine.refine({.scene_target = {size}}, cpu_samples).scene_picture.pixels;
+  return *engine.refine({.scene_target = {size}, .yaw = yaw}, cpu_samples).scene_picture.pixels;
 }
 
 void explain_if_empty(Engine& engine, Size2 size) {
@@ -46,23 +52,24 @@ void render_frames(Playback& playback, const fs::path& output, Size2 size) {
   VideoWriter video(output, playback.source()->fps);
   Engine& engine = playback.engine();
   playback.play({}, Playback::Pace::Lockstep, [&](const FrameResult& result) {
-    const HostImage<Rgba> picture = picture_of(engine, size, 1);
+    const HostImage<Rgba> picture = picture_of(engine, size, 1, yaw_after(swing_of(engine), result.time_s));
     video.write({picture.pixels.data(), picture.size}, result.time_s);
     return true;
   });
   video.finish();
 }
 
-/// A volume has no frames, so its video is one turn around it.
-void render_turn(Engine& engine, const fs::path& output, Size2 size, i64 frames) {
+/// A volume or a single picture does not move, so its video is one sway or one turn, which loops.
+void render_swing(Engine& engine, const fs::path& output, Size2 size, i64 frames) {
+  constexpr i64 kFramesInAQuickTurn = 120;
+  const bool is_asked = swing_of(engine) != Swing::Off;
+  const Swing swing = is_asked ? swing_of(engine) : Swing::Turn;
+  if (frames == 0) frames = is_asked ? std::lround(period_of(swing) * kNominalRate) : kFramesInAQuickTurn;
   VideoWriter video(output, 0);
   ProgressBar progress("frames");
-  Settings settings = engine.settings();
-  const float start = settings.orbit.yaw;
   for (i64 frame = 0; frame < frames && (frame == 0 || !interrupted()); ++frame) {
-    settings.orbit.yaw = start + 360.0F * static_cast<float>(frame) / static_cast<float>(frames);
-    engine.set_settings(settings);
-    const HostImage<Rgba> picture = picture_of(engine, size, 1);
+    const double seconds = period_of(swing) * static_cast<double>(frame) / static_cast<double>(frames);
+    const HostImage<Rgba> picture = picture_of(engine, size, 1, yaw_after(swing, seconds));
     video.write({picture.pixels.data(), picture.size});
     progress.show(frame + 1, frames);
   }
@@ -72,7 +79,6 @@ void render_turn(Engine& engine, const fs::path& output, Size2 size, i64 frames)
 }  // namespace
 
 int run_render(const CommonOptions& options, const fs::path& output, std::optional<Size2> size) {
-  constexpr i64 kFramesInATurn = 120;
   if (!is_image_output(output) && !is_video_output(output)) {
     throw UsageError(fmt::format(
         "-o {}: end the name in .png, .jpg or .tif for the last frame, or .mp4 or .mkv for every frame",
@@ -89,10 +95,13 @@ int run_render(const CommonOptions& options, const fs::path& output, std::option
   const Size2 picture = size.value_or(kDefaultPictureSize);
   if (is_image_output(output)) {
     render_still(playback, output, picture);
-  } else if (playback.source()) {
-    render_frames(playback, output, picture);
+  } else if (!playback.source()) {
+    render_swing(playback.engine(), output, picture, options.frames);
+  } else if (playback.source()->kind == SourceKind::Image && swing_of(playback.engine()) != Swing::Off) {
+    playback.play_to_last_view();
+    render_swing(playback.engine(), output, picture, options.frames);
   } else {
-    render_turn(playback.engine(), output, picture, options.frames > 0 ? options.frames : kFramesInATurn);
+    render_frames(playback, output, picture);
   }
   explain_if_empty(playback.engine(), picture);
   return 0;

@@ -40,7 +40,7 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   const std::string_view group = setting.group;
   const std::string_view name = setting.name;
   Settings settings = options.settings;
-  if (is_among(name, {"side-view", "loop"})) return "outside the window";
+  if (is_among(name, {"side-view", "loop"}) || group == "Window") return "outside the window";
   if (group == "Camera" && !is_camera(options.source)) return "without a camera";
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 

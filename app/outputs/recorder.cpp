@@ -4,8 +4,8 @@
 
 namespace voxscope {
 
-Recorder::Recorder(std::filesystem::path file, double fps)
-    : file_(std::move(file)), video_(file_, fps), thread_([this] { run(); }) {}
+Recorder::Recorder(std::filesystem::path file, double fps, Size2 size)
+    : file_(std::move(file)), video_(file_, fps, size), thread_([this] { run(); }) {}
 
 Recorder::~Recorder() { stop(); }
 

@@ -25,7 +25,7 @@ struct RecorderStatus {
 class Recorder {
  public:
   /// Throws if the video cannot be created; later failures are in `status`.
-  Recorder(std::filesystem::path file, double fps);
+  Recorder(std::filesystem::path file, double fps, Size2 size = {});
   /// Waits for the queue to be written. To avoid the wait, `stop` and keep it until it has finished.
   ~Recorder();
   Recorder(const Recorder&) = delete;

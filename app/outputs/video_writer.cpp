@@ -25,8 +25,11 @@ constexpr int kTicksPerMillisecond = kTicksPerSecond / 1000;
 
 class VideoWriter::Encoder {
  public:
-  Encoder(const std::filesystem::path& file, double fps)
-      : output_(file), matroska_(lower_extension(file) == ".mkv"), fps_(fps > 0 ? fps : kNominalRate) {
+  Encoder(const std::filesystem::path& file, double fps, Size2 size)
+      : size_(size.width, size.height),
+        output_(file),
+        matroska_(lower_extension(file) == ".mkv"),
+        fps_(fps > 0 ? fps : kNominalRate) {
     silence_libav();
     AVFormatContext* format = nullptr;
     check(avformat_alloc_output_context2(&format, nullptr, matroska_ ? "matroska" : "mp4", nullptr));
@@ -38,7 +41,7 @@ class VideoWriter::Encoder {
   void write(const Picture& picture, std::optional<double> time_s) {
     check_frame_size(picture.view.size.width, picture.view.size.height, output_.target().string());
     cv::Mat image = mat_of(picture);
-    if (!started_) start(image);
+    if (!started_) start(size_.empty() ? image : fitted(image, size_, image.type()));
     image = fitted(image, {codec_->width, codec_->height}, type_);
 
     check(av_frame_make_writable(frame_.get()));
@@ -159,6 +162,7 @@ class VideoWriter::Encoder {
     }
   }
 
+  cv::Size size_;
   OutputFile output_;
   bool matroska_;
   double fps_;
@@ -175,10 +179,10 @@ class VideoWriter::Encoder {
   double origin_s_ = 0;
 };
 
-VideoWriter::VideoWriter(const std::filesystem::path& file, double fps) {
+VideoWriter::VideoWriter(const std::filesystem::path& file, double fps, Size2 size) {
   if (!is_video_output(file))
     throw Error(fmt::format("{}: unknown video type; end the name in .mp4 or .mkv", file.string()));
-  encoder_ = std::make_unique<Encoder>(file, fps);
+  encoder_ = std::make_unique<Encoder>(file, fps, size);
 }
 
 VideoWriter::~VideoWriter() {

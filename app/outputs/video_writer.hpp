@@ -8,12 +8,13 @@
 
 namespace voxscope {
 
-/// Writes .mp4 or .mkv. The first picture sets the size, odd or even; later ones of another size are
+/// Writes .mp4 or .mkv, of an odd or even size. Pictures of another size are
 /// scaled to fit. 16-bit pictures go into .mkv without loss.
 class VideoWriter {
  public:
-  /// Throws at once if the file cannot be written. An `fps` of 0 means 30.
-  VideoWriter(const std::filesystem::path& file, double fps);
+  /// Throws at once if the file cannot be written. An `fps` of 0 means 30, and an empty `size` is the first
+  /// picture's.
+  VideoWriter(const std::filesystem::path& file, double fps, Size2 size = {});
   /// Finishes the file if that has not been done, so what was written stays playable.
   ~VideoWriter();
   VideoWriter(const VideoWriter&) = delete;

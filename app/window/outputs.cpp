@@ -45,13 +45,19 @@ void Outputs::save_snapshot(const HostImage<Rgba>& picture) {
   write_later(file, [file, picture] { write_image(file, {picture.pixels.data(), picture.size}); });
 }
 
-void Outputs::start_recording(Subject subject, const SourceInfo& source) {
-  const bool deep = subject == Subject::Source && !is_eight_bit(source.format);
-  recorder_ = std::make_unique<Recorder>(new_file(deep ? ".mkv" : ".mp4"),
-                                         subject == Subject::Source ? source.fps : 60);
-  subject_ = subject;
+void Outputs::record_view(Size2 size) {
+  recorder_ = std::make_unique<Recorder>(new_file(".mp4"), 60, size);
+  subject_ = Subject::View;
+  record_size_ = size;
   recording_start_ = Clock::now();
   last_view_ = {};
+  view_given_ = 0;
+}
+
+void Outputs::record_source(const SourceInfo& source) {
+  recorder_ = std::make_unique<Recorder>(new_file(is_eight_bit(source.format) ? ".mp4" : ".mkv"), source.fps);
+  subject_ = Subject::Source;
+  recording_start_ = Clock::now();
 }
 
 void Outputs::stop_recording() {
@@ -78,11 +84,20 @@ void Outputs::stop_log() {
   if (log_) write_later(log_file_, [log = std::shared_ptr(std::move(log_))] { log->close(); });
 }
 
-bool Outputs::wants_view() const { return records(Subject::View) && seconds_since(last_view_) >= 1.0 / 65; }
+Size2 Outputs::view_size() const {
+  if (records(Subject::View)) return record_size_;
+  return camera_ ? camera_->size() : Size2{};
+}
 
-void Outputs::add_view(const HostImage<Rgba>& picture) {
+bool Outputs::wants_view() const { return !view_size().empty() && seconds_since(last_view_) >= 1.0 / 65; }
+
+void Outputs::add_view(Stamp stamp, const std::function<HostImage<Rgba>()>& picture) {
+  if (!wants_view() || std::exchange(view_given_, stamp) == stamp) return;
   last_view_ = Clock::now();
-  recorder_->add(Picture(picture.pixels.data(), picture.size), seconds_between(recording_start_, last_view_));
+  HostImage<Rgba> image = picture();
+  if (records(Subject::View))
+    recorder_->add(Picture(image.pixels.data(), image.size), seconds_between(recording_start_, last_view_));
+  if (camera_) camera_->send(std::move(image));
 }
 
 void Outputs::add_frame(const FrameHandle& frame) {
@@ -117,6 +132,10 @@ std::vector<ui::Notice> Outputs::take_news(bool wait) {
   if (wait) stop_log();
   if (wait || (recorder_ && recorder_->status().finished)) stop_recording();
   std::vector<ui::Notice> news;
+  if (camera_ && !camera_->failure().empty()) {
+    news.push_back({Severity::Failure, camera_->failure()});
+    camera_.reset();
+  }
   jobs_.remove_if([&](std::future<std::string>& job) {
     if (!wait && !is_ready(job)) return false;
     try {

@@ -6,13 +6,14 @@
 #include "app/engine/engine.hpp"
 #include "app/outputs/recorder.hpp"
 #include "app/outputs/segment_log.hpp"
+#include "app/outputs/virtual_camera.hpp"
 #include "core/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {
 
-/// The window's snapshots, recordings, logs and exports. Other threads write them all, and the destructor
-/// waits for those threads, so nothing stalls the picture and nothing is cut short.
+/// The window's snapshots, recordings, logs, exports and virtual camera. Other threads write them all, and
+/// the destructor waits for those threads, so nothing stalls the picture and nothing is cut short.
 class Outputs {
  public:
   enum class Subject { View, Source };
@@ -24,17 +25,23 @@ class Outputs {
   void set_folder(std::filesystem::path folder) { folder_ = std::move(folder); }
 
   void save_snapshot(const HostImage<Rgba>& picture);
-  void start_recording(Subject subject, const SourceInfo& source);
+  void record_view(Size2 size);
+  void record_source(const SourceInfo& source);
   void stop_recording();
+  /// Sends the view to a v4l2loopback device from now on. Throws an Error if it cannot.
+  void start_virtual_camera(const std::string& device) { camera_.emplace(device); }
   void start_log();
   void stop_log();
   /// Runs `write`, which makes `file`, on another thread.
   void write_later(const std::filesystem::path& file, std::function<void()> write);
 
   bool records(Subject subject) const { return recorder_ && subject_ == subject; }
-  /// Whether the recording of the view is ready for a picture. It takes 60 a second at most.
+  /// The size at which a recording or the virtual camera wants the view drawn. Empty: neither does.
+  Size2 view_size() const;
+  /// Whether they are ready for a picture. They take 60 a second at most.
   bool wants_view() const;
-  void add_view(const HostImage<Rgba>& picture);
+  /// Gives them the view, unless they have had the picture with this stamp.
+  void add_view(Stamp stamp, const std::function<HostImage<Rgba>()>& picture);
   /// For a recording of the source, if there is one.
   void add_frame(const FrameHandle& frame);
   /// Logs a tracked frame, if there is a log.
@@ -54,6 +61,9 @@ class Outputs {
   int same_stamp_ = 0;
   std::unique_ptr<Recorder> recorder_;
   Subject subject_ = Subject::View;
+  Size2 record_size_;
+  std::optional<VirtualCamera> camera_;
+  Stamp view_given_ = 0;
   Clock::time_point recording_start_, log_start_, last_view_;
   double source_time_s_ = 0, recorded_time_s_ = 0;
   Stamp source_epoch_ = 0;

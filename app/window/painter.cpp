@@ -32,8 +32,7 @@ DrawTarget Painter::target(std::optional<ui::PixelBuffer>& buffer, Size2 size, b
 }
 
 bool Painter::can_refine(const ui::Model& model) const {
-  const Size2 view = interface_.request().scene_area.size();
-  return !model.scene_size.empty() && !view.empty() && (model.scene_size != view || !model.scene.finished);
+  return !model.scene_size.empty() && (model.scene_size != full_size_ || !model.scene.finished);
 }
 
 bool Painter::paint(const Occasion& occasion, ui::Model& model) {
@@ -44,17 +43,24 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   Work work{.tracks = true,
             .paths = request.paths,
             .highlight = request.highlight,
+            .yaw = model.swing,
             .refine = !(on_cpu && occasion.user_busy) &&
                       (!occasion.playing || seconds_since(last_change_) > kStallSeconds)};
+  // While an output takes the view, the scene is drawn once, at that output's size, and the window shows
+  // that.
+  const auto size_for = [&](Rect area, bool is_output) {
+    return is_output && !model.output_size.empty() ? model.output_size : area.size();
+  };
   if (has_scene) {
-    work.scene_target = target(scene_buffer_, request.scene_area.size(), occasion.to_host);
-    if (on_cpu && !occasion.full_scale)
-      work.scene_target.draft = scale_.applied_to(request.scene_area.size());
+    full_size_ = size_for(request.scene_area, true);
+    work.scene_target = target(scene_buffer_, full_size_, occasion.to_host);
+    if (on_cpu && !occasion.full_scale) work.scene_target.draft = scale_.applied_to(full_size_);
   }
   if (!engine_.volume()) {
-    work.picture_target =
-        target(picture_buffer_, request.picture_area.size(), occasion.to_host && !has_scene);
-    work.picture = request.framing.request(engine_.layout().size, request.picture_area.size());
+    // A minimised window still has to learn when the picture changes.
+    const Size2 size = size_for(request.picture_area, occasion.hidden && !has_scene);
+    work.picture_target = target(picture_buffer_, size, false);
+    work.picture = request.framing.request(engine_.layout().size, size);
     work.picture.view = has_scene ? settings.side_view : settings.view;
     work.picture.outlines = settings.outlines;
     work.picture.highlight = request.highlight;

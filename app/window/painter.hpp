@@ -14,9 +14,9 @@ class Painter {
   struct Occasion {
     bool playing = false;
     bool user_busy = false;  ///< Slow refinement would make the widgets lag.
-    bool to_host = false;    ///< The main view is wanted on the host.
+    bool to_host = false;    ///< The scene is wanted on the host.
     bool full_scale = false;
-    bool hidden = false;  ///< The window is minimised, so frames are only measured.
+    bool hidden = false;  ///< The window is minimised, so only outputs need pictures.
   };
 
   Painter(Engine& engine, ui::Interface& interface) : engine_(engine), interface_(interface) {}
@@ -45,6 +45,7 @@ class Painter {
   std::optional<ui::PixelBuffer> scene_buffer_, picture_buffer_;
   RenderScale scale_;
   FrameResult shown_;
+  Size2 full_size_;  ///< Of the scene, once it is refined.
   bool steering_ = false;
   Clock::time_point last_change_;
 };

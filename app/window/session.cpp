@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <limits>
 
@@ -9,7 +10,7 @@
 #include "app/engine/platform.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
-#include "app/window/recent_sources.hpp"
+#include "app/window/recent.hpp"
 #include "app/window/statistics.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
@@ -40,14 +41,23 @@ std::string title_of(const ui::Model& model) {
 }  // namespace
 
 Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<Feed>& feed)
-    : options_(options), engine_(engine), feed_(feed), settings_(engine.settings()), window_(options.size) {
+    : options_(options),
+      engine_(engine),
+      feed_(feed),
+      settings_(engine.settings()),
+      window_(options.size, true, settings_.window.scale) {
+  if (!options.virtual_camera.empty()) outputs_.start_virtual_camera(options.virtual_camera);
+  if (options.show) {
+    window_.toggle_full_screen();
+    interface_.hide_panels();
+  }
   had_gpu_ = engine_.device().is_cuda();
   model_.problems = &engine_.problems();
   model_.scenes = all_scenes();
   model_.modes = all_modes();
   model_.renderer = window_.renderer();
-  attempt("settings", [&] { model_.recent_sources = read_recent_sources(state_folder() / "recent.json"); });
-  list_presets();
+  attempt("settings", [&] { model_.recent_sources = read_recent(recent_file(), "sources"); });
+  attempt("settings", [&] { list_presets(); });
   // Laid out before the first frame comes, so that it is drawn at the views' size.
   describe();
   if (!window_.size().empty()) draw_window();
@@ -103,6 +113,7 @@ void Session::turn(double seconds) {
   if (!due) return;
   if (window_.size().empty()) {
     while (window_.take_press()) continue;
+    painter_.note_frame_time(seconds_since(times.taken));
     return;
   }
   if (worked && frames_ == frames_before)
@@ -119,10 +130,13 @@ void Session::turn(double seconds) {
 }
 
 void Session::apply_settings() {
-  if (!attempt("settings", [&] { engine_.set_settings(settings_); })) settings_ = engine_.settings();
+  suggestions_.follow(settings_);
+  if (!attempt("settings", [&] { engine_.set_settings(settings_); }, Severity::Note))
+    settings_ = engine_.settings();
 }
 
 bool Session::process(bool user_busy) {
+  if (model_.has_input && !feed_->is_volume_only()) autoplay_.cycle(settings_, last_input_, Clock::now());
   apply_settings();
   feed_->follow(settings_, options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
   bool new_input = false;
@@ -135,19 +149,23 @@ bool Session::process(bool user_busy) {
     ++frames_;
     last_frame_ = Clock::now();
     if (feed_->frame()) outputs_.add_frame(feed_->frame());
-    if (!std::exchange(remembered_, true)) remember_source();
+    if (!std::exchange(remembered_, true)) {
+      remember_source();
+      suit_source();
+    }
   }
-  const bool wants_best = snapshot_due_ || std::exchange(view_recording_starts_, false);
-  const bool to_host = wants_best || outputs_.wants_view();
+  model_.swing = autoplay_.yaw(model_, settings_, interface_.request().steered, new_input, Clock::now());
+  model_.output_size = outputs_.view_size();
+  const bool to_host = snapshot_due_ || outputs_.wants_view();
   try {
     const bool changed = painter_.paint({.playing = model_.capture.state == CaptureState::Playing,
                                          .user_busy = user_busy,
                                          .to_host = to_host,
-                                         .full_scale = wants_best,
+                                         .full_scale = snapshot_due_,
                                          .hidden = window_.size().empty()},
                                         model_);
     if (new_input && feed_->frame()) outputs_.add_rows(painter_.shown(), settings_);
-    if (to_host && (changed || wants_best)) attempt("output", [&] { deliver_picture(); });
+    if (to_host) attempt("output", [&] { deliver_picture(); });
     return changed;
   } catch (const std::exception& error) {
     const bool is_new = std::exchange(model_.failure, error.what()) != error.what();
@@ -161,14 +179,18 @@ bool Session::process(bool user_busy) {
 
 void Session::deliver_picture() {
   const bool has_scene = engine_.volume() || is_3d(settings_.view);
-  const auto picture = (has_scene ? painter_.shown().scene_picture : painter_.shown().picture).pixels;
-  if (!picture) return;
-  if (outputs_.wants_view()) outputs_.add_view(*picture);
-  if (!std::exchange(snapshot_due_, false)) return;
-  if (has_scene) return outputs_.save_snapshot(*picture);
-  outputs_.save_snapshot(engine_.ask([&](Pipeline& pipeline) {
-    return pipeline.full_picture({.view = settings_.view, .outlines = settings_.outlines});
-  }));
+  const FrameResult& shown = painter_.shown();
+  if (has_scene && !shown.scene_picture.pixels) return;
+  const auto picture = [&](const ui::PictureFraming& framing) {
+    if (has_scene) return *shown.scene_picture.pixels;
+    PictureRequest request = framing.request(engine_.layout().size, engine_.layout().size);
+    request.view = settings_.view;
+    request.outlines = settings_.outlines;
+    return engine_.ask([&](Pipeline& pipeline) { return pipeline.full_picture(request); });
+  };
+  outputs_.add_view((has_scene ? shown.scene_picture : shown.picture).stamp,
+                    [&] { return picture(interface_.request().framing); });
+  if (std::exchange(snapshot_due_, false)) outputs_.save_snapshot(picture({}));
 }
 
 bool Session::tend_background_work() {
@@ -208,6 +230,7 @@ void Session::describe() {
   model_.is_volume_only = feed_->is_volume_only();
   model_.device = engine_.device().info();
   model_.cpu_reason = engine_.fallback_reason();
+  model_.is_full_screen = window_.is_full_screen();
   model_.is_tuning = tuner_ != nullptr;
   model_.output_folder = outputs_.folder();
   model_.recording = outputs_.recording();
@@ -240,7 +263,7 @@ void Session::draw_window() {
 
 void Session::abandon_window() {
   for (const ui::Notice& news : outputs_.take_news(true)) print_message(news.severity, news.text);
-  keep_settings(engine_.settings(), *feed_);
+  keep_settings(engine_.settings(), *feed_, suggestions_);
   print_message(Severity::Failure,
                 "OpenGL has stopped answering since the GPU's fault, so the window cannot go on; "
                 "settings and recordings are saved. Restart voxscope, or the computer if no window can draw");
@@ -269,13 +292,15 @@ void Session::notify(Severity severity, std::string text) {
   redraws_due_ = std::max(redraws_due_, 2);
 }
 
-bool Session::attempt(std::string_view stage, const std::function<void()>& action) {
+bool Session::attempt(std::string_view stage, const std::function<void()>& action, Severity severity) {
   try {
     action();
     return true;
   } catch (const std::exception& error) {
-    engine_.report(problem_of(stage, error));
-    notify(Severity::Failure, error.what());
+    Problem problem = problem_of(stage, error);
+    problem.severity = std::min(problem.severity, severity);
+    engine_.report(std::move(problem));
+    notify(std::max(severity, Severity::Warning), error.what());
   }
   return false;
 }

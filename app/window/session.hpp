@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/engine/tuner.hpp"
+#include "app/window/autoplay.hpp"
 #include "app/window/engine_inspector.hpp"
 #include "app/window/feed.hpp"
 #include "app/window/frame_meter.hpp"
@@ -17,6 +18,7 @@ class Session {
  public:
   /// Opens the window, or throws as ui::Window does. `feed` may be replaced by another source.
   Session(const WindowOptions& options, Engine& engine, std::unique_ptr<Feed>& feed);
+  virtual ~Session() = default;
 
   /// Runs until the window is closed, or has shown the frames asked for. Returns the exit status.
   int run();
@@ -27,8 +29,9 @@ class Session {
   bool is_idle() const;
   const ui::Model& model() const { return model_; }
   Settings& settings() { return settings_; }
+  const Suggestions& suggestions() const { return suggestions_; }
   // session_actions.cpp
-  void act(const ui::Action& action);
+  virtual void act(const ui::Action& action);
 
  private:
   // session.cpp
@@ -43,14 +46,18 @@ class Session {
   /// Finishes the outputs, keeps the settings and ends the process without another OpenGL call.
   [[noreturn]] void abandon_window();
   void notify(Severity severity, std::string text);
-  /// Runs `action`, and logs and shows a failure instead of letting it close the window.
-  bool attempt(std::string_view stage, const std::function<void()>& action);
+  /// Runs `action`, and logs and shows a failure instead of letting it close the window. A request
+  /// that is only refused is no fault, and is logged as a note.
+  bool attempt(std::string_view stage, const std::function<void()>& action,
+               Severity severity = Severity::Failure);
 
   // session_actions.cpp
   void take_dropped_files();
   void open(const std::string& source);
   void remember_source();
+  void suit_source();
   void list_presets();
+  void remember_preset(const std::filesystem::path& file);
   void act_on_file(ui::Action::Kind kind, const std::filesystem::path& file);
   void fit_float_range();
   void export_scene(const std::filesystem::path& file);
@@ -64,6 +71,8 @@ class Session {
   Engine& engine_;
   std::unique_ptr<Feed>& feed_;
   Settings settings_;
+  Suggestions suggestions_ = options_.suggestions;
+  Autoplay autoplay_{options_.cycle_s};
   ui::Model model_;
   Outputs outputs_;
   ui::Window window_;
@@ -78,12 +87,11 @@ class Session {
   int redraws_due_ = 0;
   u64 problems_seen_ = 0;
   Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;
-  bool snapshot_due_ = false, view_recording_starts_ = false, remembered_ = false,
-       host_copy_reported_ = false, quitting_ = false;
+  bool snapshot_due_ = false, remembered_ = false, host_copy_reported_ = false, quitting_ = false;
   bool had_gpu_ = false;
 };
 
 /// Saves them for the next window, or warns that it cannot.
-void keep_settings(const Settings& settings, const Feed& feed);
+void keep_settings(const Settings& settings, const Feed& feed, const Suggestions& suggestions);
 
 }  // namespace voxscope

@@ -11,7 +11,7 @@
 #include "app/outputs/scene_export.hpp"
 #include "app/sources/cameras.hpp"
 #include "app/window/background.hpp"
-#include "app/window/recent_sources.hpp"
+#include "app/window/recent.hpp"
 #include "app/window/session.hpp"
 #include "core/setting_table.hpp"
 
@@ -28,49 +28,56 @@ bool is_oct_phantom(const std::string& source) { return source.starts_with("demo
 }  // namespace
 
 void Session::act(const ui::Action& action) {
-  attempt("window", [&] {
-    switch (action.kind) {
-      case Kind::Open: return open(action.text);
-      case Kind::ListCameras:
-        if (!cameras_.valid()) cameras_ = in_background(list_cameras);
-        return;
-      case Kind::TogglePause: return feed_->toggle_pause();
-      case Kind::Step: return feed_->step(static_cast<int>(action.number));
-      case Kind::Seek: return feed_->seek(action.number);
-      case Kind::ResetBackground: return engine_.reset_background();
-      case Kind::FitFloatRange: return fit_float_range();
-      case Kind::LoadPreset:
-      case Kind::SavePreset:
-      case Kind::Export:
-      case Kind::RecordBackground: return act_on_file(action.kind, action.text);
-      case Kind::SetOutputFolder:
-        outputs_.set_folder(action.text);
-        return notify(Severity::Note, "Snapshots, recordings and logs now go to " + action.text);
-      case Kind::Snapshot:
-        if (!model_.has_input || !model_.failure.empty())
-          return notify(Severity::Warning, "There is no picture to save.");
-        snapshot_due_ = true;
-        return;
-      case Kind::RecordView: return toggle_recording(Outputs::Subject::View);
-      case Kind::RecordSource: return toggle_recording(Outputs::Subject::Source);
-      case Kind::ToggleLog: return toggle_log();
-      case Kind::CopyPython:
-      case Kind::CopyCpp:
-      case Kind::CopyCommandLine:
-      case Kind::CopyReport: return copy(action.kind);
-      case Kind::ToggleTuning: return toggle_tuning();
-      case Kind::ClearProblems: return engine_.problems().clear();
-      case Kind::Refuse: return notify(Severity::Warning, action.text);
-      case Kind::RefuseShape:
-        ++problems_seen_;  // The panel shows it already.
-        return engine_.report({.severity = Severity::Warning,
-                               .stage = "launch",
-                               .explanation = action.text,
-                               .remedy = "the kernel keeps its shape"});
-      case Kind::ToggleFullScreen: return window_.toggle_full_screen();
-      case Kind::Quit: quitting_ = true;
-    }
-  });
+  attempt(
+      "window",
+      [&] {
+        switch (action.kind) {
+          case Kind::Open: return open(action.text);
+          case Kind::ListCameras:
+            if (!cameras_.valid()) cameras_ = in_background(list_cameras);
+            return;
+          case Kind::TogglePause: return feed_->toggle_pause();
+          case Kind::Step: return feed_->step(static_cast<int>(action.number));
+          case Kind::Seek: return feed_->seek(action.number);
+          case Kind::ResetBackground: return engine_.reset_background();
+          case Kind::FitFloatRange: return fit_float_range();
+          case Kind::LoadPreset:
+          case Kind::SavePreset:
+          case Kind::Export:
+          case Kind::RecordBackground: return act_on_file(action.kind, action.text);
+          case Kind::RestoreDefaults:
+            settings_ = {.backend = settings_.backend};
+            suggestions_ = {};
+            return suit_source();
+          case Kind::SetOutputFolder:
+            outputs_.set_folder(action.text);
+            return notify(Severity::Note, "Snapshots, recordings and logs now go to " + action.text);
+          case Kind::Snapshot:
+            if (!model_.has_input || !model_.failure.empty())
+              return notify(Severity::Warning, "There is no picture to save.");
+            snapshot_due_ = true;
+            return;
+          case Kind::RecordView: return toggle_recording(Outputs::Subject::View);
+          case Kind::RecordSource: return toggle_recording(Outputs::Subject::Source);
+          case Kind::ToggleLog: return toggle_log();
+          case Kind::CopyPython:
+          case Kind::CopyCpp:
+          case Kind::CopyCommandLine:
+          case Kind::CopyReport: return copy(action.kind);
+          case Kind::ToggleTuning: return toggle_tuning();
+          case Kind::ClearProblems: return engine_.problems().clear();
+          case Kind::Refuse: return notify(Severity::Warning, action.text);
+          case Kind::RefuseShape:
+            ++problems_seen_;  // The panel shows it already.
+            return engine_.report({.severity = Severity::Warning,
+                                   .stage = "launch",
+                                   .explanation = action.text,
+                                   .remedy = "the kernel keeps its shape"});
+          case Kind::ToggleFullScreen: return window_.toggle_full_screen();
+          case Kind::Quit: quitting_ = true;
+        }
+      },
+      Severity::Note);
 }
 
 void Session::take_dropped_files() {
@@ -99,6 +106,8 @@ void Session::open(const std::string& source) {
   outputs_.stop_log();
   if (outputs_.records(Outputs::Subject::Source)) outputs_.stop_recording();
   tuner_.reset();
+  model_.source_opened = std::chrono::system_clock::now();
+  suggestions_.open(settings_, source);
   feed_->close();  // First, in case it is the same camera.
   feed_ = std::make_unique<Feed>(
       CommonOptions{.source = source, .raw = raw ? options_.raw : "", .settings = settings_},
@@ -114,21 +123,36 @@ void Session::open(const std::string& source) {
 void Session::remember_source() {
   if (!feed_->options().raw.empty()) return;  // Its name alone would not open it again.
   const std::vector<std::string> before = model_.recent_sources;
-  add_recent_source(model_.recent_sources, feed_->options().source);
+  add_recent(model_.recent_sources, feed_->options().source);
   if (model_.recent_sources == before) return;
-  attempt("settings", [&] {
-    fs::create_directories(state_folder());
-    write_recent_sources(state_folder() / "recent.json", model_.recent_sources);
-  });
+  attempt("settings", [&] { write_recent(recent_file(), "sources", model_.recent_sources); });
+}
+
+void Session::suit_source() {
+  suggestions_.open(settings_, feed_->options().source, feed_->status().info.kind == SourceKind::Image);
+  apply_settings();
 }
 
 void Session::list_presets() {
-  model_.presets = shipped_presets();
+  std::vector<fs::path>& presets = model_.presets = shipped_presets();
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(config_folder(), error)) {
-    if (entry.path().extension() == ".json") model_.presets.push_back(entry.path());
+    if (entry.path().extension() == ".json") presets.push_back(entry.path());
   }
-  std::ranges::sort(model_.presets, {}, &fs::path::stem);
+  for (const fs::path file : read_recent(recent_file(), "presets")) {
+    if (fs::exists(file, error) && std::ranges::count(presets, file) == 0) presets.push_back(file);
+  }
+  std::ranges::sort(presets, {}, &fs::path::stem);
+}
+
+void Session::remember_preset(const fs::path& file) {
+  if (std::ranges::count(model_.presets, file) > 0) return;
+  attempt("settings", [&] {
+    std::vector<std::string> recent = read_recent(recent_file(), "presets");
+    add_recent(recent, file);
+    write_recent(recent_file(), "presets", recent);
+    list_presets();
+  });
 }
 
 void Session::act_on_file(Kind kind, const fs::path& file) {
@@ -140,7 +164,11 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
     base.camera = settings_.camera;
     base.input = settings_.input;
     base.oct = settings_.oct;
+    const WindowSettings window = settings_.window;
     settings_ = load_preset(file, base);
+    settings_.window = window;
+    suggestions_.leave_all_alone(settings_);
+    remember_preset(file);
     return notify(Severity::Note, "Loaded " + file.string() + ". Ctrl+Z brings back the earlier settings.");
   }
   CommonOptions inputs = feed_->options();
@@ -151,7 +179,7 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
   if (kind == Kind::Export) return export_scene(file);
   if (kind == Kind::SavePreset) {
     save_preset(file, settings_);
-    list_presets();
+    remember_preset(file);
   } else {
     write_curve(file, engine_.ask([](Pipeline& pipeline) { return pipeline.oct_mean_spectrum(); }));
     // The engine reads the file when its name changes.
@@ -181,8 +209,14 @@ void Session::toggle_recording(Outputs::Subject subject) {
     return notify(Severity::Warning,
                   "A video cannot hold float frames. Show them as a volume and export that as .nrrd.");
   }
-  outputs_.start_recording(subject, model_.capture.info);
-  view_recording_starts_ = subject == Outputs::Subject::View;  // Its first picture sets the video's size.
+  if (subject == Outputs::Subject::Source) {
+    outputs_.record_source(model_.capture.info);
+  } else {
+    const ui::ViewRequest& views = interface_.request();
+    const Rect on_screen = views.scene_area.empty() ? views.picture_area : views.scene_area;
+    const Size2 asked = settings_.window.record_size;
+    outputs_.record_view(asked.empty() ? on_screen.size() : asked);
+  }
   notify(Severity::Note, "Recording to " + outputs_.recording()->file);
 }
 

@@ -12,14 +12,16 @@ namespace {
 /// Keeps the engine's settings for the next window, however this one ends.
 class SettingsKeeper {
  public:
-  SettingsKeeper(const Engine& engine, const std::unique_ptr<Feed>& feed) : engine_(engine), feed_(feed) {}
+  SettingsKeeper(const Engine& engine, const std::unique_ptr<Feed>& feed, const Suggestions& suggestions)
+      : engine_(engine), feed_(feed), suggestions_(suggestions) {}
   SettingsKeeper(const SettingsKeeper&) = delete;
   SettingsKeeper& operator=(const SettingsKeeper&) = delete;
-  ~SettingsKeeper() { keep_settings(engine_.settings(), *feed_); }
+  ~SettingsKeeper() { keep_settings(engine_.settings(), *feed_, suggestions_); }
 
  private:
   const Engine& engine_;
   const std::unique_ptr<Feed>& feed_;
+  const Suggestions& suggestions_;
 };
 
 EngineOptions engine_options(const bool& started) {
@@ -33,16 +35,16 @@ EngineOptions engine_options(const bool& started) {
 }  // namespace
 
 std::string source_key(const std::string& source) {
-  if (source.empty()) return default_source();
   std::error_code error;
   const std::filesystem::path file = std::filesystem::absolute(source, error).lexically_normal();
   return std::filesystem::exists(file, error) ? file.string() : display_name(source);
 }
 
-void keep_settings(const Settings& settings, const Feed& feed) {
+void keep_settings(const Settings& settings, const Feed& feed, const Suggestions& suggestions) {
   try {
     std::filesystem::create_directories(state_folder());
     save_preset(last_settings_file(), settings, source_key(feed.options().source));
+    suggestions.keep(settings);
   } catch (const std::exception& error) {
     print_message(Severity::Warning, std::string("the settings are not kept for next time: ") + error.what());
   }
@@ -55,9 +57,7 @@ int run_window(const WindowOptions& options) {
   }
   bool started = false;
   Engine engine(options.settings, engine_options(started));
-  CommonOptions source = options;
-  if (source.source.empty()) source.source = default_source();
-  auto feed = std::make_unique<Feed>(source, engine.device().is_cuda(), ui::Window::wake);
+  auto feed = std::make_unique<Feed>(options, engine.device().is_cuda(), ui::Window::wake);
   feed->wait_until_open();
   for (const Problem& problem : options.problems) engine.report(problem);
 
@@ -67,11 +67,13 @@ int run_window(const WindowOptions& options) {
     session.emplace(options, engine, feed);
   } catch (const ui::NoOpenGl& error) {
     no_opengl = error.what();
+    if (options.show || options.cycle_s > 0 || !options.virtual_camera.empty())
+      throw Error(no_opengl + ", which --show, --cycle and --virtual-camera need");
   }
   // Held back until now, so that a window that cannot start gives one message.
   started = true;
   for (const LoggedProblem& entry : engine.problems().entries()) print_problem(entry.problem);
-  const SettingsKeeper keeper(engine, feed);
+  const SettingsKeeper keeper(engine, feed, session ? session->suggestions() : options.suggestions);
   return session ? session->run() : run_plain_window(options, engine, *feed, no_opengl);
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/common/options.hpp"
+#include "app/window/suggestions.hpp"
 #include "core/error.hpp"
 
 namespace voxscope {
@@ -13,6 +14,10 @@ struct WindowOptions : CommonOptions {
   Size2 size;                        ///< Empty: one that suits the screen.
   bool stats = false;                ///< Print rates and times as JSON on closing.
   std::vector<Problem> problems;     ///< Met while starting, for the Errors panel.
+  Suggestions suggestions{};
+  bool show = false;             ///< Full screen, with no panels.
+  double cycle_s = 0;            ///< The time on each scene. 0: the scene stays.
+  std::string virtual_camera{};  ///< A v4l2loopback device. Empty: none.
 };
 
 /// Names a source in the last settings: the same from any folder, and without a password.

@@ -32,9 +32,11 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
       const BuiltScene& built = shown->build(scene_input());
       pending.scene_demands = built.demands;
       results.scene = built.report;
+      Orbit orbit = settings.orbit;
+      orbit.yaw += work.yaw;
       if (draws_scene)
-        results.scene_picture =
-            scene_view.draw(built, settings, highlight, work.scene_target, work.refine, results.scene);
+        results.scene_picture = scene_view.draw(built, orbit, settings.light, highlight, work.scene_target,
+                                                work.refine, results.scene);
     }
   }
   results.scene.reduction = scene_input().reduction;

@@ -16,6 +16,7 @@ struct Work {
   bool scene = false;     ///< Build the 3D view's scene even if it is not drawn.
   DrawTarget scene_target;
   Highlight highlight;  ///< In the scene. With `tracks`, its track's segment is marked in both views.
+  float yaw = 0;  ///< Degrees by which a sway or a turn has carried the camera on from the settings' orbit.
   DrawTarget picture_target;
   PictureRequest picture;
   bool refine = true;   ///< Improve a scene's picture that has not changed.

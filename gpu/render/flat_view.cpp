@@ -6,7 +6,8 @@
 namespace voxscope {
 
 bool shows_segments(const PictureRequest& request) {
-  return request.view == View::Segments || request.outlines || request.highlight.segment != 0;
+  return request.view == View::Segments || request.view == View::Mask || request.outlines ||
+         request.highlight.segment != 0;
 }
 
 Drawing FlatView::draw(CurrentFrame& frame, const PictureRequest& request, const DrawTarget& target) {

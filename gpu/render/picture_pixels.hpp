@@ -38,6 +38,7 @@ struct PicturePixel {
 
   VOXSCOPE_HD Vec3f sample(Vec2f at) const {
     if (view == View::Segments) return to_unit(segments.colour_of(label_at(at)));
+    if (view == View::Mask) return label_at(at) != 0 ? Vec3f{1, 1, 1} : Vec3f{};
     if (view == View::Frame) return frame(at.x, at.y);
     const float value =
         (view == View::Red ? frame.red : (view == View::Green ? frame.green : frame.blue))(at.x, at.y);

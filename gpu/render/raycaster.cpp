@@ -52,9 +52,10 @@ bool is_in_sight(Size3 scene, const RayCamera& camera, Size2 size) {
 
 }  // namespace
 
-Drawing Raycaster::draw(const BuiltScene& scene, const Settings& settings, const Highlight& highlight,
-                        const DrawTarget& target, bool refine, SceneReport& report) {
-  const Stamp subject = subject_.of(scene.stamp, settings.orbit, settings.light, highlight, target.size);
+Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const LightSettings& light,
+                        const Highlight& highlight, const DrawTarget& target, bool refine,
+                        SceneReport& report) {
+  const Stamp subject = subject_.of(scene.stamp, orbit, light, highlight, target.size);
   Progress progress = std::exchange(progress_, {});  // Work that fails leaves no picture to add to.
   if (progress.subject != subject) {
     progress = {subject, target.draft.empty() ? target.size : target.draft};
@@ -68,7 +69,7 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Settings& settings, const
 
   const SceneFrame& frame = scene.report.frame;
   const Size2 size = progress.size;
-  const RayCamera camera = camera_for(frame, settings.orbit, size);
+  const RayCamera camera = camera_for(frame, orbit, size);
   sums_.resize(size);
   Drawing drawing =
       canvas_.show(progress.picture, {size, target.gl_buffer, target.to_host}, [&](DeviceView<Rgba> pixels) {
@@ -76,8 +77,8 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Settings& settings, const
           return for_each(device_, kernels::kRaycast, pixels.extent, ResolvePixel{sums_.view(), pixels});
         // The plastic number's powers spread points evenly over a square.
         const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
-        scene.raycast({camera, offset, lighting_for(frame, camera, size, settings.light, pass),
-                       marks_of(highlight), pass == 0, sums_.view(), pixels});
+        scene.raycast({camera, offset, lighting_for(frame, camera, size, light, pass), marks_of(highlight),
+                       pass == 0, sums_.view(), pixels});
       });
   progress_ = progress;
   camera_ = report.camera = camera;

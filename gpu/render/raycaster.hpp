@@ -12,8 +12,8 @@ class Raycaster {
 
   /// Enqueues a first ray per pixel if anything has changed, else with `refine` a further one. Fills in the
   /// report's camera and progress.
-  Drawing draw(const BuiltScene& scene, const Settings& settings, const Highlight& highlight,
-               const DrawTarget& target, bool refine, SceneReport& report);
+  Drawing draw(const BuiltScene& scene, const Orbit& orbit, const LightSettings& light,
+               const Highlight& highlight, const DrawTarget& target, bool refine, SceneReport& report);
   /// Of the latest picture.
   const std::optional<RayCamera>& camera() const { return camera_; }
   void release_gl_buffer() { canvas_.release_gl_buffer(); }

@@ -64,6 +64,30 @@ TEST_P(Render, AVideoHasEveryFrameOrOneTurnOfAVolume) {
   EXPECT_EQ(video_facts({volume(), "--size", "32x24"})["frames"], 120);
 }
 
+TEST_P(Render, OrbitMovesTheCameraAsYawWould) {
+  const auto video = [&](Words arguments) {
+    arguments.insert(arguments.end(), {"--size", "96x64", "--relief-depth", "30"});
+    video_facts(arguments);
+    const std::string file = folder / "out.mkv";
+    return picture({file, "--view", "frame", "--frames", "2"});
+  };
+  const auto difference = [](const cv::Mat& a, const cv::Mat& b) {
+    return cv::norm(a, b, cv::NORM_L1) / a.total();
+  };
+  const std::string still = folder / "still.png";
+  cv::imwrite(still, blobs({48, 32}, CV_8UC3));
+  // The second of four frames is a quarter of the way round.
+  for (const auto& [orbit, yaw] : {std::pair{"sway", "18"}, {"auto", "18"}, {"turn", "90"}}) {
+    const cv::Mat moved = video({still, "--orbit", orbit, "--frames", "4"});
+    EXPECT_LT(2 * difference(moved, video({still, "--yaw", yaw})), difference(moved, video({still})))
+        << orbit;
+  }
+  // At 0.4 frames a second, so is the second frame of a source.
+  const cv::Mat moved = video({"--orbit", "demo:48x32@0.4", "--frames", "2"});
+  EXPECT_LT(2 * difference(moved, video({"demo:48x32@0.4", "--frames", "2", "--yaw", "18"})),
+            difference(moved, video({"demo:48x32@0.4", "--frames", "2"})));
+}
+
 TEST_P(Render, SaysWhatItAssumesAndWhyAPictureIsEmpty) {
   const auto messages = [&](Words arguments) {
     arguments.insert(arguments.begin(), {"render", "-o", folder / "out.png", "--size", "32x24", "--backend",

@@ -1,8 +1,9 @@
 find_package(X11 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
+find_package(OpenGL REQUIRED)
 find_package(OpenCVModules REQUIRED COMPONENTS core imgcodecs)
 
-voxscope_add_tests(window voxscope_window glfw X11::X11 OpenCV::core OpenCV::imgcodecs)
+voxscope_add_tests(window voxscope_window ImGui::ImGui X11::X11 OpenCV::core OpenCV::imgcodecs)
 target_compile_definitions(voxscope-window-tests PRIVATE GLFW_INCLUDE_NONE)
 add_dependencies(voxscope-window-tests voxscope)
 if(VOXSCOPE_SANITIZE MATCHES address)

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "app/window/frame_meter.hpp"
-#include "app/window/recent_sources.hpp"
+#include "app/window/recent.hpp"
 #include "app/window/render_scale.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
@@ -144,11 +144,12 @@ TEST(RecentSources, KeepNoPasswordAndNoRepeat) {
   std::vector<std::string> sources;
   for (const std::string& spec : std::vector<std::string>{clip, "rtsp://camera.invalid/a",
                                                           "rtsp://me:secret@camera.invalid/b", "demo", clip})
-    add_recent_source(sources, spec);
+    add_recent(sources, spec);
   EXPECT_THAT(sources, ElementsAre(clip, "rtsp://camera.invalid/a"));
-  write_recent_sources(folder / "recent.json", sources);
-  EXPECT_EQ(read_recent_sources(folder / "recent.json"), sources);
-  EXPECT_ERROR(read_recent_sources(folder.write("bad.json", R"({"version": 1, "sources": [3]})")),
+  write_recent(folder / "recent.json", "sources", sources);
+  write_recent(folder / "recent.json", "presets", {"a.json"});
+  EXPECT_EQ(read_recent(folder / "recent.json", "sources"), sources);
+  EXPECT_ERROR(read_recent(folder.write("bad.json", R"({"version": 1, "sources": [3]})"), "sources"),
                "bad.json");
 }
 

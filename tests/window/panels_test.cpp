@@ -58,5 +58,25 @@ TEST_F(Panels, AClassKeepsItsRangesThroughAnotherSpace) {
   EXPECT_EQ(box_on_quitting(), (ColourBox{ColourSpace::Hsv, {170, 120, 40}, {6, 255, 200}}));
 }
 
+TEST_F(Panels, TheMaskShowsDarkSegmentsInWhite) {
+  open({write_discs(folder_), "--view", "segments", "--class", "blue=hsv:100-130,120-255,40-255"});
+  press({"h", "v"});
+  EXPECT_TRUE(comes_to_be({2 * kBlueDiscs[1].x, 2 * kBlueDiscs[1].y}, {255, 255, 255, 255}, true));
+  EXPECT_TRUE(comes_to_be({2 * kRedDiscs[2].x, 2 * kRedDiscs[2].y}, {0, 0, 0, 255}, true));
+  quit();
+  EXPECT_EQ(last_settings().view, View::Mask);
+}
+
+TEST_F(Panels, TheScaleIsChosenInTheMenuAndKept) {
+  constexpr Vec2i kScaleList{300, 148}, kOneAndAHalf{300, 284}, kLogoWhenLarger{40, 42};
+  constexpr Rgba kPanel{0x16, 0x19, 0x1f, 255};
+  open({write_discs(folder_), "--view", "frame"});
+  ASSERT_TRUE(comes_to_be(kLogoWhenLarger, kPanel, true));
+  for (const Vec2i at : {kSettingsMenu, kScaleList, kOneAndAHalf}) click(at);
+  EXPECT_TRUE(comes_to_be(kLogoWhenLarger, kPanel, false));
+  quit();
+  EXPECT_EQ(last_settings().window.scale, 1.5);
+}
+
 }  // namespace
 }  // namespace voxscope::test

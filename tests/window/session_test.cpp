@@ -9,6 +9,7 @@
 #include "app/formats/curve.hpp"
 #include "tests/support/faults.hpp"
 #include "tests/window/desktop.hpp"
+#include "ui/logic/health.hpp"
 
 // The window inside the test's own process, where its model can be seen and a fault injected.
 
@@ -24,6 +25,8 @@ class OpenSession : public DesktopTest {
     setenv("DISPLAY", display_.c_str(), 1);
     setenv("XDG_STATE_HOME", folder_.path().c_str(), 1);
     options_ = {{.source = source, .settings = settings}, {}, kWindow};
+    setenv("XDG_CONFIG_HOME", folder_.path().c_str(), 1);
+    options_.suggestions.leave_all_alone(settings);
     engine_.emplace(settings, EngineOptions{.timing_interval = std::chrono::milliseconds(0),
                                             .tuning_file = folder_ / "voxscope/tuning.json",
                                             .open_gpu = open_gpu_});
@@ -123,7 +126,41 @@ TEST_F(OpenSession, AnOutputNeverReplacesTheSource) {
   start(source);
   session_->act({Kind::SavePreset, source});
   EXPECT_EQ(contents_of(source), before);
-  EXPECT_EQ(model().problems->status(), Severity::Failure);
+  EXPECT_THAT(log(), HasSubstr("discs.png"));
+}
+
+TEST_F(OpenSession, APresetThatWasSavedAnywhereIsInTheMenu) {
+  start("demo:96x54");
+  session_->act({Kind::SavePreset, folder_ / "mine.json"});
+  EXPECT_THAT(model().presets, ::testing::Contains(folder_ / "mine.json"));
+  session_.reset();
+  start("demo:96x54");
+  EXPECT_THAT(model().presets, ::testing::Contains(folder_ / "mine.json")) << "in the next window too";
+}
+
+TEST_F(OpenSession, TheLightIsRedOnlyWhileSomethingFails) {
+  const auto health = [&] {
+    const ui::Health now = ui::health_of(model());
+    return std::pair(now.severity, now.problems);
+  };
+  start("demo:96x54");
+  EXPECT_EQ(health(), std::pair(Severity::Note, 0)) << log();
+  session_->act({Kind::LoadPreset, folder_ / "absent.json"});
+  EXPECT_THAT(model().notice.value_or(ui::Notice{}).text, HasSubstr("absent.json"));
+  EXPECT_EQ(health(), std::pair(Severity::Note, 0)) << "a refusal is no fault";
+  session_->settings().oct.enabled = true;
+  EXPECT_TRUE(turn_until([&] { return health().first == Severity::Failure; }))
+      << "colour frames are no spectra";
+  session_->settings().oct.enabled = false;
+  EXPECT_TRUE(turn_until([&] { return health().first == Severity::Warning; }));
+  session_->act({Kind::Open, "demo:64x36"});
+  EXPECT_EQ(health(), std::pair(Severity::Note, 1));
+  ASSERT_TRUE(turn_until([&] { return !model().scene_size.empty(); }));
+  std::filesystem::create_directory(folder_ / "gone");
+  session_->act({Kind::SetOutputFolder, folder_ / "gone"});
+  std::filesystem::remove(folder_ / "gone");
+  session_->act({Kind::Snapshot});
+  EXPECT_TRUE(turn_until([&] { return health().first == Severity::Failure; })) << "an output was lost";
 }
 
 TEST_F(OpenSession, RecordsAnOctBackgroundAndRecoversFromAWrongCurve) {

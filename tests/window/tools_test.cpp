@@ -109,15 +109,6 @@ TEST_F(Tools, RecordingAndLoggingLeaveWholeFilesOnQuitting) {
   EXPECT_GE(video->count_frames(), 3);
 }
 
-TEST_F(Tools, TheViewIsRecordedAtItsFullSize) {
-  open({write_discs(folder_)});
-  press({"h", "x", "x", "ctrl+r"});
-  drag({300, 300}, {400, 300});
-  press({"ctrl+r"});
-  quit();
-  EXPECT_EQ(open_source(outputs(".mp4").at(0))->info().size, kWindow);
-}
-
 TEST_F(Tools, TheDialogSavesExportsAndOpens) {
   open({write_discs(folder_), "--tolerance", "7", "--view", "colours", "--bins", "16"});
   choose_file("ctrl+s", "my 100%");

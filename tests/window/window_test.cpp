@@ -103,7 +103,7 @@ TEST_F(Window, SurvivesResizingAndMinimising) {
   press({"h"});
   for (const auto& [width, height] : {std::pair{"1", "1"}, {"700", "30"}, {"641", "361"}, {"1440", "810"}}) {
     xdotool({"windowsize", window_, width, height});
-    press({"1", "h", "h", "5"});
+    press({"1", "h", "h", std::to_string(kScenes + 1)});
   }
   EXPECT_TRUE(comes_to_show({3 * kRedDiscs[2].x, 3 * kRedDiscs[2].y}, kRed));
   set_minimised(true);
@@ -127,8 +127,8 @@ TEST_F(Window, RestoresItsLastSettings) {
 
 TEST_F(Window, DrawsEveryPanelWithEveryView) {
   open({"demo:96x54", "--class", "red=hsv:170-8,120-255,40-255", "--trail-length", "16", "--bins", "32"});
-  for (const char* view : {"1", "2", "3", "4", "5"})
-    press({view, "F3", "F6", "F4", "F7", "F5", "F9", "F2", "F8", "v", "F1", "x"});
+  for (int view = 1; view <= kScenes + 1; ++view)
+    press({std::to_string(view), "F3", "F6", "F4", "F7", "F5", "F9", "F2", "F8", "v", "F1", "x"});
   quit();
   EXPECT_FALSE(is_3d(last_settings().view));
 }

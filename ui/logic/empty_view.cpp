@@ -38,7 +38,8 @@ Emptiness why_no_voxels(const Model& model, const Settings& settings, View view)
 std::optional<Emptiness> why_empty(const Model& model, const Settings& settings, View view) {
   if (!model.has_input) return why_no_input(model.capture);
   if (!model.failure.empty()) return Emptiness{"This input cannot be shown", model.failure};
-  if (view == View::Segments && model.analysis != nullptr && model.analysis->segments.empty()) {
+  if ((view == View::Segments || view == View::Mask) && model.analysis != nullptr &&
+      model.analysis->segments.empty()) {
     return why_no_segments(model, settings.segments);
   }
   if (!is_3d(view) || model.scene_size.empty()) return std::nullopt;

@@ -6,6 +6,7 @@ Settings SettingsHistory::present_seen_as(const Settings& settings) const {
   Settings step = steps_[present_];
   step.view = settings.view;
   step.orbit = settings.orbit;
+  step.window = settings.window;
   return step;
 }
 

@@ -6,7 +6,8 @@
 
 namespace voxscope::ui {
 
-/// Undo and redo for every setting but the view and its orbit, which are ways of looking, not edits.
+/// Undo and redo for every setting but the view, its orbit and the window's own, which are ways of looking,
+/// not edits.
 class SettingsHistory {
  public:
   static constexpr std::size_t kCapacity = 100;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "ui/logic/health.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/table.hpp"
@@ -28,14 +29,12 @@ void problem_row(const LoggedProblem& entry) {
 
 void errors_panel(Context& context) {
   const std::vector<LoggedProblem>& entries = context.model.problems->entries();
-  const std::optional<Severity> status = context.model.problems->status();
-  const bool troubled = status && *status != Severity::Note;
+  const Severity status = health_of(context.model).severity;
   ImGui::AlignTextToFramePadding();
-  dot(troubled ? colour_of(*status) : kGood);
+  dot(status == Severity::Note ? kGood : colour_of(status));
   ImGui::SameLine(0, px(4));
-  text(!troubled ? "No errors"
-                 : (*status == Severity::Warning ? "Running, with warnings" : "Something has failed"),
-       kLabel);
+  constexpr std::array kVerdicts{"All is well", "Running, with warnings", "Something has failed"};
+  text(kVerdicts.at(static_cast<std::size_t>(status)), kLabel);
   align_right(px(112) + px(8) + px(72));
   if (button("Copy report", "Copy this log, with the version and the device, for a bug report.", px(112)))
     context.emit(Action::Kind::CopyReport);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "ui/logic/health.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace voxscope::ui {
@@ -23,13 +24,12 @@ void status_bar(Context& context) {
   State& state = context.state;
   const auto drawer_tab = [&](DrawerPanel panel, const char* label, const char* help,
                               const std::string& badge = {}, ImU32 colour = kMuted) {
-    if (tab(label, state.show_drawer && state.drawer_panel == panel, badge, colour))
+    if (tab(label, context.settings.window.drawer && state.drawer_panel == panel, badge, colour))
       context.toggle_drawer(panel);
     tooltip(help);
   };
-  const std::optional<Severity> status = model.problems->status();
-  const bool troubled = status && *status != Severity::Note;
-  const std::size_t problems = model.problems->entries().size();
+  const Health health = health_of(model);
+  const bool troubled = health.severity != Severity::Note;
   if (model.volume.empty())
     drawer_tab(DrawerPanel::Table, "Table", "Every segment's measurements (F2).",
                model.analysis != nullptr ? std::to_string(model.analysis->segments.size()) : "");
@@ -37,7 +37,8 @@ void status_bar(Context& context) {
              model.rates.display_fps > 0 ? fmt::format("{:.0f}", model.rates.display_fps) : "–");
   drawer_tab(DrawerPanel::Launches, "Launches", "Each kernel's launch parameters (F4).");
   drawer_tab(DrawerPanel::Errors, "Errors", "What has gone wrong, and what to do (F5).",
-             problems > 0 ? std::to_string(problems) : "", troubled ? colour_of(*status) : kMuted);
+             health.problems > 0 ? std::to_string(health.problems) : "",
+             troubled ? colour_of(health.severity) : kMuted);
 
   const UsingFont font(Font::Small);
   const auto [backend, reason] = backend_text(model);
@@ -48,9 +49,8 @@ void status_bar(Context& context) {
   }
   draw_text(last_item().at(0, 0.5F), {0, 0.5F}, shown, kMuted);
   ImGui::GetWindowDrawList()->AddCircleFilled(last_item().at(1, 0.5F) - px(16, 0), px(5),
-                                              troubled ? colour_of(*status) : kGood);
-  tooltip(troubled ? model.problems->entries().back().problem.text()
-                   : (reason.empty() ? "All is well." : reason));
+                                              troubled ? colour_of(health.severity) : kGood);
+  tooltip(troubled ? health.reason : (reason.empty() ? "All is well." : reason));
 }
 
 }  // namespace voxscope::ui

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "core/setting_table.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/setting_rows.hpp"
@@ -36,13 +39,37 @@ void file_menu(Context& context) {
   if (list_item("Quit", false, "Ctrl+Q")) context.emit(Kind::Quit);
 }
 
+/// A list of the usual values of a setting that takes others too.
+void usual_values(Context& context, std::string_view name,
+                  std::initializer_list<std::pair<std::string, std::string_view>> values) {
+  const Setting& setting = setting_named(name);
+  const std::string present = setting.texts(context.settings).at(0);
+  const auto* const chosen =
+      std::ranges::find(values, present, [](const auto& value) { return value.first; });
+  const IdScope id(name);
+  setting_label(context, name);
+  if (!begin_dropdown(chosen != values.end() ? chosen->second : present)) return;
+  for (const auto& [text, label] : values)
+    if (list_item(label, text == present)) setting.assign(context.settings, {&text, 1});
+  ImGui::EndCombo();
+}
+
 void settings_menu(Context& context) {
   SettingsHistory& history = context.state.history;
   if (const EnabledIf enabled(history.can_undo()); list_item("Undo", false, "Ctrl+Z"))
     history.undo(context.settings);
   if (const EnabledIf enabled(history.can_redo()); list_item("Redo", false, "Ctrl+Y"))
     history.redo(context.settings);
-  if (list_item("Restore the defaults", false)) context.settings = {.backend = context.settings.backend};
+  if (list_item("Restore the defaults", false)) context.emit(Kind::RestoreDefaults);
+  ImGui::Separator();
+  usual_values(context, "ui-scale",
+               {{"0", "As the desktop"},
+                {"0.75", "75%"},
+                {"1", "100%"},
+                {"1.25", "125%"},
+                {"1.5", "150%"},
+                {"2", "200%"},
+                {"3", "300%"}});
   ImGui::Separator();
   if (list_item("Load a preset…", false)) context.state.wanted_file = FilePurpose::LoadPreset;
   if (list_item("Save as a preset…", false, "Ctrl+S")) context.state.wanted_file = FilePurpose::SavePreset;
@@ -52,6 +79,7 @@ void settings_menu(Context& context) {
   for (const std::filesystem::path& preset : context.model.presets) {
     const IdScope id(preset.string());
     if (list_item(preset.stem().string(), false)) context.emit(Kind::LoadPreset, preset.string());
+    tooltip(preset.string());
   }
 }
 
@@ -77,14 +105,18 @@ void export_menu(Context& context) {
 
 void view_chooser(Context& context) {
   std::vector<std::string> labels = choice_labels("view");
-  constexpr int kFlat = static_cast<int>(View::Frame);
-  labels.resize(kFlat);
+  labels.resize(kScenes);
   labels.emplace_back("2D only");
-  int index = std::min(static_cast<int>(context.view()), kFlat);
+  float width = 0;
+  for (const std::string& label : labels) width += size_of(label).x + px(28);
+  width = std::min(width, room() - px(150));
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), std::round((ImGui::GetWindowWidth() - width) / 2)));
+  ImGui::SetNextItemWidth(width);
+  int index = std::min(static_cast<int>(context.view()), kScenes);
   const EnabledIf enabled(!context.model.is_volume_only);
-  if (chooser(labels, index)) context.show(index == kFlat ? context.flat_view() : static_cast<View>(index));
-  tooltip(!context.model.is_volume_only ? "The scene to show (keys 1 to 5)."
-                                        : "A volume file always shows as a volume.");
+  if (chooser(labels, index)) context.show(index == kScenes ? context.flat_view() : static_cast<View>(index));
+  tooltip(context.model.is_volume_only ? "A volume file always shows as a volume."
+                                       : fmt::format("The scene to show (keys 1 to {}).", labels.size()));
 }
 
 void output_buttons(Context& context, bool labelled) {
@@ -104,6 +136,13 @@ void output_buttons(Context& context, bool labelled) {
       context.emit(Kind::RecordView);
   } else if (begin_menu("record", tool_button(Icon::Record, record, "Record a video."), 290, 1)) {
     if (list_item("Record the main view", false, "Ctrl+R")) context.emit(Kind::RecordView);
+    usual_values(context, "record-size",
+                 {{"1280x720", "1280 × 720"},
+                  {"1920x1080", "1920 × 1080"},
+                  {"3840x2160", "3840 × 2160"},
+                  {"1080x1920", "1080 × 1920"},
+                  {"auto", "As on screen"}});
+    ImGui::Separator();
     if (const EnabledIf enabled(model.volume.empty());
         list_item("Record the raw source", false, "Ctrl+Shift+R"))
       context.emit(Kind::RecordSource);
@@ -135,10 +174,7 @@ void top_bar(Context& context) {
     menu(context);
     ImGui::EndPopup();
   }
-  const float width = px(400);
   ImGui::SameLine();
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), std::round((ImGui::GetWindowWidth() - width) / 2)));
-  ImGui::SetNextItemWidth(width);
   view_chooser(context);
   output_buttons(context, roomy);
 }

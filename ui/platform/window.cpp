@@ -79,13 +79,14 @@ Window::Library::~Library() {
   glfwTerminate();
 }
 
-Window::Window(Size2 size, bool visible) : window_(nullptr, glfwDestroyWindow) {
+Window::Window(Size2 size, bool visible, float scale) : window_(nullptr, glfwDestroyWindow) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // A show goes on while another screen has the focus.
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "voxscope");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "voxscope");
   window_.reset(glfwCreateWindow(kLeastSize.width, kLeastSize.height, "voxscope", nullptr, nullptr));
@@ -109,12 +110,14 @@ Window::Window(Size2 size, bool visible) : window_(nullptr, glfwDestroyWindow) {
   measure();
 
   // Where the desktop scales windows itself, their sizes are in its units rather than pixels.
-  const float units = scale() * kLeastSize.width / static_cast<float>(greater(size_.width, 1));
+  const float units =
+      (scale > 0 ? scale : this->scale()) * kLeastSize.width / static_cast<float>(greater(size_.width, 1));
   if (size.empty()) size = size_for_screen(units);
   glfwSetWindowSizeLimits(handle(), std::min(size.width, static_cast<int>(kLeastSize.width * units)),
                           std::min(size.height, static_cast<int>(kLeastSize.height * units)), GLFW_DONT_CARE,
                           GLFW_DONT_CARE);
   glfwSetWindowSize(handle(), size.width, size.height);
+  set_scale(scale);
   if (visible) glfwShowWindow(handle());
   measure();
 }
@@ -177,6 +180,12 @@ float Window::scale() const {
   if (const char* text = std::getenv("VOXSCOPE_UI_SCALE")) {
     if (const float asked = std::strtof(text, nullptr); asked > 0) scale = asked;
   }
+  if (chosen_scale_ > 0) {
+    // In quarters, so that resizing does not make new fonts at every step.
+    const int fitting =
+        std::min(4 * size_.width / kRoomForPanels.width, 4 * size_.height / kRoomForPanels.height);
+    scale = std::min(chosen_scale_, static_cast<float>(fitting) / 4);
+  }
   return std::clamp(scale, 0.5F, 4.0F);
 }
 
@@ -188,8 +197,10 @@ void Window::set_title(const std::string& title) {
 
 void Window::set_clipboard(const std::string& text) { glfwSetClipboardString(handle(), text.c_str()); }
 
+bool Window::is_full_screen() const { return glfwGetWindowMonitor(handle()) != nullptr; }
+
 void Window::toggle_full_screen() {
-  if (glfwGetWindowMonitor(handle()) != nullptr) {
+  if (is_full_screen()) {
     glfwSetWindowMonitor(handle(), nullptr, windowed_.left, windowed_.top, windowed_.width, windowed_.height,
                          0);
   } else if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
@@ -198,6 +209,7 @@ void Window::toggle_full_screen() {
     const GLFWvidmode* mode = glfwGetVideoMode(monitor);
     glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
   }
+  measure();
 }
 
 bool Window::wait_for_input(double seconds) {

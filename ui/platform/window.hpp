@@ -29,11 +29,14 @@ struct Press {
   unsigned letter = 0;  ///< In Unicode. If it is set, the key is GLFW_KEY_UNKNOWN.
 };
 
+/// In units of layout. A smaller window shows the views alone.
+constexpr Size2 kRoomForPanels{640, 360};
+
 /// A desktop window with a current OpenGL 3.3 context. A process has one at a time.
 class Window {
  public:
   /// An empty size is chosen to suit the screen. Throws NoOpenGl, or an Error if there is no display.
-  explicit Window(Size2 size = {}, bool visible = true);
+  explicit Window(Size2 size = {}, bool visible = true, float scale = 0);
   ~Window();
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
@@ -43,11 +46,15 @@ class Window {
   const std::string& gl_version() const { return gl_version_; }
   /// In pixels. Empty while minimised.
   Size2 size() const { return size_; }
-  /// Pixels to a unit of layout: the desktop's setting, or $VOXSCOPE_UI_SCALE.
+  /// Pixels to a unit of layout: the one that was set, as far as the panels then fit, else
+  /// $VOXSCOPE_UI_SCALE, else the desktop's.
   float scale() const;
+  /// 0 sets none.
+  void set_scale(float scale) { chosen_scale_ = scale; }
   bool close_requested() const;
   void set_title(const std::string& title);
   void set_clipboard(const std::string& text);
+  bool is_full_screen() const;
   void toggle_full_screen();
 
   /// Handles events, first waiting this long at most for one. Returns whether the user did anything.
@@ -89,6 +96,7 @@ class Window {
   Size2 size_;
   Vec2f pointer_;
   Rect windowed_;
+  float chosen_scale_ = 0;
   int refresh_rate_ = 60;
   bool stirred_ = true, synchronised_ = true;
 };

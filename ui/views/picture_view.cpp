@@ -16,7 +16,7 @@ void header(Context& context, Box box) {
       dropdown(choice_labels("side-view"), index)) {
     context.flat_view() = static_cast<View>(kFirst + index);
   }
-  tooltip("The frame, one of its channels, or every segment in its mean colour (V).");
+  tooltip("The frame, one of its channels, the segments in their mean colours, or as a mask (V).");
 
   align_right(5 * px(30) + px(10));
   const auto tool = [&](Tool which, Icon icon, const char* help) {

@@ -22,13 +22,14 @@ void header(Context& context, Box box) {
   constexpr std::string_view kHint = "Drag to orbit, right-drag to pan, scroll to zoom";
   text(size_of(kHint).x < room() - px(40) ? kHint : "", kMuted);
   align_right(px(24));
-  const EnabledIf enabled(context.settings.orbit != Orbit{});
-  if (tool_button(Icon::Fit, "", "Reset the view (R).")) context.settings.orbit = {};
+  const EnabledIf enabled(context.settings.orbit != Orbit{} || context.state.steered);
+  if (tool_button(Icon::Fit, "", "Reset the view (R).")) context.reset_camera();
 }
 
 void move_camera(Context& context, const Gesture& gesture, Size2 view) {
   Orbit& orbit = context.settings.orbit;
   const SceneFrame& frame = context.model.scene.frame;
+  if (gesture.moved != Vec2f{} || gesture.zoom != 1) context.take_camera();
   if (gesture.moved != Vec2f{}) {
     const float degrees = kDegreesPerUnit * 100 / (px(100) * ImGui::GetIO().DisplayFramebufferScale.x);
     orbit = gesture.left && !gesture.shift
@@ -36,7 +37,7 @@ void move_camera(Context& context, const Gesture& gesture, Size2 view) {
                 : panned(frame, orbit, gesture.moved, view);
   }
   orbit = zoomed(orbit, gesture.zoom);
-  if (gesture.double_clicked) orbit = {};
+  if (gesture.double_clicked) context.reset_camera();
 }
 
 std::string pick_text(const ScenePick& pick, ColourSpace space) {
@@ -56,7 +57,8 @@ void point(Context& context, const Gesture& gesture, Box area) {
   const Size2 picture = context.model.scene_size;
   const std::optional<ScenePick> pick = context.inspector.pick(
       {gesture.position.x * picture.width / view.width, gesture.position.y * picture.height / view.height});
-  if (pick) {
+  // Without the panels the view is on show, and a pointer that rests on it leaves no marks.
+  if (pick && context.state.show_panels) {
     draw_tag(area.at(0, 1) + px(8, -8), {0, 1}, pick_text(*pick, context.settings.colours.space));
     context.request.highlight.colour = pick->colour;
   }
@@ -68,10 +70,19 @@ void point(Context& context, const Gesture& gesture, Box area) {
   }
 }
 
+/// The largest box of this shape in the middle of `area`.
+Box fitted(Box area, Size2 shape) {
+  const float scale = std::min(area.width() / shape.width, area.height() / shape.height);
+  const ImVec2 margin{std::round((area.width() - scale * shape.width) / 2),
+                      std::round((area.height() - scale * shape.height) / 2)};
+  return {area.min + margin, area.max - margin};
+}
+
 }  // namespace
 
 void scene_view(Context& context, Box area) {
   if (context.state.show_panels) header(context, view_header(area));
+  if (!context.model.output_size.empty()) area = fitted(area, context.model.output_size);
   const Pane pane("scene", area, {});
   context.request.scene_area = area.pixels();
   const Gesture gesture = gesture_in(area);

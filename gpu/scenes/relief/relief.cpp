@@ -114,11 +114,12 @@ class Relief final : public SceneOf<ReliefVoxels> {
 }  // namespace
 
 SceneKind relief_scene() {
-  return {{{.settings = {"height", "relief-colour", "relief-depth", "soften"},
-            .empty_cause = "The relief has no height",
-            .empty_remedy = "Choose another source of height in the Scene panel."},
-           "Every pixel of the frame as a column of voxels."},
-          make_scene<Relief>};
+  SceneInfo info{{.settings = {"height", "relief-colour", "relief-depth", "soften"},
+                  .empty_cause = "The relief has no height",
+                  .empty_remedy = "Choose another source of height in the Scene panel."},
+                 "Every pixel of the frame as a column of voxels."};
+  info.has_front = true;
+  return {info, make_scene<Relief>};
 }
 
 }  // namespace voxscope

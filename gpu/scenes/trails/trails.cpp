@@ -115,6 +115,7 @@ SceneKind trails_scene() {
       "The latest frames stacked in time, so that each object draws a tube. Choose what counts as an "
       "object in the Segments panel."};
   info.needs_tracks = true;
+  info.readable_mode = SegmentMode::Motion;
   info.frames_held = [](const Settings& settings) { return settings.trails.length; };
   return {info, make_scene<Trails>};
 }

@@ -1,0 +1,100 @@
+#include "app/window/suggestions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "app/sources/spec.hpp"
+#include "app/window/recent.hpp"
+#include "core/error.hpp"
+#include "core/setting_table.hpp"
+#include "gpu/scenes/scenes.hpp"
+#include "gpu/segment/modes.hpp"
+
+namespace voxscope {
+namespace {
+
+constexpr const char* kList = "suggested";
+
+std::string value_of(std::string_view name, const Settings& settings) {
+  return setting_named(name).texts(settings).at(0);
+}
+
+std::string entry_of(std::string_view name, const Settings& settings) {
+  return fmt::format("{}={}", name, value_of(name, settings));
+}
+
+Settings first_screen(const std::string& source) {
+  Settings settings;
+  const bool is_live = is_camera(source) || is_gstreamer(source);
+  if (!is_live && (!is_demo(source) || source.starts_with("demo:oct"))) return settings;
+  settings.input.mirror = is_live;
+  settings.swing = Swing::Sway;
+  settings.window.drawer = false;
+  return settings;
+}
+
+}  // namespace
+
+Suggestions::Suggestions() {
+  for (const std::string_view name : {"view", "side-view", "segment", "mirror", "orbit", "drawer"})
+    own_[name] = value_of(name, {});
+}
+
+void Suggestions::restore(Settings& last) {
+  std::vector<std::string> kept;
+  try {
+    kept = read_recent(recent_file(), kList);
+  } catch (const Error&) {
+    own_.clear();  // The window reports the damage when it lists the recent sources.
+  }
+  std::erase_if(own_,
+                [&](const auto& own) { return std::ranges::count(kept, entry_of(own.first, last)) == 0; });
+  for (const auto& [name, value] : own_) setting_named(name).reset(last);
+}
+
+void Suggestions::keep(const Settings& settings) const {
+  std::vector<std::string> entries;
+  for (const auto& [name, value] : own_)
+    if (value_of(name, settings) == value) entries.push_back(entry_of(name, settings));
+  write_recent(recent_file(), kList, entries);
+}
+
+void Suggestions::leave_alone(std::string_view name) { own_.erase(name); }
+
+void Suggestions::leave_all_alone(const Settings& settings) {
+  own_.clear();
+  view_ = settings.view;
+}
+
+void Suggestions::open(Settings& settings, const std::string& source, bool is_still) {
+  for_source_ = first_screen(source);
+  is_still_ = is_still;
+  apply(settings);
+}
+
+void Suggestions::follow(Settings& settings) {
+  if (!view_ || view_ == settings.view) return;
+  // A mode that was chosen for another scene does not stop this one from being read.
+  if (info_of(settings.view).readable_mode && info_of(settings.segments.mode).covers_frame)
+    own_["segment"] = value_of("segment", settings);
+  apply(settings);
+}
+
+void Suggestions::apply(Settings& settings) {
+  std::erase_if(own_, [&](const auto& own) { return value_of(own.first, settings) != own.second; });
+  Settings wanted = for_source_;
+  if (!own_.contains("view")) wanted.view = settings.view;
+  if (wanted.view != for_source_.view) wanted.swing = Swing::Off;
+  const std::optional<SegmentMode> readable = info_of(wanted.view).readable_mode;
+  if (readable && info_of(wanted.segments.mode).covers_frame)
+    wanted.segments.mode = is_still_ && info_of(*readable).has_history ? SegmentMode::Threshold : *readable;
+  for (auto& [name, value] : own_) {
+    value = value_of(name, wanted);
+    setting_named(name).assign(settings, {&value, 1});
+  }
+  view_ = settings.view;
+}
+
+}  // namespace voxscope
