@@ -87,7 +87,7 @@ TiffDescription describe_array(std::string_view text, const TiffFile& file) {
       json.contains("axes") && json["axes"].is_string() ? json["axes"].get<std::string>() : "";
   if (letters.size() != shape.size()) letters.assign(shape.size(), 'Q');
 
-  TiffDescription description{.stated_pages = 1, .names_channels = true, .values = {.is_mask = true}};
+  TiffDescription description{.stated_pages = 1, .names_channels = true, .values = {.is_array = true}};
   const int samples = file.tag<u16>(TIFFTAG_SAMPLESPERPIXEL, 1);
   const bool is_planar = file.tag<u16>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
   double in_page = 1.0 * file.tag<u32>(TIFFTAG_IMAGEWIDTH) * file.tag<u32>(TIFFTAG_IMAGELENGTH) * samples;

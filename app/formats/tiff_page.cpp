@@ -20,6 +20,14 @@ int orientation(const TiffFile& file) { return file.tag<u16>(TIFFTAG_ORIENTATION
 int compression(const TiffFile& file) { return file.tag<u16>(TIFFTAG_COMPRESSION, COMPRESSION_NONE); }
 u64 length_of(const TiffFile& file) { return TIFFGetSizeProc(file.handle())(TIFFClientdata(file.handle())); }
 
+std::string compression_name(int number) {
+  if (const TIFFCodec* known = TIFFFindCODEC(number); known != nullptr) return known->name;
+  if (number == 33003 || number == 33005 || number == 34712) return "JPEG 2000";
+  if (number == 50002 || number == 52546) return "JPEG XL";
+  if (number == 22610 || number == 34934) return "JPEG XR";
+  return number == 34933 ? "PNG" : fmt::format("number {}", number);
+}
+
 /// The smallest type that holds such samples.
 std::optional<VoxelType> type_for(int format, int bits) {
   using enum VoxelType;
@@ -39,12 +47,11 @@ float from_half(u32 half) {
   return (half & 0x8000) != 0 ? -size : size;
 }
 
-/// Sample `index` of a row. libtiff has put whole bytes in this machine's order; other sizes are a stream
-/// of bits, the highest first.
-u32 packed_sample(const std::byte* row, i64 index, int bits) {
+/// Sample `index` of a row that is a stream of bits, the highest first, or else `is_native` whole bytes.
+u32 packed_sample(const std::byte* row, i64 index, int bits, bool is_native) {
   const i64 start = index * bits, end = start + bits;
   u64 value = 0;
-  if (bits % 8 == 0) {
+  if (is_native) {
     std::memcpy(&value, row + start / 8, bits / 8);
     return static_cast<u32>(value);
   }
@@ -106,7 +113,7 @@ TiffPage::TiffPage(const TiffFile& file, TiffValues values)
   check_frame_size(width, height, file.name());
   size_ = {static_cast<int>(width), static_cast<int>(height)};
   if (TIFFIsCODECConfigured(compression(file)) == 0) {
-    refuse_kind(fmt::format("its compression, number {}, is not in libtiff", compression(file)),
+    refuse_kind(fmt::format("libtiff lacks its compression, {}", compression_name(compression(file))),
                 "save it with LZW or Deflate, for example with Fiji or tifffile");
   }
   if (file.tag<u32>(TIFFTAG_IMAGEDEPTH, 1) > 1)
@@ -237,6 +244,9 @@ std::vector<std::byte> TiffPage::read_samples(int first, int count, int later) c
             skipped = is_planar_ ? 0 : first;
   const i64 row_bytes = (blocks_.width * step * bits_ + 7) / 8;
   if (row_bytes > blocks_.bytes / blocks_.height) file_.refuse(kDamaged);
+  // libtiff puts whole bytes in this machine's order. tifffile packs 24 bits as it does 12.
+  const bool is_native =
+      bits_ % 8 == 0 && !(bits_ == 24 && values_.is_array && TIFFIsByteSwapped(handle) == 0);
   const auto copy_row = [&](std::byte* to, const std::byte* row, i64 pixels) {
     if (bits_ == 8 * sample)
       return copy_spaced(to, pixel, row + skipped * sample, step * sample, taken * sample, pixels);
@@ -244,7 +254,7 @@ std::vector<std::byte> TiffPage::read_samples(int first, int count, int later) c
       for (i64 x = 0; x < pixels; ++x)
         for (i64 i = 0; i < taken; ++i)
           reinterpret_cast<T*>(to)[x * count + i] =
-              widened<T>(packed_sample(row, x * step + skipped + i, bits_), bits_);
+              widened<T>(packed_sample(row, x * step + skipped + i, bits_, is_native), bits_);
     });
   };
   std::vector<std::byte> block(blocks_.bytes);
@@ -269,7 +279,7 @@ std::vector<std::byte> TiffPage::read_samples(int first, int count, int later) c
 
 void TiffPage::restore_values(std::vector<std::byte>& samples) const {
   const bool inverts =
-      photometric_ == PHOTOMETRIC_MINISWHITE && !values_.are_data && !(bits_ == 1 && values_.is_mask);
+      photometric_ == PHOTOMETRIC_MINISWHITE && !values_.are_data && !(bits_ == 1 && values_.is_array);
   // Few bits are shades from black to white; more are counts.
   const bool stretches = bits_ == 1 || ((bits_ == 2 || bits_ == 4) && !values_.are_data);
   if (!inverts && !stretches && !values_.have_offset) return;
@@ -287,11 +297,16 @@ void TiffPage::restore_values(std::vector<std::byte>& samples) const {
 std::vector<std::byte> TiffPage::read_colours(int later) const {
   std::vector<std::byte> colours(layout({}).bytes());
   if (coding_ == Coding::Libtiff) {
+    TIFF* handle = file_.handle();
     std::vector<u32> rgba(size_.area());
+    // libtiff 4.5 refuses a raw tile unless its buffer has just that size, and rounds up those of its own.
+    std::vector<std::byte> tile(blocks_.tiled && compression(file_) == COMPRESSION_NONE ? blocks_.bytes : 0);
+    if (!tile.empty()) TIFFReadBufferSetup(handle, tile.data(), blocks_.bytes);
     // Asking for the page's own orientation leaves the rows as they are stored.
-    if (TIFFReadRGBAImageOriented(file_.handle(), size_.width, size_.height, rgba.data(), orientation(file_),
-                                  1) == 0)
-      file_.refuse(kDamaged);
+    const int result =
+        TIFFReadRGBAImageOriented(handle, size_.width, size_.height, rgba.data(), orientation(file_), 1);
+    if (!tile.empty()) TIFFReadBufferSetup(handle, nullptr, 1);
+    if (result == 0) file_.refuse(kDamaged);
     copy_spaced(colours.data(), 3, reinterpret_cast<const std::byte*>(rgba.data()), sizeof(u32), 3,
                 std::ssize(rgba));
     return colours;

@@ -10,7 +10,7 @@ namespace voxscope {
 /// How a page's samples are to be understood, beyond what its tags say.
 struct TiffValues {
   bool are_data = false;     ///< A colour table, and white as zero, are only for display.
-  bool is_mask = false;      ///< Of a page of one bit, a set bit is the brighter.
+  bool is_array = false;     ///< From tifffile: in a page of one bit, a set bit is the brighter.
   bool have_offset = false;  ///< Signed 16-bit values are stored 32,768 higher.
 };
 

@@ -145,6 +145,13 @@ imwrite('half', a, byteorder='>', tile=(48, 80)); a.astype('f4').tofile('expecte
   EXPECT_TRUE(bytes_of(read_volume(folder / "half").data) == contents_of(folder / "expected"));
 }
 
+TEST_F(Stacks, SmallTilesOfConvertedColourEqualStrips) {
+  write(R"(
+a = np.random.default_rng(1).integers(0, 255, (2, 40, 50, 3), 'u1')
+for name, tile in ('strips', None), ('tiles', (16, 16)): imwrite(name, a, photometric='cielab', tile=tile))");
+  EXPECT_TRUE(read_volume(folder / "tiles").data == read_volume(folder / "strips").data);
+}
+
 TEST_F(Stacks, AnLsmHasChannelsAndACalibration) {
   write(R"(
 import struct, tifffile
