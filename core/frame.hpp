@@ -9,10 +9,14 @@ namespace voxscope {
 constexpr int kMaxFrameSide = 16384;
 constexpr std::size_t kMaxFramePixels = std::size_t{1} << 27;
 
-enum class PixelFormat { Grey8, Grey16, Float32, Bgr8, Bgr16 };
+enum class PixelFormat { Grey8, Grey16, Float32, Bgr8, Bgr16, BgrFloat32 };
 
 constexpr bool is_colour(PixelFormat format) {
-  return format == PixelFormat::Bgr8 || format == PixelFormat::Bgr16;
+  return format == PixelFormat::Bgr8 || format == PixelFormat::Bgr16 || format == PixelFormat::BgrFloat32;
+}
+
+constexpr bool is_float(PixelFormat format) {
+  return format == PixelFormat::Float32 || format == PixelFormat::BgrFloat32;
 }
 
 constexpr bool is_eight_bit(PixelFormat format) {
@@ -26,11 +30,12 @@ constexpr int bytes_per_pixel(PixelFormat format) {
     case PixelFormat::Bgr8: return 3;
     case PixelFormat::Float32: return 4;
     case PixelFormat::Bgr16: return 6;
+    case PixelFormat::BgrFloat32: return 12;
   }
   return 0;
 }
 
-/// "u8", "u16", "f32", "bgr8" or "bgr16".
+/// "u8", "u16", "f32", "bgr8", "bgr16" or "bgrf32".
 std::string_view name_of(PixelFormat format);
 
 /// A frame in host memory, owned by someone else.

@@ -36,10 +36,11 @@ struct PixelProbe {
 /// What a ray through the 3D view meets. Each scene fills what it knows.
 struct ScenePick {
   Vec3i voxel;
-  std::optional<Vec2i> pixel;   ///< The frame's pixel.
-  std::optional<Vec3i> colour;  ///< A bin's centre, in the colours scene's space.
-  u32 track = 0;                ///< 0: none.
-  std::optional<float> value;   ///< As stored.
+  std::optional<Vec2i> pixel;            ///< The frame's pixel.
+  std::optional<Vec3i> colour;           ///< A bin's centre, in the colours scene's space.
+  u32 track = 0;                         ///< 0: none.
+  std::optional<float> value;            ///< As stored.
+  std::optional<Vec3<double>> position;  ///< In a volume's own space and unit.
 };
 
 /// Curves that OCT settings name by file, one value a sample. Empty: not in use.

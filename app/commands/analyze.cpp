@@ -69,6 +69,12 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   }
   if (labels) warn_if_labels_become_input(options, *labels);
   std::set<i64> older_labels = labels ? labels->existing() : std::set<i64>();
+  if (const SourceInfo& source = *playback.source();
+      source.fps == 0 && source.interval_s == 0 && source.frames > 1 && options.raw.empty()) {
+    print_message(Severity::Note,
+                  fmt::format("{}: it states no frame rate, so time_s guesses {} fps; --fps sets it",
+                              source.name, kNominalRate));
+  }
   if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
 
   // Opened only with the first rows, so that a source or a label file that fails leaves an earlier table as

@@ -20,7 +20,11 @@ void export_every_frame(Playback& playback, const fs::path& output) {
   Engine& engine = playback.engine();
   std::optional<FrameId> before;
   const auto append = [&](const FrameResult& result) {
-    const Volume slice = engine.ask([](Pipeline& pipeline) { return pipeline.frame_values(); });
+    Volume slice = engine.ask([](Pipeline& pipeline) { return pipeline.frame_values(); });
+    if (const SourceInfo& source = *playback.source(); source.spacing && !engine.settings().oct.enabled) {
+      slice.spacing = *source.spacing;
+      slice.unit = source.unit;
+    }
     // Dropped frames leave empty slices, as they do in a scene.
     if (before && before->epoch == result.id.epoch && result.id.index - before->index > 1) {
       Volume empty = slice;
@@ -45,7 +49,7 @@ int run_export(const CommonOptions& options, const fs::path& output) {
   }
   protect_inputs(options, output);
   if (opens_as_volume(options) && is_nrrd_file(output)) {
-    const Volume volume = read_volume(options.source);
+    const Volume volume = read_volume(options.source, options.settings.file.channel);
     catch_interruptions();
     write_nrrd(output, volume);
     return 0;

@@ -8,7 +8,6 @@
 #include "app/engine/json_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
-#include "core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -47,7 +46,8 @@ struct FrameValues {
       case PixelFormat::Bgr8: return add_values<u8>(frame);
       case PixelFormat::Grey16:
       case PixelFormat::Bgr16: return add_values<u16>(frame);
-      case PixelFormat::Float32: return add_values<float>(frame);
+      case PixelFormat::Float32:
+      case PixelFormat::BgrFloat32: return add_values<float>(frame);
     }
   }
 
@@ -120,8 +120,7 @@ Json describe_volume(const CommonOptions& options) {
              {"size", {volume.size.x, volume.size.y, volume.size.z}},
              {"type", name_of(volume.type)},
              {"spacing", json_of(volume.spacing)}};
-  const std::optional<float> fps = options.settings.file.fps;
-  add_calibration(facts, volume.unit, fps ? 1 / as_written(*fps) : volume.interval_s, volume.channels);
+  add_calibration(facts, volume.unit, volume.interval_s, volume.channels);
   if (const std::optional<VolumeSpace>& space = volume.space) {
     if (!space->name.empty()) facts["space"] = space->name;
     for (const Vec3<double> direction : space->directions) facts["directions"].push_back(json_of(direction));

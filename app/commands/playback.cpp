@@ -18,7 +18,7 @@ Playback::Playback(const CommonOptions& options)
                                    if (open_) print_problem(problem);
                                  }}) {
   if (opens_as_volume(options)) {
-    engine_.load(std::make_shared<const Volume>(read_volume(options.source)));
+    engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();
   } else {
     catch_interruptions();

@@ -52,8 +52,9 @@ void render_frames(Playback& playback, const fs::path& output, Size2 size) {
   VideoWriter video(output, playback.source()->fps);
   Engine& engine = playback.engine();
   playback.play({}, Playback::Pace::Lockstep, [&](const FrameResult& result) {
-    const HostImage<Rgba> picture = picture_of(engine, size, 1, yaw_after(swing_of(engine), result.time_s));
-    video.write({picture.pixels.data(), picture.size}, result.time_s);
+    const double time_s = play_time_s(*playback.source(), result.id.index, result.time_s);
+    const HostImage<Rgba> picture = picture_of(engine, size, 1, yaw_after(swing_of(engine), time_s));
+    video.write({picture.pixels.data(), picture.size}, time_s);
     return true;
   });
   video.finish();

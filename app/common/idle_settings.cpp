@@ -42,6 +42,7 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   Settings settings = options.settings;
   if (is_among(name, {"side-view", "loop"}) || group == "Window") return "outside the window";
   if (group == "Camera" && !is_camera(options.source)) return "without a camera";
+  if (name == "fps" && (is_camera(options.source) || is_demo(options.source))) return "on a camera or a demo";
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 
   const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks"});
@@ -51,7 +52,8 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   const bool is_for_frame_views = is_for_pictures && !is_for_any_scene && !info_of(View::Volume).reads(name);
   if (product == Product::Table && (is_for_pictures || name == "view")) return "on the table";
   if (product != Product::Table && opens_as_volume(options)) {
-    if (is_for_segments || is_for_frame_views || name == "stack" || is_among(group, {"Input", "OCT"}))
+    if (is_for_segments || is_for_frame_views || is_among(name, {"stack", "fps"}) ||
+        is_among(group, {"Input", "OCT"}))
       return "on a volume that is read whole";
     settings.view = View::Volume;
   }

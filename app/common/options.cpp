@@ -35,11 +35,6 @@ std::vector<Problem> volume_notes(const CommonOptions& options) {
   return notes;
 }
 
-std::optional<Problem> mixed_slices(const CommonOptions& options) {
-  const std::vector<Problem> notes = volume_notes(options);
-  return notes.empty() ? std::nullopt : std::optional(notes.back());
-}
-
 SourceOptions source_options(const CommonOptions& options) {
   SourceOptions source{.camera = options.settings.camera, .file = options.settings.file};
   if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);

@@ -23,8 +23,6 @@ struct CommonOptions {
 bool opens_as_volume(const CommonOptions& options);
 /// What reading it so leaves out or guesses.
 std::vector<Problem> volume_notes(const CommonOptions& options);
-/// The last of them.
-std::optional<Problem> mixed_slices(const CommonOptions& options);
 SourceOptions source_options(const CommonOptions& options);
 
 /// Throws an Error if writing `output` would replace something that the command reads.

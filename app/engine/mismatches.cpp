@@ -23,7 +23,7 @@ struct FloatValues {
 
 FloatValues float_values(const FrameView& frame) {
   FloatValues values;
-  std::vector<float> row(frame.size.width);
+  std::vector<float> row(frame.row_bytes() / sizeof(float));
   for (int y = 0; y < frame.size.height; ++y) {
     std::memcpy(row.data(), frame.data + y * frame.pitch, frame.row_bytes());
     for (const float value : row) {
@@ -76,7 +76,7 @@ std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curve
     return problems;
   }
   if (settings.view == View::Volume) return problems;  // A stack keeps the frame's own values.
-  if (frame.format == PixelFormat::Float32) check_floats(problems, settings.input.float_range, frame);
+  if (is_float(frame.format)) check_floats(problems, settings.input.float_range, frame);
   const SegmentSettings& segments = settings.segments;
   if (!segments.roi.empty() && intersection(segments.roi, whole(frame.size)).empty()) {
     problems.push_back(warning(fmt::format("--roi lies outside the {}x{} frame, so nothing in it is labeled",

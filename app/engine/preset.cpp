@@ -32,7 +32,9 @@ Kind kind_of(const Setting& setting) {
   if (std::holds_alternative<bool*>(field)) return Kind::Boolean;
   if (std::holds_alternative<int*>(field) || std::holds_alternative<float*>(field) || numeric_choice)
     return Kind::Number;
-  return std::holds_alternative<std::optional<float>*>(field) ? Kind::NumberOrText : Kind::Text;
+  const bool may_be_auto = std::holds_alternative<std::optional<float>*>(field) ||
+                           std::holds_alternative<std::optional<int>*>(field);
+  return may_be_auto ? Kind::NumberOrText : Kind::Text;
 }
 
 Json json_of(const Setting& setting, const Settings& settings) {

@@ -30,13 +30,6 @@ void copy_row(const T* samples, const PlaneLayout& layout, std::byte* row) {
     std::memcpy(row, samples, width * sizeof(T));
     return;
   }
-  if (layout.samples == 3 && layout.format() == PixelFormat::Float32) {  // LUMA
-    for (int x = 0; x < width; ++x) {
-      const auto value = static_cast<float>(luma_of(samples + 3 * x));
-      std::memcpy(row + x * sizeof value, &value, sizeof value);
-    }
-    return;
-  }
   for (int i = 0; i < width * layout.samples; ++i) {
     // Frames have blue first.
     const auto value = static_cast<Shown>(samples[layout.samples == 3 ? i + 2 - i % 3 * 2 : i]);
@@ -49,7 +42,7 @@ void copy_row(const T* samples, const PlaneLayout& layout, std::byte* row) {
 PixelFormat PlaneLayout::format() const {
   if (type == VoxelType::U8) return samples == 3 ? PixelFormat::Bgr8 : PixelFormat::Grey8;
   if (type == VoxelType::U16) return samples == 3 ? PixelFormat::Bgr16 : PixelFormat::Grey16;
-  return PixelFormat::Float32;
+  return samples == 3 ? PixelFormat::BgrFloat32 : PixelFormat::Float32;
 }
 
 void StackReader::read_frame(int index, std::byte* pixels, std::size_t pitch) {

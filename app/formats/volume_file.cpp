@@ -21,10 +21,9 @@ bool is_tiff_file(const fs::path& file) {
   return lower_extension(file) == ".tif" || lower_extension(file) == ".tiff";
 }
 
-bool is_tiff_stack(const fs::path& file, std::optional<int> channel) {
+bool is_tiff_stack(const fs::path& file) {
   std::error_code ignored;
-  return fs::is_regular_file(file, ignored) && format_of(file).is_stack() &&
-         open_stack(file, {channel})->count() > 1;
+  return fs::is_regular_file(file, ignored) && format_of(file).is_stack() && open_stack(file)->count() > 1;
 }
 
 Volume read_volume(const fs::path& file, std::optional<int> channel) {

@@ -128,7 +128,7 @@ struct Listing {
 /// Classes are tested on the displayed, 8-bit colours.
 void add_narrowing(Listing& code, const InputSettings& input, PixelFormat format) {
   if (is_eight_bit(format)) return;
-  if (input.white_level > 0 || format == PixelFormat::Float32) {
+  if (input.white_level > 0 || is_float(format)) {
     code.add(kGivenWhite, input.white_level > 0 ? input.white_level : 65535);
   } else {
     code.add(kOwnWhite);
@@ -186,8 +186,7 @@ std::string opencv_code(const Settings& settings, PixelFormat format, const Anal
   Listing code{language};
   code.add(kStart, name_of(format));
   if (settings.input.mirror) code.add(kMirror);
-  if (format == PixelFormat::Float32)
-    code.add(kQuantise, settings.input.float_range.low, settings.input.float_range.high);
+  if (is_float(format)) code.add(kQuantise, settings.input.float_range.low, settings.input.float_range.high);
   if (classes) add_narrowing(code, settings.input, format);
   if (!roi.empty()) code.add(kCrop, roi.left, roi.top, roi.width, roi.height);
   if (classes) {

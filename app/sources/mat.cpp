@@ -11,7 +11,7 @@ namespace voxscope {
 namespace {
 
 /// In the order of PixelFormat.
-constexpr std::array<int, 5> kTypes{CV_8UC1, CV_16UC1, CV_32FC1, CV_8UC3, CV_16UC3};
+constexpr std::array<int, 6> kTypes{CV_8UC1, CV_16UC1, CV_32FC1, CV_8UC3, CV_16UC3, CV_32FC3};
 
 }  // namespace
 

@@ -15,6 +15,7 @@ namespace {
 
 PixelFormat channel_format(PixelFormat format) {
   if (format == PixelFormat::Bgr8) return PixelFormat::Grey8;
+  if (format == PixelFormat::BgrFloat32) return PixelFormat::Float32;
   return format == PixelFormat::Bgr16 ? PixelFormat::Grey16 : format;
 }
 

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/tracking/frame_edges.hpp"
+
 namespace voxscope {
 namespace {
 
 constexpr int kEstablished = 3;  ///< Frames after which a track's velocity means something.
 constexpr int kMaxHiddenFrames = 300;
 constexpr float kHiddenTrust = 0.25F;  ///< Keeps a merged segment's number from flipping between its tracks.
-constexpr i64 kMaxLeap = 30;           ///< Velocities say nothing of a longer run of dropped frames.
 
 bool box_holds(const Blob& blob, Vec2f point) {
   return point.x >= blob.centre.x - blob.before.x && point.x <= blob.centre.x + blob.after.x &&
@@ -29,13 +30,16 @@ Vec2f kept_inside(const Blob& predicted, const Blob& merged) {
 /// From one frame's tracks to the next's.
 class TrackStep {
  public:
-  TrackStep(const TrackState& before, TrackState& after, float frames)
-      : before_(before), after_(after), frames_(frames) {}
+  TrackStep(const TrackState& before, TrackState& after, float frames, Size2 size)
+      : before_(before), after_(after), frames_(frames), size_(size) {}
 
   Tracks run(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths);
 
  private:
   std::vector<Blob> predictions() const;
+  bool leaves(const Track& track, const Blob& predicted) const;
+  std::vector<Pairing> pairings_of(std::span<const Blob> segments, std::span<const Blob> predicted,
+                                   float gate) const;
   /// For each track, the segment that it has merged into, or -1.
   std::vector<int> hosts(std::span<const Pairing> pairings, std::span<const int> continued,
                          std::span<const Blob> segments, std::span<const Blob> predicted) const;
@@ -46,6 +50,7 @@ class TrackStep {
   const TrackState& before_;
   TrackState& after_;
   float frames_;
+  Size2 size_;
 };
 
 std::vector<Blob> TrackStep::predictions() const {
@@ -57,6 +62,28 @@ std::vector<Blob> TrackStep::predictions() const {
     blob.trust = track.hidden > 0 ? kHiddenTrust : 1 / (1 + 0.1F * track.missed);
   }
   return predicted;
+}
+
+bool TrackStep::leaves(const Track& track, const Blob& predicted) const {
+  // One that vanished in mid-frame has not left, wherever its course would take it.
+  if (track.missed > 0) return track.leaving;
+  return track.seen == kEstablished && is_leaving(predicted, track.velocity, size_);
+}
+
+std::vector<Pairing> TrackStep::pairings_of(std::span<const Blob> segments, std::span<const Blob> predicted,
+                                            float gate) const {
+  std::vector<Pairing> pairings = track_pairings(segments, predicted, gate);
+  std::vector<bool> leaving(predicted.size());
+  for (std::size_t column = 0; column < predicted.size(); ++column)
+    leaving[column] = leaves(before_.tracks[column], predicted[column]);
+  std::erase_if(pairings, [&](const Pairing& pairing) {
+    if (!leaving[pairing.column]) return false;
+    const Track& track = before_.tracks[pairing.column];
+    const float frames = frames_ + track.missed;
+    return enters_elsewhere(segments[pairing.row], predicted[pairing.column],
+                            {track.velocity.x * frames, track.velocity.y * frames}, size_);
+  });
+  return pairings;
 }
 
 std::vector<int> TrackStep::hosts(std::span<const Pairing> pairings, std::span<const int> continued,
@@ -83,7 +110,7 @@ std::vector<int> TrackStep::hosts(std::span<const Pairing> pairings, std::span<c
 
 Track TrackStep::measured(Track track, const Blob& segment) const {
   // The blob has moved on by the old velocity in every frame but the last, so this is the mean error.
-  const float frames = frames_ + track.missed;
+  const float frames = greater(frames_ + track.missed, 1.0F);
   const float gain = (track.seen == 1 ? 1 : 0.5F) / frames;
   track.velocity.x += gain * (segment.centre.x - track.blob.centre.x - track.velocity.x * frames_);
   track.velocity.y += gain * (segment.centre.y - track.blob.centre.y - track.velocity.y * frames_);
@@ -94,7 +121,7 @@ Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& se
   std::vector<Blob> blobs(segments.size());
   std::ranges::transform(segments, blobs.begin(), blob_of);
   const std::vector<Blob> predicted = predictions();
-  const std::vector<Pairing> pairings = track_pairings(blobs, predicted, settings.gate);
+  const std::vector<Pairing> pairings = pairings_of(blobs, predicted, settings.gate);
   // For each track of the new state, the one that it continues, or -1.
   std::vector<int> origins =
       best_assignment(pairings, static_cast<int>(blobs.size()), static_cast<int>(predicted.size()));
@@ -126,7 +153,10 @@ Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& se
   for (int origin = 0; origin < std::ssize(predicted); ++origin) {
     const bool hides = host[origin] >= 0;
     if (continued[origin] || (!hides && before_.tracks[origin].missed >= settings.gap)) continue;
+    const bool leaving = !hides && leaves(before_.tracks[origin], predicted[origin]);
+    if (leaving && has_left(predicted[origin], before_.tracks[origin].velocity, size_)) continue;
     Track& track = after_.tracks.emplace_back(before_.tracks[origin]);
+    track.leaving = leaving;
     track.blob.centre =
         hides ? kept_inside(predicted[origin], blobs[host[origin]]) : predicted[origin].centre;
     ++(hides ? track.hidden : track.missed);
@@ -159,10 +189,17 @@ Tracks Tracker::step(TrackedFrame frame, std::span<const Segment> segments, cons
   frame.layout.format = {};  // An object is the same one in grey and in colour.
   const auto step = history_.step(frame.moment, frame.layout);
   const TrackState none{.last_number = step.earlier != nullptr ? step.earlier->last_number : 0};
+  const TrackState& before = step.before != nullptr ? *step.before : none;
   step.now.time_s = frame.time_s;
-  return TrackStep(step.before != nullptr ? *step.before : none, step.now,
-                   static_cast<float>(lesser(step.elapsed, kMaxLeap)))
-      .run(segments, settings, keep_paths);
+  step.now.pace = before.pace;
+  const auto [frames, growth] = step.before != nullptr
+                                    ? step.now.pace.advance(frame.time_s - before.time_s, step.elapsed)
+                                    : Pace::Step{};
+  Tracks tracks = TrackStep(before, step.now, frames, frame.layout.size).run(segments, settings, keep_paths);
+  if (growth != 1)
+    for (Track& track : step.now.tracks)
+      track.velocity = {track.velocity.x * growth, track.velocity.y * growth};
+  return tracks;
 }
 
 }  // namespace voxscope

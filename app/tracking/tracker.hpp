@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "app/tracking/pace.hpp"
 #include "app/tracking/track_pairings.hpp"
 #include "core/frame_set.hpp"
 #include "core/history.hpp"
@@ -14,10 +15,11 @@ namespace voxscope {
 struct Track {
   u32 number = 0;
   Blob blob;
-  Vec2f velocity;  ///< Pixels a frame.
-  int seen = 1;    ///< Frames in which it was measured alone, up to the few that matter.
-  int missed = 0;  ///< Frames since it was last seen.
-  int hidden = 0;  ///< Frames that it has spent inside another track's segment.
+  Vec2f velocity;        ///< Pixels per frame, at the usual pace.
+  int seen = 1;          ///< Frames in which it was measured alone, up to the few that matter.
+  int missed = 0;        ///< Frames since it was last seen.
+  int hidden = 0;        ///< Frames that it has spent inside another track's segment.
+  bool leaving = false;  ///< It went out of sight while moving over an edge of the frame.
 };
 
 /// The tracks after a frame: one for each of its segments, in their order, then those out of sight.
@@ -26,6 +28,7 @@ struct TrackState {
   std::vector<TrackPath> paths;  ///< One a track, or none.
   u32 last_number = 0;
   double time_s = 0;
+  Pace pace;
 
   std::size_t bytes() const { return tracks.size() * sizeof(Track) + paths.size() * sizeof(TrackPath); }
 };

@@ -1,5 +1,7 @@
 #include "app/window/engine_inspector.hpp"
 
+#include <algorithm>
+
 namespace voxscope {
 
 template <class T, class Question>
@@ -34,8 +36,16 @@ std::vector<Rgba> EngineInspector::colours_in(Rect area) {
 }
 
 std::optional<ScenePick> EngineInspector::pick(Vec2f position) {
-  return ask<std::optional<ScenePick>>(!model_.scene_size.empty(),
-                                       [&](Pipeline& pipeline) { return pipeline.pick(position); });
+  auto pick = ask<std::optional<ScenePick>>(!model_.scene_size.empty(),
+                                            [&](Pipeline& pipeline) { return pipeline.pick(position); });
+  if (const Volume* volume = engine_.volume().get(); pick && volume != nullptr) {
+    // Short of memory, a scene shows every second or fourth voxel.
+    const Vec3i stored = volume->size.vec(), shown = model_.scene.frame.size.vec();
+    const int step =
+        std::max({divide_up(stored.x, shown.x), divide_up(stored.y, shown.y), divide_up(stored.z, shown.z)});
+    pick->position = volume->position_of(pick->voxel * step);
+  }
+  return pick;
 }
 
 const std::array<Histogram, 3>& EngineInspector::channel_histograms(ColourSpace space) {

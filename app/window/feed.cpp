@@ -27,8 +27,9 @@ Feed::Feed(CommonOptions options, bool pin, std::function<void()> wake)
 void Feed::open() {
   if (opens_as_volume(options_)) {
     if (whole_) return;
-    whole_ = {in_background(
-        [file = options_.source] { return std::make_shared<const Volume>(read_volume(file)); })};
+    whole_ = {in_background([file = options_.source, channel = options_.settings.file.channel] {
+      return std::make_shared<const Volume>(read_volume(file, channel));
+    })};
     whole_->status.info.name = options_.source;
     if (capture_) plays_next_ = plays_next_ || capture_->status().state == CaptureState::Playing;
   } else {
@@ -56,7 +57,10 @@ bool Feed::take_volume(Engine& engine) {
   try {
     const std::shared_ptr<const Volume> read = loaded ? std::move(loaded) : loading.get();
     engine.load(read);
-    if (const std::optional<Problem> problem = mixed_slices(options_)) engine.report(*problem);
+    for (const Problem& note : volume_notes(options_)) engine.report(note);
+    status.info.channels = read->channels;
+    status.info.unit = read->unit;
+    if (!read->unit.empty() || read->spacing != Vec3f{1, 1, 1}) status.info.spacing = read->spacing;
     volume = read;
     status.state = CaptureState::Ended;
   } catch (const std::exception& error) {
@@ -78,7 +82,21 @@ bool Feed::advance(Engine& engine) {
   return true;
 }
 
+void Feed::reopen() {
+  const CaptureStatus before = status();
+  // What has been read from a pipe cannot be read again.
+  if (before.info.kind == SourceKind::Raw && !before.info.seekable) return;
+  capture_.reset();
+  whole_.reset();
+  frame_ = again_ = nullptr;
+  open();
+  if (whole_ || !before.info.seekable) return;
+  capture_->seek(std::max<i64>(before.position, 0));
+  plays_next_ = before.state == CaptureState::Playing;
+}
+
 void Feed::follow(const Settings& settings, bool lossless) {
+  if (std::exchange(options_.settings.file, settings.file) != settings.file) reopen();
   const bool new_view = std::exchange(options_.settings.view, settings.view) != settings.view;
   const bool new_kind =
       std::exchange(options_.settings.oct.enabled, settings.oct.enabled) != settings.oct.enabled;

@@ -49,6 +49,8 @@ class Feed {
 
   /// Opens the source as frames or as a volume, as the settings now demand.
   void open();
+  /// Reads it afresh, from the frame on show, after a change of channel or rate.
+  void reopen();
   bool take_volume(Engine& engine);
 
   CommonOptions options_;

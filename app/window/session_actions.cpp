@@ -162,6 +162,7 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
     base.backend = settings_.backend;
     base.blocks = settings_.blocks;
     base.camera = settings_.camera;
+    base.file = settings_.file;
     base.input = settings_.input;
     base.oct = settings_.oct;
     const WindowSettings window = settings_.window;
@@ -191,7 +192,7 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
 }
 
 void Session::fit_float_range() {
-  if (!feed_->frame() || feed_->frame()->view.format != PixelFormat::Float32) return;
+  if (!feed_->frame() || !is_float(feed_->frame()->view.format)) return;
   Range<float>& range = settings_.input.float_range;
   range = float_range_of(feed_->frame()->view).value_or(range);
 }
@@ -205,7 +206,7 @@ void Session::toggle_recording(Outputs::Subject subject) {
   if (outputs_.recording()) return outputs_.stop_recording();
   if (subject == Outputs::Subject::Source ? !feed_->frame() : !model_.has_input)
     return notify(Severity::Warning, "There are no frames to record.");
-  if (subject == Outputs::Subject::Source && feed_->frame()->view.format == PixelFormat::Float32) {
+  if (subject == Outputs::Subject::Source && is_float(feed_->frame()->view.format)) {
     return notify(Severity::Warning,
                   "A video cannot hold float frames. Show them as a volume and export that as .nrrd.");
   }

@@ -59,7 +59,7 @@ const Stamped<FramePlanes>& CurrentFrame::planes() {
       made.floats = with_spectra([&](auto samples) { return oct_.reconstruct(samples, oct, curves_); });
       channels_.split_decibels(made.floats, oct.db_range, input.mirror);
     } else {
-      if (frame.format == PixelFormat::Float32) made.floats = frame.samples<float>();
+      if (is_float(frame.format)) made.floats = frame.samples<float>();
       channels_.split(frame, input);
     }
     return made;

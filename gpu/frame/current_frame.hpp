@@ -14,7 +14,8 @@ namespace voxscope {
 /// The labeled picture: the frame, or with OCT its depth image.
 struct FramePlanes {
   Channels* channels;
-  DeviceView<const float> floats;  ///< Before it was quantised and mirrored, if it was float.
+  DeviceView<const float>
+      floats;  ///< Before it was quantised and mirrored, if it was float. Colour has three per pixel.
   FrameLayout layout;
 };
 

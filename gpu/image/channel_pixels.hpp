@@ -99,17 +99,19 @@ struct SumDecibels {
 
 /// Floats to 16 bits. NaN becomes 0.
 struct Quantise {
-  DeviceView<const float> values;
-  DeviceView<u16> plane;
+  DeviceView<const float> values;  ///< Grey, or blue, green and red.
+  Planes<u16> planes;
   Range<float> range;
   const DecibelTotals* own_range;  ///< Replaces `range` if set.
   bool mirror;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
-    const Range<float> used = own_range != nullptr ? own_range->range(plane.size().area()) : range;
-    const float value = values(mirror ? plane.extent.x - 1 - x : x, y);
-    const float part = (value - used.low) / (used.high - used.low);
-    plane(x, y) = part > 0 ? static_cast<u16>(rintf(lesser(part, 1.0F) * 65535)) : 0;
+    const Range<float> used = own_range != nullptr ? own_range->range(planes.size().area()) : range;
+    const int last = ((mirror ? planes.size().width - 1 - x : x) + 1) * planes.count() - 1;
+    for (int channel = 0; channel < planes.count(); ++channel) {
+      const float part = (values(last - channel, y) - used.low) / (used.high - used.low);
+      planes.channel[channel](x, y) = part > 0 ? static_cast<u16>(rintf(lesser(part, 1.0F) * 65535)) : 0;
+    }
   }
 };
 

@@ -49,7 +49,8 @@ void Channels::split(const DeviceFrame& frame, const InputSettings& settings) {
       narrow(settings.white_level);
       break;
     case PixelFormat::Float32:
-      quantise(frame.samples<float>(), settings.float_range, nullptr, settings.mirror);
+    case PixelFormat::BgrFloat32:
+      quantise(frame.samples<float>(), grey ? 1 : 3, settings.float_range, nullptr, settings.mirror);
       narrow(settings.white_level > 0 ? settings.white_level : kWidest);
       break;
   }
@@ -61,14 +62,15 @@ void Channels::split_decibels(DeviceView<const float> depth, std::optional<Range
     for_each(device_, kernels::kExtremes, in_columns(depth.size()), SumDecibels{depth, decibels_.data()},
              depth.size().area() * sizeof(float));
   }
-  quantise(depth, range.value_or(Range<float>{}), range ? nullptr : decibels_.data(), mirror);
+  quantise(depth, 1, range.value_or(Range<float>{}), range ? nullptr : decibels_.data(), mirror);
   narrow(kWidest);
 }
 
-void Channels::quantise(DeviceView<const float> values, Range<float> range, const DecibelTotals* own_range,
-                        bool mirror) {
-  const DeviceView<u16> plane = wide_.resize(values.size(), true).channel[0];
-  for_each(device_, kernels::kQuantise, values.extent, Quantise{values, plane, range, own_range, mirror},
+void Channels::quantise(DeviceView<const float> values, int samples, Range<float> range,
+                        const DecibelTotals* own_range, bool mirror) {
+  const Planes<u16> planes = wide_.resize({values.extent.x / samples, values.extent.y}, samples == 1);
+  for_each(device_, kernels::kQuantise, extent_of(planes.size()),
+           Quantise{values, planes, range, own_range, mirror},
            values.size().area() * (sizeof(float) + sizeof(u16)));
 }
 

@@ -45,8 +45,8 @@ class Channels {
  private:
   template <class T>
   void split_into(Planes<T> planes, const DeviceFrame& frame, bool mirror);
-  void quantise(DeviceView<const float> values, Range<float> range, const DecibelTotals* own_range,
-                bool mirror);
+  void quantise(DeviceView<const float> values, int samples, Range<float> range,
+                const DecibelTotals* own_range, bool mirror);
   void narrow(u32 white_level);
 
   Device& device_;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 
 #include "gpu/device/for_each.hpp"
@@ -43,6 +45,28 @@ std::vector<VoxelModel::Voxel> positions_in(Device& device, const Octree& tree, 
   return voxels;
 }
 
+/// Mirrors the model as the scene is shown, and turns it to the nearest whole quarters.
+void stand_upright(VoxelModel& model, const SceneFrame& frame) {
+  std::array<int, 3> order{0, 1, 2}, from = order;
+  const auto fit = [&](const std::array<int, 3>& axes) {
+    return std::abs(frame.upright[0][axes[0]]) + std::abs(frame.upright[1][axes[1]]) +
+           std::abs(frame.upright[2][axes[2]]);
+  };
+  while (std::ranges::next_permutation(order).found)
+    if (fit(order) > fit(from)) from = order;
+  const Vec3i size = frame.size.vec();
+  model.size = {size[from[0]], size[from[1]], size[from[2]]};
+  for (VoxelModel::Voxel& voxel : model.voxels) {
+    const Vec3i stored{voxel.x, voxel.y, voxel.z};
+    const auto along = [&](int axis) {
+      const int source = from[axis];
+      const bool backwards = frame.upright[axis][source] * frame.spacing[source] < 0;
+      return static_cast<u16>(backwards ? size[source] - 1 - stored[source] : stored[source]);
+    };
+    voxel = {along(0), along(1), along(2), voxel.colour};
+  }
+}
+
 }  // namespace
 
 std::optional<ScenePick> pick_in(Device& device, const BuiltScene& scene, const RayCamera& camera,
@@ -67,11 +91,7 @@ VoxelModel model_of(Device& device, const BuiltScene& scene) {
   scene.paint(voxels.view());
   copy(device, host, voxels.view());
   device.synchronise();
-
-  for (VoxelModel::Voxel& voxel : model.voxels) {
-    if (frame.spacing.y < 0) voxel.y = frame.size.y - 1 - voxel.y;
-    if (frame.spacing.z < 0) voxel.z = frame.size.z - 1 - voxel.z;
-  }
+  stand_upright(model, frame);
   return model;
 }
 

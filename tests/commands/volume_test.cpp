@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <opencv2/imgcodecs.hpp>
 
 #include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
@@ -9,6 +10,7 @@
 #include "core/view.hpp"
 #include "tests/commands/command_fixture.hpp"
 #include "tests/formats/volumes.hpp"
+#include "tests/support/python.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -35,6 +37,86 @@ int brightest_bin(const Volume& volume, int frame, int line, Range<int> bins) {
   for (int bin = bins.low; bin <= bins.high; ++bin)
     if (decibels(line, bin, frame) > decibels(line, best, frame)) best = bin;
   return best;
+}
+
+/// One lopsided object, stored with its axes in this order and these of them backwards.
+Volume scan_stored_as(std::array<int, 3> order, int backwards, bool in_ras) {
+  constexpr Vec3i kSize{12, 8, 6};
+  constexpr Vec3f kSides{1, 1.5, 2};
+  Volume scan{.size = {kSize[order[0]], kSize[order[1]], kSize[order[2]]},
+              .spacing = {kSides[order[0]], kSides[order[1]], kSides[order[2]]},
+              .space = VolumeSpace{in_ras ? "right-anterior-superior" : "left-posterior-superior"}};
+  for (int axis = 0; axis < 3; ++axis) {
+    std::array<double, 3> step{};
+    step.at(order[axis]) =
+        kSides[order[axis]] * ((backwards >> axis & 1) != 0 ? -1 : 1) * (in_ras && order[axis] < 2 ? -1 : 1);
+    scan.space->directions.at(axis) = {step[0], step[1], step[2]};
+  }
+  for (int index = 0; index < 12 * 8 * 6; ++index) {
+    const Vec3i stored{index % scan.size.x, index / scan.size.x % scan.size.y,
+                       index / scan.size.x / scan.size.y};
+    std::array<int, 3> at{};
+    for (int axis = 0; axis < 3; ++axis)
+      at.at(order[axis]) =
+          (backwards >> axis & 1) != 0 ? kSize[order[axis]] - 1 - stored[axis] : stored[axis];
+    scan.data.push_back(static_cast<std::byte>(at[0] + 2 * at[1] + 3 * at[2] < 14 ? 200 : 0));
+  }
+  return scan;
+}
+
+TEST_P(Export, AScanLooksTheSameHoweverItsAxesAreStored) {
+  const auto shown = [&](const Volume& scan) {
+    write_nrrd(folder / "in.nrrd", scan);
+    const Volume copy = exported({folder / "in.nrrd"}, "out.nrrd");
+    EXPECT_EQ(std::tie(copy.data, copy.space), std::tie(scan.data, scan.space));
+    voxscope({"render", folder / "in.nrrd", "-o", folder / "a.png", "--size", "96x72", "--volume-threshold",
+              "100"});
+    return std::pair(cv::imread(folder / "a.png"),
+                     exported({folder / "in.nrrd", "--volume-threshold", "100"}, "a.vox"));
+  };
+  const auto [picture, model] = shown(scan_stored_as({0, 1, 2}, 0, false));
+  for (const Volume& scan : {scan_stored_as({0, 1, 2}, 1, false), scan_stored_as({0, 1, 2}, 6, true),
+                             scan_stored_as({1, 2, 0}, 2, false), scan_stored_as({0, 2, 1}, 0, true)}) {
+    const auto [other_picture, other_model] = shown(scan);
+    EXPECT_GT(cv::PSNR(other_picture, picture), 40);
+    EXPECT_EQ(other_model.size, model.size);
+    EXPECT_EQ(solid_voxels(other_model), solid_voxels(model));
+  }
+}
+
+TEST_P(Export, FloatColourIsMeasuredAsColourAndStackedAsLuma) {
+  cv::Mat picture(8, 12, CV_32FC3, cv::Scalar(-1, 0, 3));
+  picture(cv::Rect(1, 2, 3, 2)) = cv::Scalar(3, 1, -1);
+  cv::imwrite(folder / "a.pfm", picture);
+  const Table rows = analyze(
+      {folder / "a.pfm", "--float-range=-1:3", "--mirror", "--class", "blue=rgb:0-9,120-135,250-255"});
+  ASSERT_EQ(rows.size(), 1);
+  EXPECT_EQ(rows.number(0, "x"), 9);
+  EXPECT_EQ(rows.number(0, "mean_blue"), 65535);
+  const std::vector<float> luma =
+      values_of<float>(exported({folder / "a.pfm", "--view", "volume", "--mirror"}, "a.nrrd"));
+  EXPECT_NEAR(luma.at(0), 0.299 * 3 - 0.114, 1e-6);
+  EXPECT_NEAR(luma.at(2 * 12 + 9), 0.114 * 3 + 0.587 - 0.299, 1e-6);
+}
+
+TEST_P(Export, TheChosenChannelAndItsCalibrationReachEveryCommand) {
+  SKIP_WITHOUT_TIFFFILE();
+  write_with_python(folder,
+                    "imwrite('a.tif', ramp(3, 2), imagej=True, resolution=(2, 2), "
+                    "metadata={'axes': 'TCYX', 'unit': 'um', 'finterval': 5})");
+  for (const Words& frames : {Words{}, Words{"--frames", "3"}}) {
+    Words arguments{folder / "a.tif", "--channel", "2"};
+    arguments.insert(arguments.end(), frames.begin(), frames.end());
+    const Volume stack = exported(arguments, "a.nrrd");
+    EXPECT_EQ(values_of<u16>(stack).back(), 5);
+    EXPECT_EQ(std::tie(stack.size.z, stack.spacing.x, stack.unit), std::tuple(3, 0.5F, "um"));
+  }
+  const Table rows = analyze({folder / "a.tif", "--channel", "2", "--range", "0:9"});
+  EXPECT_EQ(rows.number(2, "mean_red"), 5);
+  EXPECT_EQ(rows.number(2, "time_s"), 10);
+  EXPECT_THAT(
+      output_of({"info", folder / "a.tif"}),
+      ::testing::ContainsRegex("fps +0.2\nspacing +0.5 x 0.5 x 1\nunit +um\ninterval_s +5.0\nchannels +2\n"));
 }
 
 TEST_P(Export, KeepsAVolumesValuesAndThresholdsItForVox) {

@@ -41,12 +41,35 @@ Segment segment_of(const std::vector<Ball>& balls, int class_index = -1) {
 
 Segment at(double x, double y, double radius = 10) { return segment_of({{x, y, radius}}); }
 
+/// The part of a square of 6 pixels that is inside 160x64, if that has `least` pixels.
+std::vector<Segment> square(double left, double top, int least = 1) {
+  const Rect box = intersection({static_cast<int>(std::floor(left)), static_cast<int>(std::floor(top)), 6, 6},
+                                {0, 0, 160, 64});
+  const int area = box.width * box.height;
+  if (area < least) return {};
+  return {{.sum_x = static_cast<u64>(area * (box.left + box.right() - 1) / 2),
+           .sum_y = static_cast<u64>(area * (box.top + box.bottom() - 1) / 2),
+           .box = box,
+           .area = static_cast<u32>(area)}};
+}
+
 class Tracking : public ::testing::Test {
  protected:
   const std::vector<u32>& next(const std::vector<Segment>& segments, int frames = 1) {
     id.index += frames;
     tracked = {timeline.place(id), {.size = {2000, 2000}}, static_cast<double>(id.index) / 30};
     return again(segments);
+  }
+  /// The next frame of a file of 160x64 pixels.
+  const std::vector<u32>& next_at(double time_s, const std::vector<Segment>& segments) {
+    ++id.index;
+    tracked = {timeline.place(id), {.size = {160, 64}}, time_s};
+    return again(segments);
+  }
+  void restart() {
+    tracker = {};
+    timeline = {};
+    id = {};
   }
   const std::vector<u32>& again(const std::vector<Segment>& segments) {
     tracks = tracker.step(tracked, segments, settings, true);
@@ -79,6 +102,76 @@ TEST_F(Tracking, PredictsAcrossDroppedFrames) {
   settings.gate = 25;
   for (int frame = 0; frame < 3; ++frame) next({at(20 + 20 * frame, 50)});
   EXPECT_THAT(next({at(80, 50), at(160, 50)}, 5), ElementsAre(2, 1));
+}
+
+TEST_F(Tracking, PredictsByTimeAcrossFramesThatAFileLacks) {
+  settings.gate = 7;
+  for (const std::vector<int>& frames : {std::vector{0, 1, 2, 3, 9, 10, 11, 25, 26},
+                                         {0, 1, 7, 8, 9, 15, 21, 22},
+                                         {0, 1, 2, 5, 8, 11, 14, 17, 20, 21, 22, 23, 24, 25, 26}}) {
+    for (const double rate : {0.1, 30.0, 240.0}) {
+      restart();
+      for (const int frame : frames)
+        ASSERT_THAT(next_at(std::round(frame * 1000 / rate) / 1000, square(4 + 5 * frame, 30)),
+                    ElementsAre(1))
+            << "frame " << frame << " at " << rate;
+    }
+  }
+}
+
+TEST(Pace, EvenFramesCountExactlyOneHoweverTheirTimesAreRounded) {
+  for (const double rate :
+       {0.2, 23.976, 29.97, 60.0, 240.0, 333.0, 400.0, 600.0, 700.0, 900.0, 999.0, 2000.0}) {
+    Pace pace;
+    const auto time = [&](int frame) { return std::round(frame * 1000 / rate) / 1000; };
+    for (int frame = 1; frame < 3000; ++frame) {
+      const Pace::Step step = pace.advance(time(frame) - time(frame - 1), 1);
+      ASSERT_EQ(std::pair(step.frames, step.growth), std::pair(1.0F, 1.0F))
+          << "frame " << frame << " at " << rate;
+    }
+  }
+}
+
+TEST_F(Tracking, AnObjectThatLeavesKeepsItsNumberFromOneThatEnters) {
+  for (const double speed : {0.5, 2.0, 4.0, 11.0}) {
+    for (const int least : {1, 20}) {
+      for (const int pause : {0, 1, 6}) {
+        for (const bool upwards : {false, true}) {
+          SCOPED_TRACE(::testing::Message() << speed << " " << least << " " << pause << " " << upwards);
+          restart();
+          const auto see = [&](const std::vector<Segment>& segments) {
+            return next_at(static_cast<double>(id.index), segments);
+          };
+          const auto place = [&](double depth, int along) {
+            return upwards ? square(along, depth - 6, least) : square(160 - depth, along, least);
+          };
+          for (double depth = 45; !place(depth, 10).empty(); depth -= speed)
+            ASSERT_THAT(see(place(depth, 10)), ElementsAre(1));
+          for (int frame = 0; frame < pause; ++frame) see({});
+          EXPECT_THAT(see(place(4, 35)), ElementsAre(2));
+          // Once it has wholly gone, not even its own place gets its number.
+          if (least > 1) continue;
+          EXPECT_THAT(see(place(4, 10)), ::testing::Not(ElementsAre(1)));
+        }
+      }
+    }
+  }
+}
+
+TEST_F(Tracking, AnObjectThatStaysInTheFrameKeepsItsNumberAtTheEdge) {
+  const auto see = [&](const std::vector<Segment>& segments) {
+    return next_at(static_cast<double>(id.index), segments);
+  };
+  for (const int left : {94, 114, 134, 154, 134, 114})
+    ASSERT_THAT(see(square(left, 30)), ElementsAre(1)) << "it bounces";
+  restart();
+  for (const int left : {3, 2, 1, 0, 0}) see(square(left, 30));
+  for (int frame = 0; frame < 4; ++frame) see({});
+  EXPECT_THAT(see(square(0, 30)), ElementsAre(1)) << "it rests there, and flickers";
+  restart();
+  for (const int left : {32, 28, 24, 20}) see(square(left, 30));
+  for (int frame = 0; frame < 8; ++frame) see({});
+  EXPECT_THAT(see(square(20, 30)), ElementsAre(1)) << "it stopped while it was hidden";
 }
 
 TEST_F(Tracking, StaysWithinTheGateAndTheClass) {

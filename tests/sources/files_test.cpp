@@ -215,8 +215,8 @@ TEST(Open, KnowsAFormatByItsContent) {
 
 TEST(Image, FloatsKeepTheirValues) {
   const ScratchFolder folder;
-  for (const int type : {CV_32FC1}) {
-    const cv::Mat picture = noise_picture(15, 9, type) / 100 - 50;
+  for (const int type : {CV_32FC1, CV_32FC3}) {
+    const cv::Mat picture = noise_picture(15, 9, type) / 100 - cv::Scalar::all(50);
     for (const std::string name : {"a.pfm", "a.exr", "a.tif"}) {
       cv::imwrite(folder / name, picture, {cv::IMWRITE_TIFF_COMPRESSION, 1});
       EXPECT_EQ(difference(first_picture(folder / name), picture), 0) << name << type;

@@ -120,6 +120,21 @@ TEST_F(Video, GreyKeepsItsStoredValues) {
   EXPECT_EQ(difference(first_picture(bytes), cv::Mat(21, 66, CV_8U, values.data)), 0);
 }
 
+TEST_F(Video, FloatsKeepTheirStoredValues) {
+  const cv::Mat planes = noise_picture(33, 63, CV_32F) - 500;
+  folder.write("a.raw", {planes.ptr<char>(), planes.total() * 4});
+  EXPECT_EQ(
+      difference(first_picture(make("-f rawvideo -s 33x63 -pix_fmt grayf32le -i a.raw -c:v exr", "a.mov")),
+                 planes),
+      0);
+  cv::Mat colour;
+  cv::merge(std::vector{planes.rowRange(21, 42), planes.rowRange(0, 21), planes.rowRange(42, 63)}, colour);
+  EXPECT_EQ(
+      difference(first_picture(make("-f rawvideo -s 33x21 -pix_fmt gbrpf32le -i a.raw -c:v exr", "a.mov")),
+                 colour),
+      0);
+}
+
 TEST_F(Video, JoinedRecordingsChangeSizeAndRunOnInTime) {
   const std::string joined = contents_of(make(kClip + " -c:v libx264", "a.ts")) +
                              contents_of(make(kClip + " -c:v libx264 -s 48x32", "b.ts"));

@@ -8,6 +8,7 @@
 
 #include "app/formats/curve.hpp"
 #include "tests/support/faults.hpp"
+#include "tests/support/python.hpp"
 #include "tests/window/desktop.hpp"
 #include "ui/logic/health.hpp"
 
@@ -103,6 +104,29 @@ TEST_F(OpenSession, FitsItsRangeToFloatFramesAndDoesNotRecordThem) {
   EXPECT_EQ(session_->settings().input.float_range, (Range<float>{-284, 700}));
   session_->act({Kind::RecordSource});
   EXPECT_THAT(model().notice.value_or(ui::Notice{}).text, HasSubstr("cannot hold float frames"));
+}
+
+TEST_F(OpenSession, AnotherChannelKeepsThePlaceInTheFile) {
+  SKIP_WITHOUT_TIFFFILE();
+  write_with_python(folder_,
+                    "imwrite('a.tif', ramp(3, 2), imagej=True, metadata={'axes': 'ZCYX', 'unit': 'um'})");
+  start(folder_ / "a.tif", {.loop = false});
+  const auto shows = [&](int number) {
+    return turn_until([&] { return feed_->frame() && *feed_->frame()->view.data == std::byte(number); });
+  };
+  ASSERT_TRUE(shows(4));
+  EXPECT_EQ(model().capture.info.channels, 2);
+  session_->settings().file.channel = 2;
+  ASSERT_TRUE(turn_until([&] { return feed_->frame() != nullptr; }));
+  EXPECT_EQ(*feed_->frame()->view.data, std::byte{5});
+
+  session_->settings().view = View::Volume;
+  ASSERT_TRUE(turn_until([&] { return feed_->volume() != nullptr; }));
+  EXPECT_EQ(feed_->volume()->data.front(), std::byte{1});
+  session_->settings().file.channel = 1;
+  EXPECT_TRUE(turn_until(
+      [&] { return feed_->volume() != nullptr && feed_->volume()->data.front() == std::byte{0}; }));
+  EXPECT_EQ(model().capture.info.unit, "um");
 }
 
 TEST_F(OpenSession, BadFilesAreLoggedAndTheWindowGoesOn) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/setting_rows.hpp"
@@ -35,11 +37,31 @@ void source_facts(const Model& model) {
   const SourceInfo& info = model.capture.info;
   if (!model.capture.message.empty()) note(model.capture.message, kFailure);
   if (!model.volume.empty()) fact("Volume", model.volume);
+  const std::string unit = info.unit == "um" ? "µm" : info.unit;
+  if (const auto& side = info.spacing; side && !model.volume.empty())
+    fact("Voxel", fmt::format("{:.4g} × {:.4g} × {:.4g} {}", side->x, side->y, side->z, unit));
   if (!model.volume.empty() || info.size.empty()) return;
   fact("Kind", capitalised(name_of(info.kind)));
   fact("Frame", fmt::format("{}, {}", size_text(info.size), name_of(info.format)));
+  if (const auto& side = info.spacing)
+    fact("Pixel", fmt::format("{:.4g} × {:.4g} {}", side->x, side->y, unit));
   if (info.fps > 0) fact("Rate", fmt::format("{:.4g} fps", info.fps));
+  if (info.interval_s > 0) fact("Interval", fmt::format("{:.4g} s", info.interval_s));
   if (info.frames) fact("Frames", std::to_string(*info.frames));
+}
+
+/// Shown for a file with channels, and while one is chosen, so that a wrong choice can be undone.
+void channel_row(Context& context) {
+  const SourceInfo& info = context.model.capture.info;
+  std::optional<int>& channel = context.settings.file.channel;
+  if (!channel && (info.channels == 1 || info.endless)) return;
+  std::vector<std::string> labels{"Auto"};
+  for (int number = 1; number <= std::max(info.channels, channel.value_or(0)); ++number)
+    labels.push_back(std::to_string(number));
+  setting_label(context, "channel");
+  const IdScope id("channel");
+  if (int index = channel.value_or(0); chooser(labels, index))
+    channel = index > 0 ? std::optional(index) : std::nullopt;
 }
 
 }  // namespace
@@ -61,12 +83,14 @@ void source_panel(Context& context) {
   if (text_input(address, "rtsp://, http://, camera:N or a path") && !address.empty())
     context.emit(Kind::Open, std::exchange(address, {}));
   source_facts(model);
+  channel_row(context);
 
   if (model.volume.empty()) {
     if (info.kind == SourceKind::Camera) camera_section(context);
     heading("Input");
     setting_row(context, "mirror");
-    if (info.format == PixelFormat::Float32) {
+    if (info.seekable && info.frames > 1) setting_row(context, "fps");
+    if (is_float(info.format)) {
       setting_row(context, "float-range");
       if (button("Fit the range to this frame", "Shows its least value as black and its greatest as white.",
                  room()))

@@ -40,14 +40,17 @@ void move_camera(Context& context, const Gesture& gesture, Size2 view) {
   if (gesture.double_clicked) context.reset_camera();
 }
 
-std::string pick_text(const ScenePick& pick, ColourSpace space) {
+std::string pick_text(const ScenePick& pick, ColourSpace space, const std::string& unit) {
   if (pick.colour) {
     return fmt::format("{} {}   {} {}   {} {}", channel_name(space, 0), pick.colour->x,
                        channel_name(space, 1), pick.colour->y, channel_name(space, 2), pick.colour->z);
   }
   if (pick.pixel) return fmt::format("x {}   y {}   height {}", pick.pixel->x, pick.pixel->y, pick.voxel.z);
   if (pick.track != 0) return fmt::format("Track {}", pick.track);
-  const std::string place = fmt::format("x {}   y {}   z {}", pick.voxel.x, pick.voxel.y, pick.voxel.z);
+  std::string place = fmt::format("x {}   y {}   z {}", pick.voxel.x, pick.voxel.y, pick.voxel.z);
+  if (const auto& at = pick.position)
+    place +=
+        fmt::format("   at ({:.5g}, {:.5g}, {:.5g}){}", at->x, at->y, at->z, unit.empty() ? "" : " " + unit);
   return pick.value ? fmt::format("{}   value {:.6g}", place, *pick.value) : place;
 }
 
@@ -59,7 +62,8 @@ void point(Context& context, const Gesture& gesture, Box area) {
       {gesture.position.x * picture.width / view.width, gesture.position.y * picture.height / view.height});
   // Without the panels the view is on show, and a pointer that rests on it leaves no marks.
   if (pick && context.state.show_panels) {
-    draw_tag(area.at(0, 1) + px(8, -8), {0, 1}, pick_text(*pick, context.settings.colours.space));
+    draw_tag(area.at(0, 1) + px(8, -8), {0, 1},
+             pick_text(*pick, context.settings.colours.space, context.model.capture.info.unit));
     context.request.highlight.colour = pick->colour;
   }
   if (!gesture.clicked()) return;

@@ -4,7 +4,9 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "app/sources/mat.hpp"
 
@@ -26,6 +28,25 @@ const std::int32_t* display_matrix(const AVStream& stream) {
   return reinterpret_cast<const std::int32_t*>(data);
 }
 
+/// swscale would clip floats, or scramble them. False unless they are of 32 bits.
+bool copy_floats(const AVFrame& frame, std::byte* pixels, const FrameView& view) {
+  const AVPixFmtDescriptor& layout = layout_of(frame);
+  if (layout.comp[0].depth != 32) return false;
+  const int samples = is_colour(view.format) ? 3 : 1;
+  for (int sample = 0; sample < samples; ++sample) {
+    const AVComponentDescriptor& part = layout.comp[samples - 1 - sample];
+    for (std::ptrdiff_t y = 0; y < frame.height; ++y) {
+      const u8* from = frame.data[part.plane] + y * frame.linesize[part.plane] + part.offset;
+      std::byte* to = pixels + y * view.pitch + sample * sizeof(float);
+      for (int x = 0; x < frame.width; ++x, from += part.step, to += samples * sizeof(float)) {
+        std::memcpy(to, from, sizeof(float));
+        if ((layout.flags & AV_PIX_FMT_FLAG_BE) != 0) std::reverse(to, to + sizeof(float));
+      }
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 FrameConverter::FrameConverter(const AVStream& stream) {
@@ -44,11 +65,12 @@ Size2 FrameConverter::size_of(const AVFrame& frame) const {
 PixelFormat FrameConverter::format_of(const AVFrame& frame) {
   const AVPixFmtDescriptor& layout = layout_of(frame);
   const int bits = layout.comp[0].depth;
+  if ((layout.flags & AV_PIX_FMT_FLAG_FLOAT) != 0)
+    return layout.nb_components > 2 ? PixelFormat::BgrFloat32 : PixelFormat::Float32;
   if (layout.nb_components > 2 || (layout.flags & AV_PIX_FMT_FLAG_PAL) != 0) {
     // Ten bits are what phones record; more come from instruments.
     return bits > 10 ? PixelFormat::Bgr16 : PixelFormat::Bgr8;
   }
-  if ((layout.flags & AV_PIX_FMT_FLAG_FLOAT) != 0) return PixelFormat::Float32;
   return bits > 8 ? PixelFormat::Grey16 : PixelFormat::Grey8;
 }
 
@@ -81,7 +103,8 @@ bool FrameConverter::prepare(const AVFrame& frame) {
 }
 
 bool FrameConverter::convert(const AVFrame& frame, const Slot& slot) {
-  if (!prepare(frame)) return false;
+  const bool floats = is_float(slot.frame->view.format);
+  if (!floats && !prepare(frame)) return false;
   // The vectorised converters work on 16 pixels at once, and leave out the rest of a packed row.
   const bool direct = frame.width % 16 == 0 && !transpose_;
   FrameView stored = slot.frame->view;
@@ -91,10 +114,12 @@ bool FrameConverter::convert(const AVFrame& frame, const Slot& slot) {
     scratch_.resize(stored.pitch * (frame.height + 1));
     stored.data = scratch_.data();
   }
-  const std::array<u8*, 4> planes{reinterpret_cast<u8*>(direct ? slot.pixels : scratch_.data())};
+  std::byte* pixels = direct ? slot.pixels : scratch_.data();
+  const std::array<u8*, 4> planes{reinterpret_cast<u8*>(pixels)};
   const std::array<int, 4> pitches{static_cast<int>(stored.pitch)};
-  if (sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, planes.data(), pitches.data()) <
-      0)
+  if (floats ? !copy_floats(frame, pixels, stored)
+             : sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, planes.data(),
+                         pitches.data()) < 0)
     return false;
 
   cv::Mat shown = as_mat(slot.frame->view);

@@ -105,13 +105,17 @@ struct SliceOfPlanes {
 
 struct SliceOfFloats {
   DeviceView<const float> floats;
+  int samples;  ///< Per pixel: grey, or blue, green and red.
   bool mirror;
   int step;
   DeviceView<std::byte> slice;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
+    const float* pixel =
+        floats.row(y * step) + (mirror ? floats.extent.x - (x * step + 1) * samples : x * step * samples);
+    // With its own fused steps, so that both backends round alike.
     reinterpret_cast<float*>(slice.row(y))[x] =
-        floats(mirror ? floats.extent.x - 1 - x * step : x * step, y * step);
+        samples == 1 ? pixel[0] : fmaf(0.299F, pixel[2], fmaf(0.587F, pixel[1], 0.114F * pixel[0]));
   }
 };
 

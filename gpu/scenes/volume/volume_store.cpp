@@ -1,5 +1,7 @@
 #include "gpu/scenes/volume/volume_store.hpp"
 
+#include "gpu/scenes/volume/orientation.hpp"
+
 namespace voxscope {
 namespace {
 
@@ -49,6 +51,7 @@ void VolumeStore::load(const Volume& volume, int step) {
   if (!volume.palette.empty())
     upload(device_, palette_, packed(volume.palette.data(), {static_cast<int>(volume.palette.size())}));
   frame_ = frame_of(size, volume.spacing, volume.is_picture_stack);
+  if (volume.space && !volume.is_picture_stack) frame_ = oriented(frame_, *volume.space);
 }
 
 VoxelType stacked_type(const FramePlanes& frame) {
@@ -58,16 +61,17 @@ VoxelType stacked_type(const FramePlanes& frame) {
 
 void VolumeStore::stack(const FramePlanes& frame, int step, SliceRing ring, int missing) {
   const Size2 size{divide_up(frame.layout.size.width, step), divide_up(frame.layout.size.height, step)};
-  const bool is_float = frame.floats.data != nullptr;
   allocate({size.width, size.height, ring.capacity}, stacked_type(frame));
   for (int age = 1; age <= missing; ++age)
     fill_bytes(device_, bytes_.view().slice(ring.slice_aged(age)), empty_byte(values_.type));
 
   const DeviceView<std::byte> slice = bytes_.view().slice(ring.newest);
   const std::size_t bytes = 2 * slice.extent.count();
-  if (is_float) {
-    for_each(device_, kernels::kVolumeSlice, extent_of(size),
-             SliceOfFloats{frame.floats, frame.layout.mirror, step, slice}, bytes);
+  if (frame.floats.data != nullptr) {
+    for_each(
+        device_, kernels::kVolumeSlice, extent_of(size),
+        SliceOfFloats{frame.floats, is_colour(frame.layout.format) ? 3 : 1, frame.layout.mirror, step, slice},
+        bytes);
   } else {
     frame.channels->with_stored([&]<class T>(Planes<const T> planes) {
       for_each(device_, kernels::kVolumeSlice, extent_of(size), SliceOfPlanes<T>{planes, step, slice}, bytes);
