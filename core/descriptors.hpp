@@ -37,6 +37,7 @@ struct SceneInfo : Descriptor {
 struct ModeInfo : Descriptor {
   bool has_history = false;     ///< Its result depends on earlier frames, so it must see every one.
   bool has_background = false;  ///< The user can reset it.
+  bool seeks_faces = false;     ///< It finds more with a face finder.
   bool covers_frame = false;    ///< Every pixel is in a segment.
 };
 

@@ -103,7 +103,7 @@ Table oct() {
 Table segments() {
   return {
     {"Segments", "segment", "Mode", "What makes neighbouring pixels share a segment.",
-     CHOICE(segments.mode), {}, {"regions", "threshold", "classes", "motion"}},
+     CHOICE(segments.mode), {}, {"regions", "threshold", "classes", "motion", "foreground"}},
     {"Segments", "connectivity", "Connectivity", "With 8, pixels that touch at a corner are neighbours too.",
      CHOICE(segments.connectivity, kConnectivities), {}, {"4", "8"}},
     {"Segments", "tolerance", "Tolerance", "Regions: the most that a channel may differ between neighbours.",

@@ -66,7 +66,7 @@ struct OctSettings {
   bool operator==(const OctSettings&) const = default;
 };
 
-enum class SegmentMode { Regions, Threshold, Classes, Motion };
+enum class SegmentMode { Regions, Threshold, Classes, Motion, Foreground };
 
 constexpr int kMaxSmooth = 8;
 constexpr int kMaxMorphologyRadius = 64;

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "app/common/console.hpp"
+#include "app/common/face_finder.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/sources/failure_text.hpp"
@@ -14,9 +15,12 @@ namespace voxscope {
 
 Playback::Playback(const CommonOptions& options)
     : limit_(options.frames),
-      engine_(options.settings, {.tuning_file = tuning_file(), .on_problem = [this](const Problem& problem) {
-                                   if (open_) print_problem(problem);
-                                 }}) {
+      engine_(options.settings, {.tuning_file = tuning_file(),
+                                 .on_problem =
+                                     [this](const Problem& problem) {
+                                       if (open_) print_problem(problem);
+                                     },
+                                 .find_faces = make_face_finder()}) {
   if (opens_as_volume(options)) {
     engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();

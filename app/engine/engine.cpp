@@ -7,6 +7,7 @@
 #include "app/engine/mismatches.hpp"
 #include "app/engine/oct_curves.hpp"
 #include "gpu/scenes/scenes.hpp"
+#include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 
@@ -24,6 +25,7 @@ Engine::Engine(const Settings& settings, EngineOptions options)
       backends_(options_.open_gpu, [this](Problem problem) { report(std::move(problem)); }) {
   backends_.choose(settings.backend);
   prepare_backend();
+  note_missing_faces();
 }
 
 Engine::~Engine() { withdraw_jobs(); }
@@ -34,8 +36,10 @@ void Engine::set_settings(const Settings& settings) {
   finish_jobs(0);
   const bool moves = settings.backend != settings_.backend;
   const bool reshaped = settings.blocks != settings_.blocks;
+  const bool new_mode = settings.segments.mode != settings_.segments.mode;
   if (moves) backends_.choose(settings.backend);
   settings_ = settings;
+  if (new_mode) note_missing_faces();
   curves_ = std::move(curves);
   unsettled_ = asked_.has_value();
   if (moves) return prepare_backend();
@@ -231,7 +235,18 @@ void Engine::begin_timing() {
   device().launches().begin_frame(timed);
 }
 
+void Engine::note_missing_faces() {
+  if (options_.find_faces || !info_of(settings_.segments.mode).seeks_faces) return;
+  report({.severity = Severity::Note,
+          .stage = "mask",
+          .explanation =
+              "there is no face seed, so somebody who is in the first frame is found only where they move",
+          .remedy = "start on the empty scene. The program has the seed once opencv-data is installed; the "
+                    "library never has"});
+}
+
 void Engine::prepare_backend() {
+  pipeline().set_face_finder(options_.find_faces);
   pipeline().configure(settings_, curves_);
   reload_tuning();
 }

@@ -36,6 +36,7 @@ struct EngineOptions {
   std::filesystem::path tuning_file;  ///< Tuned launch shapes. Empty: none.
   /// Told of each new problem, though not of its repeats.
   std::function<void(const Problem&)> on_problem;
+  FaceFinder find_faces;  ///< For the foreground mode, which says so if there is none.
   Backends::OpenGpu open_gpu = make_cuda_device;
 };
 
@@ -107,6 +108,7 @@ class Engine {
   /// Gives a pipeline that has just become the active one the settings and the launch shapes.
   void prepare_backend();
   void apply_shapes();
+  void note_missing_faces();
   /// Runs `action`, and again on the CPU if the GPU fails.
   void surviving_faults(const std::function<void()>& action);
   void answer_with(const std::function<void()>& question);

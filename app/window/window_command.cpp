@@ -1,6 +1,7 @@
 #include "app/window/window_command.hpp"
 
 #include "app/common/console.hpp"
+#include "app/common/face_finder.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/window/plain_window.hpp"
@@ -27,9 +28,11 @@ class SettingsKeeper {
 EngineOptions engine_options(const bool& started) {
   return {.timing_interval = std::chrono::milliseconds(200),
           .tuning_file = tuning_file(),
-          .on_problem = [&started](const Problem& problem) {
-            if (started) print_problem(problem);
-          }};
+          .on_problem =
+              [&started](const Problem& problem) {
+                if (started) print_problem(problem);
+              },
+          .find_faces = make_face_finder()};
 }
 
 }  // namespace

@@ -85,7 +85,8 @@ const Stamped<Segmentation>& CurrentFrame::segments() {
   const Stamped<FramePlanes>& picture = planes();
   used_segments_.reset();  // So that the old value's host memory can serve again.
   const Stamped<Segmentation>& made = segments_.get(picture.stamp, settings_.segments, background_, [&] {
-    return segmenter_.run({*picture.channels, settings_.segments, picture.layout, moment(), background_});
+    return segmenter_.run(
+        {*picture.channels, settings_.segments, picture.layout, moment(), background_, find_faces_});
   });
   used_segments_ = made;
   return made;

@@ -29,6 +29,7 @@ class CurrentFrame {
   /// Starts a new input's upload.
   void show(const Input& input);
   void set_tracks(std::shared_ptr<const Tracks> tracks) { tracks_ = std::move(tracks); }
+  void set_face_finder(FaceFinder find_faces) { find_faces_ = std::move(find_faces); }
   void reset_background() { background_ = new_stamp(); }
   /// While frugal, histories keep nothing for stepping back.
   void set_frugal(bool frugal);
@@ -78,6 +79,7 @@ class CurrentFrame {
   DeviceFrameSet uploaded_;
   std::shared_ptr<const Tracks> tracks_;
   Stamp stamp_ = new_stamp(), background_ = 0;
+  FaceFinder find_faces_;
   bool frugal_ = false;
 
   Uploads uploads_{device_};

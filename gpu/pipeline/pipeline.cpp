@@ -27,6 +27,9 @@ void Pipeline::configure(const Settings& settings, const OctCurves& curves) {
 void Pipeline::set_tracks(std::shared_ptr<const Tracks> tracks) {
   stages_->frame.set_tracks(std::move(tracks));
 }
+void Pipeline::set_face_finder(FaceFinder find_faces) {
+  stages_->frame.set_face_finder(std::move(find_faces));
+}
 void Pipeline::reset_background() { stages_->frame.reset_background(); }
 void Pipeline::invalidate() { stages_->frame.invalidate(); }
 

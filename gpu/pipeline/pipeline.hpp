@@ -7,6 +7,7 @@
 #include "gpu/device/device.hpp"
 #include "gpu/frame/input.hpp"
 #include "gpu/pipeline/work.hpp"
+#include "gpu/segment/foreground/faces.hpp"
 
 namespace voxscope {
 
@@ -27,6 +28,8 @@ class Pipeline {
   void show(const Input& input);
   /// The current frame's, for a scene that needs them.
   void set_tracks(std::shared_ptr<const Tracks> tracks);
+  /// For the segment modes that seek faces, from their next search on.
+  void set_face_finder(FaceFinder find_faces);
   /// Restarts a segment mode's background from the current frame.
   void reset_background();
   /// Makes every stage run again, for timing.

@@ -6,6 +6,7 @@
 #include "core/frame_set.hpp"
 #include "gpu/image/channels.hpp"
 #include "gpu/segment/components.hpp"
+#include "gpu/segment/foreground/faces.hpp"
 #include "gpu/segment/mask_pixels.hpp"
 
 namespace voxscope {
@@ -16,7 +17,8 @@ struct ModeInput {
   const SegmentSettings& settings;
   FrameLayout layout;
   Moment moment;
-  Stamp background = 0;  ///< Changes when the user resets the background. 0: never yet.
+  Stamp background = 0;   ///< Changes when the user resets the background. 0: never yet.
+  FaceFinder find_faces;  ///< May be empty.
 
   /// The part of the frame to label.
   Rect area() const {

@@ -11,11 +11,13 @@ ModeKind regions_mode();
 ModeKind threshold_mode();
 ModeKind classes_mode();
 ModeKind motion_mode();
+ModeKind foreground_mode();
 
 namespace {
 
 const std::vector<ModeKind>& kinds() {
-  static const std::vector kKinds{regions_mode(), threshold_mode(), classes_mode(), motion_mode()};
+  static const std::vector kKinds{regions_mode(), threshold_mode(), classes_mode(), motion_mode(),
+                                  foreground_mode()};
   return kKinds;
 }
 

@@ -44,6 +44,7 @@ std::vector<Scenario> scenarios() {
           {{.view = View::Trails,
             .segments = {.mode = SegmentMode::Motion, .motion_threshold = 2},
             .trails = {.length = 5}}},
+          {{.segments = {.mode = SegmentMode::Foreground}}},
           {{.view = View::Volume,
             .segments = {.mode = SegmentMode::Threshold},
             .volume = {.mode = VolumeMode::Translucent, .stack = 4}},
@@ -55,6 +56,7 @@ std::vector<Scenario> scenarios() {
 Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   Rig rig(device);
   rig.settings = scenario.settings;
+  rig.pipeline().set_face_finder([](HostView<const u8>) { return std::vector<Face>{{{120, 20, 40, 40}}}; });
   Output output;
   for (u32 frame = 0; frame < 2; ++frame) {
     const HostImage<Bgr> image = patterns::landscape(size, frame);

@@ -1,0 +1,50 @@
+#include <optional>
+#include <tuple>
+
+#include "core/history.hpp"
+#include "gpu/segment/foreground/figure_finder.hpp"
+#include "gpu/segment/mode.hpp"
+
+namespace voxscope {
+namespace {
+
+/// Selects whoever and whatever is in front of the scene.
+class Foreground final : public MaskMode {
+ public:
+  using MaskMode::MaskMode;
+
+ private:
+  using Key = std::tuple<FrameLayout, Stamp>;
+
+  void select(const ModeInput& input, DeviceView<u8> mask, Found& /*found*/) override {
+    const Planes<const u8> frame = input.channels.shown();
+    const Key key{input.layout, input.background};
+    // A reset from before this mode was chosen was not meant for it: somebody may be in view by now.
+    if (!latest_reset_) latest_reset_ = input.moment.previous;
+    if (input.background > *latest_reset_) {
+      finder_.record(frame);
+      latest_reset_ = input.background;
+      recorded_ = key;
+    }
+    const auto step = states_.step(input.moment, key, device_);
+    finder_.find(frame, input.find_faces, recorded_ == key, step.before, step.now, mask);
+  }
+
+  foreground::FigureFinder finder_{device_};
+  History<foreground::State, Key> states_;
+  // The recording is no part of the history, so it outlasts a seek or a loop.
+  std::optional<Key> recorded_;
+  std::optional<Stamp> latest_reset_;
+};
+
+}  // namespace
+
+ModeKind foreground_mode() {
+  ModeInfo info{{.settings = {"open", "close"},
+                 .empty_cause = "Nobody is in view",
+                 .empty_remedy = "Face the camera, or step out of the picture and press B."}};
+  info.has_history = info.has_background = info.seeks_faces = true;
+  return {info, make_mode<Foreground>};
+}
+
+}  // namespace voxscope
