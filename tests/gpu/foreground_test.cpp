@@ -234,6 +234,18 @@ TEST_P(Foreground, ARecordedSceneShowsAnyObjectAtOnceAndOutlastsALoop) {
   expect_only_the_box();
 }
 
+TEST_P(Foreground, ARecordingIsNotUsedForAnotherRoom) {
+  Show show(device());
+  show.rig.push(patterns::landscape(kSize));
+  show.rig.pipeline().reset_background();
+  show.rig.labels();
+  show.stage.person = 110;
+  const HostImage<Bgr> elsewhere = show.stage.picture(0);
+  show.rig.pipeline().show({{{patterns::frame_of(elsewhere)}}, Timeline().place({.epoch = new_stamp()})});
+  show.labels = show.rig.labels();
+  EXPECT_GT(show.overlap(), 0.96);
+}
+
 TEST_P(Foreground, AResetInAnotherModeRecordsNothing) {
   Show show(device());
   show.rig.settings.segments.mode = SegmentMode::Motion;

@@ -84,24 +84,40 @@ void FigureFinder::keep_pieces(State& state, bool recorded) {
            KeepPieces{labels, keys_.view(), pieces_.data(), recorded, state.memory.view()});
 }
 
-void FigureFinder::find(Planes<const u8> frame, const FaceFinder& find_faces, bool recorded,
+void FigureFinder::start(State& state, bool recorded) {
+  const auto start_from = [&](const Buffer<Triple>& scene) {
+    for_each(device_, kStart, extent_of(cells_),
+             StartCell{scene.view(), state.recorded, start_.memory.view(), start_.lighting.data()});
+    compare_with_scene(start_, state);
+  };
+  start_.memory.resize(cells_);
+  state.cut.clear();
+  state.recorded = recorded;
+  if (recorded) {
+    start_from(recording_);
+    // Another source may show another room.
+    state.recorded = !download(device_, state.lighting.view()).front().upset;
+  }
+  if (!state.recorded) start_from(colours_);
+}
+
+void FigureFinder::find(Planes<const u8> frame, const FaceFinder& find_faces, bool has_recording,
                         const State* before, State& state, DeviceView<u8> mask) {
   shrink(frame, colours_);
   make_room(state, frame.size());
   const bool starts = before == nullptr;
+  if (starts) {
+    start(state, has_recording);
+  } else {
+    state.recorded = before->recorded;
+    compare_with_scene(*before, state);
+  }
+  const State& earlier = starts ? start_ : *before;
+  const bool recorded = state.recorded;
+  const Lighting* const lighting = state.lighting.data();
   // With a recording the whole scene is known, and faces have nothing to add.
   const Bodies bodies = state.search.advance(
       starts ? nullptr : &before->search, recorded ? FaceFinder{} : find_faces, frame, side_, device_, grey_);
-  if (starts) {
-    start_.memory.resize(cells_);
-    for_each(device_, kStart, extent_of(cells_),
-             StartCell{(recorded ? recording_ : colours_).view(), recorded, start_.memory.view(),
-                       start_.lighting.data()});
-    state.cut.clear();
-  }
-  const State& earlier = starts ? start_ : *before;
-  const Lighting* const lighting = state.lighting.data();
-  compare_with_scene(earlier, state);
   for_each(device_, kJudge, {bodies.count},
            JudgeFace{bodies, earlier.memory.view(), starts, verdicts_.data()});
   for_each(device_, kRecall, extent_of(cells_),

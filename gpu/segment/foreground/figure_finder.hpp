@@ -20,6 +20,7 @@ struct State {
   Buffer<std::int16_t> cut;
   Buffer<u8> votes;
   FaceSearch search;
+  bool recorded = false;  ///< Its scene began as the recording.
 };
 
 /// Runs the mode's kernels in order. It keeps nothing from frame to frame but the recording.
@@ -30,13 +31,14 @@ class FigureFinder {
   /// Keeps a frame as the empty scene.
   void record(Planes<const u8> frame);
   /// Enqueues writing `mask` and `state`. `before` is null at a start, which begins from the recording if
-  /// `recorded`.
-  void find(Planes<const u8> frame, const FaceFinder& find_faces, bool recorded, const State* before,
+  /// there is one and the frame resembles it.
+  void find(Planes<const u8> frame, const FaceFinder& find_faces, bool has_recording, const State* before,
             State& state, DeviceView<u8> mask);
 
  private:
   void shrink(Planes<const u8> frame, Buffer<Triple>& colours);
   void make_room(State& state, Size2 frame);
+  void start(State& state, bool recorded);
   void compare_with_scene(const State& before, State& state);
   void cut(const State& before, State& state);
   void keep_pieces(State& state, bool recorded);
