@@ -44,7 +44,7 @@ std::map<std::string, Check> checks(const ScratchFolder& folder) {
   return {
       {"info float_grey.pfm", facts(R"({"min": 0.25, "max": 3.5, "sum": 501})")},
       {"analyze float_grey.pfm", rows(1, {{"area", {36}}, {"x", {32.5}}, {"y", {15.5}}})},
-      {"analyze ij_blue_lut.tif", rows(5, {{"area", {36}}, {"mean_red", {200}}})},
+      {"analyze ij_blue_lut.tif", rows(5, {{"area", {36}}, {"red", {200}}})},
       {"info ij_blue_lut.tif", facts(R"({"min": 10, "max": 200, "sum": 111000})")},
       {"analyze ij_inverting_lut.tif", rows(1, {{"area", {36}}})},
       {"info ij_z_step_1.tif", facts(R"({"spacing": [0.1, 0.1, 1], "unit": "um"})")},

@@ -92,7 +92,7 @@ TEST_P(Export, FloatColourIsMeasuredAsColourAndStackedAsLuma) {
       {folder / "a.pfm", "--float-range=-1:3", "--mirror", "--class", "blue=rgb:0-9,120-135,250-255"});
   ASSERT_EQ(rows.size(), 1);
   EXPECT_EQ(rows.number(0, "x"), 9);
-  EXPECT_EQ(rows.number(0, "mean_blue"), 65535);
+  EXPECT_EQ(rows.number(0, "blue"), 65535);
   const std::vector<float> luma =
       values_of<float>(exported({folder / "a.pfm", "--view", "volume", "--mirror"}, "a.nrrd"));
   EXPECT_NEAR(luma.at(0), 0.299 * 3 - 0.114, 1e-6);
@@ -112,7 +112,7 @@ TEST_P(Export, TheChosenChannelAndItsCalibrationReachEveryCommand) {
     EXPECT_EQ(std::tie(stack.size.z, stack.spacing.x, stack.unit), std::tuple(3, 0.5F, "um"));
   }
   const Table rows = analyze({folder / "a.tif", "--channel", "2", "--range", "0:9"});
-  EXPECT_EQ(rows.number(2, "mean_red"), 5);
+  EXPECT_EQ(rows.number(2, "red"), 5);
   EXPECT_EQ(rows.number(2, "time_s"), 10);
   EXPECT_THAT(
       output_of({"info", folder / "a.tif"}),
