@@ -112,6 +112,7 @@ class PageMap {
   /// A page that no image claims is a series of its own.
   std::vector<PagePlace> places() const {
     std::vector<PagePlace> all;
+    all.reserve(places_.size());
     for (const std::optional<PagePlace>& place : places_)
       all.push_back(place.value_or(PagePlace{.series = series_ + std::ssize(all)}));
     return all;
