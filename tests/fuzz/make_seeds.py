@@ -38,7 +38,7 @@ def nrrd_files() -> list[bytes]:
         b"raw\nline skip: 1\nbyte skip: 2\nspacings: 1 nan 2\n\nline\nxy" + data,
         b"gzip\nbyte skip: -1\nspace directions: (1,0) none (0,2)\n\n" + gzip.compress(data),
         b"bzip2\nkinds: domain domain list\nkey:=value\n\n" + bz2.compress(data),
-        b'text\nspace: LPS\nspace directions: (0,1,0) (2,0,0) (0,0,-3)\nspace origin: (1,2,3)\n'
+        b"text\nspace: LPS\nspace directions: (0,1,0) (2,0,0) (0,0,-3)\nspace origin: (1,2,3)\n"
         b'space units: "mm" "um" "m"\n\n1 2 3 4 5 6',
         b"text\n\n1 2, 3 4 5 -6\n",
         b"raw\ndata file: s%03d.raw 1 2 1\n",
@@ -77,8 +77,8 @@ def descriptions() -> list[bytes]:
         b"ImageJ=1\nimages=6\nchannels=2\nslices=3\nframes=1\norder=zct\nunit=um\nzunit=nm\nspacing=2\n"
         b"finterval=5\ntunit=ms\nfps=7\nmode=color\ncf=0\nc0=-32768\nc1=1\n",
         b'{"shape": [3, 2, 2, 2], "axes": "TCYX", "truncated": true}',
-        b'<OME UUID="a"><Image><Pixels DimensionOrder="XYCZT" SizeC="2" SizeZ="1" SizeT="2" PhysicalSizeX="1" '
-        b'PhysicalSizeXUnit="nm" TimeIncrement="3"><Channel Name="a" SamplesPerPixel="1"/>'
+        b'<OME UUID="a"><Image><Pixels DimensionOrder="XYCZT" SizeC="2" SizeZ="1" SizeT="2" '
+        b'PhysicalSizeX="1" PhysicalSizeXUnit="nm" TimeIncrement="3"><Channel Name="a" SamplesPerPixel="1"/>'
         b'<TiffData IFD="0" FirstT="0" PlaneCount="4"><UUID FileName="b">a</UUID></TiffData>'
         b'<Plane TheT="0" DeltaT="1"/><Plane TheT="1" DeltaT="2"/></Pixels></Image><Image/></OME>',
     ]
