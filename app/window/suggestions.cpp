@@ -16,6 +16,7 @@ namespace voxscope {
 namespace {
 
 constexpr const char* kList = "suggested";
+constexpr int kLargestSpeck = 40;  // In pixels. Noise would otherwise hide the objects in a cloud of cubes.
 
 std::string value_of(std::string_view name, const Settings& settings) {
   return setting_named(name).texts(settings).at(0);
@@ -38,7 +39,8 @@ Settings first_screen(const std::string& source) {
 }  // namespace
 
 Suggestions::Suggestions() {
-  for (const std::string_view name : {"view", "side-view", "segment", "mirror", "orbit", "drawer"})
+  for (const std::string_view name :
+       {"view", "side-view", "segment", "min-area", "mirror", "orbit", "drawer"})
     own_[name] = value_of(name, {});
 }
 
@@ -88,8 +90,10 @@ void Suggestions::apply(Settings& settings) {
   if (!own_.contains("view")) wanted.view = settings.view;
   if (wanted.view != for_source_.view) wanted.swing = Swing::Off;
   const std::optional<SegmentMode> readable = info_of(wanted.view).readable_mode;
-  if (readable && info_of(wanted.segments.mode).covers_frame)
+  if (readable && own_.contains("segment") && info_of(wanted.segments.mode).covers_frame) {
     wanted.segments.mode = is_still_ && info_of(*readable).has_history ? SegmentMode::Threshold : *readable;
+    wanted.segments.min_area = kLargestSpeck;
+  }
   for (auto& [name, value] : own_) {
     value = value_of(name, wanted);
     setting_named(name).assign(settings, {&value, 1});

@@ -215,7 +215,7 @@ TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
 
 TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
   open_gpu_ = gpu_or_stand_in;
-  start("demo:160x90", {.segments = {.open = 1}});
+  start("demo:160x90", {.segments = {.open = 1}, .window = {.record_size = {160, 90}}});
   session_->act({Kind::RecordView});
   play(5);
   const StickyFault fault;

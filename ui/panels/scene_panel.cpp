@@ -17,6 +17,7 @@ void scene_panel(Context& context) {
     ImGui::Dummy({});
     for (const std::string_view name : info.settings) setting_row(context, name);
   }
+  heading("Viewpoint");
   setting_row(context, "orbit");
 
   heading("Light");
