@@ -1,6 +1,7 @@
 #include "app/window/suggestions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>
@@ -18,19 +19,24 @@ namespace {
 constexpr const char* kList = "suggested";
 constexpr int kLargestSpeck = 40;  // In pixels. Noise would otherwise hide the objects in a cloud of cubes.
 
-std::string value_of(std::string_view name, const Settings& settings) {
-  return setting_named(name).texts(settings).at(0);
+std::vector<std::string> value_of(std::string_view name, const Settings& settings) {
+  return setting_named(name).texts(settings);
 }
 
 std::string entry_of(std::string_view name, const Settings& settings) {
-  return fmt::format("{}={}", name, value_of(name, settings));
+  return fmt::format("{}={}", name, fmt::join(value_of(name, settings), " "));
 }
 
 Settings first_screen(const std::string& source) {
   Settings settings;
   const bool is_live = is_camera(source) || is_gstreamer(source);
   if (!is_live && (!is_demo(source) || source.starts_with("demo:oct"))) return settings;
+  settings.side_view = View::Frame;
   settings.input.mirror = is_live;
+  settings.segments.mode = is_live ? SegmentMode::Foreground : SegmentMode::Classes;
+  // The demo's balls are its only bright and saturated things. Brightness alone would take its lettering too.
+  if (!is_live)
+    settings.segments.classes = {{"ball", {ColourSpace::Hsv, {0, 110, 115}, {kHues - 1, 255, 255}}}};
   settings.swing = Swing::Sway;
   settings.window.drawer = false;
   return settings;
@@ -40,7 +46,7 @@ Settings first_screen(const std::string& source) {
 
 Suggestions::Suggestions() {
   for (const std::string_view name :
-       {"view", "side-view", "segment", "min-area", "mirror", "orbit", "drawer"})
+       {"view", "side-view", "segment", "class", "min-area", "mirror", "orbit", "drawer"})
     own_[name] = value_of(name, {});
 }
 
@@ -96,7 +102,7 @@ void Suggestions::apply(Settings& settings) {
   }
   for (auto& [name, value] : own_) {
     value = value_of(name, wanted);
-    setting_named(name).assign(settings, {&value, 1});
+    setting_named(name).assign(settings, value);
   }
   view_ = settings.view;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/settings.hpp"
 
@@ -35,7 +36,8 @@ class Suggestions {
  private:
   void apply(Settings& settings);
 
-  std::map<std::string_view, std::string> own_;  ///< Each with the value that the window gave it.
+  std::map<std::string_view, std::vector<std::string>>
+      own_;  ///< Each with the value that the window gave it.
   Settings for_source_;
   bool is_still_ = false;
   std::optional<View> view_;
