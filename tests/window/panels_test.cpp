@@ -68,11 +68,16 @@ TEST_F(Panels, TheMaskShowsDarkSegmentsInWhite) {
 }
 
 TEST_F(Panels, TheScaleIsChosenInTheMenuAndKept) {
-  constexpr Vec2i kScaleList{300, 148}, kOneAndAHalf{300, 284}, kLogoWhenLarger{40, 42};
+  constexpr Vec2i kScaleList{300, 148}, kFirstScale{355, 181}, kOneAndAHalf{300, 284},
+      kLogoWhenLarger{40, 42};
   constexpr Rgba kPanel{0x16, 0x19, 0x1f, 255};
   open({write_discs(folder_), "--view", "frame"});
   ASSERT_TRUE(comes_to_be(kLogoWhenLarger, kPanel, true));
-  for (const Vec2i at : {kSettingsMenu, kScaleList, kOneAndAHalf}) click(at);
+  click(kSettingsMenu);
+  ASSERT_TRUE(comes_to_be(kFirstScale, kMenu, true));
+  click(kScaleList);
+  ASSERT_TRUE(comes_to_be(kFirstScale, kMenu, false));
+  click(kOneAndAHalf);
   EXPECT_TRUE(comes_to_be(kLogoWhenLarger, kPanel, false));
   quit();
   EXPECT_EQ(last_settings().window.scale, 1.5);
