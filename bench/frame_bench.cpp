@@ -2,6 +2,8 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstring>
 
 #include "app/engine/engine.hpp"
@@ -110,6 +112,41 @@ void bench_stream(Results& results, const Device& device, const BlockShapes& blo
        fmt::format("per frame over {}, with {} tracks", kFrames, expected.tracks->numbers.size())});
 }
 
+/// Somebody who sways before the photograph: a head, and a trunk that reaches the frame's lower edge.
+HostImage<Bgr> with_sitter(const HostImage<Bgr>& room, int column) {
+  return patterns::draw<Bgr>(room.size, [&](int x, int y) {
+    const int across = std::abs(x - column);
+    if (std::hypot(across / 120.0, (y - 330) / 160.0) < 1) return Bgr{150, 175, 225};
+    return across < 330 && y > 470 + across / 3 ? Bgr{150, 60, static_cast<u8>(y / 40 % 2 * 70)} : room(x, y);
+  });
+}
+
+/// The face is given, since the search for it runs beside the frames and not in their path.
+void bench_figures(Results& results, Device& device, const HostImage<Bgr>& room) {
+  const std::array frames{PinnedFrame(device, with_sitter(room, 950)),
+                          PinnedFrame(device, with_sitter(room, 970))};
+  const auto start = [](Scope& scope) {
+    scope.pipeline.configure({.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}});
+    scope.pipeline.set_face_finder([](HostView<const u8> grey) {
+      const int unit = grey.extent.x / 16;
+      return std::vector<Face>{{{7 * unit, 7 * unit / 4, 2 * unit, 2 * unit}}};
+    });
+  };
+  const auto cpu = make_cpu_device();
+  Scope scope(device);
+  Scope reference(*cpu);
+  start(scope), start(reference);
+  for (const PinnedFrame& frame : frames)
+    scope.next_frame(frame), reference.next_frame(frame, {.scene = true});
+  const bool right = scope.pipeline.labels() == reference.pipeline.labels() &&
+                     look_alike(scope.thumbnail(), reference.thumbnail());
+  const double time = gpu_median_us(results, device, [&] { scope.next_frame(frames.at(scope.frames % 2)); });
+  const HostImage<u32> labels = scope.pipeline.labels();
+  results.add({"figures/1080p", time,
+               right && labels(960, 330) != 0 && labels(960, 900) != 0 && labels(100, 100) == 0,
+               "foreground, inflation, octree and lit picture"});
+}
+
 /// Noisy tissue that fills the whole box, so that there is no empty space to skip, around denser rods.
 std::shared_ptr<Volume> phantom(int side) {
   auto volume = std::make_shared<Volume>(Volume{.size = {side, side, side}, .type = VoxelType::U16});
@@ -164,6 +201,7 @@ void bench_frames(Results& results, Device& device, const Inputs& inputs) {
   }
   if (results.wants("stream/1080p"))
     bench_stream(results, device, device.launches().shapes(), tiled(inputs.colour, k1080p));
+  if (results.wants("figures/1080p")) bench_figures(results, device, tiled(inputs.colour, k1080p));
   bench_volume(results, device, 512);
   bench_volume(results, device, 1024);
 }

@@ -64,7 +64,8 @@ class History {
       bool stands = entry->id.index < moment.id.index || entry->stamp >= moment.stamp;
       if (stands && entry->stamp < moment.unfinished) {
         bytes += entry->state.bytes();
-        stands = ++finished == 1 || (finished <= moment.reach + 1 && bytes <= kHistoryBytes);
+        ++finished;
+        stands = finished == 1 || (finished <= moment.reach + 1 && bytes <= kHistoryBytes);
       }
       if (stands) {
         next = entry;

@@ -36,8 +36,8 @@ Table general() {
   return {
     {"General", "backend", "Backend", "Where the work runs. auto takes the GPU if there is one.",
      CHOICE(backend), {}, {"auto", "cuda", "cpu"}},
-    {"General", "view", "View", "What is shown. The first four are 3D; a volume file always shows as a volume.",
-     CHOICE(view), {}, {"relief", "colours", "trails", "volume", "frame", "red", "green", "blue", "segments", "mask"}},
+    {"General", "view", "View", "What is shown. The first five are 3D; a volume file always shows as a volume.",
+     CHOICE(view), {}, {"relief", "colours", "trails", "volume", "figures", "frame", "red", "green", "blue", "segments", "mask"}},
     {"General", "side-view", "2D view", "The 2D view that the window shows beside a 3D one.",
      CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments", "mask"}},
     {"General", "outlines", "Outlines", "Outline the segments in 2D views.", FIELD(outlines)},
@@ -150,6 +150,11 @@ Table scenes() {
      FIELD(relief.depth), {0, 50}},
     {"Relief", "soften", "Soften", "Blur the heights, in 640ths of the frame's longer side.",
      FIELD(relief.soften), {0, 8}},
+    {"Relief", "invert-height", "Invert", "Raise what is dark, and lower what is light.", FIELD(relief.invert)},
+    {"Figures", "cubes", "Cubes", "Cubes across the frame, at most one per pixel. auto is 160 for figures and one per pixel for the relief.",
+     FIELD(cubes), {8, 1024}},
+    {"Figures", "thickness", "Thickness", "How far outlines are inflated, in percent. At 100 a disc becomes a sphere. auto is 60 for the foreground, else 100.",
+     FIELD(figures.thickness), {5, 100}},
     {"Colours", "space", "Space", "The colour space of the 3D histogram.",
      CHOICE(colours.space), {}, {"rgb", "hsv", "lab"}},
     {"Colours", "bins", "Bins", "The histogram's bins along each axis.",
@@ -180,6 +185,8 @@ Table scenes() {
 
 Table light_and_viewpoint() {
   return {
+    {"Light", "backdrop", "Backdrop", "What lies behind a scene: a colour such as green or #00b140, or a picture's file.",
+     FIELD(backdrop)},
     {"Light", "shadows", "Shadows", "Cast shadows from the sun.", FIELD(light.shadows)},
     {"Light", "occlusion", "Occlusion", "Darken creases and corners.", FIELD(light.occlusion)},
     {"Light", "sun-azimuth", "Sun azimuth", "The sun's direction in degrees, measured as yaw is.",

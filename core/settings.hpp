@@ -17,8 +17,8 @@
 namespace voxscope {
 
 enum class BackendChoice { Auto, Cuda, Cpu };
-enum class View { Relief, Colours, Trails, Volume, Frame, Red, Green, Blue, Segments, Mask };
-constexpr bool is_3d(View view) { return view <= View::Volume; }
+enum class View { Relief, Colours, Trails, Volume, Figures, Frame, Red, Green, Blue, Segments, Mask };
+constexpr bool is_3d(View view) { return view < View::Frame; }
 constexpr int kScenes = static_cast<int>(View::Frame);
 constexpr View kLastView = View::Mask;
 
@@ -105,6 +105,7 @@ struct ReliefSettings {
   ReliefColour colour = ReliefColour::Frame;
   float depth = 8;  ///< The height of white, in percent of the frame's longer side: 0 to 50.
   int soften = 2;   ///< Blurs heights, in 640ths of the frame's longer side: 0 to 8.
+  bool invert = false;
   bool operator==(const ReliefSettings&) const = default;
 };
 
@@ -139,6 +140,11 @@ struct VolumeSettings {
   bool operator==(const VolumeSettings&) const = default;
 };
 
+struct FiguresSettings {
+  std::optional<float> thickness;  ///< In percent. At 100 a disc becomes a sphere. Empty: by the mode.
+  bool operator==(const FiguresSettings&) const = default;
+};
+
 struct LightSettings {
   bool shadows = true;
   bool occlusion = true;
@@ -170,6 +176,9 @@ struct Settings {
   ColoursSettings colours;
   TrailsSettings trails;
   VolumeSettings volume;
+  FiguresSettings figures;
+  std::optional<int> cubes;  ///< Across the frame, in the relief and the figures. Empty: the scene's own.
+  std::string backdrop;      ///< A colour or a picture's file. Empty: none.
   LightSettings light;
   Orbit orbit;
   Swing swing = Swing::Off;

@@ -41,7 +41,7 @@ float fitting_distance(const SceneFrame& scene, Size2 image) {
         greater(std::abs(dot(point, axes.right)) / tan_x, std::abs(dot(point, axes.up)) / tan_y);
     distance = greater(distance, needed + dot(point, axes.back));
   }
-  return distance;
+  return distance / scene.home_zoom;
 }
 
 }  // namespace

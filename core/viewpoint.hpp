@@ -31,6 +31,7 @@ struct SceneFrame {
   bool z_up = false;       ///< Otherwise y is up and z points at the viewer.
   float home_yaw = 0;
   float home_pitch = 0;
+  float home_zoom = 1;  ///< Above 1, the corners of the box may be out of sight.
   /// The x, y and z that `z_up` and the angles speak of, in the scene's axes: a rotation, for a tilted scan.
   std::array<Vec3f, 3> upright{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   bool operator==(const SceneFrame&) const = default;
@@ -52,7 +53,7 @@ struct RayCamera {
 };
 
 RayCamera look_at(Vec3f eye, Vec3f target, Vec3f up, float vertical_fov_degrees, Size2 image);
-/// The camera that `orbit` describes. At its default, the whole scene fits the image.
+/// The camera that `orbit` describes. At its default, the scene fits the image.
 RayCamera camera_for(const SceneFrame& scene, const Orbit& orbit, Size2 image);
 
 /// Turns the orbit by degrees, stopping short of the poles.

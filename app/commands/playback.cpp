@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "app/common/backdrop.hpp"
 #include "app/common/console.hpp"
 #include "app/common/face_finder.hpp"
 #include "app/engine/platform.hpp"
@@ -20,7 +21,8 @@ Playback::Playback(const CommonOptions& options)
                                      [this](const Problem& problem) {
                                        if (open_) print_problem(problem);
                                      },
-                                 .find_faces = make_face_finder()}) {
+                                 .find_faces = make_face_finder(),
+                                 .read_picture = read_backdrop_picture}) {
   if (opens_as_volume(options)) {
     engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();

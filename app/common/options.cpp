@@ -46,8 +46,8 @@ void protect_inputs(const CommonOptions& options, const fs::path& output) {
   std::string source = options.source == "-" ? "/dev/stdin" : options.source;
   if (constexpr std::string_view kLocal = "file://"; lower_case(source).starts_with(kLocal))
     source.erase(0, kLocal.size());
-  for (const std::string& input :
-       {source, options.preset.string(), oct.background_file, oct.resample_file, oct.dispersion_file})
+  for (const std::string& input : {source, options.preset.string(), oct.background_file, oct.resample_file,
+                                   oct.dispersion_file, options.settings.backdrop})
     refuse_to_overwrite(input, output);
   // Any picture in a folder is one of its frames.
   if (std::error_code ignored; fs::is_directory(source, ignored) && is_image_output(output))

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/engine/mismatches.hpp"
-#include "app/engine/oct_curves.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
 
@@ -21,7 +20,7 @@ struct FrameJob {
 Engine::Engine(const Settings& settings, EngineOptions options)
     : options_(std::move(options)),
       settings_(settings),
-      curves_(read_curves(settings.oct)),
+      assets_(read_assets(settings, options_.read_picture)),
       backends_(options_.open_gpu, [this](Problem problem) { report(std::move(problem)); }) {
   backends_.choose(settings.backend);
   prepare_backend();
@@ -32,7 +31,7 @@ Engine::~Engine() { withdraw_jobs(); }
 
 void Engine::set_settings(const Settings& settings) {
   if (settings == settings_) return;
-  OctCurves curves = same_curve_files(settings.oct, settings_.oct) ? curves_ : read_curves(settings.oct);
+  Assets assets = read_assets(settings, options_.read_picture, settings_, assets_);
   finish_jobs(0);
   const bool moves = settings.backend != settings_.backend;
   const bool reshaped = settings.blocks != settings_.blocks;
@@ -40,10 +39,10 @@ void Engine::set_settings(const Settings& settings) {
   if (moves) backends_.choose(settings.backend);
   settings_ = settings;
   if (new_mode) note_missing_faces();
-  curves_ = std::move(curves);
+  assets_ = std::move(assets);
   unsettled_ = asked_.has_value();
   if (moves) return prepare_backend();
-  pipeline().configure(settings_, curves_);
+  pipeline().configure(settings_, assets_);
   if (reshaped) apply_shapes();
 }
 
@@ -64,7 +63,7 @@ void Engine::push(FrameSet frames, int reach) {
       timeline_.place(frames.id, reach, jobs_.empty() ? 0 : jobs_.front()->input.moment.stamp);
   show({std::move(frames), moment});
   if (continues) return;
-  for (Problem& problem : mismatches(settings_, curves_, view)) report(std::move(problem));
+  for (Problem& problem : mismatches(settings_, assets_.curves, view)) report(std::move(problem));
 }
 
 void Engine::load(std::shared_ptr<const Volume> volume) {
@@ -247,7 +246,7 @@ void Engine::note_missing_faces() {
 
 void Engine::prepare_backend() {
   pipeline().set_face_finder(options_.find_faces);
-  pipeline().configure(settings_, curves_);
+  pipeline().configure(settings_, assets_);
   reload_tuning();
 }
 

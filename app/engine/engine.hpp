@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/engine/assets.hpp"
 #include "app/engine/backend.hpp"
 #include "app/engine/tuning_file.hpp"
 #include "app/tracking/tracker.hpp"
@@ -36,7 +37,8 @@ struct EngineOptions {
   std::filesystem::path tuning_file;  ///< Tuned launch shapes. Empty: none.
   /// Told of each new problem, though not of its repeats.
   std::function<void(const Problem&)> on_problem;
-  FaceFinder find_faces;  ///< For the foreground mode, which says so if there is none.
+  FaceFinder find_faces;     ///< For the foreground mode, which says so if there is none.
+  ReadPicture read_picture;  ///< For a backdrop. Null: only colours can be one.
   Backends::OpenGpu open_gpu = make_cuda_device;
 };
 
@@ -47,7 +49,7 @@ struct EngineOptions {
 /// other failure is thrown as an Error, gives up the work in flight and leaves the engine usable.
 class Engine {
  public:
-  /// Throws if the settings demand CUDA and it cannot be had, or name a curve file that cannot be read.
+  /// Throws if the settings demand CUDA and it cannot be had, or name a file that cannot be read.
   explicit Engine(const Settings& settings, EngineOptions options = {});
   ~Engine();
   Engine(const Engine&) = delete;
@@ -125,7 +127,7 @@ class Engine {
 
   EngineOptions options_;
   Settings settings_;
-  OctCurves curves_;
+  Assets assets_;
   std::vector<TunedShapes> tuned_;
   ProblemLog problems_;
   Timeline timeline_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "app/engine/assets.hpp"
 #include "app/engine/json_file.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/input_file.hpp"
@@ -18,8 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr int kPresetVersion = 1;
 constexpr const char* kSourceKey = "settings-for";
-constexpr std::array kFileFields{&OctSettings::background_file, &OctSettings::resample_file,
-                                 &OctSettings::dispersion_file};
 
 /// A value is its flag's text: a JSON number or boolean where it is one, else a string.
 enum class Kind { Boolean, Number, Text, NumberOrText, List };
@@ -73,9 +72,17 @@ void apply(const std::string& key, const Json& value, std::string_view origin, S
   }
 }
 
-void make_curve_files_absolute(OctSettings& oct) {
-  for (const auto field : kFileFields)
-    if (std::string& name = oct.*field; !name.empty()) name = fs::absolute(name).string();
+/// The settings that name a file just now.
+std::vector<std::string*> files_in(Settings& settings) {
+  OctSettings& oct = settings.oct;
+  std::vector files{&oct.background_file, &oct.resample_file, &oct.dispersion_file};
+  if (!colour_named(settings.backdrop)) files.push_back(&settings.backdrop);
+  std::erase_if(files, [](const std::string* name) { return name->empty(); });
+  return files;
+}
+
+void make_files_absolute(Settings& settings) {
+  for (std::string* name : files_in(settings)) *name = fs::absolute(*name).string();
 }
 
 }  // namespace
@@ -95,16 +102,15 @@ Settings parse_preset(std::string_view text, std::string_view origin, Settings b
 }
 
 Settings load_preset(const fs::path& file, Settings base) {
-  make_curve_files_absolute(base.oct);  // So that only the preset's own are taken from its folder.
+  make_files_absolute(base);  // So that only the preset's own are taken from its folder.
   Settings settings = parse_preset(read_file(file, kMaxJsonBytes), file.string(), std::move(base));
-  for (const auto field : kFileFields)
-    if (std::string& name = settings.oct.*field; !name.empty()) name = file.parent_path() / name;
+  for (std::string* name : files_in(settings)) *name = file.parent_path() / *name;
   return settings;
 }
 
 void save_preset(const fs::path& file, const Settings& settings, const std::string& source) {
   Settings saved = settings;
-  make_curve_files_absolute(saved.oct);
+  make_files_absolute(saved);
   if (std::error_code reported_by_the_write; file.parent_path() == config_folder())
     fs::create_directories(config_folder(), reported_by_the_write);
   write_file(file, preset_text(saved, source));
@@ -128,6 +134,11 @@ Settings restore_settings(const fs::path& file, const std::string& source, std::
     for (const auto& item : preset.items())
       tolerating([&] { apply(item.key(), item.value(), file.string(), settings); });
     if (preset.contains(kSourceKey) && preset[kSourceKey] != source) settings = for_another_input(settings);
+  });
+  tolerating([&] {
+    const std::string backdrop = std::exchange(settings.backdrop, {});
+    if (!backdrop.empty() && !colour_named(backdrop)) check_input(backdrop);
+    settings.backdrop = backdrop;
   });
   settings.backend = BackendChoice::Auto;
   settings.oct.enabled = false;

@@ -15,7 +15,7 @@ std::string preset_text(const Settings& settings, const std::string& source = {}
 /// `base` with the settings that a preset lists. Throws an Error that names `origin` and the key.
 Settings parse_preset(std::string_view text, std::string_view origin, Settings base = {});
 
-/// As `parse_preset`. Curve files that the preset names are found from its own folder.
+/// As `parse_preset`. Files that the preset names are found from its own folder.
 Settings load_preset(const std::filesystem::path& file, Settings base = {});
 /// Replaces the file in one step, so that a failure leaves the earlier one.
 void save_preset(const std::filesystem::path& file, const Settings& settings, const std::string& source = {});

@@ -24,6 +24,7 @@ Settings settings_to_tune(const Engine& engine) {
   Settings settings = engine.settings();
   settings.backend = engine.device().is_cuda() ? BackendChoice::Cuda : BackendChoice::Cpu;
   settings.blocks.clear();
+  if (!settings.backdrop.empty()) settings.backdrop = "black";
   return settings;
 }
 

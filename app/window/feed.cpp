@@ -2,6 +2,7 @@
 
 #include "app/common/options.hpp"
 #include "app/engine/platform.hpp"
+#include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
 #include "gpu/scenes/scenes.hpp"
@@ -65,8 +66,8 @@ bool Feed::take_volume(Engine& engine) {
     status.state = CaptureState::Ended;
   } catch (const std::exception& error) {
     status.state = CaptureState::Failed;
-    status.message = error.what();
-    engine.report({.stage = "open", .explanation = error.what()});
+    status.message = failure_text(error);
+    engine.report({.stage = "open", .explanation = failure_text(error)});
   }
   return volume != nullptr;
 }

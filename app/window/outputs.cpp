@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "app/sources/failure_text.hpp"
 #include "app/sources/source.hpp"
 #include "app/window/background.hpp"
 
@@ -141,7 +142,7 @@ std::vector<ui::Notice> Outputs::take_news(bool wait) {
     try {
       news.push_back({Severity::Note, job.get()});
     } catch (const std::exception& error) {
-      news.push_back({Severity::Failure, error.what()});
+      news.push_back({Severity::Failure, failure_text(error)});
     }
     return true;
   });

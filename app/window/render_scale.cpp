@@ -5,9 +5,9 @@
 namespace voxscope {
 namespace {
 
-// The scale holds between these, which leaves a margin over 15 frames a second for busier frames.
-constexpr double kTooSlow = 1.0 / 18;
-constexpr double kTimeToSpare = 1.0 / 26;
+// The scale holds between these, which leaves a margin over 20 frames a second for busier frames.
+constexpr double kTooSlow = 1.0 / 22;
+constexpr double kTimeToSpare = 1.0 / 29;
 constexpr float kStep = 1.0F / 16;
 constexpr int kFramesJudged = 4;
 

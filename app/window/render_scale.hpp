@@ -4,7 +4,7 @@
 
 namespace voxscope {
 
-/// Chooses the resolution at which the CPU backend draws a moving scene, to hold 15 frames a second.
+/// Chooses the resolution at which the CPU backend draws a moving scene, to hold 20 frames a second.
 class RenderScale {
  public:
   static constexpr float kLeast = 0.25F;

@@ -8,6 +8,7 @@
 
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
+#include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent.hpp"
@@ -168,8 +169,8 @@ bool Session::process(bool user_busy) {
     if (to_host) attempt("output", [&] { deliver_picture(); });
     return changed;
   } catch (const std::exception& error) {
-    const bool is_new = std::exchange(model_.failure, error.what()) != error.what();
-    if (is_new) print_message(Severity::Failure, error.what());
+    const bool is_new = std::exchange(model_.failure, failure_text(error)) != failure_text(error);
+    if (is_new) print_message(Severity::Failure, failure_text(error));
     if (is_new || new_input) engine_.problems().add(problem_of("pipeline", error));
     painter_.blank(model_);
     snapshot_due_ = false;
@@ -300,7 +301,7 @@ bool Session::attempt(std::string_view stage, const std::function<void()>& actio
     Problem problem = problem_of(stage, error);
     problem.severity = std::min(problem.severity, severity);
     engine_.report(std::move(problem));
-    notify(std::max(severity, Severity::Warning), error.what());
+    notify(std::max(severity, Severity::Warning), failure_text(error));
   }
   return false;
 }

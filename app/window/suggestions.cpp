@@ -31,6 +31,7 @@ Settings first_screen(const std::string& source) {
   Settings settings;
   const bool is_live = is_camera(source) || is_gstreamer(source);
   if (!is_live && (!is_demo(source) || source.starts_with("demo:oct"))) return settings;
+  settings.view = View::Figures;
   settings.side_view = View::Frame;
   settings.input.mirror = is_live;
   settings.segments.mode = is_live ? SegmentMode::Foreground : SegmentMode::Classes;

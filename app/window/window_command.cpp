@@ -1,5 +1,6 @@
 #include "app/window/window_command.hpp"
 
+#include "app/common/backdrop.hpp"
 #include "app/common/console.hpp"
 #include "app/common/face_finder.hpp"
 #include "app/engine/platform.hpp"
@@ -32,7 +33,8 @@ EngineOptions engine_options(const bool& started) {
               [&started](const Problem& problem) {
                 if (started) print_problem(problem);
               },
-          .find_faces = make_face_finder()};
+          .find_faces = make_face_finder(),
+          .read_picture = read_backdrop_picture};
 }
 
 }  // namespace

@@ -8,6 +8,9 @@
 
 namespace voxscope {
 
+/// Launches in the left lane may run beside those in the right. One in both follows all that came before it.
+enum class Lane { Both, Left, Right };
+
 /// The block shapes asked for, and what is known of each kernel's launches.
 class LaunchLog {
  public:
@@ -18,11 +21,14 @@ class LaunchLog {
   /// Starts a frame's accounts. A timed frame launches its kernels one by one between events; the
   /// others replay as a graph. Times appear in the reports once the device has been synchronised.
   void begin_frame(bool timed);
+  /// For the launches from now on.
+  void use_lane(Lane lane) { lane_ = lane; }
   /// Refusals and other problems since the last call.
   std::vector<Problem> take_problems();
 
   // For the backends.
   bool timed() const { return timed_; }
+  Lane lane() const { return lane_; }
   Size3 shape_for(const Kernel& kernel, const LaunchLimits& limits, int kernel_threads);
   void add_problem(Problem problem) { problems_.push_back(std::move(problem)); }
   /// Adds a timed launch to its kernel's report, and returns that for the GPU's figures.
@@ -46,6 +52,7 @@ class LaunchLog {
   float upload_us_ = 0;
   u64 timed_frames_ = 1, turns_ = 0;
   bool timed_ = false;
+  Lane lane_ = Lane::Both;
 };
 
 }  // namespace voxscope

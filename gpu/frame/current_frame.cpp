@@ -81,8 +81,9 @@ const Stamped<FramePlanes>& CurrentFrame::depth_planes() {
   });
 }
 
-const Stamped<Segmentation>& CurrentFrame::segments() {
+const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
   const Stamped<FramePlanes>& picture = planes();
+  device_.launches().use_lane(lane);
   used_segments_.reset();  // So that the old value's host memory can serve again.
   const Stamped<Segmentation>& made = segments_.get(picture.stamp, settings_.segments, background_, [&] {
     return segmenter_.run(

@@ -48,7 +48,7 @@ class CurrentFrame {
   const Stamped<FramePlanes>& planes();
   /// The frame set's distances, or `planes()` where it has none.
   const Stamped<FramePlanes>& depth_planes();
-  const Stamped<Segmentation>& segments();
+  const Stamped<Segmentation>& segments(Lane lane = Lane::Both);
   /// One number per segment, as far as they have been set.
   const Stamped<DeviceView<const u32>>& tracks();
   /// Enqueues a row with the mean of the frame's spectra.

@@ -21,8 +21,9 @@ void check_contents(const Volume& volume) {
 Pipeline::Pipeline(Device& device) : stages_(new Stages{device}) {}
 Pipeline::~Pipeline() = default;
 
-void Pipeline::configure(const Settings& settings, const OctCurves& curves) {
-  stages_->frame.configure(settings, curves);
+void Pipeline::configure(const Settings& settings, const Assets& assets) {
+  stages_->frame.configure(settings, assets.curves);
+  stages_->backdrop = assets.backdrop;
 }
 void Pipeline::set_tracks(std::shared_ptr<const Tracks> tracks) {
   stages_->frame.set_tracks(std::move(tracks));

@@ -6,6 +6,7 @@
 #include "core/tracks.hpp"
 #include "gpu/device/device.hpp"
 #include "gpu/frame/input.hpp"
+#include "gpu/pipeline/assets.hpp"
 #include "gpu/pipeline/work.hpp"
 #include "gpu/segment/foreground/faces.hpp"
 
@@ -22,7 +23,7 @@ class Pipeline {
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
-  void configure(const Settings& settings, const OctCurves& curves = {});
+  void configure(const Settings& settings, const Assets& assets = {});
   /// Makes this the current input, and starts its upload beside the work under way. A volume shows whatever
   /// the 3D view.
   void show(const Input& input);

@@ -3,8 +3,20 @@
 #include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
+namespace {
 
 constexpr int kCoarsestReduction = 16;
+
+struct LaneGuard {
+  explicit LaneGuard(LaunchLog& log) : launches(log) {}
+  ~LaneGuard() { launches.use_lane(Lane::Both); }
+  LaneGuard(const LaneGuard&) = delete;
+  LaneGuard& operator=(const LaneGuard&) = delete;
+
+  LaunchLog& launches;
+};
+
+}  // namespace
 
 Scene* Pipeline::Stages::scene() {
   const View view = frame.input().volume ? View::Volume : frame.settings().view;
@@ -20,7 +32,12 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   Pending pending;
   Results& results = pending.results;
   frame.take_used_segments();
-  if (has_frame && (work.segments || work.tracks)) frame.segments();
+  const LaneGuard lanes{device.launches()};
+  if (has_frame && (work.segments || work.tracks)) {
+    // The views are drawn beside the segments, until one of them pulls those.
+    frame.segments(Lane::Left);
+    device.launches().use_lane(Lane::Right);
+  }
 
   if (Scene* const shown = scene(); shown == nullptr) {
     if (work.keep_up && shows_segments({.view = settings.view, .outlines = settings.outlines}))
@@ -35,8 +52,8 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
       Orbit orbit = settings.orbit;
       orbit.yaw += work.yaw;
       if (draws_scene)
-        results.scene_picture = scene_view.draw(built, orbit, settings.light, highlight, work.scene_target,
-                                                work.refine, results.scene);
+        results.scene_picture = scene_view.draw(built, orbit, settings.light, backdrop, highlight,
+                                                work.scene_target, work.refine, results.scene);
     }
   }
   results.scene.reduction = scene_input().reduction;

@@ -17,6 +17,9 @@ struct DrawTarget {
   bool operator==(const DrawTarget&) const = default;
 };
 
+/// What lies behind a scene: a picture, which for a plain colour has one pixel. Null: the usual dark ground.
+using Backdrop = std::shared_ptr<const HostImage<Rgba>>;
+
 /// A view's picture.
 struct Drawing {
   Stamp stamp = 0;  ///< The same for as long as the picture is. 0: none was asked for.

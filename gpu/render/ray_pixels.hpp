@@ -6,6 +6,7 @@
 #include "core/view.hpp"
 #include "core/viewpoint.hpp"
 #include "core/volume.hpp"
+#include "gpu/device/texture.hpp"
 #include "gpu/render/lighting.hpp"
 #include "gpu/render/marks.hpp"
 
@@ -34,6 +35,7 @@ struct Pass {
   bool is_first;
   DeviceView<RaySum> sums;
   DeviceView<Rgba> target;
+  Sampler<Rgba> backdrop;  ///< Without texels if there is none.
 };
 
 /// A scene's `radiance` gives a ray's sRGB colour.
@@ -51,8 +53,16 @@ struct RaycastPixel {
     pass.target(x, y) = sum.mean();
   }
 
-  /// A soft pool of light, dithered so that it shows no bands.
+  /// The backdrop, cropped to fill the picture. Else a soft pool of light, dithered so that it shows no
+  /// bands.
   VOXSCOPE_HD Vec3f background(int x, int y) const {
+    if (pass.backdrop.texels.data != nullptr) {
+      const Vec3f own = pass.backdrop.texels.extent.vec().template as<float>();
+      const Vec3f shown = pass.target.extent.vec().template as<float>();
+      const float scale = lesser(own.x / shown.x, own.y / shown.y);
+      return pass.backdrop(own.x / 2 + (x + pass.offset.x - shown.x / 2) * scale,
+                           own.y / 2 + (y + pass.offset.y - shown.y / 2) * scale);
+    }
     const float across = static_cast<float>(x) / pass.target.extent.x - 0.5F;
     const float down = static_cast<float>(y) / pass.target.extent.y - 0.4F;
     const float dither = static_cast<float>(((x ^ y) & 1) * 2 + (y & 1)) / (4 * 255);

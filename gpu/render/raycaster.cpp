@@ -53,9 +53,9 @@ bool is_in_sight(Size3 scene, const RayCamera& camera, Size2 size) {
 }  // namespace
 
 Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const LightSettings& light,
-                        const Highlight& highlight, const DrawTarget& target, bool refine,
-                        SceneReport& report) {
-  const Stamp subject = subject_.of(scene.stamp, orbit, light, highlight, target.size);
+                        const Backdrop& backdrop, const Highlight& highlight, const DrawTarget& target,
+                        bool refine, SceneReport& report) {
+  const Stamp subject = subject_.of(scene.stamp, backdrop, orbit, light, highlight, target.size);
   Progress progress = std::exchange(progress_, {});  // Work that fails leaves no picture to add to.
   if (progress.subject != subject) {
     progress = {subject, target.draft.empty() ? target.size : target.draft};
@@ -71,6 +71,13 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
   const Size2 size = progress.size;
   const RayCamera camera = camera_for(frame, orbit, size);
   sums_.resize(size);
+  const Sampler<Rgba>& behind = backdrop_.get(backdrop, [&]() -> Sampler<Rgba> {
+    if (!backdrop) return {};
+    backdrop_texture_.resize(backdrop->size);
+    copy(device_, backdrop_texture_.view(), backdrop->view());
+    device_.synchronise();
+    return backdrop_texture_.sampler();
+  });
   Drawing drawing =
       canvas_.show(progress.picture, {size, target.gl_buffer, target.to_host}, [&](DeviceView<Rgba> pixels) {
         if (!adds_rays)
@@ -78,7 +85,7 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
         // The plastic number's powers spread points evenly over a square.
         const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
         scene.raycast({camera, offset, lighting_for(frame, camera, size, light, pass), marks_of(highlight),
-                       pass == 0, sums_.view(), pixels});
+                       pass == 0, sums_.view(), pixels, behind});
       });
   progress_ = progress;
   camera_ = report.camera = camera;

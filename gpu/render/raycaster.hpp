@@ -8,12 +8,14 @@ namespace voxscope {
 /// One 3D view. It draws a scene, and refines the picture while nothing changes.
 class Raycaster {
  public:
-  explicit Raycaster(Device& device) : device_(device), sums_(device), canvas_(device) {}
+  explicit Raycaster(Device& device)
+      : device_(device), sums_(device), backdrop_texture_(device), canvas_(device) {}
 
   /// Enqueues a first ray per pixel if anything has changed, else with `refine` a further one. Fills in the
   /// report's camera and progress.
   Drawing draw(const BuiltScene& scene, const Orbit& orbit, const LightSettings& light,
-               const Highlight& highlight, const DrawTarget& target, bool refine, SceneReport& report);
+               const Backdrop& backdrop, const Highlight& highlight, const DrawTarget& target, bool refine,
+               SceneReport& report);
   /// Of the latest picture.
   const std::optional<RayCamera>& camera() const { return camera_; }
   void release_gl_buffer() { canvas_.release_gl_buffer(); }
@@ -29,8 +31,10 @@ class Raycaster {
 
   Device& device_;
   Buffer<RaySum> sums_;
+  Texture<Rgba> backdrop_texture_;
+  Cached<Sampler<Rgba>, Backdrop> backdrop_;
   Canvas canvas_;
-  Version<Stamp, Orbit, LightSettings, Highlight, Size2> subject_;
+  Version<Stamp, Backdrop, Orbit, LightSettings, Highlight, Size2> subject_;
   Progress progress_;
   std::optional<RayCamera> camera_;
 };

@@ -11,11 +11,13 @@ SceneKind relief_scene();
 SceneKind colours_scene();
 SceneKind trails_scene();
 SceneKind volume_scene();
+SceneKind figures_scene();
 
 namespace {
 
 const std::vector<SceneKind>& kinds() {
-  static const std::vector kKinds{relief_scene(), colours_scene(), trails_scene(), volume_scene()};
+  static const std::vector kKinds{relief_scene(), colours_scene(), trails_scene(), volume_scene(),
+                                  figures_scene()};
   return kKinds;
 }
 

@@ -46,7 +46,7 @@ TEST_P(Render, A2dViewIsTheLastFramePixelForPixel) {
 
 TEST_P(Render, Each3dViewShowsSomethingOfItsOwn) {
   std::vector<cv::Mat> pictures{picture({volume(), "--size", "81x61"})};
-  for (const char* view : {"relief", "colours", "trails", "volume"})
+  for (const char* view : {"relief", "colours", "trails", "volume", "figures"})
     pictures.push_back(picture({"demo:96x64", "--view", view, "--frames", "12", "--size", "81x61", "--class",
                                 "ball=hsv:0-179,120-255,50-255"}));
   const cv::Mat nothing = picture({volume(), "--size", "81x61", "--volume-threshold", "999"});
@@ -54,6 +54,19 @@ TEST_P(Render, Each3dViewShowsSomethingOfItsOwn) {
     ASSERT_EQ(pictures[index].size(), cv::Size(81, 61));
     EXPECT_GT(cv::norm(pictures[index], nothing, cv::NORM_INF), 30) << index;
     EXPECT_GT(cv::norm(pictures[index], pictures[(index + 1) % pictures.size()], cv::NORM_INF), 30) << index;
+  }
+}
+
+TEST_P(Render, ABackdropIsAColourOrAPicture) {
+  cv::imwrite(folder / "beach.png", cv::Mat(9, 16, CV_8UC3, cv::Scalar(200, 100, 50)));
+  const auto corner = [&](const char* view, const std::string& backdrop) {
+    return picture(
+               {"demo:96x64", "--frames", "1", "--size", "160x60", "--view", view, "--backdrop", backdrop})
+        .at<cv::Vec3b>(0, 0);
+  };
+  for (const char* view : {"relief", "figures"}) {
+    EXPECT_EQ(corner(view, "#00b140"), cv::Vec3b(0x40, 0xb1, 0));
+    EXPECT_EQ(corner(view, folder / "beach.png"), cv::Vec3b(200, 100, 50));
   }
 }
 

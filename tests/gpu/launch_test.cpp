@@ -44,7 +44,7 @@ std::vector<Scenario> scenarios() {
           {{.view = View::Trails,
             .segments = {.mode = SegmentMode::Motion, .motion_threshold = 2},
             .trails = {.length = 5}}},
-          {{.segments = {.mode = SegmentMode::Foreground}}},
+          {{.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}}},
           {{.view = View::Volume,
             .segments = {.mode = SegmentMode::Threshold},
             .volume = {.mode = VolumeMode::Translucent, .stack = 4}},

@@ -33,6 +33,7 @@ TEST_F(Suggesting, ACameraOpensMirroredAndAFileAfterItDoesNot) {
   for (int run = 0; run < 2; ++run) {
     suggestions_.open(settings_, "camera:0");
     EXPECT_EQ(settings_.segments.mode, SegmentMode::Foreground);
+    EXPECT_EQ(settings_.view, View::Figures);
     EXPECT_EQ(settings_.swing, Swing::Sway);
     EXPECT_TRUE(settings_.input.mirror);
     EXPECT_FALSE(settings_.window.drawer);

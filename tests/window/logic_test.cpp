@@ -112,13 +112,13 @@ TEST(Wording, RoundsIntoTheNextUnit) {
   EXPECT_EQ(clock_text(3725.9), "1:02:05");
 }
 
-TEST(RenderScale, SettlesAtFifteenFramesASecondOrMore) {
+TEST(RenderScale, SettlesAtTwentyFramesASecondOrMore) {
   for (const double full_seconds : {0.005, 0.05, 0.1, 0.3, 0.6}) {
     RenderScale scale;
     const auto seconds = [&] { return 0.015 + full_seconds * scale.value() * scale.value(); };
     for (int frame = 0; frame < 100; ++frame) scale.note(seconds());
-    EXPECT_LT(seconds(), 1.0 / 15);
-    EXPECT_TRUE(scale.value() == 1 || seconds() > 1.0 / 27) << "it is no coarser than it must be";
+    EXPECT_LT(seconds(), 1.0 / 20);
+    EXPECT_TRUE(scale.value() == 1 || seconds() > 1.0 / 30) << "it is no coarser than it must be";
   }
 }
 

@@ -94,8 +94,11 @@ void camera_section(Context& context) {
   for (const CameraControl& control : controls) control_row(control, values);
   if (button("Restore the camera's defaults", "Sets every control above to the driver's default.", room())) {
     for (const CameraControl& control : controls) {
-      if (control.value != control.default_value || values.contains(control.name))
+      if (!control.active) {
+        values.erase(control.name);
+      } else if (control.value != control.default_value || values.contains(control.name)) {
         values[control.name] = control.default_value;
+      }
     }
   }
 }

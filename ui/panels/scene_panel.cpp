@@ -21,7 +21,7 @@ void scene_panel(Context& context) {
   setting_row(context, "orbit");
 
   heading("Light");
-  setting_rows(context, {"shadows", "occlusion", "sun-azimuth", "sun-elevation"});
+  setting_rows(context, {"shadows", "occlusion", "sun-azimuth", "sun-elevation", "backdrop"});
 
   const SceneReport& scene = context.model.scene;
   if (context.model.scene_size.empty()) return;

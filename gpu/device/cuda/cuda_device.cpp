@@ -98,8 +98,14 @@ void CudaDevice::enqueue(const Kernel& kernel, const void* function, const Launc
         kernel.name, kernel.stage);
     allowed = static_cast<int>(shared);
   }
-  queue_.push_back(
-      {&kernel, function, grid, block, shared, work.bytes, {arguments.begin(), arguments.end()}});
+  queue_.push_back({&kernel,
+                    function,
+                    grid,
+                    block,
+                    shared,
+                    work.bytes,
+                    {arguments.begin(), arguments.end()},
+                    launches().lane()});
 }
 
 void CudaDevice::launch_alone(Launch& launch) {

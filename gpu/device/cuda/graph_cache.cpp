@@ -24,15 +24,22 @@ GraphCache::Graph GraphCache::build(std::span<Launch> launches) {
   cudaGraph_t definition = nullptr;
   check(cudaGraphCreate(&definition, 0), "cudaGraphCreate");
   graph.definition.reset(definition);
+  // The latest node in each lane.
+  cudaGraphNode_t left = nullptr;
+  cudaGraphNode_t right = nullptr;
   for (Launch& launch : launches) {
     void* slot = nullptr;
     const cudaKernelNodeParams parameters = node_for(launch, slot);
-    const bool first = graph.nodes.empty();
+    std::vector<cudaGraphNode_t> earlier;
+    if (launch.lane != Lane::Right) earlier.push_back(left);
+    if (launch.lane == Lane::Right || (launch.lane == Lane::Both && right != left)) earlier.push_back(right);
+    std::erase(earlier, nullptr);
     cudaGraphNode_t node = nullptr;
-    check(cudaGraphAddKernelNode(&node, definition, first ? nullptr : &graph.nodes.back(), first ? 0 : 1,
-                                 &parameters),
+    check(cudaGraphAddKernelNode(&node, definition, earlier.data(), earlier.size(), &parameters),
           launch.kernel->name, launch.kernel->stage);
     graph.nodes.push_back(node);
+    if (launch.lane != Lane::Right) left = node;
+    if (launch.lane != Lane::Left) right = node;
   }
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, definition, 0), "cudaGraphInstantiate");
@@ -42,7 +49,9 @@ GraphCache::Graph GraphCache::build(std::span<Launch> launches) {
 
 void GraphCache::replay(std::span<Launch> launches, cudaStream_t stream) {
   const auto known = std::ranges::find_if(graphs_, [&](const Graph& graph) {
-    return std::ranges::equal(graph.launches, launches, {}, &Launch::function, &Launch::function);
+    return std::ranges::equal(graph.launches, launches, [](const Launch& a, const Launch& b) {
+      return a.function == b.function && a.lane == b.lane;
+    });
   });
   if (known == graphs_.end()) {
     graphs_.push_front(build(launches));

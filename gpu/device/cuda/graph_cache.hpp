@@ -6,6 +6,7 @@
 
 #include "core/launch_shape.hpp"
 #include "gpu/device/cuda/check.hpp"
+#include "gpu/device/launch_log.hpp"
 
 namespace voxscope {
 
@@ -17,6 +18,7 @@ struct Launch {
   std::size_t shared_bytes = 0;
   std::size_t bytes = 0;
   std::vector<std::byte> arguments;
+  Lane lane = Lane::Both;
   bool operator==(const Launch&) const = default;
 };
 

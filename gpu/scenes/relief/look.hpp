@@ -58,7 +58,7 @@ VOXSCOPE_HD Vec3f radiance(const ReliefVoxels& relief, const Ray& ray, const Lig
                    (relief.levels(at.x, at.y - reach) - relief.levels(at.x, at.y + reach)) * steepness, 1},
                   light.occlusion ? relief_openness(relief, hit.voxel) : 1};
   if (marks.segment != 0) {
-    const Vec2i pixel = relief.pixels(hit.voxel.x, hit.voxel.y);
+    const Vec2i pixel = relief.grid.corner(hit.voxel.x, hit.voxel.y);
     if (relief.labels(pixel.x, pixel.y) == marks.segment)
       surface.colour = mix(surface.colour, accent(), 0.55F);
   }

@@ -4,8 +4,10 @@
 
 namespace voxscope {
 
-template struct EachOnGpu<SampleFrame<u8>>;
-template struct EachOnGpu<SampleFrame<u16>>;
+template struct EachOnGpu<SampleFrame<u8, false>>;
+template struct EachOnGpu<SampleFrame<u8, true>>;
+template struct EachOnGpu<SampleFrame<u16, false>>;
+template struct EachOnGpu<SampleFrame<u16, true>>;
 template struct EachOnGpu<SoftenLevels>;
 template struct EachOnGpu<MakeColumns>;
 template struct BricksOnGpu<ReliefShape>;

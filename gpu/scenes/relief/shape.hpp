@@ -5,6 +5,7 @@
 #include "core/viewpoint.hpp"
 #include "gpu/image/plane_buffers.hpp"
 #include "gpu/segment/segment_table.hpp"
+#include "gpu/voxels/cube_grid.hpp"
 #include "gpu/voxels/octree.hpp"
 
 // The relief's images are in the scene's orientation: row 0 is the frame's bottom row. A level is a
@@ -20,40 +21,61 @@ inline const NamedKernel kReliefColumns{"relief.columns", "scene", kTile};
 
 constexpr u32 kTopLevel = 65535;
 
-/// Which pixel of the frame a column stands for.
-struct ColumnPixels {
-  Size2 frame;
-  int step;
-
-  VOXSCOPE_HD Vec2i operator()(int x, int y) const { return {x * step, frame.height - 1 - y * step}; }
-};
-
 /// The voxels from `bottom` up to, but not including, `top`.
 struct alignas(4) Column {
   u16 bottom, top;
 };
 
-template <class T>
+/// With `kAverages` a column stands for all its pixels, and otherwise for one.
+template <class T, bool kAverages>
 struct SampleFrame {
-  ColumnPixels pixels;
+  CubeGrid grid;
   Planes<const T> stored;
   WhiteLevel white;
   FrameSampler frame;
   SegmentMap segments;
   HeightSource height;
   ReliefColour colour;
+  bool invert;
   DeviceView<u16> levels;
   DeviceView<Rgba> paint;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
-    const Vec2i at = pixels(x, y);
-    const bool uses_segment = height == HeightSource::Segment || colour == ReliefColour::Segment;
-    const Rgba segment = uses_segment ? segments.colour_of(segments.labels(at.x, at.y)) : Rgba{};
-    paint(x, y) = colour == ReliefColour::Segment ? segment : frame_colour(at);
-
-    if (height == HeightSource::Segment) {
-      levels(x, y) = greater(1U, luma(segment.red, segment.green, segment.blue) * 257);
+    if constexpr (!kAverages) {
+      const Vec2i at = grid.corner(x, y);
+      paint(x, y) = colour_at(at);
+      levels(x, y) = level_at(at);
       return;
+    }
+    // Holes do not count, unless they are most of the cube.
+    const Rect cube = grid.pixels(x, y);
+    Vec3<u64> colours;
+    u64 total = 0;
+    u64 readings = 0;
+    for (int row = cube.top; row < cube.bottom(); ++row) {
+      for (int column = cube.left; column < cube.right(); ++column) {
+        const Rgba own = colour_at({column, row});
+        const u32 level = level_at({column, row});
+        colours = colours + Vec3<u64>{own.red, own.green, own.blue};
+        total += level, readings += lesser(level, 1U);
+      }
+    }
+    const u64 count = cube.size().area();
+    const auto mean = [count](u64 sum) { return static_cast<u8>((sum + count / 2) / count); };
+    paint(x, y) = {mean(colours.x), mean(colours.y), mean(colours.z), 255};
+    levels(x, y) = 2 * readings > count ? total / readings : 0;
+  }
+
+  VOXSCOPE_HD Rgba segment_colour(Vec2i at) const { return segments.colour_of(segments.labels(at.x, at.y)); }
+  VOXSCOPE_HD Rgba colour_at(Vec2i at) const {
+    return colour == ReliefColour::Segment ? segment_colour(at) : frame_colour(at);
+  }
+
+  VOXSCOPE_HD u32 level_at(Vec2i at) const {
+    if (height == HeightSource::Segment) {
+      const Rgba segment = segment_colour(at);
+      const u32 level = luma(segment.red, segment.green, segment.blue) * 257;
+      return greater(1U, invert ? kTopLevel - level : level);
     }
     const int channel = static_cast<int>(height) - static_cast<int>(HeightSource::Red);
     const u32 value =
@@ -61,7 +83,7 @@ struct SampleFrame {
     const u32 level = sizeof(T) == 1 ? value * 257 : lesser(value * kTopLevel / white.value(), kTopLevel);
     // A depth camera gives distance, and 0 where it has no reading.
     const bool is_depth = height == HeightSource::Depth;
-    levels(x, y) = is_depth && value == 0 ? 0 : greater(1U, is_depth ? kTopLevel - level : level);
+    return is_depth && value == 0 ? 0 : greater(1U, is_depth != invert ? kTopLevel - level : level);
   }
 
   VOXSCOPE_HD Rgba frame_colour(Vec2i at) const {
@@ -201,7 +223,7 @@ struct ReliefShape {
 struct ReliefVoxels {
   Octree tree;
   SceneFrame frame;
-  ColumnPixels pixels;
+  CubeGrid grid;
   Sampler<u16> levels;
   Sampler<Rgba> paint, coarse_paint;
   DeviceView<const u32> labels;  ///< Without data unless a segment is marked.

@@ -40,9 +40,12 @@ class VolumeScene final : public SceneOf<VolumeVoxels> {
     const VolumeStore& store = *(store_ = source.store);
     const Scalars& scalars = store.values();
     const int step = input.frame.input().volume ? 1 : divide_up(scalars.size.z, kSurveyedSlices);
-    VolumeSummary& summary =
-        report.volume.emplace(summary_.get(source.stamp, [&] { return survey_.of(store, step); }));
-    choose_levels(summary, settings);
+    const auto& surveyed = surveyed_.get(source.stamp, [&] { return survey_.of(store, step); });
+    const VolumeSummary& summary = report.volume.emplace(summary_.get(surveyed.stamp, settings, [&] {
+      VolumeSummary levelled = surveyed;
+      choose_levels(levelled, settings);
+      return levelled;
+    }));
 
     const VoxelBox kept = clipped(scalars.size, settings.clip);
     const VolumeMode mode = summary.has_palette ? VolumeMode::Surface : settings.mode;
@@ -103,7 +106,8 @@ class VolumeScene final : public SceneOf<VolumeVoxels> {
   const VolumeStore* store_ = nullptr;  ///< The one of those two that is on show.
   Survey survey_{device_};
   Cached<Stored, Stamp, int, int> stored_;
-  Cached<VolumeSummary, Stamp> summary_;
+  Cached<VolumeSummary, Stamp> surveyed_;
+  Cached<VolumeSummary, Stamp, VolumeSettings> summary_;
   Cached<Octree, Stamp, Stamp, VoxelBox, float> tree_;
   Cached<VolumeVoxels, Stamp, VolumeSettings> look_;
 };

@@ -1,0 +1,85 @@
+#include "app/engine/assets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/formats/curve.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace voxscope {
+namespace {
+
+struct CurveFile {
+  std::string OctSettings::* name;
+  std::vector<float> OctCurves::* values;
+};
+constexpr std::array<CurveFile, 3> kCurveFiles{{{&OctSettings::background_file, &OctCurves::background},
+                                                {&OctSettings::resample_file, &OctCurves::resample},
+                                                {&OctSettings::dispersion_file, &OctCurves::dispersion}}};
+
+OctCurves read_curves(const OctSettings& oct) {
+  OctCurves curves;
+  for (const auto [name, values] : kCurveFiles)
+    if (oct.enabled && !(oct.*name).empty()) curves.*values = read_curve(oct.*name);
+  return curves;
+}
+
+bool same_curve_files(const OctSettings& a, const OctSettings& b) {
+  return a.enabled == b.enabled &&
+         std::ranges::all_of(kCurveFiles, [&](CurveFile file) { return a.*file.name == b.*file.name; });
+}
+
+Backdrop read_backdrop(const std::string& name, const ReadPicture& read_picture) {
+  if (name.empty()) return nullptr;
+  if (const std::optional<Rgba> colour = colour_named(name))
+    return std::make_shared<const HostImage<Rgba>>(Size2{1, 1}, *colour);
+  if (std::error_code ignored; !std::filesystem::exists(name, ignored)) {
+    throw Error(fmt::format(
+        "backdrop {}: there is no such file or colour; give a picture, a name such as green, or #RRGGBB",
+        name));
+  }
+  if (!read_picture)
+    throw Error(fmt::format("backdrop {}: the library reads no pictures; give a colour", name));
+  return std::make_shared<const HostImage<Rgba>>(read_picture(name));
+}
+
+}  // namespace
+
+std::optional<Rgba> colour_named(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::pair<std::string_view, u32>>({{"black", 0},
+                                                                           {"white", 0xFFFFFF},
+                                                                           {"grey", 0x808080},
+                                                                           {"gray", 0x808080},
+                                                                           {"red", 0xFF0000},
+                                                                           {"green", 0x00FF00},
+                                                                           {"blue", 0x0000FF},
+                                                                           {"cyan", 0x00FFFF},
+                                                                           {"magenta", 0xFF00FF},
+                                                                           {"yellow", 0xFFFF00}});
+  const auto of = [](u32 hex) {
+    return Rgba{static_cast<u8>(hex >> 16), static_cast<u8>(hex >> 8), static_cast<u8>(hex), 255};
+  };
+  for (const auto& [known, hex] : kNames)
+    if (lower_case(name) == known) return of(hex);
+
+  if (const std::vector<std::string_view> parts = words_of(name, ", "); parts.size() == 3) {
+    const std::array channels{number_in<u8>(parts[0]), number_in<u8>(parts[1]), number_in<u8>(parts[2])};
+    if (channels[0] && channels[1] && channels[2]) return Rgba{*channels[0], *channels[1], *channels[2], 255};
+  }
+  if (name.starts_with('#')) name.remove_prefix(1);
+  u32 hex = 0;
+  if (name.size() == 6 && std::from_chars(name.begin(), name.end(), hex, 16).ptr == name.end())
+    return of(hex);
+  return std::nullopt;
+}
+
+Assets read_assets(const Settings& settings, const ReadPicture& read_picture, const Settings& earlier,
+                   Assets held) {
+  if (!same_curve_files(settings.oct, earlier.oct)) held.curves = read_curves(settings.oct);
+  if (settings.backdrop != earlier.backdrop) held.backdrop = read_backdrop(settings.backdrop, read_picture);
+  return held;
+}
+
+}  // namespace voxscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "gpu/pipeline/assets.hpp"
+
+namespace voxscope {
+
+/// Reads a picture's file, or throws an Error that names it.
+using ReadPicture = std::function<HostImage<Rgba>(const std::filesystem::path&)>;
+
+/// The colour that a name such as "green", "#00b140" or "0,177,64" stands for.
+std::optional<Rgba> colour_named(std::string_view name);
+
+/// Reads what `settings` name, or throws an Error. What `earlier` named too is taken from `held`.
+Assets read_assets(const Settings& settings, const ReadPicture& read_picture, const Settings& earlier = {},
+                   Assets held = {});
+
+}  // namespace voxscope
