@@ -91,7 +91,10 @@ struct Form<bool> {
 
 template <>
 struct Form<std::string> {
-  static std::string syntax(const Setting& setting) { return setting.group == "Camera" ? "FOURCC" : "FILE"; }
+  static std::string syntax(const Setting& setting) {
+    if (setting.name == "backdrop") return "COLOUR|FILE";
+    return setting.group == "Camera" ? "FOURCC" : "FILE";
+  }
   static std::string write(const std::string& value) { return value; }
   static std::string read(Text text, const Setting& /*setting*/) {
     if (text.find('\0') != Text::npos) throw BadSyntax();

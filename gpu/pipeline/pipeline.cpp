@@ -35,8 +35,8 @@ void Pipeline::reset_background() { stages_->frame.reset_background(); }
 void Pipeline::invalidate() { stages_->frame.invalidate(); }
 
 void Pipeline::release_gl_buffers() {
-  stages_->scene_view.release_gl_buffer();
-  stages_->flat_view.release_gl_buffer();
+  stages_->scene_view.canvas().release_gl_buffer();
+  stages_->flat_view.canvas().release_gl_buffer();
 }
 
 void Pipeline::show(const Input& input) {

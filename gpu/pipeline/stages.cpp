@@ -32,6 +32,11 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   Pending pending;
   Results& results = pending.results;
   frame.take_used_segments();
+  // Each exchange with OpenGL ends a graph, so a new frame has them all before and after its kernels.
+  if (std::exchange(latest_frame, frame.stamp()) != frame.stamp()) {
+    scene_view.canvas().borrow(work.scene_target);
+    flat_view.canvas().borrow(work.picture_target);
+  }
   const LaneGuard lanes{device.launches()};
   if (has_frame && (work.segments || work.tracks)) {
     // The views are drawn beside the segments, until one of them pulls those.
@@ -60,6 +65,8 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
 
   if (has_frame && !work.picture_target.size.empty())
     results.picture = flat_view.draw(frame, work.picture, work.picture_target);
+  scene_view.canvas().hand_back();
+  flat_view.canvas().hand_back();
   pending.segments = frame.take_used_segments();
   pending.fence = device.place_fence();
   return pending;

@@ -41,6 +41,7 @@ struct Pipeline::Stages {
   Raycaster scene_view{device};
   FlatView flat_view{device}, full_view{device};
   Buffer<FirstHit> picked{device};
+  Stamp latest_frame = 0;  ///< That work was enqueued on.
   Backdrop backdrop{};
   Highlight highlight{};  ///< Of the latest scene.
   Cached<std::shared_ptr<const Analysis>, Stamp> analysis{};

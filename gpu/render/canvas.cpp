@@ -20,7 +20,6 @@ Drawing Canvas::show(Stamp content, const DrawTarget& target,
       device_.synchronise();
       drawing.pixels = picture;
     }
-    if (drawing.in_gl_buffer) shared_->unmap();
     return drawing;
   });
 }
@@ -41,6 +40,10 @@ DeviceView<Rgba> Canvas::map(const DrawTarget& target) {
     interop_failure_ = error.what();
     return {};
   }
+}
+
+void Canvas::hand_back() {
+  if (shared_) shared_->unmap();
 }
 
 void Canvas::release_gl_buffer() {

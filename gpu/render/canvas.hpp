@@ -18,6 +18,10 @@ class Canvas {
 
   /// Calls `draw` unless the target has the picture `content` already. Waits if it goes to the host.
   Drawing show(Stamp content, const DrawTarget& target, const std::function<void(DeviceView<Rgba>)>& draw);
+  /// Takes the target's GL buffer ahead of `show`, which would otherwise do so amid the frame's kernels.
+  void borrow(const DrawTarget& target) { map(target); }
+  /// OpenGL may use its buffer again only after this.
+  void hand_back();
   void release_gl_buffer();
 
  private:

@@ -14,7 +14,7 @@ class FlatView {
   explicit FlatView(Device& device) : device_(device), canvas_(device) {}
 
   Drawing draw(CurrentFrame& frame, const PictureRequest& request, const DrawTarget& target);
-  void release_gl_buffer() { canvas_.release_gl_buffer(); }
+  Canvas& canvas() { return canvas_; }
 
  private:
   Device& device_;

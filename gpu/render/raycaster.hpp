@@ -18,7 +18,7 @@ class Raycaster {
                SceneReport& report);
   /// Of the latest picture.
   const std::optional<RayCamera>& camera() const { return camera_; }
-  void release_gl_buffer() { canvas_.release_gl_buffer(); }
+  Canvas& canvas() { return canvas_; }
 
  private:
   /// How far the picture of one subject has come.

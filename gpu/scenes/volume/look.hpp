@@ -2,6 +2,7 @@
 
 #include "gpu/render/lighting.hpp"
 #include "gpu/render/marks.hpp"
+#include "gpu/render/ray_pixels.hpp"
 #include "gpu/scenes/volume/shape.hpp"
 
 namespace voxscope {
@@ -51,15 +52,14 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
                        const Take& take) {
   constexpr int kBatch = 8;
   const float end = time_within(ray, volume.tree.size).high;
-  // No ray is longer than the three sides together, and this ends one whose steps are lost in rounding.
-  int batches_left = (volume.tree.size.x + volume.tree.size.y + volume.tree.size.z) / kBatch + 2;
+  // With a finite step, each batch moves on by eight voxels or more, so the ray's length bounds the loops.
+  if (!(step > 0 && step < kFar / kBatch)) return;
   for (Hit hit = trace(volume.tree, ray); hit.found();) {
     // The first sample is the voxel that was found, so even a lone one shows.
     if (!take(part_of(volume.levels, volume.values(hit.voxel)), jitter)) return;
     float t = hit.t + jitter * step;
     bool any = false;
     do {
-      if (batches_left-- == 0) return;
       float parts[kBatch];
       with_voxel_type(volume.values.type, [&]<class T>(T) {
         VOXSCOPE_UNROLL
@@ -84,7 +84,7 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
 }
 
 VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighting& light,
-                           const Marks& /*marks*/, Vec3f background) {
+                           const Marks& /*marks*/, const Background& behind) {
   const VolumeVoxels& volume = look.volume;
   const float step = 1 / length(ray.direction);
   if (volume.mode == VolumeMode::Mip) {
@@ -92,6 +92,7 @@ VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighti
     march(volume, ray, step, light.jitter,
           [&](float part, float /*length*/) { return (most = greater(most, part)) < 1; });
     // Never darker than the background, against which faint values would look like smudges.
+    const Vec3f background = behind;
     const Vec3f colour = most > 0 ? mapped(volume.colour_map, most) : background;
     return {greater(colour.x, background.x), greater(colour.y, background.y),
             greater(colour.z, background.z)};
@@ -109,7 +110,7 @@ VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighti
     clear -= absorbed;
     return clear > 0.01F;
   });
-  return glow + background * clear;
+  return glow + Vec3f(behind) * clear;
 }
 
 }  // namespace voxscope
