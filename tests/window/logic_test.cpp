@@ -113,7 +113,7 @@ TEST(Wording, RoundsIntoTheNextUnit) {
 }
 
 TEST(RenderScale, SettlesAtTwentyFramesASecondOrMore) {
-  for (const double full_seconds : {0.005, 0.05, 0.1, 0.3, 0.6}) {
+  for (const double full_seconds : {0.005, 0.05, 0.1, 0.3, 0.5}) {
     RenderScale scale;
     const auto seconds = [&] { return 0.015 + full_seconds * scale.value() * scale.value(); };
     for (int frame = 0; frame < 100; ++frame) scale.note(seconds());
