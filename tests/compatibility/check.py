@@ -29,7 +29,8 @@ SPECTRA = "spectra.raw --raw 256x40:u16 --oct"
 MODES = [
     f"{COLOUR} --range 90:255",
     f"{COLOUR} --segment threshold --mirror --roi 4,4,88,56 --connectivity 4",
-    f"{COLOUR} --class red=hsv:170-10,100-255,50-255 --class light=lab:150-255,0-255,0-255 --open 1 --close 2",
+    f"{COLOUR} --class red=hsv:170-10,100-255,50-255 --class light=lab:150-255,0-255,0-255 "
+    "--open 1 --close 2",
     f"{COLOUR} --segment motion --learning-rate 0.2 --min-area 4 --drop-border",
     f"{DEEP} --segment threshold --max-area 400",
     f"{COLOUR} --preset {shlex.quote(str(RELEASED / 'preset.json'))}",
@@ -64,7 +65,9 @@ def digest(data):
 
 def coarse(picture):
     """A picture's rough look, which the backends' rounding moves by a level or two."""
-    return cv2.resize(picture.astype(np.float32), (4, 3), interpolation=cv2.INTER_AREA).round().ravel().tolist()
+    return (
+        cv2.resize(picture.astype(np.float32), (4, 3), interpolation=cv2.INTER_AREA).round().ravel().tolist()
+    )
 
 
 class Observer:
@@ -73,7 +76,9 @@ class Observer:
         self.seen = {}
 
     def run(self, arguments):
-        done = subprocess.run([self.program, *shlex.split(arguments)], capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [self.program, *shlex.split(arguments)], capture_output=True, text=True, check=False
+        )
         assert done.returncode == 0, f"{arguments}: {done.stderr}"
         return done.stdout
 
@@ -82,13 +87,21 @@ class Observer:
 
     def tables(self):
         for source in MODES + REGIONS:
-            rows = [line.split(",")[:COLUMNS] for line in self.run(f"analyze {source} --labels L%d.tif").splitlines()]
+            rows = [
+                line.split(",")[:COLUMNS]
+                for line in self.run(f"analyze {source} --labels L%d.tif").splitlines()
+            ]
             assert len(rows) > 10, source
             # Regions touch the frame's edge, where the tracker's rules have been corrected since.
-            self.note(f"analyze {source}", digest([r[:TRACK] + r[TRACK + 1 :] if source in REGIONS else r for r in rows]))
+            self.note(
+                f"analyze {source}",
+                digest([r[:TRACK] + r[TRACK + 1 :] if source in REGIONS else r for r in rows]),
+            )
             self.note(f"labels {source}", digest(tifffile.imread("L11.tif").astype("<u4").tobytes()))
         lines = self.run(f"analyze {MODES[2]} --format jsonl").splitlines()
-        self.note("analyze as JSON Lines", digest([list(json.loads(line).items())[:COLUMNS] for line in lines]))
+        self.note(
+            "analyze as JSON Lines", digest([list(json.loads(line).items())[:COLUMNS] for line in lines])
+        )
 
     def scenes(self):
         for source in SCENES:
@@ -96,7 +109,10 @@ class Observer:
             self.note(f"export {source} as .vox", digest(Path("scene.vox").read_bytes()))
             self.run(f"export {source} -o scene.nrrd")
             facts = json.loads(self.run("info scene.nrrd --json"))
-            self.note(f"export {source} as .nrrd", {key: facts[key] for key in ("size", "type", "voxels", "max", "sum")})
+            self.note(
+                f"export {source} as .nrrd",
+                {key: facts[key] for key in ("size", "type", "voxels", "max", "sum")},
+            )
         for source in [*SCENES, "scene.nrrd --volume-mode mip", "scene.vox", f"{SPECTRA} --view frame"]:
             self.run(f"render {source} --size 96x72 -o scene.png")
             self.note(f"render {source}", coarse(cv2.imread("scene.png")))
@@ -107,10 +123,15 @@ class Observer:
     def names(self):
         commands = ("analyze", "render", "export", "info", "tune", "doctor", "sources", "")
         for command in commands:
-            self.note(f"flags of {command}", sorted(set(re.findall(r"--[a-z][\w-]+", self.run(f"{command} --help")))))
+            self.note(
+                f"flags of {command}",
+                sorted(set(re.findall(r"--[a-z][\w-]+", self.run(f"{command} --help")))),
+            )
         tuned = json.loads((RELEASED / "tuning.json").read_text())["entries"][0]["block"]
         blocks = " ".join(f"--block {block}" for block in tuned)
-        self.note("analyze with every kernel named", digest(self.run(f"analyze {MODES[0]} {blocks}").count("\n")))
+        self.note(
+            "analyze with every kernel named", digest(self.run(f"analyze {MODES[0]} {blocks}").count("\n"))
+        )
         self.run(f"analyze {MODES[-1]} --save-preset again.json")
         self.note("preset saved again", json.loads(Path("again.json").read_text()))
 
