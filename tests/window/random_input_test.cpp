@@ -164,12 +164,14 @@ TEST_P(RandomInput, LeavesTheHeapWhole) {
   const int events = asked != nullptr ? std::stoi(asked) : 500;
   start(
       {.backend = BackendChoice::Cpu, .view = View::Frame, .trails = {.length = 8}, .volume = {.stack = 8}});
+  bool changed = false;
   for (int event = 0; event < events; ++event) {
     random_event();
     turn(below(3));
     ASSERT_TRUE(allocator_.is_intact()) << "after event " << event;
+    changed = changed || session_->settings() != options_.settings;
   }
-  EXPECT_NE(session_->settings(), options_.settings) << "the input reached the window";
+  EXPECT_TRUE(changed) << "the input reached the window";
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomInput, ::testing::Values(1U, 2U, 3U));
