@@ -43,10 +43,11 @@ struct CastLightRays {
     const float step = greater(static_cast<float>(shape.most_reach) / 6, 1.0F);
     const float steps_to_plane = (middle - from.z) / (direction.z * step);
     const bool crosses = steps_to_plane > 0 && steps_to_plane < kMostSamples;
-    float t = step * (crosses ? steps_to_plane - floorf(steps_to_plane) : 0.5F);
-    for (int sample = 0; sample < kMostSamples && t < most; ++sample, t += step) {
+    const float first = crosses ? steps_to_plane - floorf(steps_to_plane) : 0.5F;
+    for (int sample = 0; sample < kMostSamples; ++sample) {
+      const float t = step * (first + static_cast<float>(sample));
       const Vec3f at = from + direction * t;
-      if (!(at.x >= 0 && at.x < extent.x && at.y < extent.y && at.z < extent.z)) break;
+      if (!(t < most && at.x >= 0 && at.x < extent.x && at.y < extent.y && at.z < extent.z)) break;
       if (at.y < FiguresShape::kFloor || (shape.has_wall && at.z < FiguresShape::kWall)) return t;
       const int reach =
           shape.cells(static_cast<int>(at.x), static_cast<int>(at.y) - FiguresShape::kFloor).reach;

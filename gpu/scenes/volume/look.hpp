@@ -51,9 +51,10 @@ template <class Take>
 VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, float jitter,
                        const Take& take) {
   constexpr int kBatch = 8;
-  const float end = time_within(ray, volume.tree.size).high;
-  // With a finite step, each batch moves on by eight voxels or more, so the ray's length bounds the loops.
-  if (!(step > 0 && step < kFar / kBatch)) return;
+  const auto [start, end] = time_within(ray, volume.tree.size);
+  // Each batch moves on by eight steps or more, so this bounds the loops. No true ray is longer.
+  const auto sides = static_cast<float>(volume.tree.size.x + volume.tree.size.y + volume.tree.size.z);
+  if (!(step > 0 && step < kFar / kBatch && end - start < 2 * sides * step)) return;
   for (Hit hit = trace(volume.tree, ray); hit.found();) {
     // The first sample is the voxel that was found, so even a lone one shows.
     if (!take(part_of(volume.levels, volume.values(hit.voxel)), jitter)) return;

@@ -24,6 +24,7 @@ VOXSCOPE_HD int log_bits(int value) {
 
 struct alignas(8) Triple {
   std::int16_t x, y, z;
+  std::int16_t padding = 0;  ///< Written, since whole triples are loaded.
 
   VOXSCOPE_HD static Triple of(Vec3i v) {
     return {static_cast<std::int16_t>(v.x), static_cast<std::int16_t>(v.y), static_cast<std::int16_t>(v.z)};
