@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "tests/commands/command_fixture.hpp"
@@ -30,10 +32,11 @@ TEST_F(Salvage, AShortLastFrameLeavesWhatTheWholeFramesGive) {
                                       {"render --size 64x48 -o", ".png"},
                                       {"render --view frame -o", ".mp4"},
                                       {"analyze --range 250:255 --csv", ".csv"}}) {
-    const std::string feed = " | voxscope " + command;
-    const std::string source = type + " - --raw 64x64:u8";
-    ASSERT_EQ(script("cat ten.raw" + feed + " whole" + source).status, 0) << command;
-    const Outcome outcome = script("(cat ten.raw; echo more)" + feed + " cut" + source);
+    const auto fed = [&](const char* feed, const char* name) {
+      return script(fmt::format("{} | voxscope {} {}{} - --raw 64x64:u8", feed, command, name, type));
+    };
+    ASSERT_EQ(fed("cat ten.raw", "whole").status, 0) << command;
+    const Outcome outcome = fed("(cat ten.raw; echo more)", "cut");
     EXPECT_EQ(outcome.status, 1) << command;
     EXPECT_THAT(outcome.err, HasSubstr("error: standard input")) << command;
     EXPECT_TRUE(contents_of(folder / ("cut" + type)) == contents_of(folder / ("whole" + type))) << command;

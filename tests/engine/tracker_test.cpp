@@ -145,8 +145,8 @@ TEST_F(Tracking, AnObjectThatLeavesKeepsItsNumberFromOneThatEnters) {
           const auto place = [&](double depth, int along) {
             return upwards ? square(along, depth - 6, least) : square(160 - depth, along, least);
           };
-          for (double depth = 45; !place(depth, 10).empty(); depth -= speed)
-            ASSERT_THAT(see(place(depth, 10)), ElementsAre(1));
+          for (int frame = 0; !place(45 - frame * speed, 10).empty(); ++frame)
+            ASSERT_THAT(see(place(45 - frame * speed, 10)), ElementsAre(1));
           for (int frame = 0; frame < pause; ++frame) see({});
           EXPECT_THAT(see(place(4, 35)), ElementsAre(2));
           // Once it has wholly gone, not even its own place gets its number.

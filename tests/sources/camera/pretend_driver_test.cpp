@@ -92,6 +92,7 @@ TEST(CameraDriver, TheNodesOfAnImageProcessorPointToLibcameraOnce) {
   std::vector<int> numbers;
   const PretendDriver ipu6{.capabilities = V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_STREAMING | V4L2_CAP_IO_MC,
                            .start_error = ENOLINK};
+  numbers.reserve(33);
   for (int i = 0; i < 33; ++i)
     numbers.push_back(nodes.emplace_back(i < 32 ? ipu6 : PretendDriver{}).number());
   const std::vector<CameraDevice> cameras = cameras_among(numbers);
