@@ -38,16 +38,27 @@ struct Pass {
   Sampler<Rgba> backdrop;  ///< Without texels if there is none.
 };
 
-/// The backdrop, cropped to fill the picture. Else a soft pool of light, dithered so that it shows no bands.
-/// It is worked out on use, so that it holds no registers during a long march.
-struct Background {
-  const Pass& pass;
-  int x, y;
+/// A scene's `radiance` gives a ray's sRGB colour.
+template <class Look>
+struct RaycastPixel {
+  Look look;
+  Pass pass;
 
-  VOXSCOPE_HD operator Vec3f() const {
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const Ray ray{pass.camera.eye, pass.camera.direction(x + pass.offset.x, y + pass.offset.y)};
+    const Rgba colour = to_rgba(radiance(look, ray, pass.light, pass.marks, background(x, y)));
+    RaySum sum = pass.is_first ? RaySum{} : pass.sums(x, y);
+    sum.red += colour.red, sum.green += colour.green, sum.blue += colour.blue, sum.rays += 1;
+    pass.sums(x, y) = sum;
+    pass.target(x, y) = sum.mean();
+  }
+
+  /// The backdrop, cropped to fill the picture. Else a soft pool of light, dithered so that it shows no
+  /// bands.
+  VOXSCOPE_HD Vec3f background(int x, int y) const {
     if (pass.backdrop.texels.data != nullptr) {
-      const Vec3f own = pass.backdrop.texels.extent.vec().as<float>();
-      const Vec3f shown = pass.target.extent.vec().as<float>();
+      const Vec3f own = pass.backdrop.texels.extent.vec().template as<float>();
+      const Vec3f shown = pass.target.extent.vec().template as<float>();
       const float scale = lesser(own.x / shown.x, own.y / shown.y);
       return pass.backdrop(own.x / 2 + (x + pass.offset.x - shown.x / 2) * scale,
                            own.y / 2 + (y + pass.offset.y - shown.y / 2) * scale);
@@ -57,22 +68,6 @@ struct Background {
     const float dither = static_cast<float>(((x ^ y) & 1) * 2 + (y & 1)) / (4 * 255);
     return mix({0.135F, 0.148F, 0.178F}, {0.055F, 0.06F, 0.075F}, 1.7F * (across * across + down * down)) +
            Vec3f{dither, dither, dither};
-  }
-};
-
-/// A scene's `radiance` gives a ray's sRGB colour.
-template <class Look>
-struct RaycastPixel {
-  Look look;
-  Pass pass;
-
-  VOXSCOPE_HD void operator()(int x, int y) const {
-    const Ray ray{pass.camera.eye, pass.camera.direction(x + pass.offset.x, y + pass.offset.y)};
-    const Rgba colour = to_rgba(radiance(look, ray, pass.light, pass.marks, Background{pass, x, y}));
-    RaySum sum = pass.is_first ? RaySum{} : pass.sums(x, y);
-    sum.red += colour.red, sum.green += colour.green, sum.blue += colour.blue, sum.rays += 1;
-    pass.sums(x, y) = sum;
-    pass.target(x, y) = sum.mean();
   }
 };
 

@@ -76,13 +76,12 @@ VOXSCOPE_HD Range<float> time_within(const Ray& ray, Size3 size) {
           lesser(lesser(x.time_at(x.high), y.time_at(y.high)), z.time_at(z.high))};
 }
 
-/// The first voxel that a ray meets from time `from` on.
+/// The first voxel that a finite ray meets from time `from` on.
 ///
 /// Each turn of the one loop looks up the largest empty cell around the ray and crosses it, so no turn
 /// is spent only on going down or up the tree, and a warp's rays stay in step. Every turn moves one axis on
 /// and none back, so a finite ray takes at most as many as the scene's three sides have voxels.
-VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0) {
-  if (!ray.finite()) return {};
+VOXSCOPE_HD Hit walk(const Octree& tree, const Ray& ray, float from = 0) {
   AxisWalk x(ray.origin.x, ray.direction.x, tree.size.x);
   AxisWalk y(ray.origin.y, ray.direction.y, tree.size.y);
   AxisWalk z(ray.origin.z, ray.direction.z, tree.size.z);
@@ -119,6 +118,11 @@ VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0) {
     z.move(t, last.z, t != t_x && t != t_y);
   }
   return {};
+}
+
+/// The same for any ray. One that is not finite meets nothing.
+VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0) {
+  return ray.finite() ? walk(tree, ray, from) : Hit{};
 }
 
 }  // namespace voxscope

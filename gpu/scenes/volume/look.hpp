@@ -2,7 +2,6 @@
 
 #include "gpu/render/lighting.hpp"
 #include "gpu/render/marks.hpp"
-#include "gpu/render/ray_pixels.hpp"
 #include "gpu/scenes/volume/shape.hpp"
 
 namespace voxscope {
@@ -54,8 +53,8 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
   const auto [start, end] = time_within(ray, volume.tree.size);
   // Each batch moves on by eight steps or more, so this bounds the loops. No true ray is longer.
   const auto sides = static_cast<float>(volume.tree.size.x + volume.tree.size.y + volume.tree.size.z);
-  if (!(step > 0 && step < kFar / kBatch && end - start < 2 * sides * step)) return;
-  for (Hit hit = trace(volume.tree, ray); hit.found();) {
+  if (!(ray.finite() && step > 0 && step < kFar / kBatch && end - start < 2 * sides * step)) return;
+  for (Hit hit = walk(volume.tree, ray); hit.found();) {
     // The first sample is the voxel that was found, so even a lone one shows.
     if (!take(part_of(volume.levels, volume.values(hit.voxel)), jitter)) return;
     float t = hit.t + jitter * step;
@@ -80,12 +79,12 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
       }
       t = greater(t + kBatch * step, t * 1.000001F);  // From far away a step can be lost in rounding.
     } while (any && t < end);
-    hit = trace(volume.tree, ray, t);
+    hit = walk(volume.tree, ray, t);
   }
 }
 
 VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighting& light,
-                           const Marks& /*marks*/, const Background& behind) {
+                           const Marks& /*marks*/, Vec3f background) {
   const VolumeVoxels& volume = look.volume;
   const float step = 1 / length(ray.direction);
   if (volume.mode == VolumeMode::Mip) {
@@ -93,7 +92,6 @@ VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighti
     march(volume, ray, step, light.jitter,
           [&](float part, float /*length*/) { return (most = greater(most, part)) < 1; });
     // Never darker than the background, against which faint values would look like smudges.
-    const Vec3f background = behind;
     const Vec3f colour = most > 0 ? mapped(volume.colour_map, most) : background;
     return {greater(colour.x, background.x), greater(colour.y, background.y),
             greater(colour.z, background.z)};
@@ -111,7 +109,7 @@ VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighti
     clear -= absorbed;
     return clear > 0.01F;
   });
-  return glow + Vec3f(behind) * clear;
+  return glow + background * clear;
 }
 
 }  // namespace voxscope
