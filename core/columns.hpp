@@ -1,41 +1,56 @@
 #pragma once
 
 #include <optional>
-#include <span>
+#include <string>
 #include <string_view>
-
-#include "core/segment.hpp"
+#include <vector>
+#include "core/report.hpp"
+#include "core/tracks.hpp"
 
 namespace voxscope {
 
+/// What a table's rows share, beyond their frame.
+struct TableFacts {
+  std::vector<std::string> class_names;
+};
+
 /// One segment of one frame: all that a column can be worked out from.
 struct SegmentRow {
-  SegmentRow(i64 frame_index, double time, u32 label, u32 track_number, const Segment& measured)
-      : frame(frame_index), time_s(time), id(label), track(track_number), segment(measured) {}
-
   i64 frame;
   double time_s;
-  u32 id, track;
-  const Segment& segment;
+  const Analysis& analysis;
+  const Tracks& tracks;
+  const TableFacts& facts;
+  std::size_t index;
+  const Segment& segment = analysis.segments[index];
+  mutable std::optional<Ellipse> known_ellipse{};
 
   /// Worked out once for the columns that share it.
-  const Ellipse& ellipse() const { return ellipse_ ? *ellipse_ : ellipse_.emplace(ellipse_of(segment)); }
-
- private:
-  mutable std::optional<Ellipse> ellipse_;
+  const Ellipse& ellipse() const {
+    return known_ellipse ? *known_ellipse : known_ellipse.emplace(ellipse_of(segment));
+  }
+  Vec3<double> position_m() const;
 };
+
+/// When a column appears.
+enum class ColumnGroup { Always, Depth };
 
 /// A column of the segment table, in files and in the window.
 struct SegmentColumn {
+  ColumnGroup group;
   std::string_view name;
   int decimals;                        ///< In files: 0, 4 or 6.
-  double (*value)(const SegmentRow&);  ///< Null for the class, which is text.
+  double (*value)(const SegmentRow&);  ///< NaN is an empty cell. Null for text.
   const char* title = nullptr;         ///< In the window. Null: it is not among the measurements there.
   const char* help = "";
   double shown_scale = 1;  ///< From the files' unit to the window's.
+  int shown_decimals = 1;
+  std::string_view (*text)(const SegmentRow&) = nullptr;
 };
 
-/// In the order of the files. Scripts rely on it, so a new column goes at the end.
-std::span<const SegmentColumn> segment_columns();
+using Columns = std::vector<const SegmentColumn*>;
+
+/// Those that apply, in the order of the files.
+Columns columns_for(const Analysis& analysis = {});
 
 }  // namespace voxscope

@@ -38,6 +38,7 @@ struct ModeInfo : Descriptor {
   bool has_history = false;     ///< Its result depends on earlier frames, so it must see every one.
   bool has_background = false;  ///< The user can reset it.
   bool seeks_faces = false;     ///< It finds more with a face finder.
+  float thickness = 100;        ///< In percent: how far the figures scene inflates its segments.
   bool covers_frame = false;    ///< Every pixel is in a segment.
 };
 

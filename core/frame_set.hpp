@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "core/camera_model.hpp"
 #include "core/frame.hpp"
 #include "core/timeline.hpp"
 
@@ -11,6 +13,8 @@ namespace voxscope {
 struct Image {
   FrameView view;
   std::shared_ptr<const void> owner;
+
+  explicit operator bool() const { return view.data != nullptr; }
 };
 
 /// The images of one instant.
@@ -19,6 +23,10 @@ struct FrameSet {
   FrameId id;
   double time_s = 0;
   Image depth;  ///< Distances of the colour image's pixels. Without pixels where the source has none.
+  Image right;  ///< The other eye of a stereo pair, likewise.
+  float depth_scale = 0;  ///< The depth image's units per metre. 0: the source does not say.
+  std::shared_ptr<const CameraModel> camera;  ///< Null unless the source knows it.
+  std::optional<double> clock_s;              ///< Its time on the source's own clock, if it has one.
 };
 
 /// What decides the place and meaning of a picture's pixels. Frames that differ in it share no history.

@@ -44,6 +44,21 @@ VOXSCOPE_HD float length(Vec3f v) { return sqrtf(dot(v, v)); }
 VOXSCOPE_HD Vec3f normalised(Vec3f v) { return v * (1.0F / length(v)); }
 VOXSCOPE_HD Vec3f mix(Vec3f from, Vec3f to, float amount) { return from + (to - from) * amount; }
 
+/// The whole position that a point lies in.
+VOXSCOPE_HD Vec3i floored(Vec3f v) { return Vec3f{floorf(v.x), floorf(v.y), floorf(v.z)}.as<int>(); }
+template <class T>
+VOXSCOPE_HD Vec3<T> least_of(Vec3<T> a, Vec3<T> b) {
+  return {lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
+}
+template <class T>
+VOXSCOPE_HD Vec3<T> greatest_of(Vec3<T> a, Vec3<T> b) {
+  return {greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
+}
+template <class T>
+VOXSCOPE_HD constexpr Vec3<T> thrice(T value) {
+  return {value, value, value};
+}
+
 struct Size2 {
   int width = 0, height = 0;
   bool operator==(const Size2&) const = default;

@@ -70,9 +70,9 @@ NamedKernel::NamedKernel(std::string_view own_name, std::string_view own_stage, 
 }
 
 int stage_rank(std::string_view stage) {
-  constexpr auto kStages =
-      std::to_array<std::string_view>({"clear", "oct", "split", "filter", "mask", "label", "merge", "measure",
-                                       "scene", "octree", "raycast", "picture"});
+  constexpr auto kStages = std::to_array<std::string_view>(
+      {"clear", "oct", "rectify", "split", "stereo", "depth", "filter", "mask", "label", "merge", "measure",
+       "world", "scene", "octree", "raycast", "picture"});
   return static_cast<int>(std::ranges::find(kStages, stage) - kStages.begin());
 }
 

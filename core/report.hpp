@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/camera_model.hpp"
 #include "core/launch_shape.hpp"
 #include "core/segment.hpp"
 #include "core/stamp.hpp"
@@ -69,6 +70,22 @@ struct VolumeSummary {
   bool has_palette = false;
 };
 
+/// How the voxels of a scene in metres lie in its space.
+struct MetricFrame {
+  Vec3f origin;  ///< Of the scene's box.
+  float voxel_m = 0, grid_m = 0;
+  bool is_approximate = false;
+
+  Vec3f position_of(Vec3i voxel) const { return origin + (voxel.as<float>() + thrice(0.5F)) * voxel_m; }
+  Vec3f in_voxels(Vec3f position) const { return (position - origin) * (1 / voxel_m); }
+};
+
+struct WorldReport {
+  bool is_lost = false, is_paused = false, is_full = false;
+  i64 fused_frames = 0, lost_frames = 0;
+  std::size_t bytes = 0;
+};
+
 struct SceneReport {
   SceneFrame frame;
   RayCamera camera;       ///< Of the latest picture.
@@ -79,14 +96,19 @@ struct SceneReport {
   bool finished = false;  ///< Drawing again would not improve the picture.
   std::optional<VolumeSummary> volume;
   int frames_along_z = 0;  ///< Where z is time, the frames that it spans.
+  std::optional<MetricFrame> metric;
+  std::optional<WorldReport> world;
 };
 
 struct Analysis {
   Stamp stamp = 0;
   Size2 size;  ///< Of the labeled picture: the frame, or its depth image.
   std::vector<Segment> segments;
-  Range<int> range;       ///< The threshold in force, Otsu's included.
-  int white_level = 255;  ///< The stored value shown as white.
+  Range<int> range;               ///< The threshold in force, Otsu's included.
+  int white_level = 255;          ///< The stored value shown as white.
+  std::vector<DepthSums> depths;  ///< One for each segment, if the frame has depth.
+  bool has_depth = false;
+  CameraModel camera;  ///< Its pinhole is the labeled picture's.
 };
 
 }  // namespace voxscope

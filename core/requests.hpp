@@ -31,6 +31,7 @@ struct PixelProbe {
   Vec3i value;  ///< Red, green and blue as stored.
   Rgba shown{};
   u32 segment = 0;
+  std::optional<Vec3f> position;  ///< In metres, if it has a distance.
 };
 
 /// What a ray through the 3D view meets. Each scene fills what it knows.
@@ -40,7 +41,7 @@ struct ScenePick {
   std::optional<Vec3i> colour;           ///< A bin's centre, in the colours scene's space.
   u32 track = 0;                         ///< 0: none.
   std::optional<float> value;            ///< As stored.
-  std::optional<Vec3<double>> position;  ///< In a volume's own space and unit.
+  std::optional<Vec3<double>> position;  ///< In metres, or in a volume's own space and unit.
 };
 
 /// Curves that OCT settings name by file, one value a sample. Empty: not in use.

@@ -23,4 +23,12 @@ Ellipse ellipse_of(const Segment& segment) {
           .angle = xx == yy ? diagonal_angle : std::atan2(2 * xy, yy - xx) / 2};
 }
 
+Vec3<double> DepthSums::mean(const Pinhole& camera) const {
+  const auto metres = [&](u64 sum) {
+    return static_cast<double>(sum) / kPerMetre / static_cast<double>(pixels);
+  };
+  return {(metres(z_by_column) - camera.cx * metres(z)) / camera.fx,
+          (metres(z_by_row) - camera.cy * metres(z)) / camera.fy, metres(z)};
+}
+
 }  // namespace voxscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/camera_model.hpp"
 #include "core/colour_space.hpp"
 
 namespace voxscope {
@@ -19,6 +20,16 @@ struct Segment {
 
  private:
   double mean(u64 sum) const { return static_cast<double>(sum) / area; }
+};
+
+/// The totals of a segment's pixels that have a distance.
+struct alignas(16) DepthSums {
+  static constexpr float kPerMetre = 10000;
+  u64 pixels = 0, z = 0, z_by_column = 0, z_by_row = 0;
+  bool operator==(const DepthSums&) const = default;
+
+  /// The mean of their positions in metres, in the camera's axes. NaN if there are none.
+  Vec3<double> mean(const Pinhole& camera) const;
 };
 
 /// The ellipse with a segment's second moments, as scikit-image's regionprops gives it.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "core/frame.hpp"
@@ -23,9 +24,16 @@ using Table = std::vector<Setting>;
 constexpr Range<double> kAnyFloat{-3e38, 3e38};
 constexpr std::array kConnectivities{4, 8};
 constexpr std::array kBins{16, 32, 64, 128, 256};
-constexpr std::array kFlatViews{static_cast<int>(View::Frame), static_cast<int>(View::Red),
-                                static_cast<int>(View::Green), static_cast<int>(View::Blue),
-                                static_cast<int>(View::Segments), static_cast<int>(View::Mask)};
+constexpr auto kFlatViews = [] {
+  std::array<int, kViews - kScenes> views{};
+  std::iota(views.begin(), views.end(), kScenes);
+  return views;
+}();
+
+Setting in_form(std::string_view form, Setting setting) {
+  setting.form = form;
+  return setting;
+}
 
 Setting of_input(Setting setting) {
   setting.of_input = true;
@@ -36,10 +44,11 @@ Table general() {
   return {
     {"General", "backend", "Backend", "Where the work runs. auto takes the GPU if there is one.",
      CHOICE(backend), {}, {"auto", "cuda", "cpu"}},
-    {"General", "view", "View", "What is shown. The first five are 3D; a volume file always shows as a volume.",
-     CHOICE(view), {}, {"relief", "colours", "trails", "volume", "figures", "frame", "red", "green", "blue", "segments", "mask"}},
+    {"General", "view", "View", "What is shown. The first seven are 3D; a volume file always shows as a volume.",
+     CHOICE(view), {}, {"relief", "colours", "trails", "volume", "figures", "points", "world",
+                        "frame", "red", "green", "blue", "segments", "mask", "depth", "disparity"}},
     {"General", "side-view", "2D view", "The 2D view that the window shows beside a 3D one.",
-     CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments", "mask"}},
+     CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments", "mask", "depth", "disparity"}},
     {"General", "outlines", "Outlines", "Outline the segments in 2D views.", FIELD(outlines)},
     {"General", "loop", "Loop", "Start a file again when it ends, in the window.", FIELD(loop)},
     {"General", "block", "Block shapes", "A kernel's block shape, in place of the tuned or default one.",
@@ -53,8 +62,8 @@ Table input() {
      FIELD(camera.size), {1, kMaxFrameSide}},
     {"Camera", "camera-rate", "Rate", "The frames a second to ask the camera for. 0 keeps its default.",
      FIELD(camera.rate), {0, 10000}},
-    {"Camera", "camera-format", "Format", "A FourCC such as MJPG or YUYV. Empty takes one that reaches the rate.",
-     FIELD(camera.format)},
+    in_form("FOURCC", {"Camera", "camera-format", "Format", "A FourCC such as MJPG or YUYV. Empty takes one that reaches the rate.",
+     FIELD(camera.format)}),
     {"Camera", "camera-control", "Controls", "One of the camera's own controls, named as v4l2-ctl names it.",
      FIELD(camera.controls), {-2147483648.0, 2147483647}},
     of_input({"File", "fps", "Frame rate", "The frames per second of a file, a folder or a pipe. auto takes the file's own times.",
@@ -67,6 +76,28 @@ Table input() {
     of_input({"Input", "white-level", "White level", "The 16-bit value shown as white. 0 takes each frame's maximum.",
      FIELD(input.white_level), {0, 65535}}),
   };
+}
+
+Table depth() {
+  Table table{
+    {"Depth", "stereo", "Stereo", "Take both eyes from each frame: the left one from its left or upper half.",
+     CHOICE(file.stereo), {}, {"off", "side-by-side", "top-bottom"}},
+    {"Depth", "swap-eyes", "Swap eyes", "Exchange the left and the right image.", FIELD(file.swap_eyes)},
+    {"Depth", "calibration", "Calibration", "OpenCV's YAML, ROS's camera_info or Middlebury's calib.txt.",
+     FIELD(depth.calibration_file)},
+    {"Depth", "intrinsics", "Intrinsics", "The focal lengths and the centre of a pinhole camera, in pixels.",
+     FIELD(depth.intrinsics), {-1e6, 1e6}},
+    in_form("METRES|auto", {"Depth", "baseline", "Baseline", "The distance between the eyes. auto takes the calibration's, else 0.06.",
+     FIELD(depth.baseline), {1e-5, 1000}}),
+    {"Depth", "disparities", "Disparities", "How many disparities are searched, from 0. auto takes the calibration's, else 128 or a tenth of the width.",
+     FIELD(depth.disparities), {1, kMaxDisparities}},
+    {"Depth", "depth-scale", "Units per metre", "A depth image's units per metre. auto is 1000, but 5000 for a TUM folder and 1 for floats.",
+     FIELD(depth.scale), {1e-3, 1e9}},
+    in_form("LO:HI|none", {"Depth", "depth-range", "Depth range", "Segment and show only what lies between these distances, in metres.",
+     FIELD(depth.range), {0, 1000}}),
+  };
+  std::ranges::transform(table, table.begin(), of_input);
+  return table;
 }
 
 Table oct() {
@@ -155,6 +186,12 @@ Table scenes() {
      FIELD(cubes), {8, 1024}},
     {"Figures", "thickness", "Thickness", "How far outlines are inflated, in percent. At 100 a disc becomes a sphere. auto is 60 for the foreground, else 100.",
      FIELD(figures.thickness), {5, 100}},
+    of_input(in_form("METRES|auto", {"Points and world", "voxel-size", "Voxel size", "A voxel's side. auto is 0.01 for the world, and suits the distance for points.",
+     FIELD(voxel_size), {1e-4, 10}})),
+    of_input({"Points and world", "poses", "Poses", "A file of known camera poses in TUM's format, in place of tracking.",
+     FIELD(world.poses_file)}),
+    {"Points and world", "world-memory", "Memory", "The megabytes at which the world stops growing.",
+     FIELD(world.memory_mb), {1, 16000}},
     {"Colours", "space", "Space", "The colour space of the 3D histogram.",
      CHOICE(colours.space), {}, {"rgb", "hsv", "lab"}},
     {"Colours", "bins", "Bins", "The histogram's bins along each axis.",
@@ -185,8 +222,8 @@ Table scenes() {
 
 Table light_and_viewpoint() {
   return {
-    {"Light", "backdrop", "Backdrop", "What lies behind a scene: a colour such as green or #00b140, or a picture's file.",
-     FIELD(backdrop)},
+    in_form("COLOUR|FILE", {"Light", "backdrop", "Backdrop", "What lies behind a scene: a colour such as green or #00b140, or a picture's file.",
+     FIELD(backdrop)}),
     {"Light", "shadows", "Shadows", "Cast shadows from the sun.", FIELD(light.shadows)},
     {"Light", "occlusion", "Occlusion", "Darken creases and corners.", FIELD(light.occlusion)},
     {"Light", "sun-azimuth", "Sun azimuth", "The sun's direction in degrees, measured as yaw is.",
@@ -221,7 +258,7 @@ std::span<const Setting> all_settings() {
   static const Table table = [] {
     Table all;
     for (const Table& part :
-         {general(), input(), segments(), scenes(), light_and_viewpoint(), oct(), window()})
+         {general(), input(), depth(), segments(), scenes(), light_and_viewpoint(), oct(), window()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
   }();
@@ -238,6 +275,8 @@ const Setting& setting_named(std::string_view name) {
 Settings for_another_input(Settings settings) {
   for (const Setting& setting : all_settings())
     if (setting.of_input) setting.reset(settings);
+  if (needs_depth(settings.view)) settings.view = Settings{}.view;
+  if (needs_depth(settings.side_view)) settings.side_view = Settings{}.side_view;
   return settings;
 }
 

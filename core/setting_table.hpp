@@ -38,8 +38,8 @@ class Choice {
 using SettingField =
     std::variant<bool*, int*, float*, Choice, std::string*, Size2*, Rect*, Vec3f*, Range<float>*,
                  std::optional<int>*, std::optional<float>*, std::optional<Range<int>>*,
-                 std::optional<Range<float>>*, std::optional<Cubic>*, std::vector<ColourClass>*,
-                 std::map<std::string, int>*, BlockShapes*>;
+                 std::optional<Range<float>>*, std::optional<Cubic>*, std::optional<Pinhole>*,
+                 std::vector<ColourClass>*, std::map<std::string, int>*, BlockShapes*>;
 
 struct Setting {
   std::string_view group;  ///< "Segments", "Relief", ...
@@ -49,7 +49,8 @@ struct Setting {
   SettingField (*field)(Settings&);
   Range<double> limits{};  ///< Of a number, or of each number in a compound value.
   std::vector<std::string_view> choices{};
-  bool of_input = false;  ///< It suits one input, and could make nothing of another.
+  bool of_input = false;    ///< It suits one input, and could make nothing of another.
+  std::string_view form{};  ///< Its syntax, where its type does not tell. METRES also takes mm, cm or m.
 
   /// Whether it is a list, whose flag is given once for each item.
   bool repeats() const;

@@ -76,7 +76,12 @@ struct Form<T> {
     return text(setting.limits.low) + ".." + text(setting.limits.high);
   }
   static std::string write(T value) { return fmt::format("{}", value); }
-  static T read(Text text, const Setting& setting) { return number<T>(text, setting.limits); }
+  static T read(Text text, const Setting& setting) {
+    if (!setting.form.starts_with("METRES") || !text.ends_with('m')) return number<T>(text, setting.limits);
+    const int parts = text.ends_with("mm") ? 1000 : (text.ends_with("cm") ? 100 : 1);
+    text.remove_suffix(parts > 1 ? 2 : 1);
+    return number<T>(text, {setting.limits.low * parts, setting.limits.high * parts}) / parts;
+  }
 };
 
 template <>
@@ -91,10 +96,7 @@ struct Form<bool> {
 
 template <>
 struct Form<std::string> {
-  static std::string syntax(const Setting& setting) {
-    if (setting.name == "backdrop") return "COLOUR|FILE";
-    return setting.group == "Camera" ? "FOURCC" : "FILE";
-  }
+  static std::string syntax(const Setting& /*setting*/) { return "FILE"; }
   static std::string write(const std::string& value) { return value; }
   static std::string read(Text text, const Setting& /*setting*/) {
     if (text.find('\0') != Text::npos) throw BadSyntax();
@@ -148,6 +150,17 @@ struct Form<Cubic> {
   }
 };
 
+template <>
+struct Form<Pinhole> {
+  static std::string syntax(const Setting& /*setting*/) { return "FX,FY,CX,CY"; }
+  static std::string write(Pinhole p) { return fmt::format("{},{},{},{}", p.fx, p.fy, p.cx, p.cy); }
+  static Pinhole read(Text text, const Setting& setting) {
+    const auto [fx, fy, cx, cy] = numbers<float, 4>(text, ',', setting.limits);
+    if (fx < 1 || fy < 1) throw Error("the focal lengths are in pixels, so at least 1");
+    return {fx, fy, cx, cy};
+  }
+};
+
 template <class T>
 struct Form<Range<T>> {
   static std::string syntax(const Setting& /*setting*/) { return "LO:HI"; }
@@ -162,11 +175,14 @@ struct Form<Range<T>> {
 
 template <class T>
 struct Form<std::optional<T>> {
-  static constexpr const char* kAbsent = std::is_same_v<T, Cubic> ? "none" : "auto";
-  static std::string syntax(const Setting& setting) { return Form<T>::syntax(setting) + "|" + kAbsent; }
-  static std::string write(const std::optional<T>& value) { return value ? Form<T>::write(*value) : kAbsent; }
+  static std::string absent(const Setting& setting) {
+    return std::is_same_v<T, Cubic> || setting.form.ends_with("|none") ? "none" : "auto";
+  }
+  static std::string syntax(const Setting& setting) {
+    return Form<T>::syntax(setting) + "|" + absent(setting);
+  }
   static std::optional<T> read(Text text, const Setting& setting) {
-    if (text == kAbsent) return std::nullopt;
+    if (text == absent(setting)) return std::nullopt;
     return Form<T>::read(text, setting);
   }
 };
@@ -262,6 +278,10 @@ std::vector<std::string> texts_of(T* field, const Setting& /*setting*/) {
     return {Form<T>::write(*field)};
   }
 }
+template <class T>
+std::vector<std::string> texts_of(std::optional<T>* field, const Setting& setting) {
+  return {*field ? Form<T>::write(**field) : Form<std::optional<T>>::absent(setting)};
+}
 std::vector<std::string> texts_of(Choice field, const Setting& setting) {
   return {std::string(setting.choices.at(field.index()))};
 }
@@ -299,6 +319,7 @@ bool Setting::repeats() const {
 }
 
 std::string Setting::syntax() const {
+  if (!form.empty()) return std::string(form);
   Settings scratch;
   return std::visit([&](auto target) { return syntax_of(target, *this); }, field(scratch));
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/camera_model.hpp"
 #include "core/colour_class.hpp"
 #include "core/geometry.hpp"
 #include "core/launch_shape.hpp"
@@ -17,10 +18,18 @@
 namespace voxscope {
 
 enum class BackendChoice { Auto, Cuda, Cpu };
-enum class View { Relief, Colours, Trails, Volume, Figures, Frame, Red, Green, Blue, Segments, Mask };
+// clang-format off
+enum class View {
+  Relief, Colours, Trails, Volume, Figures, Points, World,
+  Frame, Red, Green, Blue, Segments, Mask, Depth, Disparity
+};
+// clang-format on
 constexpr bool is_3d(View view) { return view < View::Frame; }
+constexpr bool needs_depth(View view) {
+  return view == View::Points || view == View::World || view >= View::Depth;
+}
 constexpr int kScenes = static_cast<int>(View::Frame);
-constexpr View kLastView = View::Mask;
+constexpr int kViews = static_cast<int>(View::Disparity) + 1;
 
 struct CameraSettings {
   Size2 size;                           ///< Empty: the camera's default.
@@ -30,10 +39,14 @@ struct CameraSettings {
   bool operator==(const CameraSettings&) const = default;
 };
 
-/// How a file is read. A change takes effect when it is opened again.
+enum class StereoLayout { Off, SideBySide, TopBottom };
+
+/// How a source is read. A change takes effect when it is opened again.
 struct FileSettings {
   std::optional<float> fps;    ///< Empty: the file's own times.
   std::optional<int> channel;  ///< From 1. Empty: colour as colour, and the first of any other channels.
+  StereoLayout stereo = StereoLayout::Off;
+  bool swap_eyes = false;
   bool operator==(const FileSettings&) const = default;
 };
 
@@ -42,6 +55,19 @@ struct InputSettings {
   Range<float> float_range{0, 1};  ///< Float frames are quantised to 16 bits over this.
   int white_level = 0;             ///< The 16-bit value shown as white. 0: each frame's maximum.
   bool operator==(const InputSettings&) const = default;
+};
+
+constexpr int kMaxDisparities = 1024;
+
+/// Whatever is empty comes from the calibration or the source, or else takes a usual value.
+struct DepthSettings {
+  std::optional<float> scale;         ///< Units per metre.
+  std::optional<Range<float>> range;  ///< In metres. Empty: no limit.
+  std::string calibration_file;
+  std::optional<Pinhole> intrinsics;
+  std::optional<float> baseline;  ///< In metres.
+  std::optional<int> disparities;
+  bool operator==(const DepthSettings&) const = default;
 };
 
 enum class DcRemoval { Mean, Rolling, None };
@@ -145,6 +171,12 @@ struct FiguresSettings {
   bool operator==(const FiguresSettings&) const = default;
 };
 
+struct WorldSettings {
+  std::string poses_file;  ///< Empty: the camera is tracked.
+  int memory_mb = 1024;
+  bool operator==(const WorldSettings&) const = default;
+};
+
 struct LightSettings {
   bool shadows = true;
   bool occlusion = true;
@@ -169,6 +201,7 @@ struct Settings {
   CameraSettings camera;
   FileSettings file;
   InputSettings input;
+  DepthSettings depth;
   OctSettings oct;
   SegmentSettings segments;
   TrackSettings tracks;
@@ -177,6 +210,8 @@ struct Settings {
   TrailsSettings trails;
   VolumeSettings volume;
   FiguresSettings figures;
+  WorldSettings world;
+  std::optional<float> voxel_size;  ///< In metres, of the points and the world. Empty: the scene's own.
   std::optional<int> cubes;  ///< Across the frame, in the relief and the figures. Empty: the scene's own.
   std::string backdrop;      ///< A colour or a picture's file. Empty: none.
   LightSettings light;

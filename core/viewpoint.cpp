@@ -11,7 +11,12 @@ constexpr float kSteepestPitch = 89;
 constexpr float kMargin = 1.08F;
 
 Vec3f up_of(const SceneFrame& scene) { return scene.upright.at(scene.z_up ? 2 : 1); }
-Vec3f half_extent(const SceneFrame& scene) { return scene.size.vec().as<float>() * scene.spacing * 0.5F; }
+Range<Vec3f> focus_of(const SceneFrame& scene) {
+  return scene.focus.low == scene.focus.high ? Range<Vec3f>{{}, scene.size.vec().as<float>()} : scene.focus;
+}
+Vec3f half_extent(const SceneFrame& scene) {
+  return (focus_of(scene).high - focus_of(scene).low) * scene.spacing * 0.5F;
+}
 float half_height(float fov_degrees) { return std::tan(fov_degrees * kRadiansADegree / 2); }
 
 struct Axes {
@@ -75,7 +80,8 @@ RayCamera look_at(Vec3f eye, Vec3f target, Vec3f up, float vertical_fov_degrees,
 
 RayCamera camera_for(const SceneFrame& scene, const Orbit& orbit, Size2 image) {
   const Vec3f back = axes_of(scene, orbit).back;
-  const Vec3f target = half_extent(scene) + orbit.pan * length(half_extent(scene));
+  const Vec3f target =
+      focus_of(scene).low * scene.spacing + half_extent(scene) + orbit.pan * length(half_extent(scene));
   const Vec3f eye = target + back * (fitting_distance(scene, image) / orbit.zoom);
   const RayCamera camera = look_at(back, {}, up_of(scene), kFieldOfView, image);
   return {eye / scene.spacing, camera.corner / scene.spacing, camera.right / scene.spacing,

@@ -34,6 +34,7 @@ struct SceneFrame {
   float home_zoom = 1;  ///< Above 1, the corners of the box may be out of sight.
   /// The x, y and z that `z_up` and the angles speak of, in the scene's axes: a rotation, for a tilted scan.
   std::array<Vec3f, 3> upright{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  Range<Vec3f> focus{};  ///< The part that is framed, in voxels. With equal ends: the whole box.
   bool operator==(const SceneFrame&) const = default;
 
   /// The unit direction, in the scene's axes, that a yaw and a pitch in degrees point along.

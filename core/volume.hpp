@@ -74,6 +74,16 @@ struct VoxelModel {
   std::vector<Voxel> voxels;
 };
 
+/// A coloured surface in metres. Without triangles it is a point cloud.
+struct Mesh {
+  struct Vertex {
+    Vec3f position;
+    Rgba colour;
+  };
+  std::vector<Vertex> vertices;
+  std::vector<std::array<u32, 3>> triangles;  ///< Anticlockwise from outside.
+};
+
 /// Throws an Error that names `source` if a volume of this size is empty or past the limits.
 void check_volume_size(i64 x, i64 y, i64 z, VoxelType type, std::string_view source);
 

@@ -41,7 +41,7 @@ void show_scene(Stroke stroke) { stroke.context.show(static_cast<View>(stroke.in
 
 void next_flat_view(Stroke stroke) {
   View& view = stroke.context.flat_view();
-  view = view == kLastView ? View::Frame : static_cast<View>(static_cast<int>(view) + 1);
+  view = view >= View::Mask ? View::Frame : static_cast<View>(static_cast<int>(view) + 1);
 }
 
 void reset_views(Stroke stroke) {

@@ -86,7 +86,8 @@ int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
     if (labels) write_labels(options, labels->of(result.id.index), engine);
     older_labels.erase(result.id.index);
     if (!log)
-      log.emplace(outputs.table, outputs.format.value_or(table_format_of(outputs.table)), kBacklogBytes);
+      log.emplace(outputs.table, outputs.format.value_or(table_format_of(outputs.table)),
+                  columns_for(*result.analysis), kBacklogBytes);
     log->add(rows_of(result, options.settings));
     return !log->reader_gone();
   });

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "gpu/pipeline/assets.hpp"
+#include "gpu/frame/assets.hpp"
 
 namespace voxscope {
 

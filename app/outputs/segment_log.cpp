@@ -13,15 +13,15 @@ namespace voxscope {
 FrameRows rows_of(const FrameResult& result, const Settings& settings) {
   FrameRows rows{result.id.index, result.time_s, result.analysis, result.tracks};
   for (const ColourClass& colour_class : settings.segments.classes)
-    rows.class_names.push_back(colour_class.name);
+    rows.facts.class_names.push_back(colour_class.name);
   return rows;
 }
 
 class SegmentLog::Writer {
  public:
-  Writer(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
-      : stream_(file), format_(format), backlog_limit_(backlog_bytes) {
-    reader_gone = !stream_.write(table_header(format));
+  Writer(const std::filesystem::path& file, TableFormat format, Columns columns, std::size_t backlog_bytes)
+      : stream_(file), format_(format), columns_(std::move(columns)), backlog_limit_(backlog_bytes) {
+    reader_gone = !stream_.write(table_header(columns_, format));
     thread_ = std::thread([this] { run(); });
   }
   ~Writer() { stop(); }
@@ -75,7 +75,7 @@ class SegmentLog::Writer {
       while (const std::optional<FrameRows> rows = next()) {
         if (reader_gone) continue;
         text.clear();
-        append_rows(text, *rows, format_);
+        append_rows(text, *rows, columns_, format_);
         reader_gone = !stream_.write(text);
       }
     } catch (...) {
@@ -87,6 +87,7 @@ class SegmentLog::Writer {
 
   LineStream stream_;
   TableFormat format_;
+  Columns columns_;
   std::size_t backlog_limit_;
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -97,8 +98,9 @@ class SegmentLog::Writer {
   std::thread thread_;
 };
 
-SegmentLog::SegmentLog(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes)
-    : writer_(std::make_unique<Writer>(file, format, backlog_bytes)) {}
+SegmentLog::SegmentLog(const std::filesystem::path& file, TableFormat format, Columns columns,
+                       std::size_t backlog_bytes)
+    : writer_(std::make_unique<Writer>(file, format, std::move(columns), backlog_bytes)) {}
 SegmentLog::~SegmentLog() = default;
 
 void SegmentLog::add(FrameRows rows) { writer_->add(std::move(rows)); }

@@ -17,7 +17,8 @@ FrameRows rows_of(const FrameResult& result, const Settings& settings);
 class SegmentLog {
  public:
   /// Creates the file and writes its header, or throws. "-" is standard output.
-  SegmentLog(const std::filesystem::path& file, TableFormat format, std::size_t backlog_bytes = 256 << 20);
+  SegmentLog(const std::filesystem::path& file, TableFormat format, Columns columns = columns_for(),
+             std::size_t backlog_bytes = 256 << 20);
   /// Writes what is queued. Only `close` reports a failure.
   ~SegmentLog();
 

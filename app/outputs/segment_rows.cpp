@@ -28,7 +28,7 @@ class RowWriter {
  public:
   RowWriter(char* at, TableFormat format) : at_(at), json_(format == TableFormat::JsonLines) {}
 
-  void cell(const SegmentColumn& column, const SegmentRow& row, std::string_view class_text) {
+  void cell(const SegmentColumn& column, const SegmentRow& row, std::string_view text) {
     if (!first_) *at_++ = ',';
     if (json_) {
       put(first_ ? "{\"" : "\"");
@@ -36,8 +36,9 @@ class RowWriter {
       put("\":");
     }
     first_ = false;
-    if (column.value == nullptr) return put(class_text);
+    if (column.value == nullptr) return put(text);
     const double value = column.value(row);
+    if (!std::isfinite(value)) return put(json_ ? "null" : "");
     if (column.decimals == 0) return digits(static_cast<i64>(value));
     return column.decimals == 4 ? fixed<10'000>(value) : fixed<1'000'000>(value);
   }
@@ -75,29 +76,31 @@ TableFormat table_format_of(const std::filesystem::path& file) {
   return extension == ".jsonl" || extension == ".ndjson" ? TableFormat::JsonLines : TableFormat::Csv;
 }
 
-std::string table_header(TableFormat format) {
+std::string table_header(const Columns& columns, TableFormat format) {
   if (format == TableFormat::JsonLines) return {};
   std::string header;
-  for (const SegmentColumn& column : segment_columns()) header.append(column.name) += ',';
+  for (const SegmentColumn* column : columns) header.append(column->name) += ',';
   header.back() = '\n';
   return header;
 }
 
-void append_rows(std::string& text, const FrameRows& rows, TableFormat format) {
+void append_rows(std::string& text, const FrameRows& rows, const Columns& columns, TableFormat format) {
   const bool json = format == TableFormat::JsonLines;
-  std::vector<std::string> classes{json ? "null" : ""};
-  const std::span<const SegmentColumn> columns = segment_columns();
-  std::size_t longest_row = columns.size() * 2 * kLongestNumber;
-  for (const std::string& name : rows.class_names)
-    longest_row += classes.emplace_back(json ? json_string(name) : csv_cell(name)).size();
-
-  std::string line(longest_row, '\0');
-  for (u32 index = 0; index < rows.analysis->segments.size(); ++index) {
-    const Segment& segment = rows.analysis->segments[index];
-    const SegmentRow values(rows.frame, rows.time_s, index + 1, rows.tracks->numbers.at(index), segment);
-    const std::string& class_text = classes.at(segment.class_index + 1);
+  std::map<std::string_view, std::string> escaped{{"", json ? "null" : ""}};
+  std::vector<std::string_view> texts(columns.size());
+  std::string line;
+  for (std::size_t index = 0; index < rows.analysis->segments.size(); ++index) {
+    const SegmentRow values{rows.frame, rows.time_s, *rows.analysis, *rows.tracks, rows.facts, index};
+    std::size_t longest = columns.size() * 2 * kLongestNumber;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (columns[i]->text == nullptr) continue;
+      const auto [cell, is_new] = escaped.try_emplace(columns[i]->text(values));
+      if (is_new) cell->second = json ? json_string(cell->first) : csv_cell(cell->first);
+      longest += (texts[i] = cell->second).size();
+    }
+    line.resize(std::max(line.size(), longest));
     RowWriter row(line.data(), format);
-    for (const SegmentColumn& column : columns) row.cell(column, values, class_text);
+    for (std::size_t i = 0; i < columns.size(); ++i) row.cell(*columns[i], values, texts[i]);
     text.append(line.data(), row.end_row());
   }
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/columns.hpp"
 #include "core/report.hpp"
 #include "core/tracks.hpp"
 
@@ -21,12 +22,12 @@ struct FrameRows {
   double time_s = 0;
   std::shared_ptr<const Analysis> analysis;
   std::shared_ptr<const Tracks> tracks;
-  std::vector<std::string> class_names;
+  TableFacts facts;
 };
 
 /// The CSV's first line. JSON Lines has none.
-std::string table_header(TableFormat format);
+std::string table_header(const Columns& columns, TableFormat format);
 /// Appends a line for each segment.
-void append_rows(std::string& text, const FrameRows& rows, TableFormat format);
+void append_rows(std::string& text, const FrameRows& rows, const Columns& columns, TableFormat format);
 
 }  // namespace voxscope

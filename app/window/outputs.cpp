@@ -75,9 +75,9 @@ void Outputs::stop_recording() {
   }));
 }
 
-void Outputs::start_log() {
+void Outputs::start_log(Columns columns) {
   log_file_ = new_file(".csv");
-  log_ = std::make_unique<SegmentLog>(log_file_, TableFormat::Csv);
+  log_ = std::make_unique<SegmentLog>(log_file_, TableFormat::Csv, std::move(columns));
   log_start_ = Clock::now();
 }
 

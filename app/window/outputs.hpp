@@ -30,7 +30,7 @@ class Outputs {
   void stop_recording();
   /// Sends the view to a v4l2loopback device from now on. Throws an Error if it cannot.
   void start_virtual_camera(const std::string& device) { camera_.emplace(device); }
-  void start_log();
+  void start_log(Columns columns);
   void stop_log();
   /// Runs `write`, which makes `file`, on another thread.
   void write_later(const std::filesystem::path& file, std::function<void()> write);

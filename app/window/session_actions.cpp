@@ -225,7 +225,7 @@ void Session::toggle_log() {
   if (outputs_.log()) return outputs_.stop_log();
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There are no frames to log.");
   const FrameResult result = engine_.run({.tracks = true});
-  outputs_.start_log();
+  outputs_.start_log(columns_for(*result.analysis));
   outputs_.add_rows(result, settings_);
   notify(Severity::Note, "Logging to " + outputs_.log()->file);
 }

@@ -33,6 +33,15 @@ VOXSCOPE_HD int lowest_bit(u32 bits) {
 #endif
 }
 
+/// Of bits that are not all zero.
+VOXSCOPE_HD int highest_bit(u32 bits) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(bits));
+#else
+  return 31 - __builtin_clz(bits);
+#endif
+}
+
 template <class To, class From>
 VOXSCOPE_HD To bits_as(From value) {
   static_assert(sizeof(To) == sizeof(From));
@@ -80,6 +89,16 @@ VOXSCOPE_HD T atomic_or(T* address, T value) {
 }
 
 template <class T>
+VOXSCOPE_HD T atomic_swap_if(T* address, T expected, T value) {
+#ifdef __CUDA_ARCH__
+  return atomicCAS(cuda_word(address), expected, value);
+#else
+  __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+#endif
+}
+
+template <class T>
 VOXSCOPE_HD T atomic_min(T* address, T value) {
 #ifdef __CUDA_ARCH__
   return atomicMin(cuda_word(address), value);
@@ -103,6 +122,21 @@ VOXSCOPE_HD T atomic_max(T* address, T value) {
   }
   return found;
 #endif
+}
+
+/// Like `atomic_max`, but it spares the atomic where it would change nothing.
+template <class T>
+VOXSCOPE_HD void raise_to(T* address, T value) {
+  if (value > atomic_read(address)) atomic_max(address, value);
+}
+
+/// Floats as integers in the same order, for atomics.
+VOXSCOPE_HD u32 ordered_bits(float value) {
+  const auto bits = bits_as<u32>(value);
+  return (bits >> 31) != 0 ? ~bits : bits | 1U << 31;
+}
+inline float from_ordered_bits(u32 bits) {
+  return bits_as<float>((bits >> 31) != 0 ? bits & ~(1U << 31) : ~bits);
 }
 
 /// Neighbouring elements that move as one vector. The address must be a multiple of their size, or of 16.

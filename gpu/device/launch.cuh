@@ -24,6 +24,16 @@ __device__ __forceinline__ int block_threads() {
 
 constexpr u32 kWholeWarp = 0xFFFFFFFFU;
 
+/// The least of a whole warp's values, for each of its threads.
+__device__ __forceinline__ u32 warp_min(u32 value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(kWholeWarp, value);
+#else
+  for (int step = 16; step > 0; step /= 2) value = lesser(value, __shfl_xor_sync(kWholeWarp, value, step));
+  return value;
+#endif
+}
+
 /// The shape that `function` will launch with, for work whose layout depends on it.
 template <class Arguments>
 Size3 block_of(Device& device, const Kernel& kernel, void (*function)(Arguments)) {

@@ -1,20 +1,19 @@
 #include "gpu/frame/current_frame.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 
 #include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 
-void CurrentFrame::configure(const Settings& settings, const OctCurves& curves) {
+void CurrentFrame::configure(const Settings& settings, const Assets& assets) {
   settings_ = settings;
-  curves_ = curves;
+  assets_ = assets;
 }
 
 void CurrentFrame::show(const Input& input) {
   if (input.moment.stamp == input_.moment.stamp) return;
+  check_images(input.frames);
   uploaded_ = input.volume ? DeviceFrameSet{} : uploads_.on_device(input.frames, input.moment);
   input_ = input;
   tracks_.reset();
@@ -49,14 +48,41 @@ const DeviceFrame& CurrentFrame::spectra() const {
       "OCT needs one value a sample, but these frames are in colour; give a grey source or --raw WxH:u16");
 }
 
+const Stamped<CameraModel>& CurrentFrame::camera() {
+  const FrameSet& frames = input_.frames;
+  const Size2 size = colour().size;
+  const bool mirror = settings_.input.mirror;
+  return camera_.get(size, static_cast<bool>(frames.right), settings_.depth, mirror, assets_.calibration,
+                     frames.camera, [&] {
+                       CameraModel model = camera_of(frames, settings_.depth, assets_.calibration.get());
+                       if (mirror) model.pinhole = model.pinhole.mirrored(size.width);
+                       return model;
+                     });
+}
+
+const Stamped<DeviceFrameSet>& CurrentFrame::images() {
+  const auto& remaps = camera().remaps;
+  const bool blends = depth_origin(input_.frames, settings_) != DepthOrigin::Frame;
+  return images_.get(stamp_, remaps, blends, [&] {
+    DeviceFrameSet corrected{rectifiers_[0].run(colour(), remaps[0], blends)};
+    if (input_.frames.depth) {
+      corrected.depth = rectifiers_[1].run(uploaded_.depth, remaps[0], false);
+    } else {
+      corrected.right = rectifiers_[1].run(uploaded_.right, remaps[1], true);
+    }
+    return corrected;
+  });
+}
+
 const Stamped<FramePlanes>& CurrentFrame::planes() {
   const InputSettings& input = settings_.input;
   const OctSettings& oct = settings_.oct;
-  return planes_.get(stamp_, input, oct, curves_, [&] {
-    const DeviceFrame& frame = colour();
+  return planes_.get(images().stamp, input, oct, assets_.curves, [&] {
+    const DeviceFrame& frame = images().colour;
     FramePlanes made{&channels_, {}, layout_of(input_.frames.colour.view, input.mirror, oct.enabled)};
     if (oct.enabled) {
-      made.floats = with_spectra([&](auto samples) { return oct_.reconstruct(samples, oct, curves_); });
+      made.floats =
+          with_spectra([&](auto samples) { return oct_.reconstruct(samples, oct, assets_.curves); });
       channels_.split_decibels(made.floats, oct.db_range, input.mirror);
     } else {
       if (is_float(frame.format)) made.floats = frame.samples<float>();
@@ -66,29 +92,63 @@ const Stamped<FramePlanes>& CurrentFrame::planes() {
   });
 }
 
-const Stamped<FramePlanes>& CurrentFrame::depth_planes() {
-  const DeviceFrame& depth = uploaded_.depth;
-  if (depth.size.empty()) return planes();
+const Stamped<FramePlanes>& CurrentFrame::partner_planes() {
   const InputSettings& input = settings_.input;
-  return depth_planes_.get(planes().stamp, input, [&] {
-    if (const Size2 size = planes().layout.size; depth.size != size) {
-      throw Error(fmt::format("the depth image is {}x{} and the picture {}x{}; they must be of one size",
-                              depth.size.width, depth.size.height, size.width, size.height));
-    }
-    if (!depth_channels_) depth_channels_.emplace(device_);
-    depth_channels_->split(depth, input);
-    return FramePlanes{&*depth_channels_, {}, layout_of(input_.frames.depth.view, input.mirror, false)};
+  return partner_planes_.get(images().stamp, input, [&] {
+    const DeviceFrame& image = input_.frames.depth ? images().depth : images().right;
+    if (!partner_channels_) partner_channels_.emplace(device_);
+    partner_channels_->split(image, input);
+    return FramePlanes{&*partner_channels_, {}, {image.size, image.format, input.mirror}};
   });
+}
+
+const Stamped<FramePlanes>& CurrentFrame::depth_planes() {
+  return input_.frames.depth && has_depth() ? partner_planes() : planes();
+}
+
+const Stamped<DepthMap>& CurrentFrame::depth() {
+  const Stamped<FramePlanes>& picture = planes();
+  const DepthOrigin origin = depth_origin(input_.frames, settings_);
+  if (origin == DepthOrigin::None) {
+    throw Error(
+        "this view needs distances, and the source has none; add --depth SOURCE, --stereo or --right SOURCE, "
+        "or try demo:room");
+  }
+  return depth_.get(picture.stamp, camera().stamp, [&] {
+    const DepthStage::Form form{camera(), settings_.depth.range, settings_.input.mirror};
+    if (origin != DepthOrigin::Stereo) {
+      const bool has_colours = origin == DepthOrigin::Sensor;
+      DepthMap map = depth_stage_.of_sensor(has_colours ? images().depth : images().colour,
+                                            units_per_metre(input_.frames, settings_.depth), form);
+      map.has_colours = has_colours;
+      return map;
+    }
+    const auto match = [&] {
+      if (!stereo_) stereo_.emplace(device_);
+      return stereo_->match(picture.channels->shown(), partner_planes().channels->shown(), form.mirror,
+                            form.camera.disparities);
+    };
+    return depth_stage_.of_pair(disparities_.get(picture.stamp, form.camera.disparities, match), form);
+  });
+}
+
+const Stamped<DepthSurvey>& CurrentFrame::depth_survey() {
+  return survey_.get(depth().stamp, [&] { return depth_stage_.survey(depth()); });
 }
 
 const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
   const Stamped<FramePlanes>& picture = planes();
+  const Stamped<DepthMap> distances = has_depth() ? depth() : Stamped<DepthMap>{};
   device_.launches().use_lane(lane);
   used_segments_.reset();  // So that the old value's host memory can serve again.
-  const Stamped<Segmentation>& made = segments_.get(picture.stamp, settings_.segments, background_, [&] {
-    return segmenter_.run(
-        {*picture.channels, settings_.segments, picture.layout, moment(), background_, find_faces_});
-  });
+  const Stamped<Segmentation>& made =
+      segments_.get(picture.stamp, camera().stamp, has_depth(), settings_.segments, background_, [&] {
+        Segmentation found =
+            segmenter_.run({*picture.channels, settings_.segments, picture.layout, moment(), background_,
+                            find_faces_, distances, has_depth() && settings_.depth.range});
+        found.camera = camera();
+        return found;
+      });
   used_segments_ = made;
   return made;
 }

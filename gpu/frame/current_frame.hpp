@@ -3,7 +3,11 @@
 #include <optional>
 
 #include "core/cached.hpp"
+#include "core/depth_input.hpp"
 #include "core/tracks.hpp"
+#include "gpu/depth/depth_stage.hpp"
+#include "gpu/depth/rectifier.hpp"
+#include "gpu/frame/assets.hpp"
 #include "gpu/frame/input.hpp"
 #include "gpu/frame/uploads.hpp"
 #include "gpu/oct/oct_stage.hpp"
@@ -25,7 +29,7 @@ class CurrentFrame {
  public:
   explicit CurrentFrame(Device& device) : device_(device) {}
 
-  void configure(const Settings& settings, const OctCurves& curves);
+  void configure(const Settings& settings, const Assets& assets);
   /// Starts a new input's upload.
   void show(const Input& input);
   void set_tracks(std::shared_ptr<const Tracks> tracks) { tracks_ = std::move(tracks); }
@@ -39,15 +43,26 @@ class CurrentFrame {
   void abandon();
 
   const Settings& settings() const { return settings_; }
+  const Assets& assets() const { return assets_; }
   const Input& input() const { return input_; }
   Moment moment() const;
   /// Every value made from the input derives from this.
   Stamp stamp() const { return stamp_; }
 
+  bool has_depth() const {
+    return !input_.volume && depth_origin(input_.frames, settings_) != DepthOrigin::None;
+  }
+
   // These throw an Error if there is no frame.
+  /// Its pinhole is the picture's, so mirrored if that is.
+  const Stamped<CameraModel>& camera();
   const Stamped<FramePlanes>& planes();
-  /// The frame set's distances, or `planes()` where it has none.
+  /// The values of the frame set's depth image, or `planes()` where it has none.
   const Stamped<FramePlanes>& depth_planes();
+  /// Throws an Error unless it `has_depth`.
+  const Stamped<DepthMap>& depth();
+  /// Waits for its answer.
+  const Stamped<DepthSurvey>& depth_survey();
   const Stamped<Segmentation>& segments(Lane lane = Lane::Both);
   /// One number per segment, as far as they have been set.
   const Stamped<DeviceView<const u32>>& tracks();
@@ -71,10 +86,14 @@ class CurrentFrame {
  private:
   const DeviceFrame& colour() const;
   const DeviceFrame& spectra() const;
+  /// Undistorted and rectified.
+  const Stamped<DeviceFrameSet>& images();
+  /// The planes of the depth image or the right one, whichever there is.
+  const Stamped<FramePlanes>& partner_planes();
 
   Device& device_;
   Settings settings_;
-  OctCurves curves_;
+  Assets assets_;
   Input input_;
   DeviceFrameSet uploaded_;
   std::shared_ptr<const Tracks> tracks_;
@@ -85,13 +104,23 @@ class CurrentFrame {
   Uploads uploads_{device_};
   OctStage oct_{device_};
   Channels channels_{device_};
-  std::optional<Channels> depth_channels_;
+  std::array<Rectifier, 2> rectifiers_{Rectifier(device_), Rectifier(device_)};
+  std::optional<Channels> partner_channels_;
+  std::optional<Stereo> stereo_;
+  DepthStage depth_stage_{device_};
   Segmenter segmenter_{device_};
   Buffer<u32> track_numbers_{device_};
 
   Cached<FramePlanes, Stamp, InputSettings, OctSettings, OctCurves> planes_;
-  Cached<FramePlanes, Stamp, InputSettings> depth_planes_;
-  Cached<Segmentation, Stamp, SegmentSettings, Stamp> segments_;
+  Cached<CameraModel, Size2, bool, DepthSettings, bool, std::shared_ptr<const Calibration>,
+         std::shared_ptr<const CameraModel>>
+      camera_;
+  Cached<DeviceFrameSet, Stamp, std::array<std::shared_ptr<const Remap>, 2>, bool> images_;
+  Cached<FramePlanes, Stamp, InputSettings> partner_planes_;
+  Cached<Disparities, Stamp, int> disparities_;
+  Cached<DepthMap, Stamp, Stamp> depth_;
+  Cached<DepthSurvey, Stamp> survey_;
+  Cached<Segmentation, Stamp, Stamp, bool, SegmentSettings, Stamp> segments_;
   Cached<DeviceView<const u32>, std::shared_ptr<const Tracks>> device_tracks_;
   std::optional<Stamped<Segmentation>> used_segments_;
 };

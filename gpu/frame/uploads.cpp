@@ -12,14 +12,8 @@ DeviceFrame Uploads::upload(const FrameView& frame, Buffer<std::byte>& buffer) {
     throw Error(
         fmt::format("a stride of {} bytes cannot hold a row of {} bytes", frame.pitch, frame.row_bytes()));
   }
-  // Rows are padded in whole pixels, since the split reads whole spans.
-  const int padded_row = round_up(frame.size.width, 32) * bytes_per_pixel(frame.format);
-  if (buffer.resize(Size2{padded_row, frame.size.height})) {
-    buffer.clear();
-    device_.synchronise();
-  }
-  const Size2 bytes{static_cast<int>(frame.row_bytes()), frame.size.height};
-  copy_ahead(device_, buffer.view().crop(whole(bytes)), {frame.data, extent_of(bytes), frame.pitch});
+  const DeviceView<std::byte> rows = resize_for_frame(device_, buffer, frame.size, frame.format);
+  copy_ahead(device_, rows, {frame.data, rows.extent, frame.pitch});
   return {buffer.view(), frame.size, frame.format};
 }
 
@@ -28,11 +22,13 @@ DeviceFrameSet Uploads::on_device(const FrameSet& frames, const Moment& moment) 
   if (slot != slots_.end()) return slot->frames;
   slot = std::ranges::find_if(slots_, [&](const Slot& other) { return other.stamp < moment.unfinished; });
   if (slot == slots_.end())
-    slot = slots_.insert(slot, {Buffer<std::byte>(device_), Buffer<std::byte>(device_)});
+    slot = slots_.insert(
+        slot, {Buffer<std::byte>(device_), Buffer<std::byte>(device_), Buffer<std::byte>(device_)});
 
   slot->stamp = 0;
   slot->frames = {upload(frames.colour.view, slot->colour)};
-  if (frames.depth.view.data != nullptr) slot->frames.depth = upload(frames.depth.view, slot->depth);
+  if (frames.depth) slot->frames.depth = upload(frames.depth.view, slot->depth);
+  if (frames.right) slot->frames.right = upload(frames.right.view, slot->right);
   device_.await_transfer();
   slot->stamp = moment.stamp;
   return slot->frames;

@@ -8,7 +8,7 @@
 namespace voxscope {
 
 struct DeviceFrameSet {
-  DeviceFrame colour, depth;
+  DeviceFrame colour, depth, right;
 };
 
 /// Device memory for each frame in flight, so that one uploads while earlier ones are worked on.
@@ -21,7 +21,7 @@ class Uploads {
 
  private:
   struct Slot {
-    Buffer<std::byte> colour, depth;
+    Buffer<std::byte> colour, depth, right;
     DeviceFrameSet frames;
     Stamp stamp = 0;
   };

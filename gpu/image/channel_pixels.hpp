@@ -45,10 +45,6 @@ struct SplitSpan {
   }
 };
 
-/// The rows that one thread of a reduction covers before its one atomic.
-constexpr int kReductionRows = 32;
-constexpr Size3 in_columns(Size2 size) { return {size.width, divide_up(size.height, kReductionRows)}; }
-
 struct FindWhite {
   Planes<const u16> planes;
   u32* white;
@@ -59,7 +55,7 @@ struct FindWhite {
       const Vec3i pixel = planes(x, y);
       most = greater(greater(most, pixel.x), greater(pixel.y, pixel.z));
     }
-    if (static_cast<u32>(most) > atomic_read(white)) atomic_max(white, static_cast<u32>(most));
+    raise_to(white, static_cast<u32>(most));
   }
 };
 
@@ -93,7 +89,7 @@ struct SumDecibels {
       peak = greater(peak, value);
     }
     atomic_add<u64>(&totals->sum, sum);
-    if (peak > atomic_read(&totals->peak)) atomic_max(&totals->peak, peak);
+    raise_to(&totals->peak, peak);
   }
 };
 

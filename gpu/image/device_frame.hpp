@@ -20,4 +20,15 @@ struct DeviceFrame {
   }
 };
 
+/// Makes room for a frame, and returns the bytes of its rows. They are padded in whole pixels, since the
+/// split reads whole spans.
+inline DeviceView<std::byte> resize_for_frame(Device& device, Buffer<std::byte>& buffer, Size2 size,
+                                              PixelFormat format) {
+  if (buffer.resize(Size2{round_up(size.width, 32) * bytes_per_pixel(format), size.height})) {
+    buffer.clear();
+    device.synchronise();
+  }
+  return buffer.view().crop({0, 0, size.width * bytes_per_pixel(format), size.height});
+}
+
 }  // namespace voxscope

@@ -45,6 +45,10 @@ struct WhiteLevel {
 /// The extent of a kernel whose threads each take `span` pixels of a row.
 constexpr Size3 in_spans(Size2 size, int span) { return {divide_up(size.width, span), size.height}; }
 
+/// The rows that one thread of a reduction covers before its atomics.
+constexpr int kReductionRows = 32;
+constexpr Size3 in_columns(Size2 size) { return {size.width, divide_up(size.height, kReductionRows)}; }
+
 /// A span of a row, and the same span one pixel to the left and to the right. Edge pixels repeat.
 template <class T, int kSpan>
 struct Neighbours {

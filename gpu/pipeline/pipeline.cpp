@@ -22,8 +22,7 @@ Pipeline::Pipeline(Device& device) : stages_(new Stages{device}) {}
 Pipeline::~Pipeline() = default;
 
 void Pipeline::configure(const Settings& settings, const Assets& assets) {
-  stages_->frame.configure(settings, assets.curves);
-  stages_->backdrop = assets.backdrop;
+  stages_->frame.configure(settings, assets);
 }
 void Pipeline::set_tracks(std::shared_ptr<const Tracks> tracks) {
   stages_->frame.set_tracks(std::move(tracks));

@@ -5,8 +5,8 @@
 
 #include "core/tracks.hpp"
 #include "gpu/device/device.hpp"
+#include "gpu/frame/assets.hpp"
 #include "gpu/frame/input.hpp"
-#include "gpu/pipeline/assets.hpp"
 #include "gpu/pipeline/work.hpp"
 #include "gpu/segment/foreground/faces.hpp"
 

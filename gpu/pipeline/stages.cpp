@@ -57,8 +57,8 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
       Orbit orbit = settings.orbit;
       orbit.yaw += work.yaw;
       if (draws_scene)
-        results.scene_picture = scene_view.draw(built, orbit, settings.light, backdrop, highlight,
-                                                work.scene_target, work.refine, results.scene);
+        results.scene_picture = scene_view.draw(built, orbit, settings.light, frame.assets().backdrop,
+                                                highlight, work.scene_target, work.refine, results.scene);
     }
   }
   results.scene.reduction = scene_input().reduction;

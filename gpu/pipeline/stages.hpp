@@ -42,8 +42,7 @@ struct Pipeline::Stages {
   FlatView flat_view{device}, full_view{device};
   Buffer<FirstHit> picked{device};
   Stamp latest_frame = 0;  ///< That work was enqueued on.
-  Backdrop backdrop{};
-  Highlight highlight{};  ///< Of the latest scene.
+  Highlight highlight{};   ///< Of the latest scene.
   Cached<std::shared_ptr<const Analysis>, Stamp> analysis{};
   std::optional<Shortage> shortage{};
   Version<Size2, const Volume*, View, int> subjects{};

@@ -23,4 +23,11 @@ VOXSCOPE_HD Vec3f mapped(ColourMap map, float at) {
   }
 }
 
+/// Red for near, blue for far and black for no reading. The steps are even in depth, or else in disparity.
+VOXSCOPE_HD Vec3f depth_colour(float metres, Range<float> ends, bool by_disparity = false) {
+  if (metres == 0) return {};
+  const float part = (ends.high - metres) / (ends.high - ends.low) * (by_disparity ? ends.low / metres : 1);
+  return mapped(ColourMap::Spectrum, clamped(part, 0.0F, 1.0F));
+}
+
 }  // namespace voxscope

@@ -8,6 +8,9 @@ namespace voxscope {
 /// Whether a 2D view shows anything of the segments.
 bool shows_segments(const PictureRequest& request);
 
+/// The distances at the ends of the colour map for depth. Waits for its answer.
+Range<float> depth_scale(CurrentFrame& frame);
+
 /// One 2D view.
 class FlatView {
  public:
@@ -19,7 +22,7 @@ class FlatView {
  private:
   Device& device_;
   Canvas canvas_;
-  Version<Stamp, PictureRequest, ColourSpace, int, Size2> picture_;
+  Version<Stamp, Stamp, PictureRequest, ColourSpace, int, Size2> picture_;
 };
 
 }  // namespace voxscope

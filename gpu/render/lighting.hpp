@@ -78,9 +78,7 @@ struct Surroundings {
     const float b = (index & 2) != 0 ? 0.851F : -0.851F;
     return index < 4 ? Vec3f{0, a, b} : (index < 8 ? Vec3f{a, b, 0} : Vec3f{b, 0, a});
   }
-  VOXSCOPE_HD static bool filled(const Octree& tree, Vec3f point) {
-    return tree.contains(Vec3f{floorf(point.x), floorf(point.y), floorf(point.z)}.as<int>());
-  }
+  VOXSCOPE_HD static bool filled(const Octree& tree, Vec3f point) { return tree.contains(floored(point)); }
 
   VOXSCOPE_HD static Vec3f gradient(const Octree& tree, const Contact& contact, const Lighting& light) {
     Vec3f away = contact.face.as<float>() * 0.5F;

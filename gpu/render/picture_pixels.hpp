@@ -2,6 +2,7 @@
 
 #include "core/launch_shape.hpp"
 #include "gpu/image/plane_buffers.hpp"
+#include "gpu/render/colour_map.hpp"
 #include "gpu/render/marks.hpp"
 #include "gpu/segment/segment_table.hpp"
 #include "gpu/voxels/colour_cube.hpp"
@@ -23,22 +24,26 @@ struct PicturePixel {
   const ColourTables* tables;
   Planes<const u8> planes;
   FrameSampler frame;
-  SegmentMap segments;  ///< Without data unless the picture shows them.
+  SegmentMap segments;             ///< Without data unless the picture shows them.
+  DeviceView<const float> metres;  ///< Without data unless it shows depth or disparity.
+  Range<float> depths;             ///< At the ends of the colour map.
   DeviceView<Rgba> target;
 
   VOXSCOPE_HD Vec2f position(int x, int y) const {
     return {origin.x + (x + 0.5F) * scale, origin.y + (y + 0.5F) * scale};
   }
 
-  VOXSCOPE_HD u32 label_at(Vec2f at) const {
-    const Size2 size = planes.size();
-    return segments.labels(static_cast<int>(clamped(at.x, 0.0F, size.width - 1.0F)),
-                           static_cast<int>(clamped(at.y, 0.0F, size.height - 1.0F)));
+  template <class T>
+  VOXSCOPE_HD static T nearest(DeviceView<const T> image, Vec2f at) {
+    return image(static_cast<int>(clamped(at.x, 0.0F, image.extent.x - 1.0F)),
+                 static_cast<int>(clamped(at.y, 0.0F, image.extent.y - 1.0F)));
   }
+  VOXSCOPE_HD u32 label_at(Vec2f at) const { return nearest(segments.labels, at); }
 
   VOXSCOPE_HD Vec3f sample(Vec2f at) const {
     if (view == View::Segments) return to_unit(segments.colour_of(label_at(at)));
     if (view == View::Mask) return label_at(at) != 0 ? Vec3f{1, 1, 1} : Vec3f{};
+    if (needs_depth(view)) return depth_colour(nearest(metres, at), depths, view == View::Disparity);
     if (view == View::Frame) return frame(at.x, at.y);
     const float value =
         (view == View::Red ? frame.red : (view == View::Green ? frame.green : frame.blue))(at.x, at.y);

@@ -84,8 +84,8 @@ Components::Components(Device& device)
       links_(device),
       ranker_(device) {}
 
-template <class T>
-Labeling Components::label(FindLinks<T> rule) {
+template <class Rule>
+Labeling Components::label(Rule rule) {
   const Size2 size = rule.planes.size();
   const Size3 grid = in_spans(size, kWordPixels);
   const Size3 count{static_cast<int>(grid.count())};
@@ -119,12 +119,14 @@ Labeling Components::of_mask(DeviceView<const u8> mask, Rect area, int connectiv
 }
 
 template <class T>
-Labeling Components::of_regions(Planes<const T> planes, int tolerance, Rect area, int connectivity) {
+Labeling Components::of_regions(Planes<const T> planes, int tolerance, Area area, int connectivity) {
   const auto limited = static_cast<T>(lesser<int>(tolerance, static_cast<T>(~0U)));
-  return label(FindLinks<T>{planes, limited, false, connectivity == 8, area, {}});
+  if (area.allowed.data != nullptr)
+    return label(FindLinks<T, true>{planes, limited, false, connectivity == 8, area.box, {}, area.allowed});
+  return label(FindLinks<T>{planes, limited, false, connectivity == 8, area.box, {}});
 }
 
-template Labeling Components::of_regions(Planes<const u8>, int, Rect, int);
-template Labeling Components::of_regions(Planes<const u16>, int, Rect, int);
+template Labeling Components::of_regions(Planes<const u8>, int, Area, int);
+template Labeling Components::of_regions(Planes<const u16>, int, Area, int);
 
 }  // namespace voxscope

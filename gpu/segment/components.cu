@@ -60,6 +60,8 @@ Size2 label_tiles_on_gpu(Device& device, const TileJob& job) {
 
 template struct EachOnGpu<FindLinks<u8>>;
 template struct EachOnGpu<FindLinks<u16>>;
+template struct EachOnGpu<FindLinks<u8, true>>;
+template struct EachOnGpu<FindLinks<u16, true>>;
 template struct EachOnGpu<JoinSeams>;
 template struct RankOnGpu<ChooseRoots>;
 template struct EachOnGpu<WriteLabels>;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/image/planes.hpp"
+#include "gpu/segment/area.hpp"
 #include "gpu/segment/links.hpp"
 #include "gpu/segment/ranks.hpp"
 
@@ -23,11 +24,11 @@ class Components {
   Labeling of_mask(DeviceView<const u8> mask, Rect area, int connectivity);
   /// Neighbours join if no plane differs by more than `tolerance`.
   template <class T>
-  Labeling of_regions(Planes<const T> planes, int tolerance, Rect area, int connectivity);
+  Labeling of_regions(Planes<const T> planes, int tolerance, Area area, int connectivity);
 
  private:
-  template <class T>
-  Labeling label(FindLinks<T> rule);
+  template <class Rule>
+  Labeling label(Rule rule);
 
   Device& device_;
   Buffer<u32> members_, starts_, tile_roots_, parents_, labels_;

@@ -88,7 +88,7 @@ VOXSCOPE_HD u32 columns_in(Rect area, int x) {
 }
 
 /// Finds a word's runs and links. Neighbours join if no plane differs by more than the tolerance.
-template <class T>
+template <class T, bool kIsGated = false>
 struct FindLinks {
   Planes<const T> planes;
   T tolerance;
@@ -96,6 +96,7 @@ struct FindLinks {
   bool diagonals;
   Rect area;
   Words words;
+  DeviceView<const u8> allowed{};  ///< If gated.
 
   VOXSCOPE_HD void operator()(int column, int y) const {
     const int x = column * kWordPixels;
@@ -107,18 +108,20 @@ struct FindLinks {
     u32 above_left = left;  // Where the pixel above joins its own left neighbour.
     bool above_goes_on = true;
 
-    for (int plane = 0; plane < planes.count() && members != 0; ++plane) {
-      const Neighbours<T, kWordPixels> own(planes.channel[plane], x, y);
-      const Neighbours<T, kWordPixels> above(planes.channel[plane], x, greater(y - 1, 0));
-      if (zero_is_background) members &= ~alike(own.centre, {}, T{0});
-      left &= alike(own.centre, own.left, tolerance);
-      up &= alike(own.centre, above.centre, tolerance);
-      up_left &= alike(own.centre, above.left, tolerance);
-      up_right &= alike(own.centre, above.right, tolerance);
-      above_left &= alike(above.centre, above.left, tolerance);
-      above_goes_on &=
-          distance(above.centre.at[kWordPixels - 1], above.right.at[kWordPixels - 1]) <= tolerance;
-    }
+    const auto compare = [&]<class Value>(DeviceView<const Value> plane, Value most, bool drops_zeros) {
+      const Neighbours<Value, kWordPixels> own(plane, x, y);
+      const Neighbours<Value, kWordPixels> above(plane, x, greater(y - 1, 0));
+      if (drops_zeros) members &= ~alike(own.centre, {}, Value{0});
+      left &= alike(own.centre, own.left, most);
+      up &= alike(own.centre, above.centre, most);
+      up_left &= alike(own.centre, above.left, most);
+      up_right &= alike(own.centre, above.right, most);
+      above_left &= alike(above.centre, above.left, most);
+      above_goes_on &= distance(above.centre.at[kWordPixels - 1], above.right.at[kWordPixels - 1]) <= most;
+    };
+    if constexpr (kIsGated) compare(allowed, u8{0}, true);
+    for (int plane = 0; plane < planes.count() && members != 0; ++plane)
+      compare(planes.channel[plane], tolerance, zero_is_background);
     left &= members;
     up &= members;
     const u32 above_right = above_left >> 1 | (above_goes_on ? 1U << 31 : 0);

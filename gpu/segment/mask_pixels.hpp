@@ -10,7 +10,22 @@ namespace voxscope {
 
 namespace kernels {
 inline const NamedKernel kMorphology{"morphology", "mask", kTile};
+inline const NamedKernel kArea{"area", "mask", kTile};
 }  // namespace kernels
+
+struct AllowPixel {
+  DeviceView<const float> metres;
+  DeviceView<u8> allowed;
+
+  VOXSCOPE_HD void operator()(int x, int y) const { allowed(x, y) = metres(x, y) > 0 ? 1 : 0; }
+};
+
+struct KeepAllowed {
+  DeviceView<const u8> allowed;
+  DeviceView<u8> mask;
+
+  VOXSCOPE_HD void operator()(int x, int y) const { mask(x, y) *= allowed(x, y); }
+};
 
 /// The threshold in force: a given one, or Otsu's on the device.
 struct ThresholdRange {

@@ -18,8 +18,15 @@ Found MaskMode::find(const ModeInput& input, Components& components) {
   Found found;
   mask_.resize(input.channels.size());
   select(input, mask_.view(), found);
+  const auto keep_allowed = [&] {
+    if (input.allowed.data == nullptr) return;
+    for_each(device_, kernels::kArea, mask_.extent(), KeepAllowed{input.allowed, mask_.view()},
+             2 * mask_.bytes());
+  };
+  keep_allowed();
   open_or_close(input.area(), input.settings.open, false);
   open_or_close(input.area(), input.settings.close, true);
+  if (input.settings.close > 0) keep_allowed();
   found.labeling = components.of_mask(mask_.view(), input.area(), input.settings.connectivity);
   return found;
 }

@@ -4,6 +4,7 @@
 
 #include "core/descriptors.hpp"
 #include "core/frame_set.hpp"
+#include "gpu/depth/depth_map.hpp"
 #include "gpu/image/channels.hpp"
 #include "gpu/segment/components.hpp"
 #include "gpu/segment/foreground/faces.hpp"
@@ -19,6 +20,9 @@ struct ModeInput {
   Moment moment;
   Stamp background = 0;   ///< Changes when the user resets the background. 0: never yet.
   FaceFinder find_faces;  ///< May be empty.
+  DepthMap depth;         ///< Without data if the frame has none.
+  bool has_depth_range = false;
+  DeviceView<const u8> allowed;  ///< As in an Area.
 
   /// The part of the frame to label.
   Rect area() const {

@@ -5,12 +5,19 @@
 namespace voxscope {
 
 Analysis Segmentation::analysis() const {
-  const std::span<const Segment> segments = rows->values().first(demands.back().wanted->value());
-  return {new_stamp(),
-          map.labels.size(),
-          {segments.begin(), segments.end()},
-          facts->value().range,
-          static_cast<int>(facts->value().white_level)};
+  const auto rows_of = [&]<class Row>(const std::shared_ptr<const Readback<Row>>& table) {
+    if (!table) return std::vector<Row>();
+    return std::vector<Row>(table->values().begin(),
+                            table->values().begin() + demands.back().wanted->value());
+  };
+  return {.stamp = new_stamp(),
+          .size = map.labels.size(),
+          .segments = rows_of(rows),
+          .range = facts->value().range,
+          .white_level = static_cast<int>(facts->value().white_level),
+          .depths = rows_of(depths),
+          .has_depth = depths != nullptr,
+          .camera = camera};
 }
 
 SumTables SegmentTable::tables_for(const Labeling& labeling) {
@@ -55,8 +62,9 @@ void SegmentTable::publish(Segmentation& measured, ThresholdRange threshold, Whi
   const auto rows = host_segments_.take(device_);
   const auto facts = facts_.take(device_);
   rows->resize(measured_.capacity);
-  for_each(device_, kernels::kPublish, {Publish::kThreads},
-           Publish{segments_.data(), measured_, rows->target(), threshold, white, facts->target()});
+  for_each(device_, kernels::kPublish, {PublishRows::kThreads},
+           Publish{PublishRows::of(segments_.data(), measured_, rows->target()), threshold, white,
+                   facts->target()});
   measured.rows = rows;
   measured.facts = facts;
 }

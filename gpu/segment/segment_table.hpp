@@ -24,6 +24,8 @@ struct Segmentation {
   std::vector<Demand> demands;  ///< The last is of the final table.
   std::shared_ptr<const Readback<Segment>> rows;
   std::shared_ptr<const Readback<FrameFacts>> facts;
+  std::shared_ptr<const Readback<DepthSums>> depths;  ///< Null without depth.
+  CameraModel camera;
 
   /// Once that work has ended and its demands were met.
   Analysis analysis() const;
@@ -41,6 +43,8 @@ class SegmentTable {
                        DeviceView<const u8> class_mask = {});
   /// Gives the latest measurement its rows and facts.
   void publish(Segmentation& measured, ThresholdRange threshold, WhiteLevel white);
+  /// Of the latest measurement.
+  RowCount count() const { return measured_; }
 
  private:
   SumTables tables_for(const Labeling& labeling);

@@ -11,7 +11,7 @@ class Segmenter {
  public:
   explicit Segmenter(Device& device) : device_(device), components_(device), table_(device) {}
 
-  Segmentation run(const ModeInput& input);
+  Segmentation run(ModeInput input);
   Alternatives<SegmentMode, Mode>& modes() { return modes_; }
 
  private:
@@ -19,6 +19,8 @@ class Segmenter {
   Alternatives<SegmentMode, Mode> modes_;
   Components components_;
   SegmentTable table_;
+  DetailTable<DepthSums> depths_{device_};
+  Buffer<u8> allowed_{device_};
 };
 
 }  // namespace voxscope

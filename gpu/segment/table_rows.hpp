@@ -2,6 +2,7 @@
 
 #include "core/launch_shape.hpp"
 #include "core/segment.hpp"
+#include "gpu/segment/details.hpp"
 #include "gpu/segment/mask_pixels.hpp"
 #include "gpu/segment/sums.hpp"
 
@@ -69,27 +70,15 @@ struct FrameFacts {
   u32 white_level;
 };
 
-/// Copies the table to host memory. Neighbouring threads write neighbouring vectors, which the bus
-/// takes in whole packets.
 struct Publish {
-  static constexpr u32 kThreads = 1U << 14;
-  using Vector = Pack<u32, 4>;
-  static_assert(sizeof(Segment) % sizeof(Vector) == 0);
-
-  const Segment* segments;
-  RowCount count;
-  Segment* host_segments;
+  PublishRows rows;
   ThresholdRange threshold;
   WhiteLevel white;
   FrameFacts* host_facts;
 
   VOXSCOPE_HD void operator()(int thread) const {
     if (thread == 0) *host_facts = {threshold.value(), white.value()};
-    const std::size_t vectors = count.rows() * (sizeof(Segment) / sizeof(Vector));
-    for (std::size_t i = thread; i < vectors; i += kThreads) {
-      Vector::load(reinterpret_cast<const u32*>(segments) + 4 * i)
-          .store(reinterpret_cast<u32*>(host_segments) + 4 * i);
-    }
+    rows(thread);
   }
 };
 

@@ -9,5 +9,9 @@ template struct RankOnGpu<ChooseRows<PassesFilters>>;
 template struct EachOnGpu<Relabel>;
 template struct EachOnGpu<EachRow<Describe>>;
 template struct EachOnGpu<Publish>;
+template struct EachOnGpu<PublishRows>;
+template struct EachOnGpu<TallyColumn<TallyDepth>>;
+template struct EachOnGpu<AllowPixel>;
+template struct EachOnGpu<KeepAllowed>;
 
 }  // namespace voxscope

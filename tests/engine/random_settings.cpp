@@ -28,6 +28,7 @@ struct Randomiser {
   void operator()(std::string* /*field*/) const {}
   void operator()(Size2* field) const { *field = coin() ? Size2{} : Size2{number<int>(), number<int>()}; }
   void operator()(Vec3f* field) const { *field = {number<float>() / 300, 0.25F, coin() ? 0 : -1e-7F}; }
+  void operator()(Pinhole* field) const { *field = {301 + number<float>(), 50, 20, number<float>()}; }
   void operator()(Cubic* field) const { *field = {number<float>(), number<float>(), 0, 1e-9F}; }
   void operator()(std::map<std::string, int>* field) const { *field = {{"gain", number<int>()}}; }
 

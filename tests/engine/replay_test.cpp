@@ -140,6 +140,7 @@ class Wanderer {
     Settings settings = settings_;
     // Colour frames are no spectra, and another test changes the backend.
     if (setting.name != "oct" && setting.name != "backend") randomise(setting, settings, random_);
+    if (needs_depth(settings.view)) settings.view = settings_.view;
     settings.colours.bins = lesser(settings.colours.bins, 64);
     return settings;
   }
@@ -172,7 +173,7 @@ class Wanderer {
 class Replays : public OnBackend {
  protected:
   static int seeds() {
-    return static_cast<int>(View::Frame) * static_cast<int>(setting_named("segment").choices.size());
+    return static_cast<int>(View::Points) * static_cast<int>(setting_named("segment").choices.size());
   }
 };
 ON_BOTH_BACKENDS(Replays);

@@ -13,37 +13,33 @@ namespace {
 /// These come first, and are drawn in their own ways. The measurements follow.
 enum Field { kTrack, kId, kClass, kFirstMeasurement };
 
-const std::vector<const SegmentColumn*>& measurements() {
-  static const std::vector<const SegmentColumn*> kShown = [] {
-    std::vector<const SegmentColumn*> shown;
-    for (const SegmentColumn& column : segment_columns())
-      if (column.title != nullptr) shown.push_back(&column);
-    return shown;
-  }();
-  return kShown;
+Columns measurements(const Model& model) {
+  Columns shown = columns_for(*model.analysis);
+  std::erase_if(shown, [](const SegmentColumn* column) { return column->title == nullptr; });
+  return shown;
 }
 
-std::vector<Column> headings() {
+std::vector<Column> headings(const Columns& shown) {
   std::vector<Column> columns{
       {"Track", 1.1F, false, "A number that stays with the object from frame to frame."},
       {"Id", 0.7F, true, "The segment's label in this frame."},
       {"Colour", 1.9F, false, "Its class, or else its mean grey, or red, green and blue."}};
-  for (const SegmentColumn* column : measurements())
-    columns.push_back({column->title, 0.95F, true, column->help});
+  for (const SegmentColumn* column : shown) columns.push_back({column->title, 0.95F, true, column->help});
   return columns;
 }
 
-double value_of(const Model& model, std::size_t index, int field) {
-  const Segment& segment = model.analysis->segments[index];
-  const SegmentRow row(model.capture.position, model.time_s, index + 1, model.tracks->numbers[index],
-                       segment);
-  if (field == kTrack) return row.track;
-  if (field == kId) return row.id;
+double value_of(const Model& model, const Columns& shown, std::size_t index, int field) {
+  const TableFacts facts;
+  const SegmentRow row{model.capture.position, model.time_s, *model.analysis, *model.tracks, facts, index};
+  const Segment& segment = row.segment;
+  if (field == kTrack) return model.tracks->numbers[index];
+  if (field == kId) return static_cast<double>(index + 1);
   if (field == kClass)
     return segment.class_index >= 0 ? segment.class_index
                                     : voxscope::dot(segment.mean_colour(), {1.0, 1.0, 1.0});
-  const SegmentColumn& column = *measurements().at(field - kFirstMeasurement);
-  return column.value(row) * column.shown_scale;
+  const SegmentColumn& column = *shown.at(field - kFirstMeasurement);
+  const double value = column.value(row) * column.shown_scale;
+  return std::isnan(value) ? HUGE_VAL : value;  // An empty cell must still have a place in the order.
 }
 
 void dotted_cell(ImU32 colour, std::string_view words) {
@@ -52,7 +48,7 @@ void dotted_cell(ImU32 colour, std::string_view words) {
   text(elided(words, room()));
 }
 
-void segment_row(Context& context, std::size_t index) {
+void segment_row(Context& context, const Columns& shown, std::size_t index) {
   const Segment& segment = context.model.analysis->segments[index];
   const u32 track = context.model.tracks->numbers[index];
   const std::vector<ColourClass>& classes = context.settings.segments.classes;
@@ -74,14 +70,16 @@ void segment_row(Context& context, std::size_t index) {
       grey ? fmt::format("{:.0f}", mean.x) : fmt::format("{:.0f}, {:.0f}, {:.0f}", mean.x, mean.y, mean.z);
   dotted_cell(ink(segment.colour), named ? classes[segment.class_index].name : colour);
   int field = kFirstMeasurement;
-  for (const SegmentColumn* column : measurements()) {
+  for (const SegmentColumn* column : shown) {
+    const int decimals = column->decimals == 0 ? 0 : column->shown_decimals;
+    const double scale = std::pow(10, decimals);
     // Adding 0 takes the sign off an angle that rounds to -0.
-    const double tenths = std::round(10 * value_of(context.model, index, field++)) + 0.0;
-    number_cell(fmt::format("{:.{}f}", tenths / 10, column->decimals == 0 ? 0 : 1));
+    const double value = std::round(scale * value_of(context.model, shown, index, field++)) / scale + 0.0;
+    number_cell(std::isfinite(value) ? fmt::format("{:.{}f}", value, decimals) : "");
   }
 }
 
-void segment_rows(Context& context) {
+void segment_rows(Context& context, const Columns& shown) {
   const Model& model = context.model;
   const ImGuiTableSortSpecs* sorting = ImGui::TableGetSortSpecs();
   const bool sorted = sorting != nullptr && sorting->SpecsCount > 0;
@@ -89,7 +87,7 @@ void segment_rows(Context& context) {
   const double sign = sorted && sorting->Specs->SortDirection == ImGuiSortDirection_Descending ? -1 : 1;
   std::vector<std::pair<double, std::size_t>> rows(model.analysis->segments.size());
   for (std::size_t index = 0; index < rows.size(); ++index)
-    rows[index] = {sign * value_of(model, index, field), index};
+    rows[index] = {sign * value_of(model, shown, index, field), index};
 
   const float row_height = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
   if (std::exchange(context.state.reveal_selection, false)) {
@@ -110,7 +108,7 @@ void segment_rows(Context& context) {
     std::partial_sort(first, last, rows.end());
     for (auto row = first; row != last; ++row) {
       ImGui::TableNextRow();
-      segment_row(context, row->second);
+      segment_row(context, shown, row->second);
     }
   }
 }
@@ -140,8 +138,9 @@ void segment_table(Context& context) {
     return note(empty->cause + ". " + empty->remedy);
   if (model.analysis == nullptr) return;
   if (context.settings.segments.mode == SegmentMode::Classes) class_counts(context);
-  if (!begin_table("segments", headings(), true)) return;
-  segment_rows(context);
+  const Columns shown = measurements(model);
+  if (!begin_table("segments", headings(shown), true)) return;
+  segment_rows(context, shown);
   ImGui::EndTable();
 }
 

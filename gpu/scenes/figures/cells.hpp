@@ -59,6 +59,7 @@ struct SightCube {
   CubeGrid grid;
   Planes<const u8> planes;
   DeviceView<const u32> labels;
+  bool joins_all;                 ///< Segments that touch make one figure.
   DeviceView<const Cell> before;  ///< Without data at a start.
   DeviceView<Sighting> sightings;
 
@@ -68,7 +69,7 @@ struct SightCube {
     const auto for_pixels = [&](const auto& visit) {
       for (int row = cube.top + lesser(step, cube.height) / 2; row < cube.bottom(); row += step) {
         for (int column = cube.left + lesser(step, cube.width) / 2; column < cube.right(); column += step)
-          visit(column, row, labels(column, row));
+          visit(column, row, joins_all ? lesser(labels(column, row), 1U) : labels(column, row));
       }
     };
     // Boyer and Moore's vote, among the segments.

@@ -4,6 +4,7 @@
 #include "gpu/scenes/figures/inflation.hpp"
 #include "gpu/scenes/figures/look.hpp"
 #include "gpu/scenes/scene.hpp"
+#include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 namespace {
@@ -12,8 +13,6 @@ constexpr int kUsualCubes = 160;
 constexpr float kHomeYaw = 12;
 constexpr float kHomePitch = 9;
 constexpr float kHomeZoom = 1.25F;
-/// People are wider than they are deep.
-constexpr float kThicknessOfPeople = 60;
 
 /// The segments as rounded solids, on a stage that is made of the rest of the frame.
 class Figures final : public SceneOf<FigureVoxels> {
@@ -48,8 +47,10 @@ class Figures final : public SceneOf<FigureVoxels> {
   const Stamped<FiguresShape>& stage(const SceneInput& input) {
     CurrentFrame& frame = input.frame;
     const int cubes = input.settings().cubes.value_or(kUsualCubes);
-    const float thickness = input.settings().figures.thickness.value_or(
-        input.settings().segments.mode == SegmentMode::Foreground ? kThicknessOfPeople : 100);
+    const ModeInfo& mode = info_of(input.settings().segments.mode);
+    const float thickness = input.settings().figures.thickness.value_or(mode.thickness);
+    // Regions would make a patchwork of whoever a depth range cuts out.
+    const bool joins_all = mode.covers_frame && frame.has_depth() && input.settings().depth.range;
     return stage_.get(frame.segments().stamp, cubes, thickness, input.reduction, [&] {
       const FramePlanes& planes = frame.planes();
       const CubeGrid grid = CubeGrid::of(planes.layout.size, cubes, input.reduction);
@@ -64,9 +65,9 @@ class Figures final : public SceneOf<FigureVoxels> {
 
       const int most_reach =
           greater(1, lesser(extent.x, extent.y) * greater(static_cast<int>(thickness), 70) / 250);
-      for_each(
-          device_, kernels::kFiguresCells, extent,
-          SightCube{grid, planes.channels->shown(), frame.segments().map.labels, before, sightings_.view()});
+      for_each(device_, kernels::kFiguresCells, extent,
+               SightCube{grid, planes.channels->shown(), frame.segments().map.labels, joins_all, before,
+                         sightings_.view()});
       inflate(device_, Inflation::of(sightings_.view(), nodes_.view(), squares_.view()));
       for_each(device_, kernels::kFiguresSettle, extent,
                SettleCell{sightings_.view(), squares_.view(), thickness / 100, most_reach, before,

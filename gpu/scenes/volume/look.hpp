@@ -64,8 +64,7 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
       with_voxel_type(volume.values.type, [&]<class T>(T) {
         VOXSCOPE_UNROLL
         for (int i = 0; i < kBatch; ++i) {
-          const Vec3f point = ray.at(t + static_cast<float>(i) * step);
-          const Vec3i at = Vec3f{floorf(point.x), floorf(point.y), floorf(point.z)}.as<int>();
+          const Vec3i at = floored(ray.at(t + static_cast<float>(i) * step));
           parts[i] = volume.kept.contains(at) ? static_cast<float>(volume.values.row<T>(at.y, at.z)[at.x])
                                               : volume.levels.low;
         }

@@ -45,15 +45,6 @@ struct VoxelBox {
 
 VOXSCOPE_HD bool is_finite(float value) { return fabsf(value) <= 3.4028235e38F; }
 
-/// Floats as integers in the same order, for atomics.
-VOXSCOPE_HD u32 ordered_bits(float value) {
-  const auto bits = bits_as<u32>(value);
-  return (bits >> 31) != 0 ? ~bits : bits | 1U << 31;
-}
-inline float from_ordered_bits(u32 bits) {
-  return bits_as<float>((bits >> 31) != 0 ? bits & ~(1U << 31) : ~bits);
-}
-
 /// Finds the greatest and, as a complement, the least finite value of a column, on every `step`-th slice.
 struct FindExtremes {
   Scalars values;
@@ -69,8 +60,8 @@ struct FindExtremes {
       most = greater(most, ordered_bits(value));
       not_least = greater(not_least, ~ordered_bits(value));
     }
-    if (most > atomic_read(extremes)) atomic_max(extremes, most);
-    if (not_least > atomic_read(extremes + 1)) atomic_max(extremes + 1, not_least);
+    raise_to(extremes, most);
+    raise_to(extremes + 1, not_least);
   }
 };
 

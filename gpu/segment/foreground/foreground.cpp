@@ -17,6 +17,8 @@ class Foreground final : public MaskMode {
   using Key = std::tuple<FrameLayout, Stamp>;
 
   void select(const ModeInput& input, DeviceView<u8> mask, Found& /*found*/) override {
+    // A depth range says better than any colour what is in front.
+    if (input.has_depth_range) return fill_bytes(device_, mask, 1);
     const Planes<const u8> frame = input.channels.shown();
     const Key key{input.layout, input.background};
     // A reset from before this mode was chosen was not meant for it: somebody may be in view by now.
@@ -44,6 +46,7 @@ ModeKind foreground_mode() {
                  .empty_cause = "Nobody is in view",
                  .empty_remedy = "Face the camera, or step out of the picture and press B."}};
   info.has_history = info.has_background = info.seeks_faces = true;
+  info.thickness = 60;  // People are wider than they are deep.
   return {info, make_mode<Foreground>};
 }
 

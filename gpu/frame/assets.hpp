@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/camera_model.hpp"
+#include "core/pose.hpp"
 #include "core/requests.hpp"
 #include "gpu/render/drawing.hpp"
 
@@ -9,6 +11,8 @@ namespace voxscope {
 struct Assets {
   OctCurves curves;
   Backdrop backdrop;
+  std::shared_ptr<const Calibration> calibration;
+  std::shared_ptr<const std::vector<TimedPose>> poses;
 };
 
 }  // namespace voxscope

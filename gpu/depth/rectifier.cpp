@@ -1,0 +1,32 @@
+#include "gpu/depth/rectifier.hpp"
+
+namespace voxscope {
+
+DeviceFrame Rectifier::run(const DeviceFrame& frame, const std::shared_ptr<const Remap>& remap, bool blends) {
+  if (!remap || frame.size.empty()) return frame;
+  check_same_extent(extent_of(frame.size), extent_of(remap->size));
+  const DeviceView<const Vec2i> places = uploaded_.get(remap, [&]() -> DeviceView<const Vec2i> {
+    upload(device_, remap_, remap->view());
+    return remap_.view();
+  });
+  const DeviceView<std::byte> rows = resize_for_frame(device_, corrected_, frame.size, frame.format);
+  const auto run_as = [&]<class T>(DeviceView<const T> from) {
+    for_each(device_, kernels::kRectify, places.extent,
+             RemapPixel<T>{from,
+                           places,
+                           is_colour(frame.format) ? 3 : 1,
+                           blends,
+                           {reinterpret_cast<T*>(rows.data), from.extent, rows.pitch}},
+             2 * rows.extent.count() + remap_.bytes());
+  };
+  if (is_float(frame.format)) {
+    run_as(frame.samples<float>());
+  } else if (is_eight_bit(frame.format)) {
+    run_as(frame.samples<u8>());
+  } else {
+    run_as(frame.samples<u16>());
+  }
+  return {corrected_.view(), frame.size, frame.format};
+}
+
+}  // namespace voxscope
