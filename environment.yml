@@ -27,11 +27,12 @@ dependencies:
   - libglu
   - libheif
   - libjpeg-turbo
-  - libopencv
+  - libopencv=4
   - libtiff
   - nlohmann_json
   - pugixml
   - tbb-devel
+  - yaml-cpp
   - zlib
   - gmock
   - gtest

@@ -24,6 +24,13 @@ DepthOrigin depth_origin(const FrameSet& frames, const Settings& settings) {
   return is_asked && holds_distances(frames.colour.view.format) ? DepthOrigin::Frame : DepthOrigin::None;
 }
 
+CameraModel usual_camera(Size2 size) {
+  const float focal = kUsualFocalInWidths * static_cast<float>(greater(size.width, size.height));
+  return {.pinhole = {focal, focal, static_cast<float>(size.width - 1) / 2,
+                      static_cast<float>(size.height - 1) / 2},
+          .is_assumed = true};
+}
+
 CameraModel camera_of(const FrameSet& frames, const DepthSettings& settings, const Calibration* calibration) {
   const Size2 size = frames.colour.view.size;
   const auto is_pair = static_cast<bool>(frames.right);
@@ -33,10 +40,7 @@ CameraModel camera_of(const FrameSet& frames, const DepthSettings& settings, con
   } else if (frames.camera) {
     camera = *frames.camera;
   } else {
-    const float focal = kUsualFocalInWidths * static_cast<float>(greater(size.width, size.height));
-    camera.pinhole = {focal, focal, static_cast<float>(size.width - 1) / 2,
-                      static_cast<float>(size.height - 1) / 2};
-    camera.is_assumed = true;
+    camera = usual_camera(size);
   }
   if (settings.intrinsics) camera.pinhole = *settings.intrinsics, camera.is_assumed = false;
   camera.baseline_m = settings.baseline.value_or(camera.baseline_m);

@@ -16,6 +16,9 @@ enum class DepthOrigin {
 
 DepthOrigin depth_origin(const FrameSet& frames, const Settings& settings);
 
+/// A guess, for frames of this size.
+CameraModel usual_camera(Size2 size);
+
 /// The calibration's model, else the source's own, else a usual one. The settings override each. Throws an
 /// Error if the calibration is for other frames.
 CameraModel camera_of(const FrameSet& frames, const DepthSettings& settings, const Calibration* calibration);

@@ -4,6 +4,14 @@
 
 namespace voxscope {
 
+Pose between(const Pose& from, const Pose& to, float part) {
+  // A quaternion and its negative are the same rotation.
+  const float sign = dot(from.axis, to.axis) + from.scalar * to.scalar < 0 ? -1 : 1;
+  return Pose{mix(from.axis, to.axis * sign, part), std::lerp(from.scalar, to.scalar * sign, part),
+              mix(from.position, to.position, part)}
+      .renormalised();
+}
+
 std::optional<Pose> pose_at(std::span<const TimedPose> poses, double time_s) {
   constexpr double kNearSeconds = 0.05;
   constexpr double kLongestGapSeconds = 0.5;
@@ -16,13 +24,7 @@ std::optional<Pose> pose_at(std::span<const TimedPose> poses, double time_s) {
     const TimedPose& nearer = time_s - before.time_s < after.time_s - time_s ? before : after;
     return std::abs(nearer.time_s - time_s) <= kNearSeconds ? std::optional(nearer.pose) : std::nullopt;
   }
-  const auto part = static_cast<float>((time_s - before.time_s) / gap);
-  const Pose &from = before.pose, &to = after.pose;
-  // A quaternion and its negative are the same rotation.
-  const float sign = dot(from.axis, to.axis) + from.scalar * to.scalar < 0 ? -1 : 1;
-  return Pose{mix(from.axis, to.axis * sign, part), std::lerp(from.scalar, to.scalar * sign, part),
-              mix(from.position, to.position, part)}
-      .renormalised();
+  return between(before.pose, after.pose, static_cast<float>((time_s - before.time_s) / gap));
 }
 
 }  // namespace voxscope

@@ -43,6 +43,9 @@ struct Pose {
   VOXSCOPE_HD float angle() const { return 2 * atan2f(length(axis), fabsf(scalar)); }
 };
 
+/// `part` of the way from one pose to the other.
+Pose between(const Pose& from, const Pose& to, float part);
+
 /// Where a camera was: from its own axes (x right, y down, z forwards) to the world's.
 struct TimedPose {
   double time_s = 0;

@@ -55,4 +55,7 @@ struct OctLine {
   std::vector<float> spectrum, depth_db;
 };
 
+/// The world takes frames from when it is first shown or started, whatever the view, until it is ended.
+enum class ScanOrder { Start, Pause, Resume, End };
+
 }  // namespace voxscope

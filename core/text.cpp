@@ -1,6 +1,7 @@
 #include "core/text.hpp"
 
 #include <fmt/core.h>
+#include <cmath>
 
 namespace voxscope {
 
@@ -51,6 +52,19 @@ std::string excerpt(std::string_view text) {
   for (char& letter : shown)
     if (letter < ' ' || letter > '~') letter = '?';
   return '"' + shown + (text.size() > kLongest ? "...\"" : "\"");
+}
+
+double round_step(double value) {
+  const double decade = std::pow(10.0, std::floor(std::log10(value)));
+  const double lead = value / decade;
+  return decade * (lead < 1.4 ? 1 : (lead < 3.2 ? 2 : (lead < 7.1 ? 5 : 10)));
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : lesser<std::size_t>(text.size(), 1));
+  return line;
 }
 
 }  // namespace voxscope

@@ -20,6 +20,9 @@ std::string_view trimmed(std::string_view text, std::string_view padding = kBlan
 std::string_view without_bom(std::string_view text);
 /// Without a number's plus sign, which from_chars refuses.
 std::string_view without_plus(std::string_view text);
+/// Takes the first line off `text`, whichever system's line end it has.
+std::string_view take_line(std::string_view& text);
+
 /// The pieces between separators that are not empty.
 std::vector<std::string_view> words_of(std::string_view text, std::string_view separators = kBlanks);
 /// A file's text for a message: in quotes, short and printable.
@@ -40,5 +43,8 @@ double as_written(float value);
 
 /// The size that "WxH" spells, if both sides are above 0.
 std::optional<Size2> size_in(std::string_view text);
+
+/// The nearest of 1, 2 and 5 times a power of ten, for a scale that people read.
+double round_step(double value);
 
 }  // namespace voxscope

@@ -7,6 +7,7 @@ void Context::show(View next) {
   if (!is_3d(settings.view)) settings.side_view = settings.view;
   settings.orbit = {};
   settings.view = next;
+  state.ruler.clear();
 }
 
 void Context::take_camera() {

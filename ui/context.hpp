@@ -25,6 +25,14 @@ enum class FilePurpose {
   RecordBackground,
   Resample,
   Dispersion,
+  ExportMesh,
+  ExportDepth,
+  ExportPath,
+  DepthSource,
+  RightSource,
+  Calibration,
+  SaveCalibration,
+  Poses,
 };
 
 /// What the interface remembers between frames and shares between its parts. None of it affects results.
@@ -44,6 +52,8 @@ struct State {
   int oct_line = -1;    ///< The spectrum that is plotted. At first, the middle one.
   std::string address;  ///< A source as it is being typed.
   std::string shape_refusal;
+  std::string board = "9x6:25mm";
+  std::vector<Vec3f> ruler;  ///< Up to two points of a scene, in metres.
   std::optional<FilePurpose> wanted_file;
 };
 

@@ -74,6 +74,7 @@ void Interface::forget_source() {
   parts_->state.selected_track = 0;
   parts_->state.framing = {};
   parts_->state.oct_line = -1;
+  parts_->state.ruler.clear();
 }
 
 std::vector<Action> Interface::draw(const Model& model, Inspector& inspector, Settings& settings) {

@@ -37,11 +37,17 @@ void choose_file(Stroke stroke) {
 
 void flip(bool& value) { value = !value; }
 
-void show_scene(Stroke stroke) { stroke.context.show(static_cast<View>(stroke.index)); }
+void show_scene(Stroke stroke) {
+  const auto view = static_cast<View>(stroke.index);
+  if (stroke.context.model.offers_depth || !needs_depth(view)) return stroke.context.show(view);
+  stroke.context.emit(
+      Kind::Refuse,
+      "That view needs distances. Add them under Depth in the Source panel, or open demo:room.");
+}
 
 void next_flat_view(Stroke stroke) {
   View& view = stroke.context.flat_view();
-  view = view >= View::Mask ? View::Frame : static_cast<View>(static_cast<int>(view) + 1);
+  view = stroke.context.model.view_after(view, false);
 }
 
 void reset_views(Stroke stroke) {
@@ -51,6 +57,7 @@ void reset_views(Stroke stroke) {
 
 void back_out(Stroke stroke) {
   State& state = stroke.context.state;
+  state.ruler.clear();
   if (std::exchange(state.tool, Tool::Select) == Tool::Select) state.selected_track = 0;
   if (!std::exchange(state.show_panels, true) && stroke.context.model.is_full_screen)
     stroke.context.emit(Kind::ToggleFullScreen);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/board_guide.hpp"
 #include "core/descriptors.hpp"
 #include "core/problem_log.hpp"
 #include "core/report.hpp"
@@ -46,6 +48,8 @@ struct Model {
   std::string volume;  ///< The size and type of the volume file on show. Empty: the source gives frames.
   bool is_volume_only = false;  ///< The source has no frames under any view.
   bool has_input = false;
+  bool offers_depth = false;  ///< The frames have distances, or would if they were asked for.
+  std::string second_source;  ///< Of the depth or the right eye, if it was named apart.
   double time_s = 0;
   std::chrono::system_clock::time_point source_opened;  ///< Earlier problems were those of other sources.
   std::optional<std::vector<CameraDevice>> cameras;     ///< Nothing while they are being listed.
@@ -80,6 +84,7 @@ struct Model {
   std::filesystem::path output_folder;
   std::optional<OutputStatus> recording, log;
   std::optional<Notice> notice;
+  std::optional<BoardGuide> board;  ///< While the camera is being calibrated.
 
   bool is_paused() const {
     return capture.state == CaptureState::Paused || capture.state == CaptureState::Ended;
@@ -88,6 +93,24 @@ struct Model {
   const ModeInfo& info_of(SegmentMode mode) const { return modes[static_cast<std::size_t>(mode)]; }
   /// A volume file shows as itself whichever view is chosen.
   View view(const Settings& settings) const { return volume.empty() ? settings.view : View::Volume; }
+
+  /// The 3D views, or the 2D ones, that suit the source.
+  std::vector<View> views(bool in_3d, View chosen) const {
+    std::vector<View> suited;
+    for (int index = 0; index < kViews; ++index) {
+      const auto view = static_cast<View>(index);
+      const bool suits =
+          view == View::Disparity ? capture.info.has_right : offers_depth || !needs_depth(view);
+      if (is_3d(view) == in_3d && (suits || view == chosen)) suited.push_back(view);
+    }
+    return suited;
+  }
+  /// The next of those, or the first.
+  View view_after(View view, bool in_3d) const {
+    const std::vector<View> suited = views(in_3d, view);
+    const auto next = std::ranges::upper_bound(suited, view);
+    return next != suited.end() ? *next : suited.front();
+  }
 };
 
 /// Questions about the frame on show. Each gives an empty answer where it has none.
@@ -116,13 +139,19 @@ struct ViewRequest {
 /// Something that the user asks for beyond a change of settings.
 struct Action {
   enum class Kind {
-    Open,  // text: a source
+    Open,       // text: a source
+    OpenDepth,  // text: a second source, or none
+    OpenRight,  // likewise
     ListCameras,
     TogglePause,
     Step,  // number: frames
     Seek,  // number: a frame
     ResetBackground,
     FitFloatRange,
+    Scan,             // number: a ScanOrder
+    Calibrate,        // text: a board, or none to give up
+    SaveCalibration,  // text: a file
+    ExportPath,       // text: a file
     RestoreDefaults,
     LoadPreset,        // text: a file
     SavePreset,        // text: a file

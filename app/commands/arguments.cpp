@@ -20,16 +20,20 @@ constexpr const char* kFooter = R"(SOURCE is one of:
   camera:N, /dev/videoN          a camera; voxscope sources lists them
   gst:PIPELINE                   a GStreamer pipeline, such as gst:libcamerasrc
   FILE, FOLDER                   a video, an image, a multi-page TIFF or a folder of images
+  'left*.png'                    the images that match a pattern
+  FOLDER with rgb.txt            colour and depth in TUM's layout
   rtsp://..., http://...         a stream
   FILE.vox, .nrrd, .nhdr         a volume
   FILE or - with --raw           headerless frames, from a file or standard input
   demo, demo:WxH, demo:oct       a generated scene
+  demo:room, demo:stereo         the same with depth, or as a stereo pair
 
 Examples:
   voxscope demo --view trails --segment motion
   voxscope analyze coins.png --range 120:255 --min-area 300
   voxscope analyze camera:0 --class red=hsv:170-10,100-255,50-255 --csv red.csv
   voxscope render clip.mp4 -o relief.mp4 --size 1920x1080
+  voxscope export demo:room --view world -o room.ply
 
 Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
 
@@ -85,6 +89,11 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
   command.add_option("SOURCE", arguments.common.source, kSourceHelp)->required(required)->type_name("");
   command.add_option("--raw", arguments.common.raw, "Read SOURCE as headerless little-endian frames.")
       ->option_text("WxH:u8|u16|f32|bgr8|bgr16");
+  command
+      .add_option("--depth", arguments.common.depth, "A second source, of distances in 16 bits or floats.")
+      ->option_text("SOURCE");
+  command.add_option("--right", arguments.common.right, "A second source, for the right eye.")
+      ->option_text("SOURCE");
   command.add_option("--frames", arguments.frames, "Stop after this many frames.")->option_text("N");
   command
       .add_option("--preset", arguments.preset,
@@ -111,7 +120,13 @@ void add_commands(CLI::App& app, Arguments& arguments) {
         ->option_text("WxH");
   };
   const auto add_output = [&](CLI::App* command, const char* help) {
-    command->add_option("-o,--output", arguments.output, help)->required()->option_text("FILE");
+    return command->add_option("-o,--output", arguments.output, help)->required()->option_text("FILE");
+  };
+  const auto add_trajectory = [&](CLI::App* command) {
+    command
+        ->add_option("--trajectory", arguments.common.trajectory,
+                     "Track the camera, and write its poses in TUM's format.")
+        ->option_text("FILE");
   };
 
   CLI::App* analyze = add("analyze", "Measure and track every frame's segments, as CSV.")->alias("analyse");
@@ -122,19 +137,32 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->option_text("csv|jsonl");
   analyze->add_option("--labels", arguments.labels, "Write each frame's labels as a 32-bit TIFF.")
       ->option_text("out/%05d.tif");
+  add_trajectory(analyze);
   add_source(*analyze, arguments, true,
-             {"General", "Camera", "File", "Input", "Segments", "Clean-up", "Tracks", "OCT"});
+             {"General", "Camera", "File", "Input", "Depth", "Segments", "Clean-up", "Tracks", "OCT"});
   for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
     analyze->get_option(flag)->group("");
 
   CLI::App* render = add("render", "Write a view as a picture or a video.");
   add_output(render, ".png, .jpg or .tif for the last frame; .mp4 or .mkv for every frame.");
   add_size(render);
+  add_trajectory(render);
   add_source(*render, arguments, true);
 
-  CLI::App* exporter = add("export", "Write a 3D view's voxels as .vox or .nrrd.");
-  add_output(exporter, ".vox for a voxel editor, or .nrrd for the values.");
+  CLI::App* exporter = add("export", "Write a view's voxels, mesh or distances.");
+  add_output(exporter,
+             ".vox for a voxel editor, .nrrd for the values, .ply or .stl for a mesh, .pfm for distances.")
+      ->required(false);
+  add_trajectory(exporter);
   add_source(*exporter, arguments, true);
+
+  CLI::App* calibrate = add("calibrate", "Calibrate a camera or a stereo pair from views of a chessboard.");
+  calibrate->add_option("--board", arguments.board, "Its inner corners, and a square's side.")
+      ->required()
+      ->option_text("9x6:25mm");
+  add_output(calibrate, "A .yml file, for --calibration.");
+  add_source(*calibrate, arguments, true, {"Camera", "File"});
+  for (const char* flag : {"--stereo", "--swap-eyes"}) calibrate->get_option(flag)->group("File");
 
   CLI::App* info = add("info", "Describe a source: its kind, size, type and values.");
   add_json(info);
@@ -169,6 +197,9 @@ auto declare(CLI::App& app, Arguments& arguments) {
       app.add_option("--screenshot", arguments.screenshot, "Save the whole window when it closes.")
           ->option_text("FILE"),
       app.add_option("--size", arguments.size, "The window's size in pixels.")->option_text("WxH"),
+      app.add_option("--trajectory", arguments.common.trajectory,
+                     "Track the camera, and save its poses when the window closes.")
+          ->option_text("FILE"),
       app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
       app.add_flag("--defaults", arguments.defaults,
                    "Start from the defaults, not the window's last settings."),

@@ -11,6 +11,7 @@
 #include "app/engine/preset.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/picture.hpp"
+#include "app/outputs/scene_export.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/window/window_command.hpp"
 #include "core/text.hpp"
@@ -50,7 +51,8 @@ CommonOptions resolve(const Arguments& arguments, Settings base) {
 
 void check_outputs_differ(const Arguments& arguments) {
   std::vector<fs::path> files;
-  for (std::string name : {arguments.table, arguments.output, arguments.screenshot, arguments.save_preset}) {
+  for (std::string name : {arguments.table, arguments.output, arguments.screenshot, arguments.save_preset,
+                           arguments.common.trajectory}) {
     // The shell may have sent it to a file.
     if (name == "-" && arguments.command == "analyze") name = "/dev/stdout";
     std::error_code ignored;
@@ -64,7 +66,9 @@ void check_outputs_differ(const Arguments& arguments) {
 
 void warn_of_idle_flags(const Arguments& arguments, const CommonOptions& options) {
   const bool measures = arguments.command == "analyze";
-  if (!arguments.save_preset.empty() || (!measures && arguments.output.empty())) return;
+  if (!arguments.save_preset.empty() || arguments.command == "calibrate" ||
+      (!measures && arguments.output.empty()))
+    return;
   const Product drawn = is_nrrd_file(arguments.output) ? Product::Values : Product::View;
   for (const auto& [name, texts] : arguments.settings) {
     if (const auto why = why_idle(setting_named(name), options, measures ? Product::Table : drawn))
@@ -120,7 +124,14 @@ int run_command(const Arguments& arguments) {
   const std::string& name = arguments.command;
   const bool is_stack = (name == "render" || name == "export") && arguments.common.raw.empty() &&
                         is_tiff_stack(arguments.common.source);
-  const CommonOptions options = resolve(arguments, is_stack ? Settings{.view = View::Volume} : Settings{});
+  CommonOptions options = resolve(arguments, is_stack ? Settings{.view = View::Volume} : Settings{});
+  if (View& view = options.settings.view; name == "export") {
+    const View suited = arguments.output.empty() ? View::World : view_for_export(arguments.output, view);
+    if (suited != view && arguments.settings.contains("view") && !arguments.output.empty())
+      throw UsageError(
+          "--view: a mesh is of the points or the world, and .pfm of the depth or the disparity");
+    view = suited;
+  }
   if (is_stack && options.settings.view != View::Volume && !arguments.settings.contains("view"))
     print_message(Severity::Note, "the preset's view takes the pages as frames; --view volume stacks them");
   const std::optional<Size2> size = picture_size(arguments.size);
@@ -132,6 +143,7 @@ int run_command(const Arguments& arguments) {
   save_if_asked(arguments, options);
   if (name == "render") return run_render(options, arguments.output, size);
   if (name == "export") return run_export(options, arguments.output);
+  if (name == "calibrate") return run_calibrate(options, arguments.board, arguments.output);
   if (name == "info") return run_info(options, arguments.json);
   if (name == "sources") return run_sources(arguments.json);
   if (name == "doctor") return run_doctor(options.settings.backend, arguments.json);

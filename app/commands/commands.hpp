@@ -21,6 +21,7 @@ constexpr Size2 kDefaultPictureSize{1280, 720};
 int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs);
 int run_render(const CommonOptions& options, const std::filesystem::path& output, std::optional<Size2> size);
 int run_export(const CommonOptions& options, const std::filesystem::path& output);
+int run_calibrate(const CommonOptions& options, std::string_view board, const std::filesystem::path& output);
 int run_info(const CommonOptions& options, bool json);
 int run_sources(bool json);
 int run_doctor(BackendChoice backend, bool json);

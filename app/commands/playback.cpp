@@ -4,10 +4,10 @@
 
 #include <deque>
 
-#include "app/common/backdrop.hpp"
 #include "app/common/console.hpp"
-#include "app/common/face_finder.hpp"
 #include "app/engine/platform.hpp"
+#include "app/formats/output_file.hpp"
+#include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/sources/failure_text.hpp"
 #include "gpu/scenes/scenes.hpp"
@@ -16,13 +16,16 @@ namespace voxscope {
 
 Playback::Playback(const CommonOptions& options)
     : limit_(options.frames),
-      engine_(options.settings, {.tuning_file = tuning_file(),
-                                 .on_problem =
-                                     [this](const Problem& problem) {
-                                       if (open_) print_problem(problem);
-                                     },
-                                 .find_faces = make_face_finder(),
-                                 .read_picture = read_backdrop_picture}) {
+      trajectory_(options.trajectory),
+      engine_(options.settings, engine_options([this](const Problem& problem) {
+                if (open_) print_problem(problem);
+              })) {
+  if (!trajectory_.empty()) {
+    protect_inputs(options, trajectory_);
+    protect_footage(trajectory_);
+    check_output(trajectory_);
+    engine_.scan(ScanOrder::Start);
+  }
   if (opens_as_volume(options)) {
     engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();
@@ -43,6 +46,8 @@ void Playback::end_endless_source() {
   constexpr int kSettlingFrames = 30;
   if (!source_ || !source_->endless || limit_ > 0) return;
   const Settings& settings = engine_.settings();
+  if (settings.view == View::World)
+    return print_message(Severity::Note, source_->name + " is scanned until Ctrl-C; --frames sets a number");
   const auto frames_held = info_of(settings.view).frames_held;
   limit_ = frames_held != nullptr ? frames_held(settings) : kSettlingFrames;
   print_message(Severity::Note,
@@ -69,7 +74,7 @@ void Playback::play(const Work& work, Pace pace, const std::function<bool(const 
       frame = in_flight.empty() ? capture_->next(&interruption()) : capture_->poll();
     print_problems();
     if (frame) {
-      engine_.push(frame_set_of(frame));
+      engine_.push(frame_set_of(frame, engine_.settings().file));
       in_flight.push_back(engine_.submit(work));
       // The CPU backend has done the work already.
       if (engine_.device().is_cuda()) continue;
@@ -77,6 +82,9 @@ void Playback::play(const Work& work, Pace pace, const std::function<bool(const 
     if (in_flight.empty()) break;
     const FrameResult result = engine_.wait(in_flight.front());
     last_index = result.id.index;
+    world_ = result.scene.world;
+    if (!trajectory_.empty() && !world_)
+      throw Error("--trajectory needs distances; add --depth SOURCE, --stereo or --right SOURCE");
     more = visit(result);
     in_flight.pop_front();
     progress.show(++done_, total);
@@ -88,6 +96,19 @@ void Playback::play(const Work& work, Pace pace, const std::function<bool(const 
     print_message(Severity::Note, fmt::format("{} of the camera's {} frames were dropped or damaged",
                                               last_index + 1 - done_, last_index + 1));
   }
+  finish_scan();
+}
+
+void Playback::finish_scan() {
+  if (!world_) return;
+  if (const i64 lost = std::exchange(world_, std::nullopt)->lost_frames; lost > 0) {
+    print_message(
+        Severity::Warning,
+        fmt::format("{} of {} frames have no pose and were not fused{}", lost, done_,
+                    trajectory_.empty() ? "" : "; the trajectory repeats the last known one for them"));
+  }
+  if (!trajectory_.empty())
+    write_poses(trajectory_, engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); }));
 }
 
 void Playback::play_and_save(const std::filesystem::path& output, const std::function<void()>& playing,
@@ -97,6 +118,7 @@ void Playback::play_and_save(const std::filesystem::path& output, const std::fun
   } catch (const std::exception& error) {
     if (done_ == 0) throw;
     try {
+      finish_scan();
       save();
     } catch (const std::exception& second) {
       throw Error(fmt::format("{}. Nothing is kept: {}", failure_text(error), failure_text(second)));

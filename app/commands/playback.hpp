@@ -41,8 +41,11 @@ class Playback {
 
  private:
   void print_problems();
+  void finish_scan();
 
   i64 limit_;
+  std::string trajectory_;
+  std::optional<WorldReport> world_;
   i64 done_ = 0;  ///< The frames that have been visited.
   bool show_progress_ = true;
   bool open_ = false;

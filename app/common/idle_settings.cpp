@@ -45,6 +45,7 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   if (name == "fps" && (is_camera(options.source) || is_demo(options.source))) return "on a camera or a demo";
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 
+  if (group == "Points and world" && !options.trajectory.empty()) return std::nullopt;
   const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks"});
   const std::vector<std::string> scenes = readers_of(setting, all_scenes(), "view");
   const bool is_for_any_scene = is_among(group, {"Light", "Viewpoint"});

@@ -1,10 +1,17 @@
 #include "app/common/options.hpp"
 
+#include <fnmatch.h>
+#include "app/common/backdrop.hpp"
+#include "app/common/calibration_file.hpp"
+#include "app/common/face_finder.hpp"
+#include "app/engine/platform.hpp"
+#include "app/engine/preset.hpp"
 #include "app/formats/file_format.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/formats/stack_reader.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/picture.hpp"
+#include "app/sources/spec.hpp"
 #include "core/text.hpp"
 
 namespace voxscope {
@@ -36,22 +43,41 @@ std::vector<Problem> volume_notes(const CommonOptions& options) {
 }
 
 SourceOptions source_options(const CommonOptions& options) {
-  SourceOptions source{.camera = options.settings.camera, .file = options.settings.file};
+  SourceOptions source{.depth = options.depth,
+                       .right = options.right,
+                       .camera = options.settings.camera,
+                       .file = options.settings.file};
   if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);
   return source;
 }
 
+EngineOptions engine_options(std::function<void(const Problem&)> on_problem) {
+  return {.tuning_file = tuning_file(),
+          .on_problem = std::move(on_problem),
+          .find_faces = make_face_finder(),
+          .readers = {read_backdrop_picture, read_calibration}};
+}
+
 void protect_inputs(const CommonOptions& options, const fs::path& output) {
-  const OctSettings& oct = options.settings.oct;
-  std::string source = options.source == "-" ? "/dev/stdin" : options.source;
-  if (constexpr std::string_view kLocal = "file://"; lower_case(source).starts_with(kLocal))
-    source.erase(0, kLocal.size());
-  for (const std::string& input : {source, options.preset.string(), oct.background_file, oct.resample_file,
-                                   oct.dispersion_file, options.settings.backdrop})
-    refuse_to_overwrite(input, output);
-  // Any picture in a folder is one of its frames.
-  if (std::error_code ignored; fs::is_directory(source, ignored) && is_image_output(output))
-    refuse_to_overwrite(source / output.filename(), output);
+  refuse_to_overwrite(options.preset, output);
+  Settings settings = options.settings;
+  for (const std::string* input : files_in(settings)) refuse_to_overwrite(*input, output);
+  for (std::string source : {options.source, options.depth, options.right}) {
+    if (source == "-") source = "/dev/stdin";
+    if (constexpr std::string_view kLocal = "file://"; lower_case(source).starts_with(kLocal))
+      source.erase(0, kLocal.size());
+    refuse_to_overwrite(source, output);
+    // Any picture in a folder is one of its frames.
+    if (std::error_code ignored; fs::is_directory(source, ignored) && format_by_name(output).is_image())
+      refuse_to_overwrite(source / output.filename(), output);
+    if (is_pattern(source) && fnmatch(fs::path(source).filename().c_str(), output.filename().c_str(), 0) == 0)
+      refuse_to_overwrite(fs::path(source).parent_path() / output.filename(), output);
+    if (!is_tum_folder(source)) continue;
+    for (const char* part : {"rgb.txt", "depth.txt", "groundtruth.txt"})
+      refuse_to_overwrite(fs::path(source) / part, output);
+    for (const char* part : {"rgb", "depth"})
+      refuse_to_overwrite(fs::path(source) / part / output.filename(), output);
+  }
 }
 
 void protect_footage(const fs::path& output) {

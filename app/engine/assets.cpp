@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/formats/curve.hpp"
+#include "app/formats/tum.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -75,10 +76,19 @@ std::optional<Rgba> colour_named(std::string_view name) {
   return std::nullopt;
 }
 
-Assets read_assets(const Settings& settings, const ReadPicture& read_picture, const Settings& earlier,
+Assets read_assets(const Settings& settings, const AssetReaders& readers, const Settings& earlier,
                    Assets held) {
   if (!same_curve_files(settings.oct, earlier.oct)) held.curves = read_curves(settings.oct);
-  if (settings.backdrop != earlier.backdrop) held.backdrop = read_backdrop(settings.backdrop, read_picture);
+  if (settings.backdrop != earlier.backdrop)
+    held.backdrop = read_backdrop(settings.backdrop, readers.picture);
+  if (const std::string& file = settings.depth.calibration_file; file != earlier.depth.calibration_file) {
+    if (!file.empty() && !readers.calibration)
+      throw Error(file + ": the library reads no calibrations; give the intrinsics");
+    held.calibration =
+        file.empty() ? nullptr : std::make_shared<const Calibration>(readers.calibration(file));
+  }
+  if (const std::string& file = settings.world.poses_file; file != earlier.world.poses_file)
+    held.poses = file.empty() ? nullptr : std::make_shared<const std::vector<TimedPose>>(read_poses(file));
   return held;
 }
 

@@ -12,11 +12,20 @@ namespace voxscope {
 /// Reads a picture's file, or throws an Error that names it.
 using ReadPicture = std::function<HostImage<Rgba>(const std::filesystem::path&)>;
 
+/// Likewise for a calibration's.
+using ReadCalibration = std::function<Calibration(const std::filesystem::path&)>;
+
+/// For the files that only the program can read. Null: such a file is refused.
+struct AssetReaders {
+  ReadPicture picture;
+  ReadCalibration calibration;
+};
+
 /// The colour that a name such as "green", "#00b140" or "0,177,64" stands for.
 std::optional<Rgba> colour_named(std::string_view name);
 
 /// Reads what `settings` name, or throws an Error. What `earlier` named too is taken from `held`.
-Assets read_assets(const Settings& settings, const ReadPicture& read_picture, const Settings& earlier = {},
+Assets read_assets(const Settings& settings, const AssetReaders& readers, const Settings& earlier = {},
                    Assets held = {});
 
 }  // namespace voxscope

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/engine/depth_mismatches.hpp"
 #include "app/engine/mismatches.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
@@ -20,7 +21,7 @@ struct FrameJob {
 Engine::Engine(const Settings& settings, EngineOptions options)
     : options_(std::move(options)),
       settings_(settings),
-      assets_(read_assets(settings, options_.read_picture)),
+      assets_(read_assets(settings, options_.readers)),
       backends_(options_.open_gpu, [this](Problem problem) { report(std::move(problem)); }) {
   backends_.choose(settings.backend);
   prepare_backend();
@@ -31,7 +32,7 @@ Engine::~Engine() { withdraw_jobs(); }
 
 void Engine::set_settings(const Settings& settings) {
   if (settings == settings_) return;
-  Assets assets = read_assets(settings, options_.read_picture, settings_, assets_);
+  Assets assets = read_assets(settings, options_.readers, settings_, assets_);
   finish_jobs(0);
   const bool moves = settings.backend != settings_.backend;
   const bool reshaped = settings.blocks != settings_.blocks;
@@ -64,6 +65,8 @@ void Engine::push(FrameSet frames, int reach) {
   show({std::move(frames), moment});
   if (continues) return;
   for (Problem& problem : mismatches(settings_, assets_.curves, view)) report(std::move(problem));
+  for (Problem& problem : depth_mismatches(settings_, assets_.calibration.get(), input_->frames))
+    report(std::move(problem));
 }
 
 void Engine::load(std::shared_ptr<const Volume> volume) {
@@ -88,6 +91,11 @@ void Engine::show(Input input) {
 void Engine::reset_background() {
   finish_jobs(0);
   pipeline().reset_background();
+}
+
+void Engine::scan(ScanOrder order) {
+  finish_jobs(0);
+  pipeline().scan(order);
 }
 
 Size2 Engine::input_size() const {
@@ -274,6 +282,9 @@ void Engine::apply_shapes() {
 
 void Engine::report_on(const FrameJob& job) {
   for (Problem& problem : device().launches().take_problems()) report(std::move(problem));
+  const WorldReport world = job.result->scene.world.value_or(WorldReport{});
+  for (Problem& problem : world_news(std::exchange(reported_world_, world), world, settings_))
+    report(std::move(problem));
   const int reduction = job.result->scene.reduction;
   if (std::exchange(reported_reduction_, reduction) == reduction || reduction == 1) return;
   report({.severity = Severity::Warning,

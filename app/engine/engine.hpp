@@ -37,8 +37,8 @@ struct EngineOptions {
   std::filesystem::path tuning_file;  ///< Tuned launch shapes. Empty: none.
   /// Told of each new problem, though not of its repeats.
   std::function<void(const Problem&)> on_problem;
-  FaceFinder find_faces;     ///< For the foreground mode, which says so if there is none.
-  ReadPicture read_picture;  ///< For a backdrop. Null: only colours can be one.
+  FaceFinder find_faces;  ///< For the foreground mode, which says so if there is none.
+  AssetReaders readers;
   Backends::OpenGpu open_gpu = make_cuda_device;
 };
 
@@ -73,6 +73,7 @@ class Engine {
   FrameLayout layout() const;
 
   void reset_background();
+  void scan(ScanOrder order);
   /// Makes the next work run every stage again, for timing.
   void invalidate() { pipeline().invalidate(); }
 
@@ -141,6 +142,7 @@ class Engine {
   std::optional<Clock::time_point> last_timed_;
   Clock::time_point last_frame_;
   int reported_reduction_ = 1;
+  WorldReport reported_world_;
 
   std::deque<Ticket> jobs_;  ///< In flight, oldest first.
   Backends backends_;        ///< Last, so that no upload outlives its frame.

@@ -72,15 +72,6 @@ void apply(const std::string& key, const Json& value, std::string_view origin, S
   }
 }
 
-/// The settings that name a file just now.
-std::vector<std::string*> files_in(Settings& settings) {
-  OctSettings& oct = settings.oct;
-  std::vector files{&oct.background_file, &oct.resample_file, &oct.dispersion_file};
-  if (!colour_named(settings.backdrop)) files.push_back(&settings.backdrop);
-  std::erase_if(files, [](const std::string* name) { return name->empty(); });
-  return files;
-}
-
 void make_files_absolute(Settings& settings) {
   for (std::string* name : files_in(settings)) *name = fs::absolute(*name).string();
 }
@@ -135,11 +126,15 @@ Settings restore_settings(const fs::path& file, const std::string& source, std::
       tolerating([&] { apply(item.key(), item.value(), file.string(), settings); });
     if (preset.contains(kSourceKey) && preset[kSourceKey] != source) settings = for_another_input(settings);
   });
-  tolerating([&] {
-    const std::string backdrop = std::exchange(settings.backdrop, {});
-    if (!backdrop.empty() && !colour_named(backdrop)) check_input(backdrop);
-    settings.backdrop = backdrop;
-  });
+  for (std::string* name :
+       {&settings.backdrop, &settings.depth.calibration_file, &settings.world.poses_file}) {
+    if (name == &settings.backdrop && colour_named(*name)) continue;
+    tolerating([&] {
+      const std::string named = std::exchange(*name, {});
+      if (!named.empty()) check_input(named);
+      *name = named;
+    });
+  }
   settings.backend = BackendChoice::Auto;
   settings.oct.enabled = false;
   return settings;
@@ -162,6 +157,15 @@ fs::path find_preset(const std::string& name) {
   std::string names;
   for (const fs::path& file : shipped_presets()) names += ", " + file.stem().string();
   throw Error(fmt::format("{}: there is no such preset; give a file{}", name, names));
+}
+
+std::vector<std::string*> files_in(Settings& settings) {
+  OctSettings& oct = settings.oct;
+  std::vector files{&oct.background_file, &oct.resample_file, &oct.dispersion_file,
+                    &settings.depth.calibration_file, &settings.world.poses_file};
+  if (!colour_named(settings.backdrop)) files.push_back(&settings.backdrop);
+  std::erase_if(files, [](const std::string* name) { return name->empty(); });
+  return files;
 }
 
 }  // namespace voxscope

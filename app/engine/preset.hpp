@@ -32,4 +32,7 @@ std::vector<std::filesystem::path> shipped_presets();
 /// there is none.
 std::filesystem::path find_preset(const std::string& name);
 
+/// The settings that name a file just now.
+std::vector<std::string*> files_in(Settings& settings);
+
 }  // namespace voxscope

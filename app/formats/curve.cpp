@@ -15,14 +15,6 @@ namespace {
 constexpr std::size_t kMaxCurveBytes = std::size_t{1} << 20;
 constexpr std::string_view kDigits = "0123456789";
 
-/// Takes the first line off `text`, whichever system's line end it has.
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : lesser<std::size_t>(text.size(), 1));
-  return line;
-}
-
 /// A line without its comment, quotes and empty cells. A comma before a digit may be a decimal mark.
 std::string_view cell_in(std::string_view line) {
   const std::size_t comment = line.find(" #");

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "app/formats/units.hpp"
 #include "core/text.hpp"
+#include "core/units.hpp"
 
 namespace voxscope {
 namespace {

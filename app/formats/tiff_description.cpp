@@ -9,8 +9,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "app/formats/units.hpp"
 #include "core/text.hpp"
+#include "core/units.hpp"
 
 namespace voxscope {
 namespace {

@@ -6,8 +6,8 @@
 #include <pugixml.hpp>
 
 #include "app/formats/tiff_description.hpp"
-#include "app/formats/units.hpp"
 #include "core/text.hpp"
+#include "core/units.hpp"
 
 namespace voxscope {
 namespace {

@@ -1,22 +1,57 @@
 #include "app/outputs/scene_export.hpp"
 
+#include "app/formats/geometry_files.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/vox.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 
-bool is_scene_output(const std::filesystem::path& file) {
-  return lower_extension(file) == ".vox" || lower_extension(file) == ".nrrd";
+namespace {
+
+bool ends_in(const std::filesystem::path& file, std::string_view extensions) {
+  return std::ranges::count(words_of(extensions), lower_extension(file)) > 0;
+}
+
+std::function<void()> prepare_mesh(Engine& engine, const std::filesystem::path& file) {
+  Mesh mesh = engine.ask([](Pipeline& pipeline) { return pipeline.scene_mesh(); });
+  if (mesh.vertices.empty()) {
+    throw Error(file.string() +
+                ": the scene is empty; check the depth's scale and range, and that the voxel size suits the "
+                "distance");
+  }
+  const bool is_ply = ends_in(file, ".ply");
+  if (!is_ply && mesh.triangles.empty())
+    throw Error(file.string() + ": points have no surface; write .ply, or choose the world");
+  return [file, is_ply, mesh = std::move(mesh)] { (is_ply ? write_ply : write_stl)(file, mesh); };
+}
+
+}  // namespace
+
+bool is_scene_output(const std::filesystem::path& file) { return ends_in(file, ".vox .nrrd .ply .stl .pfm"); }
+
+View view_for_export(const std::filesystem::path& file, View shown) {
+  if (ends_in(file, ".pfm")) return shown == View::Disparity ? shown : View::Depth;
+  return ends_in(file, ".ply .stl") && shown != View::Points ? View::World : shown;
 }
 
 std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file) {
   if (!is_scene_output(file))
-    throw Error(file.string() + ": a scene cannot be written as this; end the name in .vox or .nrrd");
+    throw Error(file.string() +
+                ": a scene cannot be written as this; end the name in .vox, .nrrd, .ply, .stl or .pfm");
+  if (ends_in(file, ".pfm")) {
+    const Settings& settings = engine.settings();
+    const View view = view_for_export(file, is_3d(settings.view) ? settings.side_view : settings.view);
+    return [file, image = engine.ask([&](Pipeline& pipeline) { return pipeline.depth_values(view); })] {
+      write_pfm(file, image);
+    };
+  }
   const bool has_scene = engine.volume() || (engine.frames() != nullptr && is_3d(engine.settings().view));
   if (!has_scene)
     throw Error(file.string() + ": there is no scene to write; open a source and choose a 3D view");
 
+  if (ends_in(file, ".ply .stl")) return prepare_mesh(engine, file);
   const bool as_values = lower_extension(file) == ".nrrd";
   if (as_values && engine.volume()) return [file, volume = engine.volume()] { write_nrrd(file, *volume); };
   if (as_values)

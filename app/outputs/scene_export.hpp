@@ -4,14 +4,18 @@
 #include <functional>
 
 #include "app/engine/engine.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope {
 
-/// Whether the name ends in .vox or .nrrd, in any case.
+/// Whether the name ends in .vox, .nrrd, .ply, .stl or .pfm, in any case.
 bool is_scene_output(const std::filesystem::path& file);
 
-/// Copies the engine's 3D scene, and returns the slow part: a call, for any thread, that writes the
-/// copy to `file`. Both throw an Error that names the file.
+/// The view that `file` is made from, when `shown` is on show.
+View view_for_export(const std::filesystem::path& file, View shown);
+
+/// Copies the engine's 3D scene or its distances, and returns the slow part: a call, for any thread, that
+/// writes the copy to `file`. Both throw an Error that names the file.
 [[nodiscard]] std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file);
 
 }  // namespace voxscope

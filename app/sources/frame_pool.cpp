@@ -4,9 +4,28 @@
 #include <mutex>
 #include <vector>
 
+#include "core/error.hpp"
 #include "gpu/device/pinned_memory.hpp"
 
 namespace voxscope {
+
+FrameSet frame_set_of(const FrameHandle& frame, const FileSettings& settings) {
+  FrameSet set{{frame->view, frame}, {frame->epoch, frame->index}, frame->time_s, frame->depth,
+               frame->right,         frame->depth_scale,           frame->camera, frame->clock_s};
+  if (settings.stereo != StereoLayout::Off) {
+    if (set.depth || set.right)
+      throw Error("--stereo takes both eyes from one frame, and this source has a second image already");
+    FrameView& left = set.colour.view;
+    const bool is_beside = settings.stereo == StereoLayout::SideBySide;
+    int& side = is_beside ? left.size.width : left.size.height;
+    const std::size_t skipped = divide_up(side, 2);
+    side /= 2;
+    set.right = set.colour;
+    set.right.view.data += skipped * (is_beside ? bytes_per_pixel(left.format) : left.pitch);
+  }
+  if (settings.swap_eyes && set.right) std::swap(set.colour, set.right);
+  return set;
+}
 
 /// The memory of the slots that nobody holds. Frames share it, so that they can outlive the pool.
 struct FramePool::Shelf {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/frame_set.hpp"
+#include "core/settings.hpp"
 
 namespace voxscope {
 
@@ -14,15 +15,19 @@ struct Frame {
   double time_s = 0;  ///< From the first frame. A source with no rate counts 30 frames a second.
   std::chrono::steady_clock::time_point captured;
   Stamp epoch = 0;  ///< Capture starts a new one at each seek, loop or reconnection, but not at a step back.
+  // As in a FrameSet.
+  Image depth, right;
+  float depth_scale = 0;
+  std::shared_ptr<const CameraModel> camera;
+  std::optional<double> clock_s;
 };
 
 /// Keeps the frame's slot from reuse, so hold it until the upload has completed. Any thread may release
 /// it, and it may outlive its pool.
 using FrameHandle = std::shared_ptr<const Frame>;
 
-inline FrameSet frame_set_of(const FrameHandle& frame) {
-  return {{frame->view, frame}, {frame->epoch, frame->index}, frame->time_s};
-}
+/// Cuts the eyes apart and exchanges them, as `settings` say.
+FrameSet frame_set_of(const FrameHandle& frame, const FileSettings& settings = {});
 
 /// A frame that is still being filled.
 struct Slot {

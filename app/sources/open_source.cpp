@@ -20,11 +20,13 @@ std::unique_ptr<Source> open_by_kind(const std::string& spec, const SourceOption
   }
   if (spec == "-") throw UsageError("standard input needs --raw WxH:TYPE, as in --raw 1024x1000:u16");
   if (spec == "demo:oct") return open_oct_demo(options);
+  if (spec == "demo:room" || spec == "demo:stereo") return open_room_demo(spec, options);
   if (is_demo(spec)) return open_demo(spec, options);
   if (is_camera(spec)) return open_camera(spec, options);
   if (is_gstreamer(spec)) return open_gstreamer(spec, options);
   if (is_url(spec)) return open_video(spec, options);
   if (folder) return open_folder(spec, options);
+  if (is_pattern(spec)) return open_pattern(spec, options);
 
   check_input(std::filesystem::exists(spec, ignored) ? spec : display_name(spec));
   if (!std::filesystem::is_regular_file(spec, ignored))
@@ -35,12 +37,44 @@ std::unique_ptr<Source> open_by_kind(const std::string& spec, const SourceOption
   return is_image_file(spec) ? open_image(spec, options) : open_video(spec, options);
 }
 
+std::unique_ptr<Source> following(std::unique_ptr<Source> source, const FileSettings& settings) {
+  source->follow(settings);
+  return source;
+}
+
+/// A depth source has a channel, a format and controls of its own.
+SourceOptions for_depth(SourceOptions options, const Source& colour) {
+  options.file.channel.reset();
+  options.camera = {.size = colour.info().size, .rate = options.camera.rate};
+  options.raw.reset();
+  options.packets_seen = nullptr;
+  return options;
+}
+
+std::unique_ptr<Source> open_tum_folder(const std::filesystem::path& folder, const SourceOptions& options) {
+  constexpr float kUnitsPerMetre = 5000;
+  auto colour = following(open_listed(folder / "rgb.txt", options), options.file);
+  const SourceOptions own = for_depth(options, *colour);
+  return pair_with_depth(std::move(colour), following(open_listed(folder / "depth.txt", own), own.file),
+                         kUnitsPerMetre);
+}
+
 }  // namespace
 
 std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options) {
-  std::unique_ptr<Source> source = open_by_kind(spec, options);
-  source->follow(options.file);
-  return source;
+  if (!options.depth.empty() && !options.right.empty())
+    throw UsageError("--depth and --right each give distances; keep one");
+  std::unique_ptr<Source> source = !options.raw && is_tum_folder(spec)
+                                       ? open_tum_folder(spec, options)
+                                       : following(open_by_kind(spec, options), options.file);
+  if (!options.right.empty()) {
+    SourceOptions own = options;
+    own.packets_seen = nullptr;
+    return pair_eyes(std::move(source), following(open_by_kind(options.right, own), own.file));
+  }
+  if (options.depth.empty()) return source;
+  const SourceOptions own = for_depth(options, *source);
+  return pair_with_depth(std::move(source), following(open_by_kind(options.depth, own), own.file), 0);
 }
 
 std::string default_source() {

@@ -13,6 +13,16 @@ std::unique_ptr<Source> open_gstreamer(const std::string& spec, const SourceOpti
 std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_oct_demo(const SourceOptions& options);
 std::unique_ptr<Source> open_folder(const std::filesystem::path& folder, const SourceOptions& options);
+/// The images whose names match a shell's pattern, such as "left*.png".
+std::unique_ptr<Source> open_pattern(const std::string& pattern, const SourceOptions& options);
+/// The images that a TUM list, such as rgb.txt, names.
+std::unique_ptr<Source> open_listed(const std::filesystem::path& list, const SourceOptions& options);
+/// "demo:room" or "demo:stereo".
+std::unique_ptr<Source> open_room_demo(const std::string& spec, const SourceOptions& options);
+/// Gives each frame of `depth` the picture that is nearest in time. `units_per_metre` may be 0.
+std::unique_ptr<Source> pair_with_depth(std::unique_ptr<Source> colour, std::unique_ptr<Source> depth,
+                                        float units_per_metre);
+std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<Source> right);
 /// A TIFF of several pages is a stack.
 std::unique_ptr<Source> open_image(const std::filesystem::path& file, const SourceOptions& options);
 std::unique_ptr<Source> open_raw(const std::string& spec, const SourceOptions& options);

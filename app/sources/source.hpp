@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <deque>
 #include <memory>
@@ -36,6 +37,7 @@ RawLayout parse_raw_layout(std::string_view text);
 
 struct SourceOptions {
   std::optional<RawLayout> raw;
+  std::string depth, right;  ///< A second SOURCE, with distances or the right eye. Empty: none.
   CameraSettings camera;
   FileSettings file;
   bool pin = false;  ///< Set it for the CUDA backend.
@@ -86,6 +88,11 @@ class Source {
   Slot new_slot(const FrameView& contents);
   /// Adds a warning that starts with the source's name, unless it has been given before.
   void warn(std::string_view explanation, std::string remedy, Severity severity = Severity::Warning);
+
+  /// Passes on the warnings of a source that this one is made of.
+  void adopt_problems(Source& part) {
+    std::ranges::move(part.take_problems(), std::back_inserter(problems_));
+  }
 
   SourceInfo info_;
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 
 #include "app/sources/source.hpp"
 #include "core/text.hpp"
@@ -53,6 +54,18 @@ bool is_camera(const std::string& spec) {
 bool is_gstreamer(std::string_view spec) { return spec.starts_with("gst:"); }
 
 bool is_demo(std::string_view spec) { return spec == "demo" || spec.starts_with("demo:"); }
+
+bool is_pattern(const std::string& spec) {
+  std::error_code ignored;
+  return spec.find_first_of("*?") != kNowhere && spec.find(":/") == kNowhere &&
+         !std::filesystem::exists(spec, ignored);
+}
+
+bool is_tum_folder(const std::string& spec) {
+  std::error_code ignored;
+  return std::filesystem::exists(spec + "/rgb.txt", ignored) &&
+         std::filesystem::exists(spec + "/depth.txt", ignored);
+}
 
 std::string display_name(std::string_view spec) {
   // Not is_url: a mistyped URL ends up in a message too.

@@ -17,4 +17,9 @@ bool is_camera(const std::string& spec);
 bool is_gstreamer(std::string_view spec);
 bool is_demo(std::string_view spec);
 
+/// Whether it has a shell's wildcards, and no file has that very name.
+bool is_pattern(const std::string& spec);
+/// A folder with the TUM RGB-D benchmark's lists, rgb.txt and depth.txt.
+bool is_tum_folder(const std::string& spec);
+
 }  // namespace voxscope

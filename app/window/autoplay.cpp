@@ -24,12 +24,12 @@ float Autoplay::yaw(const ui::Model& model, const Settings& settings, bool steer
   return yaw_after(swing, swung_s_);
 }
 
-void Autoplay::cycle(Settings& settings, Clock::time_point last_input, Clock::time_point now) {
+void Autoplay::cycle(const ui::Model& model, Settings& settings, Clock::time_point last_input,
+                     Clock::time_point now) {
   scene_start_ = std::max(scene_start_.value_or(now), last_input);
   if (cycle_s_ == 0 || seconds_between(*scene_start_, now) < cycle_s_) return;
   scene_start_ = now;
-  settings.view =
-      static_cast<View>(is_3d(settings.view) ? (static_cast<int>(settings.view) + 1) % kScenes : 0);
+  settings.view = model.view_after(settings.view, true);
   settings.orbit = {};
 }
 

@@ -16,7 +16,7 @@ class Autoplay {
   float yaw(const ui::Model& model, const Settings& settings, bool steered, bool new_frame,
             Clock::time_point now);
   /// Goes on to the next scene, if this one has had its time since it began and since the `last_input`.
-  void cycle(Settings& settings, Clock::time_point last_input, Clock::time_point now);
+  void cycle(const ui::Model& model, Settings& settings, Clock::time_point last_input, Clock::time_point now);
 
  private:
   double cycle_s_;

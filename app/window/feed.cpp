@@ -78,7 +78,8 @@ bool Feed::advance(Engine& engine) {
   for (Problem& problem : capture_->take_problems()) engine.report(std::move(problem));
   FrameHandle frame = again_ ? std::move(again_) : capture_->poll();
   if (!frame) return false;
-  engine.push(frame_set_of(frame), capture_->status().info.seekable ? kStepBackReach : 0);
+  engine.push(frame_set_of(frame, options_.settings.file),
+              capture_->status().info.seekable ? kStepBackReach : 0);
   frame_ = std::move(frame);
   return true;
 }
@@ -112,7 +113,9 @@ void Feed::follow(const Settings& settings, bool lossless) {
     capture_->seek(0);
     plays_next_ = true;
   }
-  capture_->set_loop(settings.loop && !fits_stack);
+  // A scan would lose its way at each jump back and each frame that is dropped.
+  lossless = lossless || settings.view == View::World;
+  capture_->set_loop(settings.loop && !fits_stack && settings.view != View::World);
   capture_->set_camera(settings.camera);
   // A scene of slices shows each dropped frame as a gap, and the first frame is the one to start from.
   capture_->set_lossless(lossless || info_of(settings.view).frames_held != nullptr || !frame_);

@@ -13,6 +13,7 @@
 #include "app/window/background.hpp"
 #include "app/window/recent.hpp"
 #include "app/window/statistics.hpp"
+#include "core/depth_input.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
 
@@ -48,6 +49,7 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
       settings_(engine.settings()),
       window_(options.size, true, settings_.window.scale) {
   if (!options.virtual_camera.empty()) outputs_.start_virtual_camera(options.virtual_camera);
+  if (!options.trajectory.empty()) engine_.scan(ScanOrder::Start);
   if (options.show) {
     window_.toggle_full_screen();
     interface_.hide_panels();
@@ -71,6 +73,7 @@ int Session::run() {
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
   model_.report = engine_.device().report();
   if (options_.stats) print_result(statistics_text(model_, rates, window_.size(), frames_, redraws_));
+  if (!options_.trajectory.empty()) act({ui::Action::Kind::ExportPath, options_.trajectory});
   int status = source_failed ? 1 : 0;
   for (const ui::Notice& news : outputs_.take_news(true)) {
     print_message(news.severity, news.text);
@@ -89,7 +92,7 @@ bool Session::is_done() const {
 
 bool Session::is_idle() const {
   return redraws_due_ == 0 && !tuner_ && !painter_.can_refine(model_) && !feed_->is_loading() &&
-         !cameras_.valid() && !outputs_.is_finishing();
+         !cameras_.valid() && !outputs_.is_finishing() && !calibration_;
 }
 
 void Session::turn(double seconds) {
@@ -137,7 +140,8 @@ void Session::apply_settings() {
 }
 
 bool Session::process(bool user_busy) {
-  if (model_.has_input && !feed_->is_volume_only()) autoplay_.cycle(settings_, last_input_, Clock::now());
+  if (model_.has_input && !feed_->is_volume_only())
+    autoplay_.cycle(model_, settings_, last_input_, Clock::now());
   apply_settings();
   feed_->follow(settings_, options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
   bool new_input = false;
@@ -197,6 +201,10 @@ void Session::deliver_picture() {
 bool Session::tend_background_work() {
   bool changed = tuner_ != nullptr;
   if (tuner_ && !attempt("tuning", [&] { continue_tuning(); })) tuner_.reset();
+  if (calibration_ && model_.has_input && engine_.frames() != nullptr && !attempt("calibration", [&] {
+        changed = calibration_->follow(*engine_.frames(), model_.capture.info) || changed;
+      }))
+    calibration_.reset();
   if (is_ready(cameras_)) {
     attempt("capture", [&] { model_.cameras = cameras_.get(); });
     changed = true;
@@ -223,6 +231,12 @@ bool Session::tend_background_work() {
 void Session::describe() {
   model_.capture = feed_->status();
   model_.has_input = feed_->has_input();
+  model_.capture.info.has_right = model_.capture.info.has_right || settings_.file.stereo != StereoLayout::Off;
+  model_.offers_depth =
+      feed_->frame() && engine_.frames() != nullptr &&
+      depth_origin(*engine_.frames(), {.view = View::Depth, .oct = settings_.oct}) != DepthOrigin::None;
+  model_.second_source = display_name(feed_->options().depth + feed_->options().right);
+  model_.board = calibration_ ? std::optional(calibration_->guide()) : std::nullopt;
   model_.time_s = feed_->frame() ? feed_->frame()->time_s : 0;
   const Volume* volume = feed_->volume();
   model_.volume = volume == nullptr ? ""

@@ -7,6 +7,7 @@
 #include "app/window/engine_inspector.hpp"
 #include "app/window/feed.hpp"
 #include "app/window/frame_meter.hpp"
+#include "app/window/live_calibration.hpp"
 #include "app/window/outputs.hpp"
 #include "app/window/painter.hpp"
 #include "app/window/window_command.hpp"
@@ -54,6 +55,10 @@ class Session {
   // session_actions.cpp
   void take_dropped_files();
   void open(const std::string& source);
+  void open_second(ui::Action::Kind kind, const std::string& source);
+  void replace_feed(CommonOptions options);
+  void calibrate(const std::string& board);
+  void save_calibration(const std::filesystem::path& file);
   void remember_source();
   void suit_source();
   void list_presets();
@@ -81,6 +86,7 @@ class Session {
   EngineInspector inspector_{engine_, model_};
   FrameMeter meter_;
   std::unique_ptr<Tuner> tuner_;
+  std::optional<LiveCalibration> calibration_;
   std::future<std::vector<CameraDevice>> cameras_;
 
   i64 frames_ = 0, redraws_ = 0;

@@ -7,6 +7,7 @@
 #include "app/engine/preset.hpp"
 #include "app/formats/curve.hpp"
 #include "app/formats/input_file.hpp"
+#include "app/formats/tum.hpp"
 #include "app/outputs/opencv_code.hpp"
 #include "app/outputs/scene_export.hpp"
 #include "app/sources/cameras.hpp"
@@ -33,6 +34,11 @@ void Session::act(const ui::Action& action) {
       [&] {
         switch (action.kind) {
           case Kind::Open: return open(action.text);
+          case Kind::OpenDepth:
+          case Kind::OpenRight: return open_second(action.kind, action.text);
+          case Kind::Scan: return engine_.scan(static_cast<ScanOrder>(action.number));
+          case Kind::Calibrate: return calibrate(action.text);
+          case Kind::SaveCalibration: return save_calibration(action.text);
           case Kind::ListCameras:
             if (!cameras_.valid()) cameras_ = in_background(list_cameras);
             return;
@@ -44,6 +50,7 @@ void Session::act(const ui::Action& action) {
           case Kind::LoadPreset:
           case Kind::SavePreset:
           case Kind::Export:
+          case Kind::ExportPath:
           case Kind::RecordBackground: return act_on_file(action.kind, action.text);
           case Kind::RestoreDefaults:
             settings_ = {.backend = settings_.backend};
@@ -102,16 +109,28 @@ void Session::open(const std::string& source) {
     if (raw) settings_.oct = instrument;
   }
   if (is_oct_phantom(source)) settings_.oct.enabled = true;
-  // A log or a raw recording is of one source.
+  suggestions_.open(settings_, source);
+  replace_feed({.source = source, .raw = raw ? options_.raw : ""});
+}
+
+void Session::open_second(Kind kind, const std::string& source) {
+  CommonOptions options = feed_->options();
+  options.depth = kind == Kind::OpenDepth ? source : "";
+  options.right = kind == Kind::OpenRight ? source : "";
+  replace_feed(std::move(options));
+}
+
+void Session::replace_feed(CommonOptions options) {
+  // A log, a raw recording, a scan and a calibration are each of one source.
   outputs_.stop_log();
   if (outputs_.records(Outputs::Subject::Source)) outputs_.stop_recording();
+  engine_.scan(ScanOrder::End);
+  calibration_.reset();
   tuner_.reset();
   model_.source_opened = std::chrono::system_clock::now();
-  suggestions_.open(settings_, source);
+  options.settings = settings_;
   feed_->close();  // First, in case it is the same camera.
-  feed_ = std::make_unique<Feed>(
-      CommonOptions{.source = source, .raw = raw ? options_.raw : "", .settings = settings_},
-      engine_.device().is_cuda(), ui::Window::wake);
+  feed_ = std::make_unique<Feed>(std::move(options), engine_.device().is_cuda(), ui::Window::wake);
   settings_.orbit = {};
   model_.failure.clear();
   painter_.blank(model_);
@@ -121,7 +140,8 @@ void Session::open(const std::string& source) {
 }
 
 void Session::remember_source() {
-  if (!feed_->options().raw.empty()) return;  // Its name alone would not open it again.
+  if (!feed_->options().raw.empty() || !model_.second_source.empty())
+    return;  // Its name alone would not open it again.
   const std::vector<std::string> before = model_.recent_sources;
   add_recent(model_.recent_sources, feed_->options().source);
   if (model_.recent_sources == before) return;
@@ -129,7 +149,8 @@ void Session::remember_source() {
 }
 
 void Session::suit_source() {
-  suggestions_.open(settings_, feed_->options().source, feed_->status().info.kind == SourceKind::Image);
+  suggestions_.open(settings_, feed_->options().source, feed_->status().info.kind == SourceKind::Image,
+                    engine_.frames() != nullptr && (engine_.frames()->depth || engine_.frames()->right));
   apply_settings();
 }
 
@@ -164,6 +185,7 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
     base.camera = settings_.camera;
     base.file = settings_.file;
     base.input = settings_.input;
+    base.depth = settings_.depth;
     base.oct = settings_.oct;
     const WindowSettings window = settings_.window;
     settings_ = load_preset(file, base);
@@ -178,6 +200,13 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
   inputs.settings.oct.background_file.clear();  // Recording it again is meant to replace it.
   protect_inputs(inputs, file);
   if (kind == Kind::Export) return export_scene(file);
+  if (kind == Kind::ExportPath) {
+    protect_footage(file);
+    const std::vector<TimedPose> path =
+        engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); });
+    if (path.empty()) throw Error(file.string() + ": the camera has no path, since nothing has been scanned");
+    return outputs_.write_later(file, [file, path] { write_poses(file, path); });
+  }
   if (kind == Kind::SavePreset) {
     save_preset(file, settings_);
     remember_preset(file);
@@ -189,6 +218,21 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
     settings_.oct.background_file = file.string();
   }
   notify(Severity::Note, "Saved " + file.string());
+}
+
+void Session::calibrate(const std::string& board) {
+  if (board.empty()) return calibration_.reset();
+  calibration_.emplace(parse_board(board));
+  // The corners are found in the camera's own pixels, and drawn over the picture.
+  settings_.depth.calibration_file.clear();
+}
+
+void Session::save_calibration(const fs::path& file) {
+  if (!calibration_) return;
+  const CalibrationReport report = calibration_->save(file);
+  calibration_.reset();
+  settings_.depth.calibration_file = file.string();
+  notify(report.is_poor ? Severity::Warning : Severity::Note, "Calibrated: " + report.summary);
 }
 
 void Session::fit_float_range() {
@@ -243,6 +287,8 @@ void Session::copy(Kind what) {
     const bool is_volume = !model_.volume.empty();
     std::vector<std::string> words{"analyze", display_name(shown.source)};
     if (is_volume) words = {"render", shown.source, "-o", "volume.png"};
+    if (!shown.depth.empty()) words.insert(words.end(), {"--depth", display_name(shown.depth)});
+    if (!shown.right.empty()) words.insert(words.end(), {"--right", display_name(shown.right)});
     if (!shown.raw.empty()) words.insert(words.end(), {"--raw", shown.raw});
     window_.set_clipboard(
         command_line(words, without_idle(shown, is_volume ? Product::View : Product::Table)));

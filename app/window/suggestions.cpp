@@ -30,7 +30,9 @@ std::string entry_of(std::string_view name, const Settings& settings) {
 Settings first_screen(const std::string& source) {
   Settings settings;
   const bool is_live = is_camera(source) || is_gstreamer(source);
-  if (!is_live && (!is_demo(source) || source.starts_with("demo:oct"))) return settings;
+  if (!is_live &&
+      (!is_demo(source) || source == "demo:oct" || source == "demo:room" || source == "demo:stereo"))
+    return settings;
   settings.view = View::Figures;
   settings.side_view = View::Frame;
   settings.input.mirror = is_live;
@@ -77,8 +79,8 @@ void Suggestions::leave_all_alone(const Settings& settings) {
   view_ = settings.view;
 }
 
-void Suggestions::open(Settings& settings, const std::string& source, bool is_still) {
-  for_source_ = first_screen(source);
+void Suggestions::open(Settings& settings, const std::string& source, bool is_still, bool has_depth) {
+  for_source_ = has_depth ? Settings{.view = View::Points, .side_view = View::Depth} : first_screen(source);
   is_still_ = is_still;
   apply(settings);
 }

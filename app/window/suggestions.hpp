@@ -29,7 +29,7 @@ class Suggestions {
   void leave_all_alone(const Settings& settings);
 
   /// Suits the settings to a source.
-  void open(Settings& settings, const std::string& source, bool is_still = false);
+  void open(Settings& settings, const std::string& source, bool is_still = false, bool has_depth = false);
   /// Suits them to the scene, if that has changed.
   void follow(Settings& settings);
 

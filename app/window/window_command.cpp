@@ -1,8 +1,6 @@
 #include "app/window/window_command.hpp"
 
-#include "app/common/backdrop.hpp"
 #include "app/common/console.hpp"
-#include "app/common/face_finder.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/window/plain_window.hpp"
@@ -25,17 +23,6 @@ class SettingsKeeper {
   const std::unique_ptr<Feed>& feed_;
   const Suggestions& suggestions_;
 };
-
-EngineOptions engine_options(const bool& started) {
-  return {.timing_interval = std::chrono::milliseconds(200),
-          .tuning_file = tuning_file(),
-          .on_problem =
-              [&started](const Problem& problem) {
-                if (started) print_problem(problem);
-              },
-          .find_faces = make_face_finder(),
-          .read_picture = read_backdrop_picture};
-}
 
 }  // namespace
 
@@ -61,7 +48,11 @@ int run_window(const WindowOptions& options) {
                      ": name an image file, such as window.png");
   }
   bool started = false;
-  Engine engine(options.settings, engine_options(started));
+  EngineOptions abilities = engine_options([&started](const Problem& problem) {
+    if (started) print_problem(problem);
+  });
+  abilities.timing_interval = std::chrono::milliseconds(200);
+  Engine engine(options.settings, abilities);
   auto feed = std::make_unique<Feed>(options, engine.device().is_cuda(), ui::Window::wake);
   feed->wait_until_open();
   for (const Problem& problem : options.problems) engine.report(problem);

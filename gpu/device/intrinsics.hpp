@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstring>
 
 #include "core/portable.hpp"
@@ -56,6 +57,7 @@ __device__ inline unsigned long long* cuda_word(u64* address) {
   return reinterpret_cast<unsigned long long*>(address);
 }
 __device__ inline u32* cuda_word(u32* address) { return address; }
+__device__ inline double* cuda_word(double* address) { return address; }
 #endif
 
 /// Reads a value that other threads may be changing.
@@ -75,7 +77,7 @@ VOXSCOPE_HD T atomic_add(T* address, T value) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(cuda_word(address), value);
 #else
-  return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+  return std::atomic_ref<T>(*address).fetch_add(value, std::memory_order_relaxed);
 #endif
 }
 
@@ -128,6 +130,22 @@ VOXSCOPE_HD T atomic_max(T* address, T value) {
 template <class T>
 VOXSCOPE_HD void raise_to(T* address, T value) {
   if (value > atomic_read(address)) atomic_max(address, value);
+}
+
+// For a body that runs over {32, rows} in the shapes of kWarpRows. On a GPU the lanes of a warp share a row,
+// and on the CPU lane 0 has all of it.
+#ifdef __CUDA_ARCH__
+constexpr int kLanes = 32;
+#else
+constexpr int kLanes = 1;
+#endif
+
+/// The sum over the lanes, which must all call it.
+VOXSCOPE_HD float lane_sum(float value) {
+#ifdef __CUDA_ARCH__
+  for (int step = kLanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(0xFFFFFFFFU, value, step);
+#endif
+  return value;
 }
 
 /// Floats as integers in the same order, for atomics.

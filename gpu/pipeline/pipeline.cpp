@@ -31,6 +31,12 @@ void Pipeline::set_face_finder(FaceFinder find_faces) {
   stages_->frame.set_face_finder(std::move(find_faces));
 }
 void Pipeline::reset_background() { stages_->frame.reset_background(); }
+void Pipeline::scan(ScanOrder order) {
+  stages_->is_scanning = order != ScanOrder::End;
+  if (order == ScanOrder::End) stages_->world.reset();
+  if (stages_->world) stages_->world->set_paused(order == ScanOrder::Pause);
+}
+
 void Pipeline::invalidate() { stages_->frame.invalidate(); }
 
 void Pipeline::release_gl_buffers() {

@@ -33,6 +33,7 @@ class Pipeline {
   void set_face_finder(FaceFinder find_faces);
   /// Restarts a segment mode's background from the current frame.
   void reset_background();
+  void scan(ScanOrder order);
   /// Makes every stage run again, for timing.
   void invalidate();
   /// Call this before a GL buffer given in a DrawTarget is resized or deleted.
@@ -65,6 +66,12 @@ class Pipeline {
   Volume frame_values();
   /// The scene's solid voxels in their colours.
   VoxelModel scene_model();
+  /// The scene's points or surface. Throws an Error unless it is in metres.
+  Mesh scene_mesh();
+  /// A pose for each frame that the world has taken.
+  std::vector<TimedPose> camera_path();
+  /// Each pixel's distance in metres, 0 where it has none; or its disparity, infinite where it has none.
+  HostImage<float> depth_values(View view);
   /// The scene's values: a volume's or stack's own; elsewhere 0 for empty and 1 to 255 by brightness.
   Volume scene_values();
 

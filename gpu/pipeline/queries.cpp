@@ -18,7 +18,10 @@ PixelProbe Pipeline::probe(Vec2i pixel) {
   const Vec3i value = channels.with_stored([&](auto planes) {
     return Vec3i{read(planes.channel[0]), read(planes.channel[1]), read(planes.channel[2])};
   });
-  return {value, colours_in(area).pixels.front(), read(stages_->frame.segments().map.labels)};
+  PixelProbe probe{value, colours_in(area).pixels.front(), read(stages_->frame.segments().map.labels)};
+  if (const float metres = stages_->frame.has_depth() ? read(stages_->frame.depth().metres) : 0; metres > 0)
+    probe.position = stages_->frame.depth().point(pixel.x, pixel.y, metres);
+  return probe;
 }
 
 HostImage<Rgba> Pipeline::colours_in(Rect area) {
@@ -90,6 +93,23 @@ Volume Pipeline::scene_values() {
   if (const std::shared_ptr<const Volume>& volume = stages_->frame.input().volume) return *volume;
   std::optional<Volume> own = finished_scene().values();
   return own ? *std::move(own) : brightness_of(scene_model());
+}
+
+Mesh Pipeline::scene_mesh() {
+  std::optional<Mesh> mesh = finished_scene().mesh();
+  if (!mesh) throw Error("only the points and the world have a shape in metres; choose one of those views");
+  return *std::move(mesh);
+}
+
+std::vector<TimedPose> Pipeline::camera_path() {
+  return stages_->world ? stages_->world->path() : std::vector<TimedPose>{};
+}
+
+HostImage<float> Pipeline::depth_values(View view) {
+  const DepthMap& depth = stages_->frame.depth();
+  if (view == View::Disparity && depth.disparities.data == nullptr)
+    throw Error("only a stereo pair has disparities; choose the depth view");
+  return download_image(stages_->device, view == View::Disparity ? depth.disparities : depth.metres);
 }
 
 }  // namespace voxscope

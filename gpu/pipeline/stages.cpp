@@ -25,6 +25,14 @@ Scene* Pipeline::Stages::scene() {
   return nullptr;
 }
 
+void Pipeline::Stages::scan() {
+  const bool is_shown = frame.settings().view == View::World;
+  if (frame.input().volume || !(is_shown || (is_scanning && frame.has_depth()))) return;
+  if (!world || !world->follows(frame.assets().poses)) world = std::make_unique<World>(device, frame);
+  world->take(frame);
+  is_scanning = true;
+}
+
 Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   const Settings& settings = frame.settings();
   const bool has_frame = !frame.input().volume;
@@ -37,6 +45,7 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
     scene_view.canvas().borrow(work.scene_target);
     flat_view.canvas().borrow(work.picture_target);
   }
+  if (work.keep_up || work.scene || draws_scene) scan();
   const LaneGuard lanes{device.launches()};
   if (has_frame && (work.segments || work.tracks)) {
     // The views are drawn beside the segments, until one of them pulls those.
@@ -62,6 +71,7 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
     }
   }
   results.scene.reduction = scene_input().reduction;
+  if (world) results.scene.world = world->report();
 
   if (has_frame && !work.picture_target.size.empty())
     results.picture = flat_view.draw(frame, work.picture, work.picture_target);

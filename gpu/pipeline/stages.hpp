@@ -7,6 +7,7 @@
 #include "gpu/render/flat_view.hpp"
 #include "gpu/render/raycaster.hpp"
 #include "gpu/scenes/scene.hpp"
+#include "gpu/world/world.hpp"
 
 namespace voxscope {
 
@@ -28,7 +29,9 @@ struct Pipeline::Stages {
   Pending enqueue(const Work& work);
   /// The scene in view, or null with a 2D view.
   Scene* scene();
-  SceneInput scene_input() { return {frame, highlight, shortage ? shortage->reduction : 1}; }
+  SceneInput scene_input() { return {frame, highlight, shortage ? shortage->reduction : 1, world.get()}; }
+  /// Gives the world the current frame, if there is a scan or the view starts one.
+  void scan();
   /// Does `work`, with less history and an ever coarser scene while memory runs out.
   void within_memory(const std::function<void()>& work);
   /// Tries the full scene again once there is more memory, or something else to show.
@@ -37,6 +40,8 @@ struct Pipeline::Stages {
 
   Device& device;
   CurrentFrame frame{device};
+  bool is_scanning = false;  ///< Whatever the view.
+  std::unique_ptr<World> world{};
   Alternatives<View, Scene> scenes{};
   Raycaster scene_view{device};
   FlatView flat_view{device}, full_view{device};

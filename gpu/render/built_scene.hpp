@@ -6,6 +6,7 @@
 #include "core/report.hpp"
 #include "core/requests.hpp"
 #include "gpu/device/capacity.hpp"
+#include "gpu/device/for_each.hpp"
 #include "gpu/render/ray_pixels.hpp"
 
 namespace voxscope {
@@ -24,10 +25,17 @@ class BuiltScene {
   virtual void raycast(const Pass& pass) const = 0;
   /// Enqueues giving voxels their colours.
   virtual void paint(DeviceView<VoxelModel::Voxel> voxels) const = 0;
+  /// Enqueues finding the voxel that a position in a picture shows.
+  virtual void find_hit(Device& device, const RayCamera& camera, Vec2f position,
+                        DeviceView<FirstHit> hit) const {
+    for_each(device, kernels::kInspect, {1}, FindFirstHit{tree, camera, position, hit});
+  }
   /// Adds what the scene knows of the picked voxel.
   virtual void describe(ScenePick& pick) const = 0;
   /// Its own values, if it has any. Waits for them.
   virtual std::optional<Volume> values() const { return std::nullopt; }
+  /// Its points or its surface, if it is in metres. Waits for them.
+  virtual std::optional<Mesh> mesh() const { return std::nullopt; }
 };
 
 }  // namespace voxscope

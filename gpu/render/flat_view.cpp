@@ -16,6 +16,11 @@ Range<float> depth_scale(CurrentFrame& frame) {
           std::exp2((step_of(most.high.z) + 1) / kStepsPerDoubling)};
 }
 
+PointColours point_colours(CurrentFrame& frame) {
+  const DepthMap& depth = frame.depth();
+  return {depth, frame.planes().channels->shown(), depth.has_colours ? Range<float>{} : depth_scale(frame)};
+}
+
 bool shows_segments(const PictureRequest& request) {
   return request.view == View::Segments || request.view == View::Mask || request.outlines ||
          request.highlight.segment != 0;

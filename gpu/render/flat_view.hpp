@@ -2,6 +2,7 @@
 
 #include "gpu/frame/current_frame.hpp"
 #include "gpu/render/canvas.hpp"
+#include "gpu/render/point_colours.hpp"
 
 namespace voxscope {
 
@@ -10,6 +11,7 @@ bool shows_segments(const PictureRequest& request);
 
 /// The distances at the ends of the colour map for depth. Waits for its answer.
 Range<float> depth_scale(CurrentFrame& frame);
+PointColours point_colours(CurrentFrame& frame);
 
 /// One 2D view.
 class FlatView {

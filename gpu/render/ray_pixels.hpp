@@ -83,6 +83,10 @@ struct ResolvePixel {
 struct alignas(8) FirstHit {
   u16 x, y, z, found;
 
+  VOXSCOPE_HD static FirstHit of(const Hit& hit) {
+    const Vec3<u16> voxel = hit.voxel.as<u16>();
+    return {voxel.x, voxel.y, voxel.z, hit.found()};
+  }
   std::optional<Vec3i> voxel() const { return found != 0 ? std::optional(Vec3i{x, y, z}) : std::nullopt; }
 };
 
@@ -93,9 +97,7 @@ struct FindFirstHit {
   DeviceView<FirstHit> hits;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
-    const Hit hit = trace(tree, {camera.eye, camera.direction(x + offset.x, y + offset.y)});
-    const Vec3<u16> voxel = hit.voxel.as<u16>();
-    hits(x, y) = {voxel.x, voxel.y, voxel.z, hit.found()};
+    hits(x, y) = FirstHit::of(trace(tree, {camera.eye, camera.direction(x + offset.x, y + offset.y)}));
   }
 };
 

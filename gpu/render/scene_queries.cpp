@@ -72,7 +72,7 @@ void stand_upright(VoxelModel& model, const SceneFrame& frame) {
 std::optional<ScenePick> pick_in(Device& device, const BuiltScene& scene, const RayCamera& camera,
                                  Vec2f position, Buffer<FirstHit>& scratch) {
   scratch.resize(Size3{1});
-  for_each(device, kernels::kInspect, {1}, FindFirstHit{scene.tree, camera, position, scratch.view()});
+  scene.find_hit(device, camera, position, scratch.view());
   const std::optional<Vec3i> voxel = download_one(device, scratch.data()).voxel();
   if (!voxel) return std::nullopt;
   ScenePick pick{.voxel = *voxel};

@@ -9,11 +9,14 @@
 
 namespace voxscope {
 
+class World;
+
 /// What a scene pulls its values from.
 struct SceneInput {
   CurrentFrame& frame;
   Highlight highlight;
-  int reduction = 1;  ///< Above 1, memory is short and the scene must be this much coarser.
+  int reduction = 1;       ///< Above 1, memory is short and the scene must be this much coarser.
+  World* world = nullptr;  ///< Set while the view is the world.
 
   const Settings& settings() const { return frame.settings(); }
 };

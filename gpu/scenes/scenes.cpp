@@ -12,12 +12,14 @@ SceneKind colours_scene();
 SceneKind trails_scene();
 SceneKind volume_scene();
 SceneKind figures_scene();
+SceneKind points_scene();
+SceneKind world_scene();
 
 namespace {
 
 const std::vector<SceneKind>& kinds() {
-  static const std::vector kKinds{relief_scene(), colours_scene(), trails_scene(), volume_scene(),
-                                  figures_scene()};
+  static const std::vector kKinds{relief_scene(),  colours_scene(), trails_scene(), volume_scene(),
+                                  figures_scene(), points_scene(),  world_scene()};
   return kKinds;
 }
 

@@ -51,11 +51,11 @@ TEST_F(Autoplaying, TheViewRestsForAPauseAndYieldsToTheMouse) {
 }
 
 TEST_F(Autoplaying, EverySceneHasItsTurnUnlessSomeoneIsAtTheWindow) {
-  autoplay_.cycle(settings_, {}, start_);
-  autoplay_.cycle(settings_, start_ + 2s, start_ + 4s);
+  autoplay_.cycle(model_, settings_, {}, start_);
+  autoplay_.cycle(model_, settings_, start_ + 2s, start_ + 4s);
   EXPECT_EQ(settings_.view, View::Relief);
   for (int step = 1; step <= kScenes; ++step) {
-    autoplay_.cycle(settings_, start_ + 2s, start_ + 2s + step * 3001ms);
+    autoplay_.cycle(model_, settings_, start_ + 2s, start_ + 2s + step * 3001ms);
     EXPECT_EQ(settings_.view, static_cast<View>(step % kScenes));
   }
 }

@@ -33,4 +33,12 @@ std::string capitalised(std::string_view text) {
   return result;
 }
 
+std::string position_text(Vec3f metres) {
+  return fmt::format("x {:.3f}   y {:.3f}   z {:.3f} m", metres.x, metres.y, metres.z);
+}
+
+std::string distance_text(float metres) {
+  return metres < 0.9995F ? fmt::format("{:.3g} mm", 1000 * metres) : fmt::format("{:.4g} m", metres);
+}
+
 }  // namespace voxscope::ui

@@ -19,4 +19,9 @@ std::string bytes_text(double bytes);
 std::string size_text(Size2 size);
 std::string capitalised(std::string_view text);
 
+/// "x 0.120   y -0.045   z 1.310 m".
+std::string position_text(Vec3f metres);
+/// In mm or m, whichever reads better.
+std::string distance_text(float metres);
+
 }  // namespace voxscope::ui

@@ -20,7 +20,7 @@ struct Wish {
 
 const Wish& wish_of(FilePurpose purpose) {
   // In the order of FilePurpose.
-  static constexpr std::array<Wish, 10> kWishes{{
+  static constexpr auto kWishes = std::to_array<Wish>({
       {"Open a video, an image, a folder of images or a volume", "", nullptr, "Open this folder"},
       {"Load a preset", ".json", nullptr, nullptr},
       {"Save the settings as a preset", ".json", "preset.json", nullptr},
@@ -31,7 +31,15 @@ const Wish& wish_of(FilePurpose purpose) {
       {"Save the frame's mean spectrum as the background", ".csv", "background.csv", nullptr},
       {"Open a resampling curve", "", nullptr, nullptr},
       {"Open a dispersion curve", "", nullptr, nullptr},
-  }};
+      {"Export a mesh or the points, as .ply or .stl", "", "scan.ply", nullptr},
+      {"Export the distances or the disparities", ".pfm", "depth.pfm", nullptr},
+      {"Export the camera's path", ".txt", "trajectory.txt", nullptr},
+      {"Open the depth images or video", "", nullptr, "Open this folder"},
+      {"Open the right eye's images or video", "", nullptr, "Open this folder"},
+      {"Open a calibration", "", nullptr, nullptr},
+      {"Save the calibration", ".yml", "camera.yml", nullptr},
+      {"Open known poses", "", nullptr, nullptr},
+  });
   return kWishes.at(static_cast<std::size_t>(purpose));
 }
 
@@ -41,6 +49,14 @@ void deliver(Context& context, FilePurpose purpose, const std::string& file) {
     case FilePurpose::Source: context.emit(Kind::Open, file); break;
     case FilePurpose::LoadPreset: context.emit(Kind::LoadPreset, file); break;
     case FilePurpose::SavePreset: context.emit(Kind::SavePreset, file); break;
+    case FilePurpose::ExportPath: context.emit(Kind::ExportPath, file); break;
+    case FilePurpose::DepthSource: context.emit(Kind::OpenDepth, file); break;
+    case FilePurpose::RightSource: context.emit(Kind::OpenRight, file); break;
+    case FilePurpose::Calibration: context.settings.depth.calibration_file = file; break;
+    case FilePurpose::SaveCalibration: context.emit(Kind::SaveCalibration, file); break;
+    case FilePurpose::Poses: context.settings.world.poses_file = file; break;
+    case FilePurpose::ExportMesh:
+    case FilePurpose::ExportDepth:
     case FilePurpose::ExportVox:
     case FilePurpose::ExportNrrd: context.emit(Kind::Export, file); break;
     case FilePurpose::OutputFolder: context.emit(Kind::SetOutputFolder, file); break;

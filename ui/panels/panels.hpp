@@ -27,6 +27,8 @@ void errors_panel(Context& context);
 // Parts of the above.
 void camera_section(Context& context);
 void classes_section(Context& context);
+void depth_section(Context& context);
+void scan_section(Context& context);
 void volume_section(Context& context);
 void heat_map(Context& context);
 

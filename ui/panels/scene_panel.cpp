@@ -15,7 +15,9 @@ void scene_panel(Context& context) {
     const SceneInfo& info = context.model.info_of(view);
     note(info.introduction);
     ImGui::Dummy({});
-    for (const std::string_view name : info.settings) setting_row(context, name);
+    for (const std::string_view name : info.settings)
+      name == "poses" ? file_row(context, name, FilePurpose::Poses) : setting_row(context, name);
+    scan_section(context);
   }
   heading("Viewpoint");
   setting_row(context, "orbit");

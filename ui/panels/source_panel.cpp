@@ -24,6 +24,8 @@ void source_list(Context& context) {
   ImGui::Separator();
   note("Generated");
   if (list_item("Moving balls", false, "demo")) context.emit(Kind::Open, "demo");
+  if (list_item("Room with depth", false, "demo:room")) context.emit(Kind::Open, "demo:room");
+  if (list_item("Room in stereo", false, "demo:stereo")) context.emit(Kind::Open, "demo:stereo");
   if (list_item("OCT phantom", false, "demo:oct")) context.emit(Kind::Open, "demo:oct");
   if (model.recent_sources.empty()) return;
   ImGui::Separator();
@@ -97,6 +99,7 @@ void source_panel(Context& context) {
         context.emit(Kind::FitFloatRange);
     }
     if (!is_eight_bit(info.format)) setting_row(context, "white-level");
+    depth_section(context);
   }
 
   heading("Processing");

@@ -84,6 +84,16 @@ void settings_menu(Context& context) {
 }
 
 void export_menu(Context& context) {
+  const auto offer = [&](bool applies, const char* label, const char* extension, FilePurpose purpose) {
+    if (applies && list_item(label, false, extension)) context.state.wanted_file = purpose;
+  };
+  const Model& model = context.model;
+  offer(model.scene.metric.has_value(), context.view() == View::World ? "World as a mesh…" : "Points…",
+        ".ply", FilePurpose::ExportMesh);
+  offer(model.scene.world.has_value(), "Camera path…", ".txt", FilePurpose::ExportPath);
+  offer(model.analysis != nullptr && model.analysis->has_depth,
+        context.flat_view() == View::Disparity ? "Disparities…" : "Distances…", ".pfm",
+        FilePurpose::ExportDepth);
   {
     const EnabledIf enabled(context.model.has_input && is_3d(context.view()));
     if (list_item("Scene as voxels…", false, ".vox")) context.state.wanted_file = FilePurpose::ExportVox;
@@ -104,19 +114,21 @@ void export_menu(Context& context) {
 }
 
 void view_chooser(Context& context) {
-  std::vector<std::string> labels = choice_labels("view");
-  labels.resize(kScenes);
+  const std::vector<View> scenes = context.model.views(true, context.view());
+  std::vector<std::string> labels = view_labels(scenes);
   labels.emplace_back("2D only");
   float width = 0;
   for (const std::string& label : labels) width += size_of(label).x + px(28);
   width = std::min(width, room() - px(150));
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), std::round((ImGui::GetWindowWidth() - width) / 2)));
   ImGui::SetNextItemWidth(width);
-  int index = std::min(static_cast<int>(context.view()), kScenes);
+  auto index = static_cast<int>(std::ranges::find(scenes, context.view()) - scenes.begin());
   const EnabledIf enabled(!context.model.is_volume_only);
-  if (chooser(labels, index)) context.show(index == kScenes ? context.flat_view() : static_cast<View>(index));
-  tooltip(context.model.is_volume_only ? "A volume file always shows as a volume."
-                                       : fmt::format("The scene to show (keys 1 to {}).", labels.size()));
+  if (chooser(labels, index)) context.show(index == std::ssize(scenes) ? context.flat_view() : scenes[index]);
+  tooltip(context.model.is_volume_only
+              ? "A volume file always shows as a volume."
+              : fmt::format("The scene to show (keys 1 to {}), or the 2D view alone ({}).", scenes.size(),
+                            kScenes + 1));
 }
 
 void output_buttons(Context& context, bool labelled) {

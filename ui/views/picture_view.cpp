@@ -10,12 +10,11 @@ namespace {
 void header(Context& context, Box box) {
   const Pane pane("picture header", box, px(8, 6));
   State& state = context.state;
-  constexpr int kFirst = static_cast<int>(View::Frame);
+  const std::vector<View> views = context.model.views(false, context.flat_view());
   ImGui::SetNextItemWidth(px(112));
-  if (int index = static_cast<int>(context.flat_view()) - kFirst;
-      dropdown(choice_labels("side-view"), index)) {
-    context.flat_view() = static_cast<View>(kFirst + index);
-  }
+  if (auto index = static_cast<int>(std::ranges::find(views, context.flat_view()) - views.begin());
+      dropdown(view_labels(views), index))
+    context.flat_view() = views[index];
   tooltip("The frame, one of its channels, the segments in their mean colours, or as a mask (V).");
 
   align_right(5 * px(30) + px(10));
@@ -104,6 +103,7 @@ void show_pixel(Context& context, const Gesture& gesture, Box area) {
   } else {
     words += fmt::format("value {}", probe->value.x);
   }
+  if (probe->position) words += "     " + position_text(*probe->position);
   draw_tag(area.at(0, 1) + px(8, -8), {0, 1}, words);
   if (context.view() == View::Colours)
     context.request.highlight.colour = to_space(context.settings.colours.space, probe->shown);
@@ -140,6 +140,7 @@ void picture_view(Context& context, Box area) {
     if (gesture.double_clicked && context.state.tool == Tool::Select) framing = {};
     draw_guides(context, area);
     draw_segment_marks(context, area);
+    draw_board_guide(context, area);
     use_tool(context, gesture, area);
     if (gesture.hovered) show_pixel(context, gesture, area);
   }

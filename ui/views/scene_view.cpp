@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/setting_table.hpp"
+#include "ui/logic/wording.hpp"
 #include "ui/views/views.hpp"
 #include "ui/widgets/setting_rows.hpp"
 
@@ -63,11 +64,17 @@ void point(Context& context, const Gesture& gesture, Box area) {
   // Without the panels the view is on show, and a pointer that rests on it leaves no marks.
   if (pick && context.state.show_panels) {
     draw_tag(area.at(0, 1) + px(8, -8), {0, 1},
-             pick_text(*pick, context.settings.colours.space, context.model.capture.info.unit));
+             context.model.scene.metric && pick->position
+                 ? position_text(pick->position->as<float>())
+                 : pick_text(*pick, context.settings.colours.space, context.model.capture.info.unit));
     context.request.highlight.colour = pick->colour;
   }
   if (!gesture.clicked()) return;
-  if (pick && pick->pixel) {
+  if (context.model.scene.metric) {
+    std::vector<Vec3f>& ruler = context.state.ruler;
+    if (!pick || ruler.size() == 2) ruler.clear();
+    if (pick && pick->position) ruler.push_back(pick->position->as<float>());
+  } else if (pick && pick->pixel) {
     context.select_segment(context.inspector.probe(*pick->pixel).value_or(PixelProbe{}).segment);
   } else {
     context.select_track(pick ? pick->track : 0);
@@ -94,6 +101,7 @@ void scene_view(Context& context, Box area) {
     move_camera(context, gesture, area.pixels().size());
     point(context, gesture, area);
     draw_scene_axes(context, area);
+    draw_metric_marks(context, area);
   }
   explain_if_empty(context, context.view(), area);
 }

@@ -13,6 +13,10 @@ void picture_view(Context& context, Box area);
 
 /// Labels the axes of colour and of time, and rings the colour that is pointed at.
 void draw_scene_axes(const Context& context, Box area);
+/// The ruler, the grid's pitch and the state of a scan, over a scene in metres.
+void draw_metric_marks(const Context& context, Box area);
+/// While the camera is being calibrated: the corners found, the coverage and what to do next.
+void draw_board_guide(const Context& context, Box area);
 /// Track numbers and recent paths.
 void draw_segment_marks(const Context& context, Box area);
 

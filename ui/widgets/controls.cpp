@@ -260,4 +260,21 @@ std::optional<std::string> text_entry(std::string value, const char* hint) {
   return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(typed) : std::nullopt;
 }
 
+bool folding_heading(const char* title, bool is_needed) {
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const ImGuiID id = ImGui::GetID(title);
+  const bool is_open = storage.GetBool(id, is_needed);
+  heading(title);
+  const Box line{last_item().min, {ImGui::GetCursorScreenPos().x + room(), last_item().max.y}};
+  const ImVec2 next = ImGui::GetCursorScreenPos();
+  ImGui::SetCursorScreenPos(line.min);
+  if (ImGui::InvisibleButton(title, {std::max(line.width(), 1.0F), line.height()}))
+    storage.SetBool(id, !is_open);
+  draw_icon(is_open ? Icon::Up : Icon::Down, line.at(1, 0.5F) - px(10, 0),
+            ImGui::IsItemHovered() ? kText : kMuted);
+  ImGui::SetCursorScreenPos(next);
+  ImGui::Dummy({});
+  return is_open;
+}
+
 }  // namespace voxscope::ui

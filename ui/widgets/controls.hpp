@@ -62,6 +62,9 @@ bool primary_button(const char* label, std::string_view help, float width = 0);
 /// A flat button with an icon, a label or both. `lit` is its colour while it is switched on, else 0.
 bool tool_button(Icon icon, std::string_view label, std::string_view help, ImU32 lit = 0);
 float tool_button_width(Icon icon, std::string_view label);
+/// Starts a group of controls that is folded away until it is clicked, or `is_needed`. Returns whether it is
+/// open.
+bool folding_heading(const char* title, bool is_needed);
 /// One of a row of tabs, as high as its pane. `badge` follows the label in `badge_colour`.
 bool tab(std::string_view label, bool chosen, std::string_view badge = {}, ImU32 badge_colour = kMuted);
 /// A line of a list. `detail` goes on the right.

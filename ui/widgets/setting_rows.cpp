@@ -105,4 +105,12 @@ void file_row(Context& context, std::string_view name, FilePurpose purpose) {
   if (tool_button(Icon::Close, "", "Stop using this file")) setting.reset(context.settings);
 }
 
+std::vector<std::string> view_labels(const std::vector<View>& views) {
+  const std::vector<std::string> all = choice_labels("view");
+  std::vector<std::string> labels;
+  labels.reserve(views.size());
+  for (const View view : views) labels.push_back(all.at(static_cast<std::size_t>(view)));
+  return labels;
+}
+
 }  // namespace voxscope::ui

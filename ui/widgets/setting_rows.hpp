@@ -21,4 +21,6 @@ void file_row(Context& context, std::string_view name, FilePurpose purpose);
 /// A setting's choices as the panels spell them.
 std::vector<std::string> choice_labels(std::string_view name);
 
+std::vector<std::string> view_labels(const std::vector<View>& views);
+
 }  // namespace voxscope::ui

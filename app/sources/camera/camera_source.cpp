@@ -49,6 +49,9 @@ class DriverTimeline {
     good_arrival_ = now;
     frame.index = index_;
     frame.time_s = Seconds(time_).count();
+    // Most drivers read the steady clock, by which two cameras can be paired.
+    const bool is_steady = std::chrono::abs(now.time_since_epoch() - buffer.time) < 1s;
+    frame.clock_s = is_steady ? Seconds(buffer.time).count() : Seconds(now.time_since_epoch()).count();
   }
 
   bool started() const { return index_ >= 0; }

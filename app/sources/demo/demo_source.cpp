@@ -162,8 +162,9 @@ std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& 
   }
   if (!size || !fps || !kRates.contains(*fps)) {
     throw UsageError(
-        fmt::format("{}: no such demo; try demo, demo:oct, demo:WxH, or demo:WxH@FPS at {} to {} fps", spec,
-                    kRates.low, kRates.high));
+        fmt::format("{}: no such demo; try demo, demo:room, demo:stereo, demo:oct, demo:WxH, or demo:WxH@FPS "
+                    "at {} to {} fps",
+                    spec, kRates.low, kRates.high));
   }
   check_frame_size(size->width, size->height, spec);
   return std::make_unique<DemoSource>(spec, *size, *fps, options.pin);

@@ -1,13 +1,16 @@
 #include <fmt/core.h>
 
+#include <glob.h>
 #include <utility>
 
 #include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/stack_reader.hpp"
+#include "app/formats/tum.hpp"
 #include "app/sources/files/image_file.hpp"
 #include "app/sources/openers.hpp"
 #include "core/natural_order.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -18,6 +21,12 @@ namespace fs = std::filesystem;
 bool is_other_picture(const fs::path& file) {
   const std::string extension = lower_extension(file);
   return extension == ".gif" || extension == ".jxl" || extension == ".tga";
+}
+
+/// The seconds since 1970 that recorders name frames by, as in 1305031102.175304.png.
+std::optional<double> clock_in_name(const fs::path& file) {
+  const std::string name = file.stem();
+  return name.find('.') == 10 ? number_in<double>(name) : std::nullopt;
 }
 
 /// Still images as frames: one file, a folder of them, or the pictures of a stack.
@@ -44,6 +53,14 @@ class ImageSource final : public Source {
     info_.format = first_.frame->view.format;
   }
 
+  /// Gives each file its time on a clock. They rise.
+  void set_clocks(std::vector<double> clocks_s, std::string name) {
+    clocks_s_ = std::move(clocks_s);
+    const double span_s = clocks_s_.back() - clocks_s_.front();
+    info_.fps = span_s > 0 ? static_cast<double>(clocks_s_.size() - 1) / span_s : 0;
+    info_.name = std::move(name);
+  }
+
   void warn_of_left_out(const fs::path& picture) {
     warn(fmt::format("pictures such as {} are left out", picture.filename().string()),
          "convert them to PNG, or name them as what they are");
@@ -52,10 +69,13 @@ class ImageSource final : public Source {
  private:
   Slot produce(i64 index) override {
     Slot first = std::exchange(first_, {});
-    if (index == 0 && first.frame) return first;
     if (index >= *info_.frames) return {};
-    Slot slot = load(index);
-    if (stack_ && !stack_->facts().times_s.empty())
+    Slot slot = index == 0 && first.frame ? first : load(index);
+    if (!stack_) slot.frame->clock_s = clocks_s_.empty() ? clock_in_name(files_[index]) : clocks_s_[index];
+    if (index == 0) return slot;
+    if (!clocks_s_.empty())
+      slot.frame->time_s = clocks_s_[index] - clocks_s_.front();
+    else if (stack_ && !stack_->facts().times_s.empty())
       slot.frame->time_s = stack_->facts().times_s[index];
     else if (info_.interval_s > 0)
       slot.frame->time_s = static_cast<double>(index) * info_.interval_s;
@@ -92,6 +112,7 @@ class ImageSource final : public Source {
   }
 
   std::vector<fs::path> files_;
+  std::vector<double> clocks_s_;
   StackChoice choice_;
   std::unique_ptr<StackReader> stack_;
   Slot first_;  ///< Decoded on opening, to learn the size.
@@ -101,6 +122,25 @@ class ImageSource final : public Source {
 
 std::unique_ptr<Source> open_image(const fs::path& file, const SourceOptions& options) {
   return std::make_unique<ImageSource>(SourceKind::Image, file, std::vector{file}, options);
+}
+
+std::unique_ptr<Source> open_listed(const fs::path& list, const SourceOptions& options) {
+  auto [files, clocks_s] = read_tum_list(list);
+  auto source = std::make_unique<ImageSource>(SourceKind::Folder, list, std::move(files), options);
+  source->set_clocks(std::move(clocks_s), list.filename() == "rgb.txt" ? list.parent_path() : list);
+  return source;
+}
+
+std::unique_ptr<Source> open_pattern(const std::string& pattern, const SourceOptions& options) {
+  glob_t matches{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&matches, globfree);
+  glob(pattern.c_str(), GLOB_NOSORT, nullptr, &matches);
+  std::vector<std::string> names(matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  std::erase_if(names, [](const std::string& name) { return !format_of(name).is_image(); });
+  if (names.empty()) throw Error(pattern + ": there is no such file, and no image matches it");
+  sort_naturally(names);
+  return std::make_unique<ImageSource>(SourceKind::Folder, pattern,
+                                       std::vector<fs::path>(names.begin(), names.end()), options);
 }
 
 std::unique_ptr<Source> open_folder(const fs::path& folder, const SourceOptions& options) {

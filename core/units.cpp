@@ -1,7 +1,8 @@
-#include "app/formats/units.hpp"
+#include "core/units.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 
 #include "core/text.hpp"
@@ -60,6 +61,15 @@ std::optional<double> length_ratio(std::string_view from, std::string_view to) {
   const Unit* source = find_unit(kLengths, from);
   const Unit* target = find_unit(kLengths, to);
   return source != nullptr && target != nullptr ? std::optional(source->size / target->size) : std::nullopt;
+}
+
+std::optional<Length> length_in(std::string_view text) {
+  text = without_plus(trimmed(text));
+  Length length;
+  const char* rest = std::from_chars(text.begin(), text.end(), length.value).ptr;
+  length.unit = length_unit({rest, text.end()});
+  return length.value > 0 && std::isfinite(length.value) && !length.unit.empty() ? std::optional(length)
+                                                                                 : std::nullopt;
 }
 
 std::optional<double> seconds_in(std::string_view unit) {

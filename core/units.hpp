@@ -12,6 +12,16 @@ namespace voxscope {
 std::string length_unit(std::string_view text);
 /// How many of the unit `to` make one `from`. Nothing if they differ and one is unknown.
 std::optional<double> length_ratio(std::string_view from, std::string_view to);
+struct Length {
+  double value = 0;
+  std::string unit;
+
+  bool operator==(const Length&) const = default;
+};
+
+/// The length above 0 that the likes of "0.65um" or "3 ft" spell.
+std::optional<Length> length_in(std::string_view text);
+
 /// The seconds in a unit of time, if it is one.
 std::optional<double> seconds_in(std::string_view unit);
 

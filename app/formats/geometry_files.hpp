@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/view.hpp"
+#include "core/volume.hpp"
+
+// Binary, little-endian files of geometry. Each throws an Error that names the file.
+
+namespace voxscope {
+
+void write_ply(const std::filesystem::path& file, const Mesh& mesh);
+void write_stl(const std::filesystem::path& file, const Mesh& mesh);
+void write_pfm(const std::filesystem::path& file, const HostImage<float>& image);
+
+}  // namespace voxscope

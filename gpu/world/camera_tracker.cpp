@@ -1,0 +1,166 @@
+#include "gpu/world/camera_tracker.hpp"
+
+#include <algorithm>
+
+namespace voxscope {
+namespace {
+
+constexpr int kFinestSide = 320;
+
+// From the finest level to the coarsest.
+constexpr std::array kStepsFromAfar{4, 6, 12};
+constexpr std::array kStepsFromNear{2, 4};
+constexpr float kLumaWeight = 2;
+// How far the field is searched, as a share of the depth.
+constexpr float kUsualDoubt = 0.06F, kLostDoubt = 0.3F;
+
+/// In voxels, at the distance of things on a desk.
+float travel_of(const Pose& motion) { return length(motion.position) + 100 * motion.angle(); }
+
+bool are_near(const Pose& one, const Pose& other) {
+  constexpr float kLandmarkSpacing = 12;
+  return travel_of(one.inverse() * other) < kLandmarkSpacing;
+}
+
+bool is_sound(const Alignment& found) {
+  constexpr float kLeastClose = 0.25F, kLeastCloseOfMatched = 0.7F, kMostLumaSpread = 0.3F;
+  return found.close >= kLeastClose && found.close >= kLeastCloseOfMatched * found.matched &&
+         found.luma_variance < kMostLumaSpread * kMostLumaSpread;
+}
+
+float unlikeness(const std::vector<Sight>& one, const std::vector<Sight>& other) {
+  if (one.size() != other.size()) return INFINITY;
+  constexpr float kUnlike = 0.3F;
+  float sum = 0;
+  for (std::size_t i = 0; i < one.size(); i += 3) {
+    const Sight &a = one[i], &b = other[i];
+    if (a.depth == 0) continue;
+    sum += b.depth == 0 ? kUnlike / 2
+                        : lesser(std::abs(a.depth - b.depth) / a.depth + std::abs(a.luma - b.luma), kUnlike);
+  }
+  return sum;
+}
+
+}  // namespace
+
+void CameraTracker::reduce(const SightImage& frame) {
+  SightImage finer = frame;
+  int step = divide_up(greater(frame.pixels.extent.x, frame.pixels.extent.y), kFinestSide);
+  for (Level& level : levels_) {
+    const Size2 size{finer.pixels.extent.x / step, finer.pixels.extent.y / step};
+    level.frame.resize(size);
+    if (level.predicted.resize(size)) level.predicted.clear();
+    level.slopes.resize(size);
+    level.pinhole = finer.pinhole.reduced(static_cast<float>(step));
+    for_each(device_, kernels::kWorldRead, level.frame.extent(),
+             ReduceSights{finer, step, level.frame.view()});
+    finer = {level.frame.view(), level.pinhole};
+    step = 2;
+  }
+}
+
+void CameraTracker::predict(const Field& field, const Pose& pose, float doubt) {
+  Level& finest = levels_.front();
+  for_each(device_, kernels::kWorldPredict, finest.predicted.extent(),
+           PredictSight{field, pose, {finest.frame.view(), finest.pinhole}, doubt, finest.predicted.view()});
+}
+
+Alignment CameraTracker::align(const Pose& guess, std::span<const int> steps, bool has_colours) {
+  SightImage finer;
+  for (Level& level : std::span(levels_).first(steps.size())) {
+    const DeviceView<Sight> predicted = level.predicted.view();
+    if (&level != levels_.data())
+      for_each(device_, kernels::kWorldRead, predicted.extent, ReduceSights{finer, 2, predicted});
+    finer = {predicted, level.pinhole};
+    for_each(device_, kernels::kWorldRead, predicted.extent, FindSlopes{finer, level.slopes.view()});
+  }
+  for_each(device_, kernels::kWorldSolve, {1}, StartAlignment{alignment_.data(), guess});
+  for (int index = static_cast<int>(steps.size()) - 1; index >= 0; --index) {
+    Level& level = levels_.at(index);
+    for (int step = 0; step < steps[index]; ++step) {
+      for_each(device_, kernels::kWorldAlign, {32, level.frame.extent().y},
+               SumResiduals{{level.frame.view(), level.pinhole},
+                            level.slopes.view(),
+                            index,
+                            has_colours ? kLumaWeight : 0,
+                            alignment_.data()});
+      for_each(device_, kernels::kWorldSolve, {1}, SolveAlignment{alignment_.data(), index});
+    }
+  }
+  return download_one(device_, alignment_.data());
+}
+
+// The frame before is sharper than the field and shares this one's distortions, so it gives the better step.
+// Steps add up their errors, though, so the field pulls each pose towards its own answer: gently on new
+// ground, where it is little more than the latest frames, and firmly where the camera has been before.
+std::optional<Pose> CameraTracker::follow(const Field& field, bool has_colours) {
+  const Pose stepped = latest_ * align(velocity_, kStepsFromAfar, has_colours).motion;
+  predict(field, stepped, kUsualDoubt);
+  const Alignment pull = align({}, kStepsFromNear, has_colours);
+  if (!is_sound(pull)) return std::nullopt;
+  constexpr i64 kLongAgoFrames = 45;
+  const bool has_been_here = std::ranges::any_of(landmarks_, [&](const Landmark& other) {
+    return frames_ - other.frame > kLongAgoFrames && are_near(other.pose, stepped);
+  });
+  return stepped * between({}, pull.motion, has_been_here ? 0.8F : 0.1F);
+}
+
+std::optional<Pose> CameraTracker::search_near(const Field& field, Pose guess, bool has_colours) {
+  // After a long way the prediction lacks much of what the frame sees, so it is made again.
+  constexpr float kLongWay = 4;
+  constexpr int kMostRounds = 3;
+  for (int round = 0; round < kMostRounds; ++round) {
+    predict(field, guess, kLostDoubt);
+    const Alignment found = align({}, kStepsFromAfar, has_colours);
+    guess = guess * found.motion;
+    if (travel_of(found.motion) < kLongWay) return is_sound(found) ? std::optional(guess) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+std::optional<Pose> CameraTracker::likeliest_landmark() {
+  const std::vector<Sight> sights = download(device_, levels_.back().frame.view());
+  std::optional<Pose> best;
+  float least = INFINITY;
+  for (const Landmark& landmark : landmarks_) {
+    if (const float own = unlikeness(sights, landmark.sights); own < least) least = own, best = landmark.pose;
+  }
+  return best;
+}
+
+void CameraTracker::note_landmark() {
+  constexpr std::size_t kMostLandmarks = 1000;
+  if (std::ranges::any_of(landmarks_, [&](const Landmark& other) { return are_near(other.pose, latest_); }))
+    return;
+  if (landmarks_.size() == kMostLandmarks)
+    std::erase_if(landmarks_, [odd = false](const Landmark&) mutable { return odd = !odd; });
+  landmarks_.push_back({latest_, frames_, download(device_, levels_.back().frame.view())});
+}
+
+std::optional<Pose> CameraTracker::track(const Field& field, const SightImage& frame, bool has_colours) {
+  // The frame before is the first prediction.
+  std::swap(levels_.front().frame, levels_.front().predicted);
+  reduce(frame);
+  std::optional<Pose> found;
+  if (field.voxels == nullptr) {
+    // A camera's first frames may hold next to nothing, and no later one would fit that.
+    const std::vector<Sight> sights = download(device_, levels_.back().frame.view());
+    if (50 * std::ranges::count_if(sights, &Sight::depth) > std::ssize(sights)) found = latest_;
+
+  } else {
+    found = is_lost_ ? std::nullopt : follow(field, has_colours);
+    if (!found) found = search_near(field, latest_, has_colours);
+    velocity_ = found && !is_lost_ ? latest_.inverse() * *found : Pose{};
+    if (const auto known = found ? std::nullopt : likeliest_landmark())
+      found = search_near(field, *known, has_colours);
+  }
+  is_lost_ = !found;
+  ++frames_;
+  if (found) {
+    latest_ = *found;
+    note_landmark();
+  }
+  return found;
+}
+
+}  // namespace voxscope

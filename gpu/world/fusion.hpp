@@ -1,0 +1,109 @@
+#pragma once
+
+#include "gpu/world/sight.hpp"
+
+// Adds a frame to the field. All lengths are in voxels.
+
+namespace voxscope {
+
+namespace kernels {
+inline const NamedKernel kWorldClaim{"world.claim", "world", kTile};
+inline const NamedKernel kWorldFuse{"world.fuse", "world", kLine};
+}  // namespace kernels
+
+/// How far from a surface the field is kept. It widens with a sensor's noise, so by the square of the depth.
+VOXSCOPE_HD float band_at(float depth) { return clamped(5e-5F * depth * depth, 3.0F, 8.0F); }
+
+/// Claims the bricks around a pixel's reading.
+struct ClaimBand {
+  static constexpr int kStep = 2;  ///< A brick spans several pixels even at the farthest depth.
+
+  BrickMap map;
+  SightImage frame;
+  Pose pose;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const float depth = frame.pixels(x * kStep, y * kStep).depth;
+    if (depth == 0) return;
+    const Vec3f ray = pose.turned(frame.ray(x * kStep, y * kStep));
+    for (int part = -2; part <= 2; ++part) {
+      const Vec3f at = pose.position + ray * (depth + band_at(depth) * static_cast<float>(part) / 2);
+      if (BrickMap::reaches(at)) map.claim(shifted(floored(at), BrickMap::kShift));
+    }
+  }
+};
+
+/// Lists the bricks that may be in the picture. `rows` counts their rows of voxels.
+struct ListBricksInSight {
+  const Vec3i* places;
+  SightImage frame;
+  Pose to_camera;
+  u32* slots;
+  u32* rows;
+
+  VOXSCOPE_HD void operator()(int slot) const {
+    constexpr float kRadius = 7;
+    const Vec3f centre = to_camera((places[slot].as<float>() + thrice(0.5F)) * BrickMap::kSide);
+    if (centre.z < 1 || centre.z > kFarthestVoxels + 2 * kRadius) return;
+    const Vec2f pixel = frame.pinhole.project(centre);
+    const float margin = 1.5F * kRadius * frame.pinhole.fx / centre.z;
+    const Vec3f size = frame.pixels.extent.vec().as<float>();
+    if (pixel.x < -margin || pixel.y < -margin || pixel.x > size.x + margin || pixel.y > size.y + margin)
+      return;
+    slots[atomic_add(rows, u32{BrickMap::kRows}) / BrickMap::kRows] = slot;
+  }
+};
+
+/// Averages the frame into one row of a listed brick, and marks the voxels that the surface runs through.
+struct FuseRow {
+  Field field;
+  const u32* slots;
+  SightImage frame;
+  Pose to_camera;
+
+  VOXSCOPE_HD void operator()(u32 listed) const {
+    constexpr float kSolidDistance = 0.75F;
+    const u32 slot = slots[listed / BrickMap::kRows];
+    const int row = static_cast<int>(listed % BrickMap::kRows);
+    const Vec3i first = field.map.places[slot] * BrickMap::kSide + BrickMap::offset_of(row * BrickMap::kSide);
+    const Vec3f start = to_camera(first.as<float>() + thrice(0.5F));
+    const Vec3f step = to_camera.turned({1, 0, 0});
+    FieldVoxel* const voxels = field.brick(slot) + row * BrickMap::kSide;
+    u32 solid = 0;
+    VOXSCOPE_UNROLL
+    for (int x = 0; x < BrickMap::kSide; ++x) {
+      FieldVoxel voxel = voxels[x];
+      if (update(voxel, start + step * static_cast<float>(x))) voxels[x] = voxel;
+      if (voxel.stored_colour != 0 && fabsf(voxel.distance()) <= kSolidDistance) solid |= 1U << x;
+    }
+    reinterpret_cast<u8*>(field.map.solid)[slot * BrickMap::kRows + row] = solid;
+  }
+
+  VOXSCOPE_HD bool update(FieldVoxel& voxel, Vec3f point) const {
+    // A frame weighs up to kBestWeight. Totals are limited, so that what has moved away fades.
+    constexpr float kBestWeight = 32, kMostWeight = 2048, kBestDepth = 100, kLeastColourShare = 1.0F / 16;
+    const Vec2f pixel = frame.pinhole.project(point);
+    const Vec3f size = frame.pixels.extent.vec().as<float>();
+    if (!(point.z > 1 && pixel.x > -0.5F && pixel.y > -0.5F && pixel.x < size.x - 1 && pixel.y < size.y - 1))
+      return false;
+    const Sight sight = frame.pixels(static_cast<int>(pixel.x + 0.5F), static_cast<int>(pixel.y + 0.5F));
+    const float band = band_at(sight.depth);
+    const float ahead = sight.depth - point.z;
+    if (sight.depth == 0 || ahead * greater(sight.slant, 0.5F) < -band) return false;
+    const float nearness = lesser(kBestDepth / sight.depth, 1);
+    const float weight = ceilf(kBestWeight * nearness * nearness * lesser(sight.slant, 1));
+    const float total = weight + static_cast<float>(voxel.weight);
+    const float distance = lesser(ahead * sight.slant, band);
+    voxel.stored_distance = static_cast<std::int16_t>(
+        rintf((voxel.distance() + (distance - voxel.distance()) * weight / total) * FieldVoxel::kPerVoxel));
+    voxel.weight = static_cast<u16>(lesser(total, kMostWeight));
+    if (distance < band) {
+      const float share =
+          voxel.stored_colour == 0 ? 1 : greater(weight / total, kLeastColourShare * weight / kBestWeight);
+      voxel.set_colour(mix(voxel.colour(), to_unit(sight.colour), share));
+    }
+    return true;
+  }
+};
+
+}  // namespace voxscope
