@@ -25,6 +25,7 @@ std::string run_on_gpu(Results& results, const Inputs& inputs, const BlockShapes
     bench_voxels(results, *device, inputs);
     bench_oct(results, *device);
     bench_frames(results, *device, inputs);
+    bench_depth(results, *device);
     if (endurance_frames > 0) bench_endurance(results, *device, inputs, endurance_frames);
   }
   return device->info().name;

@@ -32,11 +32,11 @@ TEST_P(KnownAnswers, APresetReproducesWhatTheEngineShowed) {
   save_preset(folder / "p.json", settings);
   Engine engine(settings);
   const std::unique_ptr<Source> demo = open_source("demo:160x90");
-  std::string shown = table_header(TableFormat::Csv);
+  std::string shown = table_header(columns_for(), TableFormat::Csv);
   for (int index = 0; index < 20; ++index) {
     engine.push(frame_set_of(demo->read()));
     const FrameResult result = engine.run({.tracks = true, .paths = true, .scene_target = {{32, 18}}});
-    append_rows(shown, rows_of(result, settings), TableFormat::Csv);
+    append_rows(shown, rows_of(result, settings), columns_for(), TableFormat::Csv);
   }
   EXPECT_EQ(voxscope({"analyze", "demo:160x90", "--frames", "020", "--preset", folder / "p.json"}), shown);
 }

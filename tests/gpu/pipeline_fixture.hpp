@@ -20,12 +20,16 @@ class Rig {
   void push(const HostImage<T>& image) {
     push(patterns::frame_of(image));
   }
-  void push(const FrameView& frame) { show({{{frame}}, timeline_.place({.index = index_++})}); }
+  void push(const FrameView& frame) { push_set({{frame}}); }
+  void push_set(FrameSet frames) {
+    frames.time_s = static_cast<double>(index_) / 30;
+    show({frames, timeline_.place({.index = index_++})});
+  }
   void load(std::shared_ptr<const Volume> volume) { show({{}, Timeline().place({}), std::move(volume)}); }
 
   /// Under the present settings.
   Pipeline& pipeline() {
-    pipeline_.configure(settings);
+    pipeline_.configure(settings, assets);
     return pipeline_;
   }
 
@@ -54,6 +58,7 @@ class Rig {
   }
 
   Settings settings;
+  Assets assets;
   SceneReport report;  ///< Of the latest `scene` or `model`.
 
  private:
