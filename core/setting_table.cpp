@@ -190,7 +190,7 @@ Table scenes() {
      FIELD(voxel_size), {1e-4, 10}})),
     of_input({"Points and world", "poses", "Poses", "A file of known camera poses in TUM's format, in place of tracking.",
      FIELD(world.poses_file)}),
-    {"Points and world", "world-memory", "Memory", "The megabytes at which the world stops growing.",
+    {"Points and world", "world-memory", "Memory (MB)", "The megabytes at which the world stops growing.",
      FIELD(world.memory_mb), {1, 16000}},
     {"Colours", "space", "Space", "The colour space of the 3D histogram.",
      CHOICE(colours.space), {}, {"rgb", "hsv", "lab"}},

@@ -101,6 +101,9 @@ struct Surroundings {
   }
 };
 
+/// Lifts a camera's black a little, so that a dark thing in space shows against the backdrop.
+VOXSCOPE_HD Vec3f lifted(Vec3f colour) { return mix(colour, {1, 1, 1}, 0.13F); }
+
 /// A surface's colour under sun and sky, as sRGB.
 VOXSCOPE_HD Vec3f shade(const Octree& tree, const Contact& contact, const Surface& surface,
                         const Lighting& light) {

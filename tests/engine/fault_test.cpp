@@ -39,8 +39,9 @@ TEST_F(Recovery, AFaultBetweenFramesLosesNoRowTrackOrSetting) {
   std::optional<StickyFault> fault;
   for (int index = 0; index <= 12; ++index) {
     if (index == 11) fault.emplace();
-    append_rows(rows, rows_of(play_squares(engine, index, index, kWork), {}), TableFormat::Csv);
-    append_rows(sound_rows, rows_of(play_squares(sound, index, index), {}), TableFormat::Csv);
+    append_rows(rows, rows_of(play_squares(engine, index, index, kWork), {}), columns_for(),
+                TableFormat::Csv);
+    append_rows(sound_rows, rows_of(play_squares(sound, index, index), {}), columns_for(), TableFormat::Csv);
   }
   EXPECT_EQ(rows, sound_rows);
   expect_frame_12(engine.run(kWork));

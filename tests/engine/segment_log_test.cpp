@@ -15,17 +15,17 @@ FrameRows one_row(const std::string& class_name) {
           0.4,
           std::make_shared<Analysis>(Analysis{.segments = {segment}}),
           std::make_shared<Tracks>(Tracks{{9}}),
-          {class_name}};
+          {{class_name}}};
 }
 
 std::string text_of(const FrameRows& rows, TableFormat format) {
   std::string text;
-  append_rows(text, rows, format);
+  append_rows(text, rows, columns_for(), format);
   return text;
 }
 
 TEST(SegmentRows, CsvHasItsReleasedColumns) {
-  EXPECT_EQ(table_header(TableFormat::Csv) + text_of(one_row(""), TableFormat::Csv),
+  EXPECT_EQ(table_header(columns_for(), TableFormat::Csv) + text_of(one_row(""), TableFormat::Csv),
             "frame,time_s,id,track,class,area,x,y,left,top,width,height,red,green,blue,major,minor,angle\n"
             "12,0.400000,1,9,,2,3.5000,7.0000,3,7,2,1,0.5000,100.0000,255.0000,2.0000,0.0000,1.570796\n");
 }
@@ -53,12 +53,12 @@ TEST(SegmentRows, ClassNamesStayTextInASpreadsheet) {
 
 TEST(SegmentLog, WritesEveryRowInOrderHoweverSmallItsBacklog) {
   const ScratchFolder folder;
-  std::string expected = table_header(TableFormat::Csv);
-  SegmentLog log(folder.write("log.csv", std::string(1 << 20, 'x')), TableFormat::Csv, 1);
+  std::string expected = table_header(columns_for(), TableFormat::Csv);
+  SegmentLog log(folder.write("log.csv", std::string(1 << 20, 'x')), TableFormat::Csv, columns_for(), 1);
   FrameRows rows = one_row("a");
   for (rows.frame = 0; rows.frame < 500; ++rows.frame) {
     log.add(rows);
-    append_rows(expected, rows, TableFormat::Csv);
+    append_rows(expected, rows, columns_for(), TableFormat::Csv);
   }
   log.close();
   EXPECT_EQ(contents_of(folder / "log.csv"), expected);

@@ -51,6 +51,7 @@ TEST_F(Autoplaying, TheViewRestsForAPauseAndYieldsToTheMouse) {
 }
 
 TEST_F(Autoplaying, EverySceneHasItsTurnUnlessSomeoneIsAtTheWindow) {
+  model_.offers_depth = true;
   autoplay_.cycle(model_, settings_, {}, start_);
   autoplay_.cycle(model_, settings_, start_ + 2s, start_ + 4s);
   EXPECT_EQ(settings_.view, View::Relief);

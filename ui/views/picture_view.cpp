@@ -103,7 +103,7 @@ void show_pixel(Context& context, const Gesture& gesture, Box area) {
   } else {
     words += fmt::format("value {}", probe->value.x);
   }
-  if (probe->position) words += "     " + position_text(*probe->position);
+  if (probe->position) words += '\n' + position_text(*probe->position);
   draw_tag(area.at(0, 1) + px(8, -8), {0, 1}, words);
   if (context.view() == View::Colours)
     context.request.highlight.colour = to_space(context.settings.colours.space, probe->shown);

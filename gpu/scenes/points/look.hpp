@@ -26,7 +26,7 @@ VOXSCOPE_HD Vec3f radiance(const PointVoxels& points, const Ray& ray, Lighting l
   if (!hit.found()) return over_grid(points.grid, ray, light, background);
   const Contact contact(ray, hit, light);
   // The picture has its own light and shadows. A sensor's noise would turn more of ours into speckles.
-  const Vec3f colour = to_unit(points.colour_of(hit.voxel));
+  const Vec3f colour = lifted(to_unit(points.colour_of(hit.voxel)));
   light.shadows = false;
   const Vec3f lit =
       shade(points.tree, contact, {colour, Surroundings::gradient(points.tree, contact, light)}, light);

@@ -83,7 +83,7 @@ VOXSCOPE_HD Vec3f radiance(const WorldVoxels& world, const Ray& ray, Lighting li
   if (hit.found()) {
     const Contact contact(ray, hit, light);
     const Vec3f own = mix(sample.colour, to_unit(world.colour_of(hit.voxel)), contact.cubeness());
-    const Vec3f colour = world.has_colours ? own : Vec3f{0.8F, 0.78F, 0.74F};
+    const Vec3f colour = lifted(world.has_colours ? own : Vec3f{0.8F, 0.78F, 0.74F});
     // A ceiling would shade the whole room, and the colours have their own shadows.
     light.shadows = false;
     background = mix(colour, shade(world.tree, contact, {colour, sample.gradient}, light),
