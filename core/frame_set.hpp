@@ -4,8 +4,10 @@
 #include <optional>
 
 #include "core/camera_model.hpp"
+#include "core/clock.hpp"
 #include "core/frame.hpp"
 #include "core/timeline.hpp"
+#include "core/units.hpp"
 
 namespace voxscope {
 
@@ -17,6 +19,15 @@ struct Image {
   explicit operator bool() const { return view.data != nullptr; }
 };
 
+/// A copy that owns its pixels.
+Image copy_of(const FrameView& view);
+
+/// The file that a frame comes from.
+struct Provenance {
+  std::string file;
+  std::optional<PixelScale> scale;  ///< If the file states one.
+};
+
 /// The images of one instant.
 struct FrameSet {
   Image colour;  ///< Or grey, or spectra.
@@ -25,8 +36,10 @@ struct FrameSet {
   Image depth;  ///< Distances of the colour image's pixels. Without pixels where the source has none.
   Image right;  ///< The other eye of a stereo pair, likewise.
   float depth_scale = 0;  ///< The depth image's units per metre. 0: the source does not say.
-  std::shared_ptr<const CameraModel> camera;  ///< Null unless the source knows it.
-  std::optional<double> clock_s;              ///< Its time on the source's own clock, if it has one.
+  std::shared_ptr<const CameraModel> camera;     ///< Null unless the source knows it.
+  std::optional<double> clock_s;                 ///< Its time on the source's own clock, if it has one.
+  std::shared_ptr<const Provenance> provenance;  ///< Null unless it is a picture from a file.
+  Clock::time_point captured;
 };
 
 /// What decides the place and meaning of a picture's pixels. Frames that differ in it share no history.

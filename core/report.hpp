@@ -9,6 +9,7 @@
 #include "core/camera_model.hpp"
 #include "core/launch_shape.hpp"
 #include "core/segment.hpp"
+#include "core/settings.hpp"
 #include "core/stamp.hpp"
 #include "core/viewpoint.hpp"
 
@@ -108,7 +109,11 @@ struct Analysis {
   int white_level = 255;          ///< The stored value shown as white.
   std::vector<DepthSums> depths;  ///< One for each segment, if the frame has depth.
   bool has_depth = false;
-  CameraModel camera;  ///< Its pinhole is the labeled picture's.
+  CameraModel camera;      ///< Its pinhole is the labeled picture's.
+  DetailSettings details;  ///< Which of the next two have an element for each segment.
+  std::vector<OutlineSums> outlines;
+  std::vector<IntensitySums> intensities;
+  bool splits_noise = false;  ///< The automatic threshold found nothing else to split.
 };
 
 }  // namespace voxscope

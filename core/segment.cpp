@@ -31,4 +31,8 @@ Vec3<double> DepthSums::mean(const Pinhole& camera) const {
           (metres(z_by_row) - camera.cy * metres(z)) / camera.fy, metres(z)};
 }
 
+double OutlineSums::perimeter() const {
+  return straight + diagonal * std::numbers::sqrt2 + bent * (1 + std::numbers::sqrt2) / 2;
+}
+
 }  // namespace voxscope

@@ -32,6 +32,21 @@ struct alignas(16) DepthSums {
   Vec3<double> mean(const Pinhole& camera) const;
 };
 
+/// A segment's edge pixels by the way that the outline runs through them (Benkrid and Crookes, 2000).
+struct alignas(16) OutlineSums {
+  u32 straight = 0, diagonal = 0, bent = 0;
+  bool operator==(const OutlineSums&) const = default;
+  /// As scikit-image's regionprops gives it.
+  double perimeter() const;
+};
+
+/// Of a segment's grey values or luma, as stored.
+struct alignas(16) IntensitySums {
+  u64 total = 0, by_column = 0, by_row = 0;
+  u32 not_least = 0, greatest = 0;
+  bool operator==(const IntensitySums&) const = default;
+};
+
 /// The ellipse with a segment's second moments, as scikit-image's regionprops gives it.
 struct Ellipse {
   double major = 0, minor = 0;

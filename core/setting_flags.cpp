@@ -16,9 +16,17 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
+std::optional<SegmentMode> mode_chosen_by(std::string_view flag) {
+  constexpr auto kForThreshold = std::to_array<std::string_view>(
+      {"range", "dark", "blur", "flatten", "band-pass", "half-height", "reference", "fill-holes", "split"});
+  if (flag == "class") return SegmentMode::Classes;
+  return std::ranges::count(kForThreshold, flag) > 0 ? std::optional(SegmentMode::Threshold) : std::nullopt;
+}
+
 std::vector<std::string> flags_for(const Settings& settings) {
-  // Without --segment, --class and --range would choose the mode.
-  const bool states_mode = !settings.segments.classes.empty() || settings.segments.range;
+  const bool states_mode = std::ranges::any_of(all_settings(), [&](const Setting& setting) {
+    return mode_chosen_by(setting.name) && !setting.is_default(settings);
+  });
   Settings scratch;
   std::vector<std::string> flags;
   for (const Setting& setting : all_settings()) {

@@ -22,6 +22,7 @@ namespace {
 using Table = std::vector<Setting>;
 
 constexpr Range<double> kAnyFloat{-3e38, 3e38};
+constexpr Range<double> kAnyPlace{-1e5, 1e5};
 constexpr std::array kConnectivities{4, 8};
 constexpr std::array kBins{16, 32, 64, 128, 256};
 constexpr auto kFlatViews = [] {
@@ -147,6 +148,18 @@ Table segments() {
      FIELD(segments.merge), {0, 100}},
     {"Segments", "range", "Range", "Threshold: the grey values or luma kept, ends included. auto is Otsu's method.",
      FIELD(segments.range), {0, 65535}},
+    {"Segments", "dark", "Dark objects", "Threshold: the objects are darker than their ground.",
+     FIELD(segments.contrast.dark)},
+    {"Segments", "blur", "Blur", "Threshold: first blur with a Gaussian of this sigma, in pixels.",
+     FIELD(segments.contrast.blur), {0, kMaxSigma}},
+    {"Segments", "flatten", "Flatten", "Threshold: subtract uneven light. Give a radius above the largest object's.",
+     FIELD(segments.contrast.flatten), {0, 1000}},
+    in_form("LO:HI|none", {"Segments", "band-pass", "Band-pass", "Threshold: for spots, take a Gaussian of sigma LO less one of sigma HI.",
+     FIELD(segments.contrast.band_pass), {0, kMaxSigma}}),
+    {"Segments", "half-height", "Half height", "Threshold: outline each object at half of the highest value within this radius.",
+     FIELD(segments.contrast.half_height), {0, 64}},
+    in_form("median|first|FILE", {"Segments", "reference", "Reference", "Compare each frame with a fixed background: the source's median, its first frame, or a file.",
+     FIELD(segments.reference)}),
     {"Segments", "class", "Classes", "Classes: a named box in hsv, rgb or lab, in OpenCV's 8-bit scales.",
      FIELD(segments.classes)},
     {"Segments", "motion-threshold", "Motion threshold", "Motion: how far a pixel must differ from the background.",
@@ -155,19 +168,37 @@ Table segments() {
      FIELD(segments.learning_rate), {0, 1}},
     of_input({"Clean-up", "roi", "Region of interest", "Label only this rectangle of the frame.",
      FIELD(segments.roi), {0, kMaxFrameSide}}),
+    of_input({"Clean-up", "arena", "Arena", "Label only inside this shape.", FIELD(segments.arena), kAnyPlace}),
     {"Clean-up", "open", "Open", "Remove specks and threads with a square of side 2R+1.",
      FIELD(segments.open), {0, kMaxMorphologyRadius}},
     {"Clean-up", "close", "Close", "Fill holes and gaps with a square of side 2R+1, after opening.",
      FIELD(segments.close), {0, kMaxMorphologyRadius}},
+    {"Clean-up", "fill-holes", "Fill holes", "Fill whatever an object encloses.", FIELD(segments.fill_holes)},
+    {"Clean-up", "split", "Split", "How readily touching objects are split. 0 is never, and the flag alone is 50.",
+     FIELD(segments.split), {0, 100}},
     {"Clean-up", "min-area", "Min area", "Drop segments of fewer pixels.",
      FIELD(segments.min_area), {0, 2147483647}},
     {"Clean-up", "max-area", "Max area", "Drop segments of more pixels. 0 sets no limit.",
      FIELD(segments.max_area), {0, 2147483647}},
-    {"Clean-up", "drop-border", "Drop border", "Drop segments that touch the edge of the frame or the region.",
+    {"Clean-up", "drop-border", "Drop border", "Drop segments that touch the edge of the frame, the region or the arena.",
      FIELD(segments.drop_border)},
-    {"Tracks", "track-gate", "Gate", "The most pixels between a track's predicted position and its next segment.",
+    {"Tracks", "track-gate", "Gate", "The most pixels between a track's predicted position and its next segment. auto suits the objects' spacing.",
      FIELD(tracks.gate), {1, 4096}},
     {"Tracks", "track-gap", "Gap", "The missing frames that a track outlives.", FIELD(tracks.gap), {0, 250}},
+    {"Tracks", "min-track-length", "Min length", "Leave out tracks that are seen in fewer frames.",
+     FIELD(tracks.least_length), {1, 1000}},
+    {"Tracks", "animals", "Animals", "Keep this many of the largest segments, in as many tracks that never end. 0 sets no number.",
+     FIELD(segments.animals), {0, 256}},
+    of_input({"Measure", "pixel-size", "Pixel size", "A pixel's side with its unit, as in 0.65um. auto takes the file's own.",
+     FIELD(measure.pixel_size), {1e-9, 1e6}}),
+    {"Measure", "measure-shape", "Shape", "Add the perimeter and the circularity.", FIELD(measure.details.shape)},
+    {"Measure", "measure-intensity", "Intensity", "Add the least, greatest and total intensity, and the centre that it weights.",
+     FIELD(measure.details.intensity)},
+    {"Measure", "measure-speed", "Speed", "Add each track's speed.", FIELD(measure.speed)},
+    of_input({"Measure", "zone", "Zones", "A named place, in which objects are counted and timed.",
+     FIELD(measure.zones), kAnyPlace}),
+    of_input(in_form("NAME=X0,Y0,X1,Y1", {"Measure", "line", "Lines", "A named line, whose crossings are counted in each direction.",
+     FIELD(measure.lines), kAnyPlace})),
   };
 }
 
@@ -230,9 +261,12 @@ Table light_and_viewpoint() {
      FIELD(light.sun_azimuth), {-180, 180}},
     {"Light", "sun-elevation", "Sun elevation", "The sun's height in degrees, measured as pitch is.",
      FIELD(light.sun_elevation), {-90, 90}},
-    of_input({"Viewpoint", "yaw", "Yaw", "Degrees to the right of the scene's own framing.", FIELD(orbit.yaw), kAnyFloat}),
-    of_input({"Viewpoint", "pitch", "Pitch", "Degrees above the scene's own framing.", FIELD(orbit.pitch), {-180, 180}}),
-    of_input({"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.", FIELD(orbit.zoom), kZoomLimits}),
+    of_input({"Viewpoint", "yaw", "Yaw", "Degrees to the right of the scene's own framing.",
+     FIELD(orbit.yaw), kAnyFloat}),
+    of_input({"Viewpoint", "pitch", "Pitch", "Degrees above the scene's own framing.",
+     FIELD(orbit.pitch), {-180, 180}}),
+    of_input({"Viewpoint", "zoom", "Zoom", "Larger is nearer. At 1 the whole scene fits.",
+     FIELD(orbit.zoom), kZoomLimits}),
     of_input({"Viewpoint", "pan", "Pan", "The point looked at, from the scene's centre, in units of its radius.",
      FIELD(orbit.pan), kAnyFloat}),
     {"Viewpoint", "orbit", "Orbit", "Sway or turn the view. auto, or the flag alone, does what suits the scene.",
@@ -275,6 +309,7 @@ const Setting& setting_named(std::string_view name) {
 Settings for_another_input(Settings settings) {
   for (const Setting& setting : all_settings())
     if (setting.of_input) setting.reset(settings);
+  if (settings.segments.reference_is_file()) settings.segments.reference.clear();
   if (needs_depth(settings.view)) settings.view = Settings{}.view;
   if (needs_depth(settings.side_view)) settings.side_view = Settings{}.side_view;
   return settings;

@@ -39,7 +39,8 @@ using SettingField =
     std::variant<bool*, int*, float*, Choice, std::string*, Size2*, Rect*, Vec3f*, Range<float>*,
                  std::optional<int>*, std::optional<float>*, std::optional<Range<int>>*,
                  std::optional<Range<float>>*, std::optional<Cubic>*, std::optional<Pinhole>*,
-                 std::vector<ColourClass>*, std::map<std::string, int>*, BlockShapes*>;
+                 std::vector<ColourClass>*, std::map<std::string, int>*, BlockShapes*, Place*,
+                 std::vector<NamedPlace>*, std::optional<Length>*>;
 
 struct Setting {
   std::string_view group;  ///< "Segments", "Relief", ...
@@ -71,13 +72,16 @@ const Setting& setting_named(std::string_view name);
 /// `settings` with those that belong to one input at their defaults.
 Settings for_another_input(Settings settings);
 
+/// The mode that a flag suggests where --segment is not given.
+std::optional<SegmentMode> mode_chosen_by(std::string_view flag);
+
 /// The flags that turn the defaults into `settings`, one argument each.
 std::vector<std::string> flags_for(const Settings& settings);
 /// A line for a POSIX shell: `voxscope`, then `arguments`, then the flags for `settings`.
 std::string command_line(std::vector<std::string> arguments, const Settings& settings);
 
-constexpr std::size_t kMaxClassName = 64;
-/// Throws an Error that says why `name` cannot name a colour class.
-void check_class_name(std::string_view name);
+constexpr std::size_t kMaxName = 64;
+/// Throws an Error that says why `name` cannot name a colour class, a zone or a line.
+void check_name(std::string_view name);
 
 }  // namespace voxscope

@@ -18,8 +18,10 @@ namespace {
 using Text = std::string_view;
 using Controls = std::map<std::string, int>;
 using Classes = std::vector<ColourClass>;
+using Places = std::vector<NamedPlace>;
 
 constexpr std::array<Text, 3> kSpaces{"rgb", "hsv", "lab"};
+constexpr std::array<Text, 3> kShapes{"circle", "rect", "polygon"};
 
 /// Thrown by a reader that finds the text is not in the setting's syntax.
 struct BadSyntax : std::exception {};
@@ -161,6 +163,60 @@ struct Form<Pinhole> {
   }
 };
 
+template <>
+struct Form<Length> {
+  static std::string syntax(const Setting& /*setting*/) { return "LENGTH"; }
+  static std::string write(const Length& length) { return fmt::format("{}{}", length.value, length.unit); }
+  static Length read(Text text, const Setting& setting) {
+    const std::optional<Length> length = length_in(text);
+    if (!length) throw Error("give a number above 0 and its unit, as in 0.65um");
+    if (!setting.limits.contains(length->value))
+      throw Error(fmt::format("it is outside {} to {}; choose another unit", setting.limits.low,
+                              setting.limits.high));
+    return *length;
+  }
+};
+
+template <>
+struct Form<Place> {
+  static std::string syntax(const Setting& /*setting*/) {
+    return "circle:X,Y,R|rect:X,Y,W,H|polygon:X,Y,...|none";
+  }
+  static std::string write(const Place& place) {
+    if (place.empty()) return "none";
+    std::string text;
+    if (place.kind != Place::Kind::Line) text.append(kShapes.at(static_cast<std::size_t>(place.kind))) += ':';
+    for (const Vec2f point : std::span(place.points).first(place.count))
+      text += fmt::format("{},{},", point.x, point.y);
+    return text.substr(0, text.size() - (place.kind == Place::Kind::Circle ? 3 : 1));
+  }
+  static Place read(Text text, const Setting& setting) {
+    if (text == "none") return {};
+    const std::vector<Text> halves = split(text, ':', 2);
+    const auto* named = std::ranges::find(kShapes, halves[0] == "rectangle" ? "rect" : halves[0]);
+    if (named == kShapes.end()) throw BadSyntax();
+    return of_kind(static_cast<Place::Kind>(named - kShapes.begin()), halves[1], setting);
+  }
+  static Place of_kind(Place::Kind kind, Text text, const Setting& setting) {
+    using enum Place::Kind;
+    std::vector<Text> pieces =
+        kind == Polygon ? split(text, ',', 6, SIZE_MAX) : split(text, ',', kind == Circle ? 3 : 4);
+    if (kind == Circle) pieces.emplace_back("0");
+    if (pieces.size() % 2 != 0) throw BadSyntax();
+    Place place{kind, static_cast<int>(pieces.size() / 2)};
+    if (place.count > Place::kMostPoints)
+      throw Error(fmt::format("a polygon has at most {} corners", Place::kMostPoints));
+    for (std::size_t i = 0; i < pieces.size(); i += 2)
+      place.points.at(i / 2) = {number<float>(pieces[i], setting.limits),
+                                number<float>(pieces[i + 1], setting.limits)};
+    const Vec2f second = place.points[1];
+    if (kind == Line ? second == place.points[0]
+                     : kind != Polygon && (second.x <= 0 || (kind == Rectangle && second.y <= 0)))
+      throw Error("its size must be above 0");
+    return place;
+  }
+};
+
 template <class T>
 struct Form<Range<T>> {
   static std::string syntax(const Setting& /*setting*/) { return "LO:HI"; }
@@ -201,7 +257,7 @@ struct Form<Classes> {
     if (classes.size() == kMaxClasses)
       throw Error(fmt::format("there can be at most {} classes", kMaxClasses));
     const auto [name, box] = name_and_value(text);
-    check_class_name(name);
+    check_name(name);
     const std::vector<Text> halves = split(box, ':', 2);
     const auto* named = std::ranges::find(kSpaces, halves[0]);
     if (named == kSpaces.end()) throw BadSyntax();
@@ -219,6 +275,26 @@ struct Form<Classes> {
     }
     classes.push_back({std::string(name),
                        {space, {ends[0][0], ends[1][0], ends[2][0]}, {ends[0][1], ends[1][1], ends[2][1]}}});
+  }
+};
+
+template <>
+struct Form<Places> {
+  static std::string syntax(const Setting& /*setting*/) {
+    return "NAME=circle:X,Y,R|rect:X,Y,W,H|polygon:X,Y,...";
+  }
+  static std::string write(const NamedPlace& item) {
+    return item.name + '=' + Form<Place>::write(item.place);
+  }
+  static void add(Places& places, Text text, const Setting& setting) {
+    if (places.size() == kMaxPlaces) throw Error(fmt::format("there can be at most {}", kMaxPlaces));
+    const auto [name, shape] = name_and_value(text);
+    check_name(name);
+    if (std::ranges::count(places, name, &NamedPlace::name) > 0) throw Error("that name is given twice");
+    const Place place = setting.name == "line" ? Form<Place>::of_kind(Place::Kind::Line, shape, setting)
+                                               : Form<Place>::read(shape, setting);
+    if (place.empty()) throw BadSyntax();
+    places.push_back({std::string(name), place});
   }
 };
 
@@ -255,8 +331,8 @@ struct Form<BlockShapes> {
 };
 
 template <class T>
-constexpr bool kIsList =
-    std::is_same_v<T, Classes> || std::is_same_v<T, Controls> || std::is_same_v<T, BlockShapes>;
+constexpr bool kIsList = std::is_same_v<T, Classes> || std::is_same_v<T, Places> ||
+                         std::is_same_v<T, Controls> || std::is_same_v<T, BlockShapes>;
 
 template <class T>
 std::string syntax_of(T* /*field*/, const Setting& setting) {
@@ -348,18 +424,18 @@ void Setting::assign(Settings& settings, std::span<const std::string> texts) con
   settings = std::move(changed);
 }
 
-void check_class_name(std::string_view name) {
-  if (name.empty() || name.size() > kMaxClassName)
-    throw Error(fmt::format("a class's name must have 1 to {} bytes", kMaxClassName));
+void check_name(std::string_view name) {
+  if (name.empty() || name.size() > kMaxName)
+    throw Error(fmt::format("a name must have 1 to {} bytes", kMaxName));
   if (std::ranges::any_of(name, [](unsigned char letter) { return letter < ' ' || letter == 127; }))
-    throw Error("a class's name cannot hold a tab, a line break or another control character");
+    throw Error("a name cannot hold a tab, a line break or another control character");
   // JSON holds nothing else, so a table or a preset would lose the name.
   const std::unique_ptr<void, int (*)(iconv_t)> decoder(iconv_open("WCHAR_T", "UTF-8"), iconv_close);
-  std::array<wchar_t, kMaxClassName> letters{};
+  std::array<wchar_t, kMaxName> letters{};
   char *from = const_cast<char*>(name.data()), *to = reinterpret_cast<char*>(letters.data());
   std::size_t left = name.size(), room = sizeof letters;
   iconv(decoder.get(), &from, &left, &to, &room);
-  if (left > 0) throw Error("a class's name must be UTF-8; check the encoding of the terminal or the script");
+  if (left > 0) throw Error("a name must be UTF-8; check the encoding of the terminal or the script");
 }
 
 }  // namespace voxscope

@@ -10,6 +10,8 @@
 #include "core/colour_class.hpp"
 #include "core/geometry.hpp"
 #include "core/launch_shape.hpp"
+#include "core/place.hpp"
+#include "core/units.hpp"
 #include "core/viewpoint.hpp"
 
 // Everything that the user can change, with its default. The setting table gives each field its
@@ -96,6 +98,17 @@ enum class SegmentMode { Regions, Threshold, Classes, Motion, Foreground };
 
 constexpr int kMaxSmooth = 8;
 constexpr int kMaxMorphologyRadius = 64;
+constexpr int kMaxSigma = 32;
+
+/// What is done to the values before the threshold. Sizes are in pixels, and 0 leaves a step out.
+struct ContrastSettings {
+  bool dark = false;
+  float blur = 0;
+  int flatten = 0;
+  std::optional<Range<float>> band_pass;
+  int half_height = 0;
+  bool operator==(const ContrastSettings&) const = default;
+};
 
 struct SegmentSettings {
   SegmentMode mode = SegmentMode::Regions;
@@ -106,21 +119,52 @@ struct SegmentSettings {
   int merge = 28;                   ///< 0 to 100.
   std::optional<Range<int>> range;  ///< Empty: Otsu's.
   std::vector<ColourClass> classes;
+  ContrastSettings contrast;
+  std::string reference;  ///< "first", "median" or a file. Empty: none.
   int motion_threshold = 25;
   float learning_rate = 0.02F;
   Rect roi;  ///< Empty: the whole frame.
+  Place arena;
   int open = 0;
   int close = 0;
+  bool fill_holes = false;
+  int split = 0;  ///< 0 to 100.
   int min_area = 0;
   int max_area = 0;  ///< 0: no limit.
   bool drop_border = false;
+  int animals = 0;  ///< So many of the largest segments are kept, and so many tracks. 0: any number.
   bool operator==(const SegmentSettings&) const = default;
+  /// The box to label in a frame.
+  Rect area_in(Size2 frame) const {
+    const Rect box = roi.empty() ? whole(frame) : intersection(roi, whole(frame));
+    return arena.empty() ? box : intersection(box, arena.box());
+  }
+  bool reference_is_file() const {
+    return !reference.empty() && reference != "first" && reference != "median";
+  }
 };
 
 struct TrackSettings {
-  float gate = 50;  ///< Pixels between a track's predicted position and a segment that may continue it.
-  int gap = 10;     ///< Missing frames that a track outlives.
+  /// Pixels between a track's predicted position and a segment that may continue it. Empty: by their spacing.
+  std::optional<float> gate = 50;
+  int gap = 10;          ///< Missing frames that a track outlives.
+  int least_length = 1;  ///< The frames that a track needs to be reported.
   bool operator==(const TrackSettings&) const = default;
+};
+
+/// Measurements that cost another pass over the frame.
+struct DetailSettings {
+  bool shape = false;
+  bool intensity = false;
+  bool operator==(const DetailSettings&) const = default;
+};
+
+struct MeasureSettings {
+  std::optional<Length> pixel_size;  ///< Empty: the file's own, if it has one.
+  DetailSettings details;
+  bool speed = false;
+  std::vector<NamedPlace> zones, lines;
+  bool operator==(const MeasureSettings&) const = default;
 };
 
 enum class HeightSource { Luma, Red, Green, Blue, Segment, Depth };
@@ -205,6 +249,7 @@ struct Settings {
   OctSettings oct;
   SegmentSettings segments;
   TrackSettings tracks;
+  MeasureSettings measure;
   ReliefSettings relief;
   ColoursSettings colours;
   TrailsSettings trails;

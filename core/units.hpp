@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "core/geometry.hpp"
 
 // The units that files state, in the many ways that they spell them.
 
@@ -17,6 +18,13 @@ struct Length {
   std::string unit;
 
   bool operator==(const Length&) const = default;
+};
+
+/// The sides of a pixel.
+struct PixelScale {
+  Vec2<double> size;
+  std::string unit;
+  bool operator==(const PixelScale&) const = default;
 };
 
 /// The length above 0 that the likes of "0.65um" or "3 ft" spell.

@@ -3,15 +3,17 @@
 #include <vector>
 
 #include "ui/logic/colour_picking.hpp"
+#include "ui/logic/column_series.hpp"
 #include "ui/logic/picture_framing.hpp"
+#include "ui/logic/place_editing.hpp"
 #include "ui/logic/settings_history.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope::ui {
 
-enum class Tool { Select, PickColour, Region };
+enum class Tool { Select, PickColour, Region, Ruler, Arena, Zone, Line };
 enum class SidePanel { Source, Segments, Scene, Oct };
-enum class DrawerPanel { Table, Fps, Launches, Errors };
+enum class DrawerPanel { Table, Fps, Launches, Errors, Plot };
 
 /// What a file is being chosen for.
 enum class FilePurpose {
@@ -33,6 +35,7 @@ enum class FilePurpose {
   Calibration,
   SaveCalibration,
   Poses,
+  Reference,
 };
 
 /// What the interface remembers between frames and shares between its parts. None of it affects results.
@@ -53,7 +56,12 @@ struct State {
   std::string address;  ///< A source as it is being typed.
   std::string shape_refusal;
   std::string board = "9x6:25mm";
-  std::vector<Vec3f> ruler;  ///< Up to two points of a scene, in metres.
+  std::vector<Vec3f> ruler;                              ///< Up to two points of a scene, in metres.
+  std::optional<std::pair<Vec2f, Vec2f>> picture_ruler;  ///< Its ends in the frame.
+  Place::Kind place_shape = Place::Kind::Circle;         ///< Of the next arena or zone.
+  Place polygon;                                         ///< The corners so far of one that is being drawn.
+  std::optional<PlaceGrip> grip;
+  PlotChoice plot;
   std::optional<FilePurpose> wanted_file;
 };
 

@@ -75,6 +75,7 @@ void Interface::forget_source() {
   parts_->state.framing = {};
   parts_->state.oct_line = -1;
   parts_->state.ruler.clear();
+  parts_->state.picture_ruler.reset();
 }
 
 std::vector<Action> Interface::draw(const Model& model, Inspector& inspector, Settings& settings) {

@@ -58,6 +58,8 @@ void reset_views(Stroke stroke) {
 void back_out(Stroke stroke) {
   State& state = stroke.context.state;
   state.ruler.clear();
+  state.picture_ruler.reset();
+  state.polygon = {};
   if (std::exchange(state.tool, Tool::Select) == Tool::Select) state.selected_track = 0;
   if (!std::exchange(state.show_panels, true) && stroke.context.model.is_full_screen)
     stroke.context.emit(Kind::ToggleFullScreen);
@@ -90,7 +92,8 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
   {"Tools", "S", "Select", key(GLFW_KEY_S), false, [](Stroke s) { s.context.state.tool = Tool::Select; }},
   {"Tools", "C", "Pick a colour", key(GLFW_KEY_C), false, [](Stroke s) { s.context.start_picking(); }},
   {"Tools", "A", "Draw the region of interest", key(GLFW_KEY_A), false, [](Stroke s) { s.context.state.tool = Tool::Region; }},
-  {"Tools", "Delete", "Remove the class", key(GLFW_KEY_DELETE), false, [](Stroke s) { s.context.remove_active_class(); }},
+  {"Tools", "D", "Measure a distance", key(GLFW_KEY_D), false, [](Stroke s) { s.context.state.tool = Tool::Ruler; }},
+    {"Tools", "Delete", "Remove the class", key(GLFW_KEY_DELETE), false, [](Stroke s) { s.context.remove_active_class(); }},
   {"Tools", "B", "Reset the background", key(GLFW_KEY_B), false, emit<Kind::ResetBackground>},
   {"Tools", "Esc", "Close, drop or deselect", key(GLFW_KEY_ESCAPE), false, back_out},
   {"Tools", "Ctrl+Z", "Undo", key(GLFW_KEY_Z), true, [](Stroke s) {
@@ -106,13 +109,15 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
   {"Files", "Ctrl+E", "Export; with Shift, NRRD", key(GLFW_KEY_E), true, [](Stroke s) {
      s.context.state.wanted_file = s.shift ? FilePurpose::ExportNrrd : FilePurpose::ExportVox; }},
   {"Files", "Ctrl+C", "Copy the command line", key(GLFW_KEY_C), true, emit<Kind::CopyCommandLine>},
-  {"Files", "P", "Snapshot", key(GLFW_KEY_P), false, emit<Kind::Snapshot>},
+  {"Files", "T", "Copy the table", key(GLFW_KEY_T), false, emit<Kind::CopyTable>},
+    {"Files", "P", "Snapshot", key(GLFW_KEY_P), false, emit<Kind::Snapshot>},
   {"Files", "Ctrl+R", "Record; with Shift, raw", key(GLFW_KEY_R), true, [](Stroke s) {
      s.context.emit(s.shift ? Kind::RecordSource : Kind::RecordView); }},
   {"Files", "Ctrl+L", "Log to CSV", key(GLFW_KEY_L), true, emit<Kind::ToggleLog>},
   {"Window", "F2 to F5", "Lower panels", {GLFW_KEY_F2, GLFW_KEY_F5}, false, [](Stroke s) {
      s.context.toggle_drawer(static_cast<DrawerPanel>(s.index)); }},
-  {"Window", "F6 to F9", "Side panels", {GLFW_KEY_F6, GLFW_KEY_F9}, false, show_side_panel},
+  {"Window", "G", "Plots", key(GLFW_KEY_G), false, [](Stroke s) { s.context.toggle_drawer(DrawerPanel::Plot); }},
+    {"Window", "F6 to F9", "Side panels", {GLFW_KEY_F6, GLFW_KEY_F9}, false, show_side_panel},
   {"Window", "H", "Hide the panels", key(GLFW_KEY_H), false, [](Stroke s) { flip(s.context.state.show_panels); }},
   {"Window", "F11", "Full screen", key(GLFW_KEY_F11), false, emit<Kind::ToggleFullScreen>},
   {"Window", "Ctrl+T", "Tune the kernels", key(GLFW_KEY_T), true, [](Stroke s) { s.context.toggle_tuning(); }},

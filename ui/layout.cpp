@@ -67,14 +67,18 @@ void draw_notice(const Notice& notice, Box stage) {
 }  // namespace
 
 void Layout::draw_drawer(Context& context, Box& stage) {
-  constexpr std::array<std::pair<const char*, void (*)(Context&)>, 4> kPanels{
-      {{"Table", segment_table}, {"FPS", fps_panel}, {"Launches", launches_panel}, {"Errors", errors_panel}}};
+  constexpr std::array<std::pair<const char*, void (*)(Context&)>, 5> kPanels{{{"Table", segment_table},
+                                                                               {"FPS", fps_panel},
+                                                                               {"Launches", launches_panel},
+                                                                               {"Errors", errors_panel},
+                                                                               {"Plot", plot_panel}}};
   const DrawerPanel chosen = context.state.drawer_panel;
   // The laboratory needs more room than the others, and keeps a height of its own.
   float& share = chosen == DrawerPanel::Launches ? launches_share_ : drawer_share_;
   const float window = ImGui::GetIO().DisplaySize.y;
   const bool open =
-      context.settings.window.drawer && (chosen != DrawerPanel::Table || context.model.volume.empty());
+      context.settings.window.drawer &&
+      ((chosen != DrawerPanel::Table && chosen != DrawerPanel::Plot) || context.model.volume.empty());
   const float height =
       open ? std::round(clamped(share * window, px(110), std::max(stage.height() - px(220), 0.0F))) : 0;
   const Box drawer = stage.cut_bottom(height);

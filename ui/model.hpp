@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/board_guide.hpp"
+#include "core/columns.hpp"
 #include "core/descriptors.hpp"
 #include "core/problem_log.hpp"
 #include "core/report.hpp"
@@ -61,6 +62,9 @@ struct Model {
 
   const Analysis* analysis = nullptr;  ///< With `tracks`: null unless a frame has been measured.
   const Tracks* tracks = nullptr;
+  FrameId frame;  ///< That those two are of.
+  TableFacts facts;
+  std::vector<Crossings> crossings;  ///< For each counting line, so far.
   SceneReport scene;
   Size2 scene_size;        ///< Of the picture that `scene.camera` made, which may be smaller than its view.
   PictureRequest picture;  ///< What the 2D picture on show was drawn for.
@@ -124,6 +128,8 @@ class Inspector {
   virtual const std::array<Histogram, 3>& channel_histograms(ColourSpace space) = 0;
   virtual const Histogram& value_histogram() = 0;
   virtual const OctLine& oct_line(int line) = 0;
+  /// The stored grey values or luma along a line, a pixel apart.
+  virtual const std::vector<float>& profile(Vec2f from, Vec2f to) = 0;
 };
 
 /// What the views want drawn next.
@@ -162,6 +168,7 @@ struct Action {
     RecordView,  // Either of these two stops a recording that is under way.
     RecordSource,
     ToggleLog,
+    CopyTable,
     CopyPython,
     CopyCpp,
     CopyCommandLine,

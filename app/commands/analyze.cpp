@@ -1,101 +1,157 @@
-#include <fmt/core.h>
-
-#include <optional>
-#include <set>
-
 #include "app/commands/commands.hpp"
-#include "app/commands/label_names.hpp"
+#include "app/commands/label_writer.hpp"
 #include "app/commands/playback.hpp"
 #include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
-#include "app/formats/tiff.hpp"
-#include "app/formats/volume_file.hpp"
+#include "app/formats/input_file.hpp"
+#include "app/formats/output_file.hpp"
 #include "app/outputs/segment_log.hpp"
+#include "app/outputs/sender.hpp"
+#include "app/outputs/summaries.hpp"
+#include "app/outputs/track_sieve.hpp"
+#include "app/sources/spec.hpp"
+
+#include <fmt/format.h>
 
 namespace voxscope {
+
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Enough to ride out a slow write, and little enough that a stalled reader soon holds the source back.
-constexpr std::size_t kBacklogBytes = 4 << 20;
+/// The tables of a run. They are opened only with the first rows, so that a source or a label file that fails
+/// leaves earlier tables as they were.
+class Tables {
+ public:
+  Tables(const Settings& settings, const AnalyzeOptions& outputs)
+      : settings_(settings), outputs_(outputs), sieve_(settings.tracks.least_length) {}
 
-void warn_if_labels_become_input(const CommonOptions& options, const LabelNames& labels) {
-  if (std::error_code ignored; !fs::equivalent(resolved(labels.of(0)).parent_path(), options.source, ignored))
-    return;
-  print_message(
-      Severity::Warning,
-      fmt::format("the labels go into the source folder {}, so the next run will read them as frames; "
-                  "give them a folder of their own",
-                  options.source));
+  void add(FrameRows rows) {
+    // Enough to ride out a slow write, and little enough that a stalled reader soon holds the source back.
+    constexpr std::size_t kBacklogBytes = 4 << 20;
+    if (!log_) {
+      log_.emplace(outputs_.table, outputs_.format.value_or(table_format_of(outputs_.table)),
+                   columns_for(*rows.analysis, rows.facts), kBacklogBytes);
+      summaries_.emplace(outputs_.per_frame, outputs_.per_track, settings_, rows.facts);
+      lacks_scale_ = !rows.facts.scale;
+    }
+    if (rows.facts.scale && std::exchange(lacks_scale_, false)) {
+      print_message(Severity::Warning, rows.facts.file.value_or("a later frame") +
+                                           " has a pixel size and the first file has none, so there are no "
+                                           "real units; give --pixel-size, or name this file first");
+    }
+    write(sieve_.add(std::move(rows)));
+  }
+
+  void end_source(const std::string& name) {
+    if (!log_) return;
+    write(sieve_.finish());
+    const std::vector<Crossings> crossings = summaries_->end_source();
+    for (std::size_t line = 0; line < crossings.size(); ++line) {
+      print_message(Severity::Note, fmt::format("{}: line {} was crossed {} times forward and {} times back",
+                                                name, settings_.measure.lines[line].name,
+                                                crossings[line].forward, crossings[line].back));
+    }
+  }
+
+  bool reader_gone() const { return log_ && (log_->reader_gone() || summaries_->reader_gone()); }
+  void close() { log_->close(); }
+
+ private:
+  void write(std::vector<FrameRows> frames) {
+    for (FrameRows& rows : frames) {
+      summaries_->add(rows);
+      log_->add(std::move(rows));
+    }
+  }
+
+  const Settings& settings_;
+  const AnalyzeOptions& outputs_;
+  TrackSieve sieve_;
+  std::optional<SegmentLog> log_;
+  std::optional<Summaries> summaries_;
+  bool lacks_scale_ = false;
+};
+
+/// Each source with its own options. No view is drawn, so a TIFF is frames whatever a preset's view is.
+std::vector<CommonOptions> checked_sources(CommonOptions options) {
+  std::vector<std::string> names = std::exchange(options.more_sources, {});
+  if (!names.empty() && !(options.depth + options.right + options.trajectory).empty())
+    throw UsageError("--depth, --right and --trajectory belong to one source; name only one");
+  names.insert(names.begin(), options.source);
+  options.settings.view = View::Frame;
+  std::vector<CommonOptions> sources;
+  for (const std::string& name : names) {
+    if (std::error_code ignored; names.size() > 1 && !is_demo(name) && !is_url(name) && !is_pattern(name) &&
+                                 !fs::exists(name, ignored))
+      check_input(name);
+    options.source = name;
+    if (opens_as_volume(options))
+      throw Error(name + ": it is a volume, and analyze measures frames; try info, render or export");
+    sources.push_back(options);
+  }
+  return sources;
 }
 
-void warn_of_older_labels(const LabelNames& labels, const std::set<i64>& older) {
-  if (older.empty()) return;
-  print_message(
-      Severity::Warning,
-      fmt::format("{} label files of an earlier run remain beside the new ones, from {} on; delete them "
-                  "or use another folder",
-                  older.size(), labels.of(*older.begin()).string()));
+void check_tables(const CommonOptions& options, const AnalyzeOptions& outputs) {
+  if (outputs.table.empty()) throw UsageError("--csv needs a file's name, or - for standard output");
+  for (const fs::path& table : {outputs.table, outputs.per_frame, outputs.per_track}) {
+    if (table.empty()) continue;
+    protect_inputs(options, table == "-" ? "/dev/stdout" : table);
+    protect_footage(table);
+    if (table != "-" && table != outputs.table) check_output(table);
+  }
 }
 
-void write_labels(const CommonOptions& options, const fs::path& file, Engine& engine) {
-  protect_inputs(options, file);
-  std::error_code reported_by_the_write;
-  fs::create_directory(file.parent_path(), reported_by_the_write);
-  const HostImage<u32> labels = engine.ask([](Pipeline& pipeline) { return pipeline.labels(); });
-  write_label_tiff(file, labels.view());
+void note_guessed_rate(const SourceInfo& source) {
+  if (source.fps > 0 || source.interval_s > 0 || source.frames <= 1 || source.kind == SourceKind::Raw) return;
+  print_message(Severity::Note,
+                fmt::format("{}: it states no frame rate, so time_s guesses {} fps; --fps sets it",
+                            source.name, kNominalRate));
 }
 
 }  // namespace
 
 int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
-  if (outputs.table.empty()) throw UsageError("--csv needs a file's name, or - for standard output");
-  std::optional<LabelNames> labels;
-  if (!outputs.labels.empty()) labels.emplace(outputs.labels);
-  protect_inputs(options, outputs.table == "-" ? "/dev/stdout" : outputs.table);
-  protect_footage(outputs.table);
-  if (labels) protect_inputs(options, labels->of(0));
+  check_tables(options, outputs);
+  std::optional<LabelWriter> labels;
+  if (!outputs.labels.empty()) labels.emplace(outputs.labels, options);
+  const std::vector<CommonOptions> sources = checked_sources(options);
+  std::optional<Sender> sender;
+  if (!outputs.send.empty()) sender.emplace(outputs.send);
 
-  // No view is drawn, so a TIFF is frames whatever a preset's view is.
-  CommonOptions frames = options;
-  frames.settings.view = View::Frame;
-  if (opens_as_volume(frames))
-    throw Error(options.source + ": it is a volume, and analyze measures frames; try info, render or export");
-  Playback playback(frames);
-  if (labels && !labels->has_number() && options.frames != 1 && playback.source()->frames != 1) {
-    throw UsageError(
-        fmt::format("--labels {}: each frame needs a file of its own; put %05d in the name", outputs.labels));
-  }
-  if (labels) warn_if_labels_become_input(options, *labels);
-  std::set<i64> older_labels = labels ? labels->existing() : std::set<i64>();
-  if (const SourceInfo& source = *playback.source();
-      source.fps == 0 && source.interval_s == 0 && source.frames > 1 && options.raw.empty()) {
-    print_message(Severity::Note,
-                  fmt::format("{}: it states no frame rate, so time_s guesses {} fps; --fps sets it",
-                              source.name, kNominalRate));
-  }
+  Playback playback(sources.front());
   if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
-
-  // Opened only with the first rows, so that a source or a label file that fails leaves an earlier table as
-  // it was.
-  std::optional<SegmentLog> log;
-  Engine& engine = playback.engine();
-  const auto pace = labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped;
-  playback.play({.tracks = true}, pace, [&](const FrameResult& result) {
-    if (labels) write_labels(options, labels->of(result.id.index), engine);
-    older_labels.erase(result.id.index);
-    if (!log)
-      log.emplace(outputs.table, outputs.format.value_or(table_format_of(outputs.table)),
-                  columns_for(*result.analysis), kBacklogBytes);
-    log->add(rows_of(result, options.settings));
-    return !log->reader_gone();
-  });
-  if (labels && log->reader_gone())
-    print_message(Severity::Warning, fmt::format("the table's reader has gone, so the labels end at frame {}",
-                                                 engine.frames()->id.index));
-  if (labels) warn_of_older_labels(*labels, older_labels);
-  log->close();
+  const bool names_files = sources.size() > 1 || playback.source()->kind == SourceKind::Folder;
+  Tables tables(options.settings, outputs);
+  for (const CommonOptions& source : sources) {
+    if (&source != sources.data()) playback.open(source);
+    const SourceInfo& info = *playback.source();
+    if (labels) labels->begin(source.source, info);
+    note_guessed_rate(info);
+    const auto visit = [&](const FrameResult& result) {
+      if (sender) sender->send(result, options.settings);
+      const std::string& file = result.provenance ? result.provenance->file : info.name;
+      if (labels) labels->write(playback.engine(), file);
+      FrameRows rows = rows_of(result, options.settings);
+      if (names_files) rows.facts.file = file;
+      tables.add(std::move(rows));
+      return !tables.reader_gone();
+    };
+    try {
+      playback.play({.tracks = true}, labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped, visit);
+    } catch (const Error&) {
+      tables.end_source(info.name);
+      throw;
+    }
+    tables.end_source(info.name);
+    if (interrupted() || tables.reader_gone()) break;
+  }
+  if (labels) labels->finish(tables.reader_gone());
+  if (sender && sender->dropped() > 0)
+    print_message(Severity::Warning, fmt::format("{} messages were dropped, since {} could not take them",
+                                                 sender->dropped(), outputs.send));
+  tables.close();
   return 0;
 }
 

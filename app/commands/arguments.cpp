@@ -108,6 +108,12 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
   }
 }
 
+CLI::Option* add_send(CLI::App& command, Arguments& arguments) {
+  return command
+      .add_option("--send", arguments.send, "Send each frame's targets to another program or a device.")
+      ->option_text("udp://HOST:PORT|osc://HOST:PORT|serial:DEVICE");
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   const auto add = [&](const char* name, const char* help) {
     return app.add_subcommand(name, help)->group("Commands");
@@ -135,11 +141,26 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   analyze->add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
       ->check(CLI::IsMember({"csv", "jsonl"}))
       ->option_text("csv|jsonl");
-  analyze->add_option("--labels", arguments.labels, "Write each frame's labels as a 32-bit TIFF.")
+  analyze
+      ->add_option("--labels", arguments.labels,
+                   "Write each frame's labels as a 32-bit TIFF. %s is its file's name.")
       ->option_text("out/%05d.tif");
+  analyze
+      ->add_option("--per-frame", arguments.per_frame,
+                   "Write a row for every frame: count, area and coverage.")
+      ->option_text("FILE");
+  analyze
+      ->add_option("--per-track", arguments.per_track,
+                   "Write a row for every track: duration, distance, speed, zones and crossings.")
+      ->option_text("FILE");
+  add_send(*analyze, arguments);
   add_trajectory(analyze);
-  add_source(*analyze, arguments, true,
-             {"General", "Camera", "File", "Input", "Depth", "Segments", "Clean-up", "Tracks", "OCT"});
+  add_source(
+      *analyze, arguments, true,
+      {"General", "Camera", "File", "Input", "Depth", "Segments", "Clean-up", "Tracks", "Measure", "OCT"});
+  analyze
+      ->add_option("MORE", arguments.common.more_sources, "Further files. Frames and tracks restart in each.")
+      ->type_name("");
   for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
     analyze->get_option(flag)->group("");
 
@@ -208,7 +229,8 @@ auto declare(CLI::App& app, Arguments& arguments) {
           ->option_text("SECONDS"),
       app.add_option("--virtual-camera", arguments.virtual_camera,
                      "Send the view to a v4l2loopback device, for OBS and video calls.")
-          ->option_text("/dev/videoN")};
+          ->option_text("/dev/videoN"),
+      add_send(app, arguments)};
   add_source(app, arguments, false);
   add_commands(app, arguments);
   std::vector<CLI::App*> commands = app.get_subcommands([](CLI::App*) { return true; });
@@ -247,12 +269,15 @@ void check_command_is_first(const CLI::App& app) {
     throw UsageError(fmt::format("put the command first: voxscope {} SOURCE", commands.front()->get_name()));
 }
 
-/// `--orbit` alone means auto. CLI11 would take the next word for its value, even if that is the SOURCE.
-void complete_bare_orbit(std::vector<const char*>& words) {
-  const std::vector<std::string_view>& choices = setting_named("orbit").choices;
+/// Gives `--orbit` and `--split` their usual values where they stand alone. CLI11 would take the next word
+/// for the value, even if that is the SOURCE.
+void complete_bare_flags(std::vector<const char*>& words) {
   for (std::size_t index = 1; index < words.size(); ++index) {
-    const bool has_value = index + 1 < words.size() && std::ranges::count(choices, words[index + 1]) > 0;
-    if (std::string_view(words[index]) == "--orbit" && !has_value) words[index] = "--orbit=auto";
+    const std::string_view word = words[index];
+    const std::string_view next = index + 1 < words.size() ? words[index + 1] : "";
+    if (word == "--orbit" && std::ranges::count(setting_named("orbit").choices, next) == 0)
+      words[index] = "--orbit=auto";
+    if (word == "--split" && !number_in<double>(next)) words[index] = "--split=50";
   }
 }
 
@@ -280,7 +305,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     typed.erase(typed.begin() + 1);
     typed.push_back("--help");
   }
-  complete_bare_orbit(typed);
+  complete_bare_flags(typed);
   try {
     app.parse(count, typed.data());
   } catch (const CLI::Success& done) {

@@ -49,10 +49,17 @@ CommonOptions resolve(const Arguments& arguments, Settings base) {
   return options;
 }
 
+/// A summary on standard output takes the place of the table there.
+std::string table_of(const Arguments& arguments) {
+  return arguments.table == "-" && (arguments.per_frame == "-" || arguments.per_track == "-")
+             ? "/dev/null"
+             : arguments.table;
+}
+
 void check_outputs_differ(const Arguments& arguments) {
   std::vector<fs::path> files;
-  for (std::string name : {arguments.table, arguments.output, arguments.screenshot, arguments.save_preset,
-                           arguments.common.trajectory}) {
+  for (std::string name : {table_of(arguments), arguments.output, arguments.screenshot, arguments.save_preset,
+                           arguments.common.trajectory, arguments.per_frame, arguments.per_track}) {
     // The shell may have sent it to a file.
     if (name == "-" && arguments.command == "analyze") name = "/dev/stdout";
     std::error_code ignored;
@@ -114,6 +121,7 @@ int open_window(Arguments arguments) {
   options.show = arguments.show;
   options.cycle_s = cycle_seconds(arguments.cycle);
   options.virtual_camera = arguments.virtual_camera;
+  options.send = arguments.send;
   protect_inputs(options, options.screenshot);
   save_if_asked(arguments, options);
   catch_interruptions();
@@ -148,7 +156,11 @@ int run_command(const Arguments& arguments) {
   if (name == "sources") return run_sources(arguments.json);
   if (name == "doctor") return run_doctor(options.settings.backend, arguments.json);
   if (name == "tune") return run_tune(options, size);
-  AnalyzeOptions outputs{.table = arguments.table, .labels = arguments.labels};
+  AnalyzeOptions outputs{.table = table_of(arguments),
+                         .labels = arguments.labels,
+                         .per_frame = arguments.per_frame,
+                         .per_track = arguments.per_track,
+                         .send = arguments.send};
   if (!arguments.format.empty())
     outputs.format = arguments.format == "csv" ? TableFormat::Csv : TableFormat::JsonLines;
   return run_analyze(options, outputs);

@@ -12,8 +12,10 @@ namespace voxscope {
 
 struct AnalyzeOptions {
   std::filesystem::path table = "-";
-  std::optional<TableFormat> format;  ///< Nothing: by the file's extension.
-  std::string labels;                 ///< A file name with a %d. Empty: none.
+  std::optional<TableFormat> format;           ///< Nothing: by the file's extension.
+  std::string labels;                          ///< A file name with a %d. Empty: none.
+  std::filesystem::path per_frame, per_track;  ///< Likewise, and the next.
+  std::string send;
 };
 
 constexpr Size2 kDefaultPictureSize{1280, 720};

@@ -13,6 +13,12 @@ Settings with_flags(Settings base, const GivenSettings& given, std::string_view 
   if (classes && range && !given.contains("segment"))
     throw UsageError(
         "--class and --range belong to different modes; add --segment classes or --segment threshold");
+  for (const auto& [name, texts] : given) {
+    const bool is_off =
+        texts.back() == "false" || texts.back() == "0" || texts.back() == "none" || texts.back().empty();
+    if (base.segments.mode == SegmentMode::Regions && !is_off)
+      base.segments.mode = mode_chosen_by(name).value_or(SegmentMode::Regions);
+  }
   if (classes) base.segments.mode = SegmentMode::Classes;
   if (range) base.segments.mode = SegmentMode::Threshold;
   if (source == "demo:oct") base.oct.enabled = true;

@@ -39,6 +39,11 @@ LabelNames::LabelNames(std::string_view pattern) {
       if (pattern[at] == '%') ++at;
       continue;
     }
+    if (pattern[at + 1] == 's') {
+      text += kName;
+      ++at;
+      continue;
+    }
     const std::size_t end = pattern.find_first_not_of("0123456789", at + 1);
     if (digits_ || pattern[end] != 'd' || end - at > 4) {
       throw UsageError(fmt::format(
@@ -49,8 +54,10 @@ LabelNames::LabelNames(std::string_view pattern) {
   }
 }
 
-fs::path LabelNames::of(i64 frame) const {
-  return digits_ ? fmt::format("{}{:0{}}{}", before_, frame, *digits_, after_) : before_;
+fs::path LabelNames::of(i64 frame, const fs::path& source) const {
+  std::string name = digits_ ? fmt::format("{}{:0{}}{}", before_, frame, *digits_, after_) : before_;
+  for (std::size_t at = 0; (at = name.find(kName)) != std::string::npos;) name.replace(at, 1, source.stem());
+  return name;
 }
 
 bool LabelNames::includes(const fs::path& file) const {
@@ -63,7 +70,7 @@ bool LabelNames::includes(const fs::path& file) const {
 
 std::set<i64> LabelNames::existing() const {
   std::set<i64> frames;
-  if (!digits_) return frames;
+  if (!digits_ || has_name()) return frames;
   // The number may be in a folder's name.
   const fs::path folder = fs::path(before_).parent_path();
   std::error_code ignored;

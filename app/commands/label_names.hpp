@@ -10,20 +10,24 @@
 
 namespace voxscope {
 
-/// The names of label files: text around at most one %d or %05d. The user's text is never a format string.
+/// The names of label files: text around at most one %d or %05d, with %s for the source's name. The user's
+/// text is never a format string.
 class LabelNames {
  public:
   /// Throws UsageError.
   explicit LabelNames(std::string_view pattern);
 
   bool has_number() const { return digits_.has_value(); }
-  std::filesystem::path of(i64 frame) const;
+  bool has_name() const { return (before_ + after_).find(kName) != std::string::npos; }
+  std::filesystem::path of(i64 frame, const std::filesystem::path& source = {}) const;
   /// Whether some frame's labels would go to this file, under whatever name.
   bool includes(const std::filesystem::path& file) const;
   /// The frames whose files exist.
   std::set<i64> existing() const;
 
  private:
+  static constexpr char kName = '\0';  ///< Stands for %s, since no file's name holds it.
+
   std::string before_, after_;
   std::optional<int> digits_;
 };

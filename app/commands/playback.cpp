@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "app/common/console.hpp"
+#include "app/common/reference.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/formats/tum.hpp"
@@ -26,6 +27,14 @@ Playback::Playback(const CommonOptions& options)
     check_output(trajectory_);
     engine_.scan(ScanOrder::Start);
   }
+  open(options);
+  // Held back until now, so that a source that cannot be opened gets one message.
+  open_ = true;
+  for (const LoggedProblem& entry : engine_.problems().entries()) print_problem(entry.problem);
+}
+
+void Playback::open(const CommonOptions& options) {
+  done_ = 0;
   if (opens_as_volume(options)) {
     engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();
@@ -36,10 +45,10 @@ Playback::Playback(const CommonOptions& options)
     capture_ = std::make_unique<Capture>(options.source, source, Delivery::EveryFrame);
     source_ = capture_->wait_until_open(&interruption());
     if (!source_) throw Error(display_name(options.source) + ": stopped before it had opened");
+    std::vector<Problem> problems;
+    engine_.set_reference(read_reference(options, problems));
+    for (Problem& problem : problems) engine_.report(std::move(problem));
   }
-  // Held back until now, so that a source that cannot be opened gets one message.
-  open_ = true;
-  for (const LoggedProblem& entry : engine_.problems().entries()) print_problem(entry.problem);
 }
 
 void Playback::end_endless_source() {

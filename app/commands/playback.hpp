@@ -16,6 +16,8 @@ class Playback {
  public:
   /// Loads a volume or opens a source of frames, or throws.
   explicit Playback(const CommonOptions& options);
+  /// Goes on to another source, or throws.
+  void open(const CommonOptions& options);
 
   Engine& engine() { return engine_; }
   /// Nothing for a volume, which the engine already holds.

@@ -46,12 +46,14 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 
   if (group == "Points and world" && !options.trajectory.empty()) return std::nullopt;
-  const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks"});
+  const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks", "Measure"});
   const std::vector<std::string> scenes = readers_of(setting, all_scenes(), "view");
   const bool is_for_any_scene = is_among(group, {"Light", "Viewpoint"});
   const bool is_for_pictures = name == "outlines" || !scenes.empty() || is_for_any_scene;
   const bool is_for_frame_views = is_for_pictures && !is_for_any_scene && !info_of(View::Volume).reads(name);
   if (product == Product::Table && (is_for_pictures || name == "view")) return "on the table";
+  if (product != Product::Table && (group == "Measure" || name == "min-track-length"))
+    return "except on tables";
   if (product != Product::Table && opens_as_volume(options)) {
     if (is_for_segments || is_for_frame_views || is_among(name, {"stack", "fps"}) ||
         is_among(group, {"Input", "OCT"}))

@@ -62,7 +62,9 @@ void protect_inputs(const CommonOptions& options, const fs::path& output) {
   refuse_to_overwrite(options.preset, output);
   Settings settings = options.settings;
   for (const std::string* input : files_in(settings)) refuse_to_overwrite(*input, output);
-  for (std::string source : {options.source, options.depth, options.right}) {
+  std::vector<std::string> sources = options.more_sources;
+  sources.insert(sources.end(), {options.source, options.depth, options.right});
+  for (std::string& source : sources) {
     if (source == "-") source = "/dev/stdin";
     if (constexpr std::string_view kLocal = "file://"; lower_case(source).starts_with(kLocal))
       source.erase(0, kLocal.size());

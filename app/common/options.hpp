@@ -12,12 +12,13 @@ namespace voxscope {
 
 /// What the command line gives every command that reads a source.
 struct CommonOptions {
-  std::string source;            ///< As typed. Empty: none was given.
-  std::string depth, right;      ///< A second source, likewise.
-  std::string trajectory;        ///< The file that --trajectory named. Empty: none.
-  std::string raw;               ///< The text of --raw. Empty: none.
-  i64 frames = 0;                ///< --frames. 0: all.
-  std::filesystem::path preset;  ///< The file that --preset named. Empty: none.
+  std::string source;                     ///< As typed. Empty: none was given.
+  std::vector<std::string> more_sources;  ///< For analyze, after the first.
+  std::string depth, right;               ///< A second source, likewise.
+  std::string trajectory;                 ///< The file that --trajectory named. Empty: none.
+  std::string raw;                        ///< The text of --raw. Empty: none.
+  i64 frames = 0;                         ///< --frames. 0: all.
+  std::filesystem::path preset;           ///< The file that --preset named. Empty: none.
   /// The defaults (for the window, its last settings), then the preset, then the flags.
   Settings settings;
 };

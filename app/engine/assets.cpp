@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/formats/curve.hpp"
+#include "app/formats/input_file.hpp"
 #include "app/formats/tum.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -89,6 +90,10 @@ Assets read_assets(const Settings& settings, const AssetReaders& readers, const 
   }
   if (const std::string& file = settings.world.poses_file; file != earlier.world.poses_file)
     held.poses = file.empty() ? nullptr : std::make_shared<const std::vector<TimedPose>>(read_poses(file));
+  if (settings.segments.reference != earlier.segments.reference) {
+    if (settings.segments.reference_is_file()) check_input(settings.segments.reference);
+    held.reference = {};
+  }
   return held;
 }
 

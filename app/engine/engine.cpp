@@ -91,6 +91,25 @@ void Engine::show(Input input) {
 void Engine::reset_background() {
   finish_jobs(0);
   pipeline().reset_background();
+  set_reference({});
+  provide_reference();
+}
+
+void Engine::set_reference(Image reference) {
+  finish_jobs(0);
+  assets_.reference = settings_.segments.reference.empty() ? Image{} : std::move(reference);
+  pipeline().configure(settings_, assets_);
+}
+
+void Engine::provide_reference() {
+  const std::string& wanted = settings_.segments.reference;
+  if (assets_.reference || wanted.empty() || frames() == nullptr) return;
+  set_reference(copy_of(frames()->colour.view));
+  if (options_.readers.picture || wanted == "first") return;
+  report({.severity = Severity::Warning,
+          .stage = "mask",
+          .explanation = "the library reads no files, so the first frame is the reference",
+          .remedy = "give it the picture itself"});
 }
 
 void Engine::scan(ScanOrder order) {
@@ -121,6 +140,7 @@ Ticket Engine::submit(const Work& work) {
   const bool tracks_first = !input_->volume && views_need_tracks(work);
   finish_jobs(tracks_first ? 0 : kFramesInFlight - 1);
   begin_timing();
+  provide_reference();
   job->work.tracks = !input_->volume && (work.tracks || tracks_first);
   job->work.paths = work.paths || (asked_ && asked_->paths);
   asked_ = {.segments = work.segments,
@@ -168,8 +188,9 @@ void Engine::finish_jobs(std::size_t left_in_flight) {
       continue;
     }
     const FrameSet& frames = job->input.frames;
-    job->result = {*results, frames.id, frames.time_s,
-                   job->work.tracks ? tracks_of(*job, *results->analysis) : nullptr};
+    job->result = {*results,          frames.id,
+                   frames.time_s,     job->work.tracks ? tracks_of(*job, *results->analysis) : nullptr,
+                   frames.provenance, frames.captured};
     job->pending.reset();
     job->input = {};
     jobs_.pop_front();
@@ -197,7 +218,8 @@ std::shared_ptr<const Tracks> Engine::tracks_of(const FrameJob& job, const Analy
     const FrameSet& frames = job.input.frames;
     const FrameLayout layout = layout_of(frames.colour.view, settings_.input.mirror, settings_.oct.enabled);
     return std::make_shared<const Tracks>(tracker_.step({job.input.moment, layout, frames.time_s},
-                                                        analysis.segments, settings_.tracks, job.work.paths));
+                                                        analysis.segments, settings_.tracks, job.work.paths,
+                                                        settings_.segments.animals));
   });
 }
 
@@ -282,6 +304,9 @@ void Engine::apply_shapes() {
 
 void Engine::report_on(const FrameJob& job) {
   for (Problem& problem : device().launches().take_problems()) report(std::move(problem));
+  if (const auto& analysis = job.result->analysis)
+    for (Problem& problem : doubts_.about(*analysis, job.result->tracks.get(), settings_))
+      report(std::move(problem));
   const WorldReport world = job.result->scene.world.value_or(WorldReport{});
   for (Problem& problem : world_news(std::exchange(reported_world_, world), world, settings_))
     report(std::move(problem));

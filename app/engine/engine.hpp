@@ -9,6 +9,7 @@
 
 #include "app/engine/assets.hpp"
 #include "app/engine/backend.hpp"
+#include "app/engine/segment_doubts.hpp"
 #include "app/engine/tuning_file.hpp"
 #include "app/tracking/tracker.hpp"
 #include "core/cached.hpp"
@@ -22,6 +23,8 @@ struct FrameResult : Results {
   FrameId id;
   double time_s = 0;
   std::shared_ptr<const Tracks> tracks;  ///< Null unless they were needed.
+  std::shared_ptr<const Provenance> provenance;
+  Clock::time_point captured;
 };
 
 /// One piece of work in flight, and then its result.
@@ -72,7 +75,10 @@ class Engine {
   /// Of the current frame under the present settings.
   FrameLayout layout() const;
 
+  /// Takes the current frame as the empty scene, and as the reference if the settings use one.
   void reset_background();
+  /// Gives the picture that the `reference` setting stands for. Until then, the first frame serves.
+  void set_reference(Image reference);
   void scan(ScanOrder order);
   /// Makes the next work run every stage again, for timing.
   void invalidate() { pipeline().invalidate(); }
@@ -112,6 +118,7 @@ class Engine {
   void prepare_backend();
   void apply_shapes();
   void note_missing_faces();
+  void provide_reference();
   /// Runs `action`, and again on the CPU if the GPU fails.
   void surviving_faults(const std::function<void()>& action);
   void answer_with(const std::function<void()>& question);
@@ -143,6 +150,7 @@ class Engine {
   Clock::time_point last_frame_;
   int reported_reduction_ = 1;
   WorldReport reported_world_;
+  SegmentDoubts doubts_;
 
   std::deque<Ticket> jobs_;  ///< In flight, oldest first.
   Backends backends_;        ///< Last, so that no upload outlives its frame.

@@ -82,6 +82,11 @@ std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curve
     problems.push_back(warning(fmt::format("--roi lies outside the {}x{} frame, so nothing in it is labeled",
                                            frame.size.width, frame.size.height),
                                "move it, or give --roi none"));
+  } else if (segments.area_in(frame.size).empty()) {
+    problems.push_back(
+        warning(fmt::format("--arena lies outside the {}x{} frame or --roi, so nothing in it is labeled",
+                            frame.size.width, frame.size.height),
+                "move it, or give --arena none"));
   }
   if (segments.mode == SegmentMode::Threshold && segments.range && segments.range->low > 255 &&
       is_eight_bit(frame.format)) {

@@ -126,9 +126,10 @@ Settings restore_settings(const fs::path& file, const std::string& source, std::
       tolerating([&] { apply(item.key(), item.value(), file.string(), settings); });
     if (preset.contains(kSourceKey) && preset[kSourceKey] != source) settings = for_another_input(settings);
   });
-  for (std::string* name :
-       {&settings.backdrop, &settings.depth.calibration_file, &settings.world.poses_file}) {
+  for (std::string* name : {&settings.backdrop, &settings.depth.calibration_file, &settings.world.poses_file,
+                            &settings.segments.reference}) {
     if (name == &settings.backdrop && colour_named(*name)) continue;
+    if (name == &settings.segments.reference && !settings.segments.reference_is_file()) continue;
     tolerating([&] {
       const std::string named = std::exchange(*name, {});
       if (!named.empty()) check_input(named);
@@ -163,6 +164,7 @@ std::vector<std::string*> files_in(Settings& settings) {
   OctSettings& oct = settings.oct;
   std::vector files{&oct.background_file, &oct.resample_file, &oct.dispersion_file,
                     &settings.depth.calibration_file, &settings.world.poses_file};
+  if (settings.segments.reference_is_file()) files.push_back(&settings.segments.reference);
   if (!colour_named(settings.backdrop)) files.push_back(&settings.backdrop);
   std::erase_if(files, [](const std::string* name) { return name->empty(); });
   return files;

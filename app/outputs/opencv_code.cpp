@@ -4,6 +4,8 @@
 
 #include "app/engine/json_file.hpp"
 #include "core/error.hpp"
+#include "core/setting_table.hpp"
+#include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 namespace {
@@ -66,6 +68,10 @@ constexpr Step kOtsu{R"(    level, _ = cv2.threshold(frame, 0, 255, cv2.THRESH_B
                      R"(  cv::Mat unused;
   masks.push_back(frame > cv::threshold(frame, unused, 0, 255, cv::THRESH_BINARY | cv::THRESH_OTSU));
 )"};
+constexpr Step kOtsuDark{
+    "    masks.append(cv2.inRange(frame, 0, cv2.threshold(frame, 0, 255, cv2.THRESH_OTSU)[0]))\n",
+    "  cv::Mat unused;\n  masks.push_back(frame <= cv::threshold(frame, unused, 0, 255, "
+    "cv::THRESH_OTSU));\n"};
 constexpr Step kClass{
     "    masks.append(cv2.inRange({0}, ({1}), ({2})))  # {3}\n",
     "  cv::inRange({0}, cv::Scalar({1}), cv::Scalar({2}), masks.emplace_back());  // {3}\n"};
@@ -115,6 +121,48 @@ constexpr Step kUncrop{
 )"};
 constexpr Step kEnd{"    return masks\n", "  return masks;\n}}\n"};
 
+constexpr Step kLeftOut{"# This code does not reproduce {0}.\n", "// This code does not reproduce {0}.\n"};
+// Its arguments: the connectivity, the least and greatest area, the box to stay inside, and the most targets.
+constexpr Step kTargets{R"(
+
+def voxscope_targets(frame: np.ndarray) -> list[dict[str, float]]:
+    """The segments that pass the filters, largest first. "mask" is the index of each one's mask."""
+    targets = []
+    for index, mask in enumerate(voxscope_masks(frame)):
+        _, _, stats, centres = cv2.connectedComponentsWithStats(mask, connectivity={0})
+        for (left, top, width, height, area), (x, y) in zip(stats[1:].tolist(), centres[1:].tolist()):
+            if {1} <= area <= {2} and left >= {3} and top >= {4} and left + width <= {5} and top + height <= {6}:
+                targets.append(dict(mask=index, x=x, y=y, area=area, left=left, top=top, width=width, height=height))
+    return sorted(targets, key=lambda target: -target["area"])[:{7}]
+)",
+                        R"(
+struct VoxscopeTarget {{
+  int mask;  // The index of its mask.
+  cv::Point2d centre;
+  int area;
+  cv::Rect box;
+}};
+
+// The segments that pass the filters, largest first.
+std::vector<VoxscopeTarget> voxscope_targets(const cv::Mat& frame) {{
+  std::vector<VoxscopeTarget> targets;
+  const std::vector<cv::Mat> masks = voxscope_masks(frame);
+  for (int index = 0; index < static_cast<int>(masks.size()); ++index) {{
+    cv::Mat labels, stats, centres;
+    const int count = cv::connectedComponentsWithStats(masks[index], labels, stats, centres, {0});
+    for (int label = 1; label < count; ++label) {{
+      const int* s = stats.ptr<int>(label);
+      const cv::Rect box(s[0], s[1], s[2], s[3]);
+      if (s[4] >= {1} && s[4] <= {2} && box.x >= {3} && box.y >= {4} && box.br().x <= {5} && box.br().y <= {6})
+        targets.push_back({{index, {{centres.at<double>(label, 0), centres.at<double>(label, 1)}}, s[4], box}});
+    }}
+  }}
+  std::stable_sort(targets.begin(), targets.end(), [](const auto& a, const auto& b) {{ return a.area > b.area; }});
+  targets.resize(std::min<std::size_t>(targets.size(), {7}));
+  return targets;
+}}
+)"};
+
 struct Listing {
   CodeLanguage language;
   std::string text;
@@ -155,12 +203,34 @@ void add_classes(Listing& code, const std::vector<ColourClass>& classes, PixelFo
   if (classes.size() > 1) code.add(kFirstWins);
 }
 
-void add_threshold(Listing& code, const std::optional<Range<int>>& range, PixelFormat format) {
+void add_threshold(Listing& code, const SegmentSettings& segments, PixelFormat format) {
+  const std::optional<Range<int>>& range = segments.range;
   if (is_colour(format)) code.add(kConvertFrame, "BGR2GRAY");
   if (range) {
     code.add(kRange, range->low, range->high);
   } else {
-    code.add(kOtsu);
+    code.add(segments.contrast.dark ? kOtsuDark : kOtsu);
+  }
+}
+
+void add_targets(Listing& code, const SegmentSettings& segments, Size2 frame) {
+  constexpr int kAny = INT32_MAX;
+  const Rect area = segments.area_in(frame);
+  const Rect inside = segments.drop_border
+                          ? Rect{area.left + 1, area.top + 1, area.width - 2, area.height - 2}
+                          : Rect{0, 0, kAny, kAny};
+  code.add(kTargets, segments.connectivity, segments.min_area,
+           segments.max_area > 0 ? segments.max_area : kAny, inside.left, inside.top, inside.right(),
+           inside.bottom(), segments.animals > 0 ? segments.animals : kAny);
+}
+
+void name_what_is_left_out(Listing& code, const Settings& settings) {
+  for (const std::string_view name :
+       {"calibration", "depth-range", "reference", "blur", "flatten", "band-pass", "half-height", "arena",
+        "fill-holes", "split", "min-track-length"}) {
+    const Setting& setting = setting_named(name);
+    const bool applies = setting.group != "Segments" || info_of(settings.segments.mode).reads(name);
+    if (applies && !setting.is_default(settings)) code.add(kLeftOut, "--" + std::string(name));
   }
 }
 
@@ -184,6 +254,7 @@ std::string opencv_code(const Settings& settings, PixelFormat format, const Anal
   const Rect roi = segments.roi;
   const bool classes = segments.mode == SegmentMode::Classes;
   Listing code{language};
+  name_what_is_left_out(code, settings);
   code.add(kStart, name_of(format));
   if (settings.input.mirror) code.add(kMirror);
   if (is_float(format)) code.add(kQuantise, settings.input.float_range.low, settings.input.float_range.high);
@@ -192,7 +263,7 @@ std::string opencv_code(const Settings& settings, PixelFormat format, const Anal
   if (classes) {
     add_classes(code, segments.classes, format);
   } else {
-    add_threshold(code, segments.range, format);
+    add_threshold(code, segments, format);
   }
   if (segments.open > 0) code.add(kMorphology, "OPEN", 2 * segments.open + 1);
   if (segments.close > 0 && classes && segments.classes.size() > 1) {
@@ -202,6 +273,7 @@ std::string opencv_code(const Settings& settings, PixelFormat format, const Anal
   }
   if (!roi.empty()) code.add(kUncrop, roi.left, roi.top);
   code.add(kEnd);
+  add_targets(code, segments, analysis.size);
   return code.text;
 }
 

@@ -11,10 +11,8 @@
 namespace voxscope {
 
 FrameRows rows_of(const FrameResult& result, const Settings& settings) {
-  FrameRows rows{result.id.index, result.time_s, result.analysis, result.tracks};
-  for (const ColourClass& colour_class : settings.segments.classes)
-    rows.facts.class_names.push_back(colour_class.name);
-  return rows;
+  return {result.id.index, result.time_s, result.analysis, result.tracks,
+          facts_of(settings, result.provenance.get())};
 }
 
 class SegmentLog::Writer {

@@ -1,5 +1,6 @@
 #include "app/outputs/segment_rows.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <charconv>
 
@@ -12,6 +13,8 @@ namespace {
 
 constexpr std::size_t kLongestNumber = 32;
 
+char separator_of(TableFormat format) { return format == TableFormat::Tabs ? '\t' : ','; }
+
 std::string csv_cell(std::string_view text) {
   // A spreadsheet would run such a cell as a formula; the apostrophe is its own mark for plain text.
   const std::size_t first = text.find_first_not_of(' ');
@@ -19,17 +22,18 @@ std::string csv_cell(std::string_view text) {
       first != std::string_view::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos;
   std::string cell = formula ? "'" : "";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return text.find_first_of(",;\"\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+  return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
 }
 
 /// Writes one row's cells into space that is known to be enough. A frame has hundreds of rows and
 /// formatting them must keep up with the decoder, hence integers and no format strings.
 class RowWriter {
  public:
-  RowWriter(char* at, TableFormat format) : at_(at), json_(format == TableFormat::JsonLines) {}
+  RowWriter(char* at, TableFormat format)
+      : at_(at), json_(format == TableFormat::JsonLines), separator_(separator_of(format)) {}
 
   void cell(const SegmentColumn& column, const SegmentRow& row, std::string_view text) {
-    if (!first_) *at_++ = ',';
+    if (!first_) *at_++ = separator_;
     if (json_) {
       put(first_ ? "{\"" : "\"");
       put(column.name);
@@ -39,6 +43,7 @@ class RowWriter {
     if (column.value == nullptr) return put(text);
     const double value = column.value(row);
     if (!std::isfinite(value)) return put(json_ ? "null" : "");
+    if (column.decimals == kSignificant) return put(fmt::format("{:.8g}", value));
     if (column.decimals == 0) return digits(static_cast<i64>(value));
     return column.decimals == 4 ? fixed<10'000>(value) : fixed<1'000'000>(value);
   }
@@ -66,6 +71,7 @@ class RowWriter {
 
   char* at_;
   bool json_;
+  char separator_;
   bool first_ = true;
 };
 
@@ -79,7 +85,7 @@ TableFormat table_format_of(const std::filesystem::path& file) {
 std::string table_header(const Columns& columns, TableFormat format) {
   if (format == TableFormat::JsonLines) return {};
   std::string header;
-  for (const SegmentColumn* column : columns) header.append(column->name) += ',';
+  for (const SegmentColumn* column : columns) header.append(column->name) += separator_of(format);
   header.back() = '\n';
   return header;
 }
@@ -90,6 +96,7 @@ void append_rows(std::string& text, const FrameRows& rows, const Columns& column
   std::vector<std::string_view> texts(columns.size());
   std::string line;
   for (std::size_t index = 0; index < rows.analysis->segments.size(); ++index) {
+    if (!rows.keeps(index)) continue;
     const SegmentRow values{rows.frame, rows.time_s, *rows.analysis, *rows.tracks, rows.facts, index};
     std::size_t longest = columns.size() * 2 * kLongestNumber;
     for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -103,6 +110,28 @@ void append_rows(std::string& text, const FrameRows& rows, const Columns& column
     for (std::size_t i = 0; i < columns.size(); ++i) row.cell(*columns[i], values, texts[i]);
     text.append(line.data(), row.end_row());
   }
+}
+
+std::string line_of(std::span<const TableCell> cells, TableFormat format, bool header) {
+  const bool json = format == TableFormat::JsonLines;
+  if (json && header) return {};
+  std::string line = json ? "{" : "";
+  for (const auto& [column, value] : cells) {
+    if (json) line += json_string(column) + ':';
+    if (header) {
+      line += csv_cell(column);
+    } else if (const auto* text = std::get_if<std::string>(&value)) {
+      line += json ? (text->empty() ? "null" : json_string(*text)) : csv_cell(*text);
+    } else if (const auto* whole = std::get_if<i64>(&value)) {
+      line += std::to_string(*whole);
+    } else {
+      const double number = std::get<double>(value);
+      line += std::isfinite(number) ? fmt::format("{:.10g}", number) : (json ? "null" : "");
+    }
+    line += ',';
+  }
+  line.pop_back();
+  return line + (json ? "}\n" : "\n");
 }
 
 }  // namespace voxscope

@@ -10,8 +10,11 @@
 namespace voxscope {
 
 FrameSet frame_set_of(const FrameHandle& frame, const FileSettings& settings) {
-  FrameSet set{{frame->view, frame}, {frame->epoch, frame->index}, frame->time_s, frame->depth,
-               frame->right,         frame->depth_scale,           frame->camera, frame->clock_s};
+  FrameSet set{{frame->view, frame}, {frame->epoch, frame->index},
+               frame->time_s,        frame->depth,
+               frame->right,         frame->depth_scale,
+               frame->camera,        frame->clock_s,
+               frame->provenance,    frame->captured};
   if (settings.stereo != StereoLayout::Off) {
     if (set.depth || set.right)
       throw Error("--stereo takes both eyes from one frame, and this source has a second image already");

@@ -20,6 +20,7 @@ struct Frame {
   float depth_scale = 0;
   std::shared_ptr<const CameraModel> camera;
   std::optional<double> clock_s;
+  std::shared_ptr<const Provenance> provenance;
 };
 
 /// Keeps the frame's slot from reuse, so hold it until the upload has completed. Any thread may release

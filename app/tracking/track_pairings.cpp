@@ -162,4 +162,20 @@ std::vector<Pairing> track_pairings(std::span<const Blob> segments, std::span<co
   return pairings;
 }
 
+float usual_spacing(std::span<const Segment> segments) {
+  constexpr std::size_t kSamples = 33;
+  if (segments.size() < 2) return HUGE_VALF;
+  std::vector<Vec2f> centres;
+  centres.reserve(segments.size());
+  for (const Segment& segment : segments) centres.push_back(blob_of(segment).centre);
+  std::vector<float> nearest(lesser(kSamples, centres.size()), HUGE_VALF);
+  for (std::size_t sample = 0; sample < nearest.size(); ++sample) {
+    const Vec2f& own = centres[sample * centres.size() / nearest.size()];
+    for (const Vec2f& other : centres)
+      if (&other != &own) nearest[sample] = lesser(nearest[sample], squared_distance(own, other));
+  }
+  std::ranges::sort(nearest);
+  return std::sqrt(nearest[nearest.size() / 2]);
+}
+
 }  // namespace voxscope

@@ -26,4 +26,7 @@ Blob blob_of(const Segment& segment);
 /// their number keeps the cost linear however crowded the frame is.
 std::vector<Pairing> track_pairings(std::span<const Blob> segments, std::span<const Blob> tracks, float gate);
 
+/// The median distance from a segment to the nearest other. Infinite for fewer than two.
+float usual_spacing(std::span<const Segment> segments);
+
 }  // namespace voxscope

@@ -1,6 +1,7 @@
 #include "app/tracking/tracker.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "app/tracking/frame_edges.hpp"
@@ -27,11 +28,17 @@ Vec2f kept_inside(const Blob& predicted, const Blob& merged) {
   return {along(&Vec2f::x), along(&Vec2f::y)};
 }
 
+/// A third of the way to the next object, so that none can be taken for its neighbour.
+float suitable_gate(std::span<const Segment> segments, Size2 frame) {
+  return greater(2.0F, lesser(usual_spacing(segments) / 3,
+                              static_cast<float>(greater(frame.width, frame.height)) / 4));
+}
+
 /// From one frame's tracks to the next's.
 class TrackStep {
  public:
-  TrackStep(const TrackState& before, TrackState& after, float frames, Size2 size)
-      : before_(before), after_(after), frames_(frames), size_(size) {}
+  TrackStep(const TrackState& before, TrackState& after, float frames, Size2 size, int animals)
+      : before_(before), after_(after), frames_(frames), size_(size), animals_(animals) {}
 
   Tracks run(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths);
 
@@ -43,6 +50,9 @@ class TrackStep {
   /// For each track, the segment that it has merged into, or -1.
   std::vector<int> hosts(std::span<const Pairing> pairings, std::span<const int> continued,
                          std::span<const Blob> segments, std::span<const Blob> predicted) const;
+  /// Gives the segments that would be an animal too many the nearest tracks that are left.
+  void reclaim(std::span<int> origins, std::span<const Blob> segments, std::span<const Blob> predicted) const;
+  void record(Track& track, Vec2f centre, Tracks& tracks) const;
   Track measured(Track track, const Blob& segment) const;
   /// Returns the segments' paths.
   std::vector<TrackPath> extend_paths(std::span<const int> origins, std::span<const Blob> segments);
@@ -51,6 +61,7 @@ class TrackStep {
   TrackState& after_;
   float frames_;
   Size2 size_;
+  int animals_;
 };
 
 std::vector<Blob> TrackStep::predictions() const {
@@ -65,6 +76,7 @@ std::vector<Blob> TrackStep::predictions() const {
 }
 
 bool TrackStep::leaves(const Track& track, const Blob& predicted) const {
+  if (animals_ > 0) return false;
   // One that vanished in mid-frame has not left, wherever its course would take it.
   if (track.missed > 0) return track.leaving;
   return track.seen == kEstablished && is_leaving(predicted, track.velocity, size_);
@@ -114,17 +126,52 @@ Track TrackStep::measured(Track track, const Blob& segment) const {
   const float gain = (track.seen == 1 ? 1 : 0.5F) / frames;
   track.velocity.x += gain * (segment.centre.x - track.blob.centre.x - track.velocity.x * frames_);
   track.velocity.y += gain * (segment.centre.y - track.blob.centre.y - track.velocity.y * frames_);
-  return {track.number, segment, track.velocity, lesser(track.seen + 1, kEstablished)};
+  track.blob = segment;
+  track.seen = lesser(track.seen + 1, kEstablished);
+  track.missed = track.hidden = 0;
+  track.leaving = false;
+  return track;
+}
+
+void TrackStep::reclaim(std::span<int> origins, std::span<const Blob> segments,
+                        std::span<const Blob> predicted) const {
+  while (std::ssize(predicted) + std::ranges::count(origins, -1) > animals_) {
+    std::tuple<float, int, int> nearest{HUGE_VALF, -1, -1};
+    for (int column = 0; column < std::ssize(predicted); ++column) {
+      if (std::ranges::count(origins, column) > 0) continue;
+      const Vec2f due = predicted[column].centre;
+      for (int row = 0; row < std::ssize(segments); ++row)
+        if (origins[row] < 0)
+          nearest = std::min(
+              nearest,
+              {std::hypot(segments[row].centre.x - due.x, segments[row].centre.y - due.y), row, column});
+    }
+    const auto [distance, row, column] = nearest;
+    if (row < 0) return;
+    origins[row] = column;
+  }
+}
+
+void TrackStep::record(Track& track, Vec2f centre, Tracks& tracks) const {
+  const auto seconds = static_cast<float>(track.length > 0 ? after_.time_s - track.last_time_s : NAN);
+  tracks.numbers.push_back(track.number);
+  tracks.lengths.push_back(++track.length);
+  tracks.velocities.push_back(
+      {(centre.x - track.last_centre.x) / seconds, (centre.y - track.last_centre.y) / seconds});
+  track.last_centre = centre;
+  track.last_time_s = after_.time_s;
 }
 
 Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths) {
   std::vector<Blob> blobs(segments.size());
   std::ranges::transform(segments, blobs.begin(), blob_of);
   const std::vector<Blob> predicted = predictions();
-  const std::vector<Pairing> pairings = pairings_of(blobs, predicted, settings.gate);
+  const float gate = settings.gate ? *settings.gate : suitable_gate(segments, size_);
+  const std::vector<Pairing> pairings = pairings_of(blobs, predicted, gate);
   // For each track of the new state, the one that it continues, or -1.
   std::vector<int> origins =
       best_assignment(pairings, static_cast<int>(blobs.size()), static_cast<int>(predicted.size()));
+  if (animals_ > 0) reclaim(origins, blobs, predicted);
   const std::vector<int> host = hosts(pairings, origins, blobs, predicted);
   std::vector<bool> merged(blobs.size());
   std::vector<bool> continued(predicted.size());
@@ -148,11 +195,12 @@ Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& se
       after_.tracks.push_back(measured(before_.tracks[origin], blobs[row]));
     }
     if (origin >= 0) continued[origin] = true;
-    tracks.numbers.push_back(after_.tracks.back().number);
+    record(after_.tracks.back(), blobs[row].centre, tracks);
   }
   for (int origin = 0; origin < std::ssize(predicted); ++origin) {
     const bool hides = host[origin] >= 0;
-    if (continued[origin] || (!hides && before_.tracks[origin].missed >= settings.gap)) continue;
+    if (continued[origin] || (!hides && animals_ == 0 && before_.tracks[origin].missed >= settings.gap))
+      continue;
     const bool leaving = !hides && leaves(before_.tracks[origin], predicted[origin]);
     if (leaving && has_left(predicted[origin], before_.tracks[origin].velocity, size_)) continue;
     Track& track = after_.tracks.emplace_back(before_.tracks[origin]);
@@ -160,7 +208,9 @@ Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& se
     track.blob.centre =
         hides ? kept_inside(predicted[origin], blobs[host[origin]]) : predicted[origin].centre;
     ++(hides ? track.hidden : track.missed);
+    if (track.missed > settings.gap) track.velocity = {};
     origins.push_back(origin);
+    tracks.unseen.push_back(track.number);
   }
 
   after_.paths.clear();
@@ -185,7 +235,7 @@ std::vector<TrackPath> TrackStep::extend_paths(std::span<const int> origins, std
 }  // namespace
 
 Tracks Tracker::step(TrackedFrame frame, std::span<const Segment> segments, const TrackSettings& settings,
-                     bool keep_paths) {
+                     bool keep_paths, int animals) {
   frame.layout.format = {};  // An object is the same one in grey and in colour.
   const auto step = history_.step(frame.moment, frame.layout);
   const TrackState none{.last_number = step.earlier != nullptr ? step.earlier->last_number : 0};
@@ -195,7 +245,8 @@ Tracks Tracker::step(TrackedFrame frame, std::span<const Segment> segments, cons
   const auto [frames, growth] = step.before != nullptr
                                     ? step.now.pace.advance(frame.time_s - before.time_s, step.elapsed)
                                     : Pace::Step{};
-  Tracks tracks = TrackStep(before, step.now, frames, frame.layout.size).run(segments, settings, keep_paths);
+  Tracks tracks =
+      TrackStep(before, step.now, frames, frame.layout.size, animals).run(segments, settings, keep_paths);
   if (growth != 1)
     for (Track& track : step.now.tracks)
       track.velocity = {track.velocity.x * growth, track.velocity.y * growth};

@@ -20,6 +20,9 @@ struct Track {
   int missed = 0;        ///< Frames since it was last seen.
   int hidden = 0;        ///< Frames that it has spent inside another track's segment.
   bool leaving = false;  ///< It went out of sight while moving over an edge of the frame.
+  int length = 0;        ///< Frames in which it has had a segment.
+  Vec2f last_centre{};   ///< Of the latest of those segments.
+  double last_time_s = 0;
 };
 
 /// The tracks after a frame: one for each of its segments, in their order, then those out of sight.
@@ -47,8 +50,9 @@ class Tracker {
   static constexpr std::size_t kMaxPaths = 50000;
 
   /// Where the frame does not continue the one before, every track ends, and later ones get new numbers.
+  /// With a number of `animals`, no track ends, and none starts beyond that many.
   Tracks step(TrackedFrame frame, std::span<const Segment> segments, const TrackSettings& settings,
-              bool keep_paths = false);
+              bool keep_paths = false, int animals = 0);
 
  private:
   History<TrackState, FrameLayout> history_;

@@ -63,4 +63,9 @@ const OctLine& EngineInspector::oct_line(int line) {
   });
 }
 
+const std::vector<float>& EngineInspector::profile(Vec2f from, Vec2f to) {
+  if (std::exchange(profile_ends_, {from, to}) != std::pair(from, to)) profile_ = {};
+  return renewed(profile_, 0, [&](Pipeline& pipeline) { return pipeline.profile(from, to); });
+}
+
 }  // namespace voxscope

@@ -18,6 +18,7 @@ class EngineInspector : public ui::Inspector {
   const std::array<Histogram, 3>& channel_histograms(ColourSpace space) override;
   const Histogram& value_histogram() override;
   const OctLine& oct_line(int line) override;
+  const std::vector<float>& profile(Vec2f from, Vec2f to) override;
 
  private:
   /// An answer that takes a pass over the frame, so is renewed only some times a second while playing.
@@ -39,6 +40,8 @@ class EngineInspector : public ui::Inspector {
   Kept<std::array<Histogram, 3>> channels_;
   Kept<Histogram> values_;
   Kept<OctLine> line_;
+  Kept<std::vector<float>> profile_;
+  std::pair<Vec2f, Vec2f> profile_ends_;
 };
 
 }  // namespace voxscope

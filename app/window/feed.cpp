@@ -1,6 +1,7 @@
 #include "app/window/feed.hpp"
 
 #include "app/common/options.hpp"
+#include "app/common/reference.hpp"
 #include "app/engine/platform.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
@@ -23,6 +24,23 @@ bool has_no_frames(CommonOptions options) {
 Feed::Feed(CommonOptions options, bool pin, std::function<void()> wake)
     : options_(std::move(options)), pin_(pin), wake_(std::move(wake)), volume_only_(has_no_frames(options_)) {
   open();
+  start_reference();
+}
+
+void Feed::start_reference() {
+  reference_ = {};
+  if (volume_only_ || options_.settings.segments.reference.empty()) return;
+  reference_ = in_background([options = options_] {
+    std::vector<Problem> problems;
+    Image reference = read_reference(options, problems);
+    return std::pair(std::move(reference), std::move(problems));
+  });
+}
+
+void Feed::give_reference(Engine& engine) {
+  auto [reference, problems] = reference_.get();
+  engine.set_reference(std::move(reference));
+  for (Problem& problem : problems) engine.report(std::move(problem));
 }
 
 void Feed::open() {
@@ -74,6 +92,9 @@ bool Feed::take_volume(Engine& engine) {
 
 bool Feed::advance(Engine& engine) {
   if (whole_) return take_volume(engine);
+  // No frame is measured against another background while this one is being read.
+  if (is_ready(reference_)) give_reference(engine);
+  if (reference_.valid()) return false;
   if (std::exchange(plays_next_, false)) capture_->set_paused(false);
   for (Problem& problem : capture_->take_problems()) engine.report(std::move(problem));
   FrameHandle frame = again_ ? std::move(again_) : capture_->poll();
@@ -98,7 +119,11 @@ void Feed::reopen() {
 }
 
 void Feed::follow(const Settings& settings, bool lossless) {
-  if (std::exchange(options_.settings.file, settings.file) != settings.file) reopen();
+  const bool new_file = std::exchange(options_.settings.file, settings.file) != settings.file;
+  if (new_file) reopen();
+  const std::string& reference = settings.segments.reference;
+  if (std::exchange(options_.settings.segments.reference, reference) != reference || new_file)
+    start_reference();
   const bool new_view = std::exchange(options_.settings.view, settings.view) != settings.view;
   const bool new_kind =
       std::exchange(options_.settings.oct.enabled, settings.oct.enabled) != settings.oct.enabled;

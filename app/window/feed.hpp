@@ -22,7 +22,7 @@ class Feed {
   /// A TIFF is read whole while the view is the volume.
   void follow(const Settings& settings, bool lossless);
   /// Whether it has news without waking anyone, so that the caller must look again soon.
-  bool is_loading() const { return whole_ && whole_->loading.valid(); }
+  bool is_loading() const { return (whole_ && whole_->loading.valid()) || reference_.valid(); }
 
   const CommonOptions& options() const { return options_; }
   CaptureStatus status() const { return whole_ ? whole_->status : capture_->status(); }
@@ -51,7 +51,9 @@ class Feed {
   void open();
   /// Reads it afresh, from the frame on show, after a change of channel or rate.
   void reopen();
+  void start_reference();
   bool take_volume(Engine& engine);
+  void give_reference(Engine& engine);
 
   CommonOptions options_;
   bool pin_;
@@ -61,6 +63,7 @@ class Feed {
   std::unique_ptr<Capture> capture_;
   bool plays_next_ = false;  ///< The capture is paused only until its frames can be shown.
   FrameHandle frame_, again_;
+  std::future<std::pair<Image, std::vector<Problem>>> reference_;
 };
 
 }  // namespace voxscope

@@ -75,14 +75,28 @@ void Outputs::stop_recording() {
   }));
 }
 
-void Outputs::start_log(Columns columns) {
+FrameRows Outputs::logged_rows(const FrameResult& result, const Settings& settings) const {
+  FrameRows rows = rows_of(result, settings);
+  if (logs_files_ && result.provenance) rows.facts.file = result.provenance->file;
+  return rows;
+}
+
+void Outputs::start_log(const FrameResult& first, const Settings& settings, bool names_files) {
+  logs_files_ = names_files;
+  FrameRows rows = logged_rows(first, settings);
   log_file_ = new_file(".csv");
-  log_ = std::make_unique<SegmentLog>(log_file_, TableFormat::Csv, std::move(columns));
+  log_ = std::make_unique<SegmentLog>(log_file_, TableFormat::Csv, columns_for(*rows.analysis, rows.facts));
   log_start_ = Clock::now();
+  sieve_ = TrackSieve(settings.tracks.least_length);
+  for (FrameRows& decided : sieve_.add(std::move(rows))) log_->add(std::move(decided));
 }
 
 void Outputs::stop_log() {
-  if (log_) write_later(log_file_, [log = std::shared_ptr(std::move(log_))] { log->close(); });
+  if (!log_) return;
+  write_later(log_file_, [log = std::shared_ptr(std::move(log_)), held = sieve_.finish()] {
+    for (const FrameRows& rows : held) log->add(rows);
+    log->close();
+  });
 }
 
 Size2 Outputs::view_size() const {
@@ -111,9 +125,10 @@ void Outputs::add_frame(const FrameHandle& frame) {
 }
 
 void Outputs::add_rows(const FrameResult& result, const Settings& settings) {
+  if (sender_) sender_->send(result, settings);
   if (!log_) return;
   try {
-    log_->add(rows_of(result, settings));
+    for (FrameRows& rows : sieve_.add(logged_rows(result, settings))) log_->add(std::move(rows));
   } catch (const Error&) {
     stop_log();  // Closing it reports the failure.
   }

@@ -6,6 +6,8 @@
 #include "app/engine/engine.hpp"
 #include "app/outputs/recorder.hpp"
 #include "app/outputs/segment_log.hpp"
+#include "app/outputs/sender.hpp"
+#include "app/outputs/track_sieve.hpp"
 #include "app/outputs/virtual_camera.hpp"
 #include "core/clock.hpp"
 #include "ui/model.hpp"
@@ -30,7 +32,9 @@ class Outputs {
   void stop_recording();
   /// Sends the view to a v4l2loopback device from now on. Throws an Error if it cannot.
   void start_virtual_camera(const std::string& device) { camera_.emplace(device); }
-  void start_log(Columns columns);
+  /// Sends each frame's targets from now on. Throws an Error if it cannot.
+  void start_sending(const std::string& address) { sender_.emplace(address); }
+  void start_log(const FrameResult& first, const Settings& settings, bool names_files);
   void stop_log();
   /// Runs `write`, which makes `file`, on another thread.
   void write_later(const std::filesystem::path& file, std::function<void()> write);
@@ -44,7 +48,7 @@ class Outputs {
   void add_view(Stamp stamp, const std::function<HostImage<Rgba>()>& picture);
   /// For a recording of the source, if there is one.
   void add_frame(const FrameHandle& frame);
-  /// Logs a tracked frame, if there is a log.
+  /// Logs and sends a tracked frame, as far as those have been started.
   void add_rows(const FrameResult& result, const Settings& settings);
 
   std::optional<ui::OutputStatus> recording() const;
@@ -55,6 +59,7 @@ class Outputs {
 
  private:
   std::filesystem::path new_file(std::string_view extension);
+  FrameRows logged_rows(const FrameResult& result, const Settings& settings) const;
 
   std::filesystem::path folder_, log_file_;
   std::string last_stamp_;
@@ -68,6 +73,9 @@ class Outputs {
   double source_time_s_ = 0, recorded_time_s_ = 0;
   Stamp source_epoch_ = 0;
   std::unique_ptr<SegmentLog> log_;
+  TrackSieve sieve_;
+  bool logs_files_ = false;
+  std::optional<Sender> sender_;
   std::list<std::future<std::string>> jobs_;  ///< Each gives what to tell the user.
 };
 

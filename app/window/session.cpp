@@ -49,6 +49,7 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
       settings_(engine.settings()),
       window_(options.size, true, settings_.window.scale) {
   if (!options.virtual_camera.empty()) outputs_.start_virtual_camera(options.virtual_camera);
+  if (!options.send.empty()) outputs_.start_sending(options.send);
   if (!options.trajectory.empty()) engine_.scan(ScanOrder::Start);
   if (options.show) {
     window_.toggle_full_screen();
@@ -238,6 +239,9 @@ void Session::describe() {
   model_.second_source = display_name(feed_->options().depth + feed_->options().right);
   model_.board = calibration_ ? std::optional(calibration_->guide()) : std::nullopt;
   model_.time_s = feed_->frame() ? feed_->frame()->time_s : 0;
+  model_.frame = painter_.shown().id;
+  model_.facts = facts_of(settings_, painter_.shown().provenance.get());
+  model_.crossings = survey_.follow(painter_.shown(), settings_.measure);
   const Volume* volume = feed_->volume();
   model_.volume = volume == nullptr ? ""
                                     : fmt::format("{} × {} × {}, {}", volume->size.x, volume->size.y,

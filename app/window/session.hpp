@@ -8,6 +8,7 @@
 #include "app/window/feed.hpp"
 #include "app/window/frame_meter.hpp"
 #include "app/window/live_calibration.hpp"
+#include "app/window/live_survey.hpp"
 #include "app/window/outputs.hpp"
 #include "app/window/painter.hpp"
 #include "app/window/window_command.hpp"
@@ -65,6 +66,7 @@ class Session {
   void remember_preset(const std::filesystem::path& file);
   void act_on_file(ui::Action::Kind kind, const std::filesystem::path& file);
   void fit_float_range();
+  void record_background();
   void export_scene(const std::filesystem::path& file);
   void toggle_recording(Outputs::Subject subject);
   void toggle_log();
@@ -85,6 +87,7 @@ class Session {
   Painter painter_{engine_, interface_};
   EngineInspector inspector_{engine_, model_};
   FrameMeter meter_;
+  LiveSurvey survey_;
   std::unique_ptr<Tuner> tuner_;
   std::optional<LiveCalibration> calibration_;
   std::future<std::vector<CameraDevice>> cameras_;

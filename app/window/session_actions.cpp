@@ -15,6 +15,7 @@
 #include "app/window/recent.hpp"
 #include "app/window/session.hpp"
 #include "core/setting_table.hpp"
+#include "gpu/segment/modes.hpp"
 
 // What the session does for the user.
 
@@ -45,7 +46,7 @@ void Session::act(const ui::Action& action) {
           case Kind::TogglePause: return feed_->toggle_pause();
           case Kind::Step: return feed_->step(static_cast<int>(action.number));
           case Kind::Seek: return feed_->seek(action.number);
-          case Kind::ResetBackground: return engine_.reset_background();
+          case Kind::ResetBackground: return record_background();
           case Kind::FitFloatRange: return fit_float_range();
           case Kind::LoadPreset:
           case Kind::SavePreset:
@@ -67,6 +68,7 @@ void Session::act(const ui::Action& action) {
           case Kind::RecordView: return toggle_recording(Outputs::Subject::View);
           case Kind::RecordSource: return toggle_recording(Outputs::Subject::Source);
           case Kind::ToggleLog: return toggle_log();
+          case Kind::CopyTable:
           case Kind::CopyPython:
           case Kind::CopyCpp:
           case Kind::CopyCommandLine:
@@ -187,6 +189,9 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
     base.input = settings_.input;
     base.depth = settings_.depth;
     base.oct = settings_.oct;
+    base.measure = {.pixel_size = settings_.measure.pixel_size,
+                    .zones = settings_.measure.zones,
+                    .lines = settings_.measure.lines};
     const WindowSettings window = settings_.window;
     settings_ = load_preset(file, base);
     settings_.window = window;
@@ -235,6 +240,17 @@ void Session::save_calibration(const fs::path& file) {
   notify(report.is_poor ? Severity::Warning : Severity::Note, "Calibrated: " + report.summary);
 }
 
+void Session::record_background() {
+  SegmentSettings& segments = settings_.segments;
+  const ModeInfo& mode = info_of(segments.mode);
+  if (mode.reads("reference") && (!mode.has_background || !segments.reference.empty())) {
+    segments.reference = "first";
+    apply_settings();
+    notify(Severity::Note, "Frames are now compared with this one.");
+  }
+  engine_.reset_background();
+}
+
 void Session::fit_float_range() {
   if (!feed_->frame() || !is_float(feed_->frame()->view.format)) return;
   Range<float>& range = settings_.input.float_range;
@@ -268,9 +284,8 @@ void Session::toggle_recording(Outputs::Subject subject) {
 void Session::toggle_log() {
   if (outputs_.log()) return outputs_.stop_log();
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There are no frames to log.");
-  const FrameResult result = engine_.run({.tracks = true});
-  outputs_.start_log(columns_for(*result.analysis));
-  outputs_.add_rows(result, settings_);
+  outputs_.start_log(engine_.run({.tracks = true}), settings_,
+                     model_.capture.info.kind == SourceKind::Folder);
   notify(Severity::Note, "Logging to " + outputs_.log()->file);
 }
 
@@ -294,8 +309,15 @@ void Session::copy(Kind what) {
         command_line(words, without_idle(shown, is_volume ? Product::View : Product::Table)));
     return notify(Severity::Note, "Copied the command line.");
   }
-  if (model_.analysis == nullptr)
-    return notify(Severity::Warning, "The code depends on the frames' type, and there is no frame yet.");
+  if (model_.analysis == nullptr) return notify(Severity::Warning, "There is no frame yet.");
+  if (what == Kind::CopyTable) {
+    const FrameRows rows = rows_of(painter_.shown(), settings_);
+    const Columns columns = columns_for(*rows.analysis, rows.facts);
+    std::string text = table_header(columns, TableFormat::Tabs);
+    append_rows(text, rows, columns, TableFormat::Tabs);
+    window_.set_clipboard(text);
+    return notify(Severity::Note, fmt::format("Copied {} rows.", rows.analysis->segments.size()));
+  }
   const CodeLanguage language = what == Kind::CopyPython ? CodeLanguage::Python : CodeLanguage::Cpp;
   window_.set_clipboard(opencv_code(settings_, feed_->frame()->view.format, *model_.analysis, language));
   notify(Severity::Note, "Copied the OpenCV code.");

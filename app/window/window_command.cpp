@@ -63,8 +63,8 @@ int run_window(const WindowOptions& options) {
     session.emplace(options, engine, feed);
   } catch (const ui::NoOpenGl& error) {
     no_opengl = error.what();
-    if (options.show || options.cycle_s > 0 || !options.virtual_camera.empty())
-      throw Error(no_opengl + ", which --show, --cycle and --virtual-camera need");
+    if (options.show || options.cycle_s > 0 || !options.virtual_camera.empty() || !options.send.empty())
+      throw Error(no_opengl + ", which --show, --cycle, --send and --virtual-camera need");
   }
   // Held back until now, so that a window that cannot start gives one message.
   started = true;

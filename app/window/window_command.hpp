@@ -18,6 +18,7 @@ struct WindowOptions : CommonOptions {
   bool show = false;             ///< Full screen, with no panels.
   double cycle_s = 0;            ///< The time on each scene. 0: the scene stays.
   std::string virtual_camera{};  ///< A v4l2loopback device. Empty: none.
+  std::string send{};            ///< Where the targets go. Empty: nowhere.
 };
 
 /// Names a source in the last settings: the same from any folder, and without a password.

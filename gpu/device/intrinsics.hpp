@@ -70,6 +70,16 @@ VOXSCOPE_HD T atomic_read(const T* address) {
 #endif
 }
 
+/// Writes a value that other threads may be reading.
+template <class T>
+VOXSCOPE_HD void atomic_write(T* address, T value) {
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile T*>(address) = value;
+#else
+  __atomic_store_n(address, value, __ATOMIC_RELAXED);
+#endif
+}
+
 // Each of these returns the value that it found.
 
 template <class T>

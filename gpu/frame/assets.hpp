@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/camera_model.hpp"
+#include "core/frame_set.hpp"
 #include "core/pose.hpp"
 #include "core/requests.hpp"
 #include "gpu/render/drawing.hpp"
@@ -13,6 +14,7 @@ struct Assets {
   Backdrop backdrop;
   std::shared_ptr<const Calibration> calibration;
   std::shared_ptr<const std::vector<TimedPose>> poses;
+  Image reference;  ///< The fixed background. It owns its pixels.
 };
 
 }  // namespace voxscope

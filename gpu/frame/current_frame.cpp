@@ -1,5 +1,6 @@
 #include "gpu/frame/current_frame.hpp"
 
+#include <fmt/format.h>
 #include <bit>
 
 #include "gpu/segment/modes.hpp"
@@ -7,6 +8,7 @@
 namespace voxscope {
 
 void CurrentFrame::configure(const Settings& settings, const Assets& assets) {
+  if (assets.reference && assets.reference.owner != assets_.reference.owner) reset_background();
   settings_ = settings;
   assets_ = assets;
 }
@@ -102,6 +104,31 @@ const Stamped<FramePlanes>& CurrentFrame::partner_planes() {
   });
 }
 
+const Channels* CurrentFrame::reference() {
+  if (!assets_.reference || !info_of(settings_.segments.mode).reads("reference")) return nullptr;
+  const FrameView& view = assets_.reference.view;
+  const DeviceFrame& frame = colour();
+  if (settings_.oct.enabled) throw Error("--reference is for pictures; for spectra, give --background");
+  if (view.size != frame.size || is_eight_bit(view.format) != is_eight_bit(frame.format) ||
+      is_float(view.format) != is_float(frame.format)) {
+    throw Error(
+        fmt::format("the reference is {}x{} {} and the frame {}x{} {}; they must be of one size and depth",
+                    view.size.width, view.size.height, name_of(view.format), frame.size.width,
+                    frame.size.height, name_of(frame.format)));
+  }
+  const auto split = [&] {
+    const DeviceView<std::byte> rows = resize_for_frame(device_, reference_bytes_, view.size, view.format);
+    copy(device_, rows, HostView<const std::byte>{view.data, rows.extent, view.pitch});
+    device_.synchronise();
+    if (!reference_channels_) reference_channels_.emplace(device_);
+    reference_channels_->split(
+        rectifiers_[2].run({reference_bytes_.view(), view.size, view.format}, camera().remaps[0], true),
+        settings_.input);
+    return FramePlanes{&*reference_channels_};
+  };
+  return reference_.get(assets_.reference.owner, settings_.input, camera().stamp, split).channels;
+}
+
 const Stamped<FramePlanes>& CurrentFrame::depth_planes() {
   return input_.frames.depth && has_depth() ? partner_planes() : planes();
 }
@@ -139,16 +166,26 @@ const Stamped<DepthSurvey>& CurrentFrame::depth_survey() {
 const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
   const Stamped<FramePlanes>& picture = planes();
   const Stamped<DepthMap> distances = has_depth() ? depth() : Stamped<DepthMap>{};
+  const Channels* const ground = reference();
   device_.launches().use_lane(lane);
   used_segments_.reset();  // So that the old value's host memory can serve again.
   const Stamped<Segmentation>& made =
-      segments_.get(picture.stamp, camera().stamp, has_depth(), settings_.segments, background_, [&] {
-        Segmentation found =
-            segmenter_.run({*picture.channels, settings_.segments, picture.layout, moment(), background_,
-                            find_faces_, distances, has_depth() && settings_.depth.range});
-        found.camera = camera();
-        return found;
-      });
+      segments_.get(picture.stamp, camera().stamp, has_depth(), settings_.segments, settings_.measure.details,
+                    background_, [&] {
+                      Segmentation found = segmenter_.run({*picture.channels,
+                                                           settings_.segments,
+                                                           picture.layout,
+                                                           moment(),
+                                                           background_,
+                                                           find_faces_,
+                                                           distances,
+                                                           has_depth() && settings_.depth.range,
+                                                           {},
+                                                           ground,
+                                                           settings_.measure.details});
+                      found.camera = camera();
+                      return found;
+                    });
   used_segments_ = made;
   return made;
 }

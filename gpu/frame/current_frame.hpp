@@ -90,6 +90,8 @@ class CurrentFrame {
   const Stamped<DeviceFrameSet>& images();
   /// The planes of the depth image or the right one, whichever there is.
   const Stamped<FramePlanes>& partner_planes();
+  /// Null unless the mode compares frames with a reference.
+  const Channels* reference();
 
   Device& device_;
   Settings settings_;
@@ -104,8 +106,9 @@ class CurrentFrame {
   Uploads uploads_{device_};
   OctStage oct_{device_};
   Channels channels_{device_};
-  std::array<Rectifier, 2> rectifiers_{Rectifier(device_), Rectifier(device_)};
-  std::optional<Channels> partner_channels_;
+  std::array<Rectifier, 3> rectifiers_{Rectifier(device_), Rectifier(device_), Rectifier(device_)};
+  std::optional<Channels> partner_channels_, reference_channels_;
+  Buffer<std::byte> reference_bytes_{device_};
   std::optional<Stereo> stereo_;
   DepthStage depth_stage_{device_};
   Segmenter segmenter_{device_};
@@ -120,7 +123,8 @@ class CurrentFrame {
   Cached<Disparities, Stamp, int> disparities_;
   Cached<DepthMap, Stamp, Stamp> depth_;
   Cached<DepthSurvey, Stamp> survey_;
-  Cached<Segmentation, Stamp, Stamp, bool, SegmentSettings, Stamp> segments_;
+  Cached<FramePlanes, std::shared_ptr<const void>, InputSettings, Stamp> reference_;
+  Cached<Segmentation, Stamp, Stamp, bool, SegmentSettings, DetailSettings, Stamp> segments_;
   Cached<DeviceView<const u32>, std::shared_ptr<const Tracks>> device_tracks_;
   std::optional<Stamped<Segmentation>> used_segments_;
 };

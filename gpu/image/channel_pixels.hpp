@@ -144,9 +144,11 @@ struct BinValues {
   Rect area;
   bool as_shown;
   WhiteLevel white;
+  DeviceView<const u8> allowed{};  ///< Without data: all of the area.
 
   template <class Count>
   VOXSCOPE_HD void operator()(int x, int y, int /*z*/, const Count& count) const {
+    if (allowed.data != nullptr && allowed(area.left + x, area.top + y) == 0) return;
     const u32 value = planes.luma_at(area.left + x, area.top + y);
     count(as_shown ? white.shown(value) : static_cast<int>(value));
   }

@@ -97,13 +97,15 @@ std::array<Histogram, 3> Channels::histograms(ColourSpace space) {
   return result;
 }
 
-Histogram Channels::value_histogram() {
-  with_stored([&]<class T>(Planes<const T> planes) {
-    histogram(device_, extent_of(size()), BinValues<T>{planes, whole(size()), true, white_}, bins_);
-  });
+template <class T>
+Histogram Channels::value_histogram(Planes<const T> planes, WhiteLevel white) {
+  histogram(device_, extent_of(size()), BinValues<T>{planes, whole(size()), true, white}, bins_);
   Histogram result{};
   std::copy_n(download(device_, bins_.view()).begin(), result.size(), result.begin());
   return result;
 }
+
+template Histogram Channels::value_histogram(Planes<const u8>, WhiteLevel);
+template Histogram Channels::value_histogram(Planes<const u16>, WhiteLevel);
 
 }  // namespace voxscope

@@ -37,10 +37,21 @@ class Channels {
     return is_wide_ ? action(wide_.view()) : action(shown());
   }
 
+  /// The stored planes, which must be of this type.
+  template <class T>
+  Planes<const T> stored() const {
+    if constexpr (sizeof(T) == 1) {
+      return shown();
+    } else {
+      return wide_.view();
+    }
+  }
+
   // These wait for their answers.
   std::array<Histogram, 3> histograms(ColourSpace space);
-  /// Of the grey values or luma, on the display's scale.
-  Histogram value_histogram();
+  /// Of grey values or luma, up to `white`.
+  template <class T>
+  Histogram value_histogram(Planes<const T> planes, WhiteLevel white);
 
  private:
   template <class T>

@@ -20,15 +20,20 @@ struct Otsu {
 
   struct Part {
     u64 count, sum;
-    double score;
+    double squares, score, gap;
     int split;
+  };
+  struct Result {
+    Range<int> upper;
+    float gap;        ///< Between the means of the two classes.
+    float explained;  ///< The share of the variance that lies between them.
   };
 
   Step step;
   const u32* bins;
   int bins_a_part;
   Part* parts;
-  Range<int>* result;
+  Result* result;
 
   VOXSCOPE_HD void operator()(int part) const {
     if (step == Step::Sum) sum(part);
@@ -42,6 +47,7 @@ struct Otsu {
     for (int bin = part * bins_a_part; bin < (part + 1) * bins_a_part; ++bin) {
       total.count += bins[bin];
       total.sum += u64{bins[bin]} * bin;
+      total.squares += 1.0 * bins[bin] * bin * bin;
     }
     parts[part] = total;
   }
@@ -66,19 +72,24 @@ struct Otsu {
       const double variance = lower * upper * gap * gap;
       if (variance > parts[part].score) {
         parts[part].score = variance;
+        parts[part].gap = gap;
         parts[part].split = bin;
       }
     }
   }
 
   VOXSCOPE_HD void choose() const {
-    double best = 0;
-    int split = 0;
+    Part best{};
+    Part all{};
     for (int part = 0; part < kParts; ++part) {
-      if (parts[part].score > best) split = parts[part].split;
-      best = greater(best, parts[part].score);
+      if (parts[part].score > best.score) best = parts[part];
+      all.count += parts[part].count, all.sum += parts[part].sum, all.squares += parts[part].squares;
     }
-    *result = {split + 1, kParts * bins_a_part - 1};
+    const auto sum = static_cast<double>(all.sum);
+    const double spread = greater(1.0, all.squares * static_cast<double>(all.count) - sum * sum);
+    *result = {{best.split + 1, kParts * bins_a_part - 1},
+               static_cast<float>(best.gap),
+               static_cast<float>(best.score / spread)};
   }
 };
 

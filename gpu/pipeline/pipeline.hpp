@@ -57,6 +57,8 @@ class Pipeline {
   std::array<Histogram, 3> channel_histograms(ColourSpace space);
   /// Of the values that `threshold` tests, from 0 to the white level.
   Histogram value_histogram();
+  /// The stored grey values or luma of the pixels nearest to a line, a pixel apart.
+  std::vector<float> profile(Vec2f from, Vec2f to);
   /// What the latest 3D picture shows at a position in it.
   std::optional<ScenePick> pick(Vec2f position);
   OctLine oct_line(int line);

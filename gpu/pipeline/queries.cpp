@@ -1,3 +1,4 @@
+#include <cmath>
 #include "gpu/pipeline/stages.hpp"
 #include "gpu/render/scene_queries.hpp"
 #include "gpu/scenes/volume/volume_store.hpp"
@@ -48,7 +49,30 @@ std::array<Histogram, 3> Pipeline::channel_histograms(ColourSpace space) {
   return stages_->frame.planes().channels->histograms(space);
 }
 
-Histogram Pipeline::value_histogram() { return stages_->frame.planes().channels->value_histogram(); }
+Histogram Pipeline::value_histogram() {
+  run({.segments = true, .keep_up = false});
+  Channels& channels = *stages_->frame.planes().channels;
+  const FilteredValues filtered = stages_->frame.segments().filtered;
+  WhiteLevel white = channels.white();
+  white.given <<= filtered.fraction_bits;
+  return filtered.or_stored(channels, [&](auto planes) { return channels.value_histogram(planes, white); });
+}
+
+std::vector<float> Pipeline::profile(Vec2f from, Vec2f to) {
+  return stages_->frame.planes().channels->with_stored([&](auto planes) {
+    const auto read = [&](int channel) { return download_image(stages_->device, planes.channel[channel]); };
+    const std::array images{read(0), read(1), read(2)};
+    const float length = std::hypot(to.x - from.x, to.y - from.y);
+    std::vector<float> values;
+    for (int step = 0; static_cast<float>(step) <= length; ++step) {
+      const float share = static_cast<float>(step) / greater(length, 1.0F);
+      const int x = clamped<int>(std::lround(std::lerp(from.x, to.x, share)), 0, planes.size().width - 1);
+      const int y = clamped<int>(std::lround(std::lerp(from.y, to.y, share)), 0, planes.size().height - 1);
+      values.push_back(static_cast<float>(luma(images[0](x, y), images[1](x, y), images[2](x, y))));
+    }
+    return values;
+  });
+}
 
 OctLine Pipeline::oct_line(int line) {
   Device& device = stages_->device;

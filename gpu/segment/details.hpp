@@ -107,4 +107,53 @@ struct TallyDepth {
   }
 };
 
+struct TallyOutline {
+  using Sums = OutlineSums;
+  DeviceView<const u32> labels;
+
+  VOXSCOPE_HD void add(Sums& own, int x, int y, u32 label) const {
+    const auto holds = [&](int column, int row) {
+      return labels.extent.contains({column, row, 0}) && labels(column, row) == label;
+    };
+    const auto edge = [&](int right, int down) {
+      const int column = x + right;
+      const int row = y + down;
+      return holds(column, row) && !(holds(column - 1, row) && holds(column + 1, row) &&
+                                     holds(column, row - 1) && holds(column, row + 1))
+                 ? 1
+                 : 0;
+    };
+    if (edge(0, 0) == 0) return;
+    const int beside = edge(-1, 0) + edge(1, 0) + edge(0, -1) + edge(0, 1);
+    const int across = edge(-1, -1) + edge(1, -1) + edge(-1, 1) + edge(1, 1);
+    own.straight += (beside == 2 || beside == 3) && across <= 2 ? 1 : 0;
+    own.diagonal += beside <= 1 && across == beside + 2 ? 1 : 0;
+    own.bent += beside == 1 && (across == 1 || across == 2) ? 1 : 0;
+  }
+  VOXSCOPE_HD static void merge(Sums& total, const Sums& own) {
+    atomic_add(&total.straight, own.straight);
+    atomic_add(&total.diagonal, own.diagonal);
+    atomic_add(&total.bent, own.bent);
+  }
+};
+
+template <class T>
+struct TallyIntensity {
+  using Sums = IntensitySums;
+  Planes<const T> planes;
+
+  VOXSCOPE_HD void add(Sums& own, int x, int y, u32 /*label*/) const {
+    const u32 value = planes.luma_at(x, y);
+    own = {own.total + value, own.by_column + u64{value} * x, own.by_row + u64{value} * y,
+           greater(own.not_least, ~value), greater(own.greatest, value)};
+  }
+  VOXSCOPE_HD static void merge(Sums& total, const Sums& own) {
+    atomic_add(&total.total, own.total);
+    atomic_add(&total.by_column, own.by_column);
+    atomic_add(&total.by_row, own.by_row);
+    raise_to(&total.not_least, own.not_least);
+    raise_to(&total.greatest, own.greatest);
+  }
+};
+
 }  // namespace voxscope

@@ -14,6 +14,21 @@ void MaskMode::open_or_close(Rect area, int radius, bool close) {
   }
 }
 
+void MaskMode::fill_holes(Rect area, int connectivity, Components& components) {
+  scratch_[0].resize(mask_.extent());
+  for_each(device_, kernels::kHoles, mask_.extent(), InvertMask{mask_.view(), scratch_[0].view()},
+           2 * mask_.bytes());
+  // A gap that objects join across is one that the background cannot pass.
+  const DeviceView<const u32> pieces =
+      components.of_mask(scratch_[0].view(), area, connectivity == 8 ? 4 : 8).labels;
+  hole_keys_.resize(Size3{static_cast<int>(mask_.extent().count() / 2) + 2});
+  hole_keys_.clear();
+  for_each(device_, kernels::kHoles, mask_.extent(),
+           SurroundHoles{mask_.view(), pieces, area, hole_keys_.data()}, 5 * mask_.bytes());
+  for_each(device_, kernels::kHoles, mask_.extent(), FillEnclosed{pieces, hole_keys_.data(), mask_.view()},
+           5 * mask_.bytes());
+}
+
 Found MaskMode::find(const ModeInput& input, Components& components) {
   Found found;
   mask_.resize(input.channels.size());
@@ -26,8 +41,15 @@ Found MaskMode::find(const ModeInput& input, Components& components) {
   keep_allowed();
   open_or_close(input.area(), input.settings.open, false);
   open_or_close(input.area(), input.settings.close, true);
-  if (input.settings.close > 0) keep_allowed();
-  found.labeling = components.of_mask(mask_.view(), input.area(), input.settings.connectivity);
+  const SegmentSettings& settings = input.settings;
+  if (settings.fill_holes) fill_holes(input.area(), settings.connectivity, components);
+  if (settings.close > 0 || settings.fill_holes) keep_allowed();
+  if (settings.split == 0) {
+    found.labeling = components.of_mask(mask_.view(), input.area(), settings.connectivity);
+  } else {
+    if (!watershed_) watershed_.emplace(device_);
+    found.labeling = watershed_->split(mask_.view(), input.area(), settings.connectivity, settings.split);
+  }
   return found;
 }
 

@@ -9,6 +9,8 @@
 #include "gpu/segment/components.hpp"
 #include "gpu/segment/foreground/faces.hpp"
 #include "gpu/segment/mask_pixels.hpp"
+#include "gpu/segment/threshold/filtered_values.hpp"
+#include "gpu/segment/watershed/watershed.hpp"
 
 namespace voxscope {
 
@@ -22,12 +24,12 @@ struct ModeInput {
   FaceFinder find_faces;  ///< May be empty.
   DepthMap depth;         ///< Without data if the frame has none.
   bool has_depth_range = false;
-  DeviceView<const u8> allowed;  ///< As in an Area.
+  DeviceView<const u8> allowed;         ///< As in an Area.
+  const Channels* reference = nullptr;  ///< A fixed background, of the frame's size and depth.
+  DetailSettings details;
 
   /// The part of the frame to label.
-  Rect area() const {
-    return settings.roi.empty() ? whole(channels.size()) : intersection(settings.roi, whole(channels.size()));
-  }
+  Rect area() const { return settings.area_in(channels.size()); }
 };
 
 /// What a mode finds, before the filters and the measurements.
@@ -35,6 +37,7 @@ struct Found {
   Labeling labeling;
   DeviceView<const u8> class_mask;  ///< Without data unless segments have classes.
   ThresholdRange threshold;
+  FilteredValues filtered;
 };
 
 /// A way to tell which neighbours share a segment.
@@ -44,7 +47,7 @@ class Mode {
   virtual Found find(const ModeInput& input, Components& components) = 0;
 };
 
-/// A mode that selects pixels. Its mask is opened, closed and then labeled.
+/// A mode that selects pixels. Its mask is cleaned up, and then labeled or split.
 class MaskMode : public Mode {
  public:
   explicit MaskMode(Device& device) : device_(device) {}
@@ -58,9 +61,12 @@ class MaskMode : public Mode {
 
  private:
   void open_or_close(Rect area, int radius, bool close);
+  void fill_holes(Rect area, int connectivity, Components& components);
 
   Buffer<u8> mask_{device_};
   std::array<Buffer<u8>, 2> scratch_{Buffer<u8>(device_), Buffer<u8>(device_)};
+  Buffer<u32> hole_keys_{device_};
+  std::optional<Watershed> watershed_;
 };
 
 /// A mode's declaration. gpu/segment/modes.cpp lists them.

@@ -17,7 +17,11 @@ Analysis Segmentation::analysis() const {
           .white_level = static_cast<int>(facts->value().white_level),
           .depths = rows_of(depths),
           .has_depth = depths != nullptr,
-          .camera = camera};
+          .camera = camera,
+          .details = {outlines != nullptr, intensities != nullptr},
+          .outlines = rows_of(outlines),
+          .intensities = rows_of(intensities),
+          .splits_noise = facts->value().splits_noise};
 }
 
 SumTables SegmentTable::tables_for(const Labeling& labeling) {
@@ -29,12 +33,15 @@ SumTables SegmentTable::tables_for(const Labeling& labeling) {
 Labeling SegmentTable::filter(Labeling labeling, Planes<const u8> planes, const SegmentSettings& settings,
                               Rect area) {
   SumTables tables = tables_for(labeling);
-  if (!settings.drop_border) tables.shape = nullptr;
+  tables.shape = nullptr;
   sum_segments(device_, SumJob<u8>{labeling.labels, planes, tables});
-  const Range<u64> areas{static_cast<u64>(settings.min_area),
+  if (settings.drop_border)
+    for_each(device_, kernels::kArea, labeling.labels.extent,
+             MarkBorder{labeling.labels, area, settings.arena, tables});
+  const Range<u64> areas{static_cast<u64>(greater(settings.min_area, 1)),
                          settings.max_area > 0 ? settings.max_area : ~u64{0}};
   return renumber(device_, ranker_, std::move(labeling), capacity_,
-                  PassesFilters{tables, areas, settings.drop_border, area, planes.size().width}, nullptr);
+                  PassesFilters{tables, areas, static_cast<u32>(settings.animals)}, nullptr);
 }
 
 template <class T>

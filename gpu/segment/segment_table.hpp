@@ -3,6 +3,7 @@
 #include "core/settings.hpp"
 #include "gpu/segment/components.hpp"
 #include "gpu/segment/table_rows.hpp"
+#include "gpu/segment/threshold/filtered_values.hpp"
 
 namespace voxscope {
 
@@ -24,7 +25,10 @@ struct Segmentation {
   std::vector<Demand> demands;  ///< The last is of the final table.
   std::shared_ptr<const Readback<Segment>> rows;
   std::shared_ptr<const Readback<FrameFacts>> facts;
-  std::shared_ptr<const Readback<DepthSums>> depths;  ///< Null without depth.
+  std::shared_ptr<const Readback<DepthSums>> depths;           ///< Null without depth.
+  std::shared_ptr<const Readback<OutlineSums>> outlines;       ///< Null unless they were asked for.
+  std::shared_ptr<const Readback<IntensitySums>> intensities;  ///< Likewise.
+  FilteredValues filtered;
   CameraModel camera;
 
   /// Once that work has ended and its demands were met.
@@ -36,7 +40,7 @@ class SegmentTable {
  public:
   explicit SegmentTable(Device& device) : device_(device) {}
 
-  /// Drops the segments that the area and border filters refuse, rewriting the labels.
+  /// Drops the segments that the filters refuse, rewriting the labels.
   Labeling filter(Labeling labeling, Planes<const u8> planes, const SegmentSettings& settings, Rect area);
   template <class T>
   Segmentation measure(const Labeling& labeling, Planes<const T> planes, WhiteLevel white,

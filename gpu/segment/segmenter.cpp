@@ -5,14 +5,16 @@ namespace voxscope {
 Segmentation Segmenter::run(ModeInput input) {
   const Channels& channels = input.channels;
   const SegmentSettings& settings = input.settings;
-  if (input.has_depth_range) {
+  if (input.has_depth_range || !settings.arena.empty()) {
     allowed_.resize(channels.size());
-    for_each(device_, kernels::kArea, allowed_.extent(), AllowPixel{input.depth.metres, allowed_.view()});
+    for_each(device_, kernels::kArea, allowed_.extent(),
+             AllowPixel{input.has_depth_range ? input.depth.metres : DeviceView<const float>{},
+                        settings.arena, allowed_.view()});
     input.allowed = allowed_.view();
   }
   Mode& mode = modes_.use(settings.mode, [&] { return kind_of(settings.mode).make(device_); });
   Found found = mode.find(input, components_);
-  if (settings.min_area > 1 || settings.max_area > 0 || settings.drop_border)
+  if (settings.min_area > 1 || settings.max_area > 0 || settings.drop_border || settings.animals > 0)
     found.labeling = table_.filter(std::move(found.labeling), channels.shown(), settings, input.area());
   Segmentation measured = channels.with_stored([&](auto planes) {
     return table_.measure(found.labeling, planes, channels.white(), found.class_mask);
@@ -20,6 +22,14 @@ Segmentation Segmenter::run(ModeInput input) {
   table_.publish(measured, found.threshold, channels.white());
   if (input.depth.metres.data != nullptr)
     measured.depths = depths_.run(TallyDepth{input.depth.metres}, measured.map.labels, table_.count());
+  const DeviceView<const u32> labels = measured.map.labels;
+  if (input.details.shape) measured.outlines = outlines_.run(TallyOutline{labels}, labels, table_.count());
+  if (input.details.intensity) {
+    measured.intensities = channels.with_stored([&]<class T>(Planes<const T> planes) {
+      return intensities_.run(TallyIntensity<T>{planes}, labels, table_.count());
+    });
+  }
+  measured.filtered = found.filtered;
   return measured;
 }
 

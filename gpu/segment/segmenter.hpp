@@ -20,6 +20,8 @@ class Segmenter {
   Components components_;
   SegmentTable table_;
   DetailTable<DepthSums> depths_{device_};
+  DetailTable<OutlineSums> outlines_{device_};
+  DetailTable<IntensitySums> intensities_{device_};
   Buffer<u8> allowed_{device_};
 };
 

@@ -13,20 +13,37 @@ inline const NamedKernel kDescribe{"describe", "measure", {128}};
 inline const NamedKernel kPublish{"publish", "measure", kLine};
 }  // namespace kernels
 
-/// The area and border filters.
+/// Marks the segments that touch the edge of the box or the arena, by setting their area to 0.
+struct MarkBorder {
+  DeviceView<const u32> labels;
+  Rect box;
+  Place arena;
+  SumTables tables;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    if (labels(x, y) - 1 >= tables.count.capacity) return;
+    const auto is_inside = [&](int column, int row) {
+      return box.contains(column, row) && (arena.empty() || arena.contains(column, row));
+    };
+    if (is_inside(x - 1, y) && is_inside(x + 1, y) && is_inside(x, y - 1) && is_inside(x, y + 1)) return;
+    atomic_write(&tables.colour[labels(x, y) - 1].area, u64{0});
+  }
+};
+
 struct PassesFilters {
   SumTables tables;
   Range<u64> areas;
-  bool drop_border;
-  Rect border;
-  int frame_width;
+  u32 most;  ///< So many of the largest pass. 0: all.
 
   VOXSCOPE_HD bool operator()(u32 row) const {
-    if (!areas.contains(tables.colour[row].area)) return false;
-    if (!drop_border) return true;
-    const Rect box = tables.shape[row].box(frame_width);
-    return box.left > border.left && box.top > border.top && box.right() < border.right() &&
-           box.bottom() < border.bottom();
+    const u64 own = tables.colour[row].area;
+    if (!areas.contains(own)) return false;
+    u32 ahead = 0;
+    for (u32 other = 0; other < tables.count.rows() && ahead < most; ++other) {
+      const u64 area = tables.colour[other].area;
+      ahead += area <= areas.high && (area > own || (area == own && other < row)) ? 1 : 0;
+    }
+    return most == 0 || ahead < most;
   }
 };
 
@@ -68,6 +85,7 @@ struct Describe {
 struct FrameFacts {
   Range<int> range;
   u32 white_level;
+  bool splits_noise;
 };
 
 struct Publish {
@@ -77,7 +95,7 @@ struct Publish {
   FrameFacts* host_facts;
 
   VOXSCOPE_HD void operator()(int thread) const {
-    if (thread == 0) *host_facts = {threshold.value(), white.value()};
+    if (thread == 0) *host_facts = {threshold.value(), white.value(), threshold.splits_noise()};
     rows(thread);
   }
 };

@@ -14,4 +14,12 @@ template struct EachOnGpu<TallyColumn<TallyDepth>>;
 template struct EachOnGpu<AllowPixel>;
 template struct EachOnGpu<KeepAllowed>;
 
+template struct EachOnGpu<TallyColumn<TallyOutline>>;
+template struct EachOnGpu<TallyColumn<TallyIntensity<u8>>>;
+template struct EachOnGpu<TallyColumn<TallyIntensity<u16>>>;
+template struct EachOnGpu<InvertMask>;
+template struct EachOnGpu<SurroundHoles>;
+template struct EachOnGpu<FillEnclosed>;
+template struct EachOnGpu<MarkBorder>;
+
 }  // namespace voxscope

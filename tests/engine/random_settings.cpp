@@ -32,6 +32,27 @@ struct Randomiser {
   void operator()(Cubic* field) const { *field = {number<float>(), number<float>(), 0, 1e-9F}; }
   void operator()(std::map<std::string, int>* field) const { *field = {{"gain", number<int>()}}; }
 
+  void operator()(Length* field) const { *field = {0.1 + number<float>(), coin() ? "um" : "ft"}; }
+  void operator()(Place* field) const {
+    *field = {};
+    if (coin()) *field = place(static_cast<Place::Kind>(between(random, 0, 2)));
+  }
+  void operator()(std::vector<NamedPlace>* field) const {
+    field->clear();
+    for (const char* name : {"a=b", "=1,\"2\""})
+      if (coin())
+        field->push_back(
+            {name, place(setting.name == "line" ? Place::Kind::Line
+                                                : static_cast<Place::Kind>(between(random, 0, 2)))});
+  }
+  Place place(Place::Kind kind) const {
+    Place made{kind, kind == Place::Kind::Polygon ? between(random, 3, 6) : 2};
+    for (int i = 0; i < made.count; ++i)
+      made.points.at(i) = {0.5F * between(random, 1, 150) + i * 0.125F, 0.5F * between(random, 1, 100)};
+    if (kind == Place::Kind::Circle) made.points[1].y = 0;
+    return made;
+  }
+
   void operator()(Rect* field) const {
     *field = {between(random, 0, 40), between(random, 0, 30), between(random, 1, 60), between(random, 1, 60)};
     if (coin()) *field = {};

@@ -34,7 +34,7 @@ void name_row(Context& context) {
   const IdScope id(active);
   if (const std::optional<std::string> name = text_entry(classes[active].name, "Name")) {
     try {
-      check_class_name(*name);
+      check_name(*name);
       classes[active].name = *name;
     } catch (const Error& error) {
       context.emit(Action::Kind::Refuse, error.what());

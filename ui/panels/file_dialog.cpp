@@ -39,6 +39,7 @@ const Wish& wish_of(FilePurpose purpose) {
       {"Open a calibration", "", nullptr, nullptr},
       {"Save the calibration", ".yml", "camera.yml", nullptr},
       {"Open known poses", "", nullptr, nullptr},
+      {"Open a picture or a video of the empty scene", "", nullptr, nullptr},
   });
   return kWishes.at(static_cast<std::size_t>(purpose));
 }
@@ -55,6 +56,7 @@ void deliver(Context& context, FilePurpose purpose, const std::string& file) {
     case FilePurpose::Calibration: context.settings.depth.calibration_file = file; break;
     case FilePurpose::SaveCalibration: context.emit(Kind::SaveCalibration, file); break;
     case FilePurpose::Poses: context.settings.world.poses_file = file; break;
+    case FilePurpose::Reference: context.settings.segments.reference = file; break;
     case FilePurpose::ExportMesh:
     case FilePurpose::ExportDepth:
     case FilePurpose::ExportVox:

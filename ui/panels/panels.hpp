@@ -23,11 +23,14 @@ void segment_table(Context& context);
 void fps_panel(Context& context);
 void launches_panel(Context& context);
 void errors_panel(Context& context);
+void plot_panel(Context& context);
 
 // Parts of the above.
 void camera_section(Context& context);
 void classes_section(Context& context);
 void depth_section(Context& context);
+void measure_section(Context& context);
+void places_section(Context& context);
 void scan_section(Context& context);
 void volume_section(Context& context);
 void heat_map(Context& context);

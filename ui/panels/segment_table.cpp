@@ -14,7 +14,7 @@ namespace {
 enum Field { kTrack, kId, kClass, kFirstMeasurement };
 
 Columns measurements(const Model& model) {
-  Columns shown = columns_for(*model.analysis);
+  Columns shown = columns_for(*model.analysis, model.facts);
   std::erase_if(shown, [](const SegmentColumn* column) { return column->title == nullptr; });
   return shown;
 }
@@ -29,8 +29,8 @@ std::vector<Column> headings(const Columns& shown) {
 }
 
 double value_of(const Model& model, const Columns& shown, std::size_t index, int field) {
-  const TableFacts facts;
-  const SegmentRow row{model.capture.position, model.time_s, *model.analysis, *model.tracks, facts, index};
+  const SegmentRow row{model.capture.position, model.time_s, *model.analysis,
+                       *model.tracks,          model.facts,  index};
   const Segment& segment = row.segment;
   if (field == kTrack) return model.tracks->numbers[index];
   if (field == kId) return static_cast<double>(index + 1);
@@ -73,9 +73,14 @@ void segment_row(Context& context, const Columns& shown, std::size_t index) {
   for (const SegmentColumn* column : shown) {
     const int decimals = column->decimals == 0 ? 0 : column->shown_decimals;
     const double scale = std::pow(10, decimals);
+    const double exact = value_of(context.model, shown, index, field++);
     // Adding 0 takes the sign off an angle that rounds to -0.
-    const double value = std::round(scale * value_of(context.model, shown, index, field++)) / scale + 0.0;
-    number_cell(std::isfinite(value) ? fmt::format("{:.{}f}", value, decimals) : "");
+    const double value = std::round(scale * exact) / scale + 0.0;
+    if (!std::isfinite(value))
+      number_cell("");
+    else
+      number_cell(column->decimals == kSignificant ? fmt::format("{:.4g}", exact)
+                                                   : fmt::format("{:.{}f}", value, decimals));
   }
 }
 

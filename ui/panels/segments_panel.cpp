@@ -34,14 +34,46 @@ void copy_as_opencv(Context& context) {
   if (button("C++", "Copy C++ that selects the same pixels.", width)) context.emit(Action::Kind::CopyCpp);
 }
 
+void reference_row(Context& context) {
+  const std::array<std::string, 3> kNamed{"", "first", "median"};
+  std::string& reference = context.settings.segments.reference;
+  const std::string file = context.settings.segments.reference_is_file()
+                               ? std::filesystem::path(reference).filename().string()
+                               : "A file…";
+  const IdScope id("reference");
+  setting_label(context, "reference");
+  auto index = static_cast<std::size_t>(std::ranges::find(kNamed, reference) - kNamed.begin());
+  int chosen = static_cast<int>(index);
+  if (!dropdown(std::array<std::string, 4>{"None", "One frame (B)", "The median", file}, chosen)) return;
+  if (chosen == std::ssize(kNamed)) {
+    context.state.wanted_file = FilePurpose::Reference;
+  } else {
+    reference = kNamed.at(chosen);
+  }
+}
+
+void contrast_section(Context& context) {
+  const SegmentSettings& segments = context.settings.segments;
+  setting_row(context, "dark");
+  const bool is_used =
+      segments.contrast != ContrastSettings{.dark = segments.contrast.dark} || !segments.reference.empty();
+  if (!folding_heading("Before the threshold", is_used)) return;
+  setting_rows(context, {"blur", "flatten", "band-pass", "half-height"});
+  reference_row(context);
+}
+
 void mode_section(Context& context, const ModeInfo& mode) {
   for (const std::string_view name : mode.settings) {
     if (name == "range") {
       threshold_section(context);
       copy_as_opencv(context);
-    } else if (name == "class") {
+      return contrast_section(context);
+    }
+    if (name == "class") {
       classes_section(context);
       if (!context.settings.segments.classes.empty()) copy_as_opencv(context);
+    } else if (name == "reference") {
+      reference_row(context);
     } else if (setting_named(name).group == "Segments") {
       setting_row(context, name);
     }
@@ -89,6 +121,9 @@ void segments_panel(Context& context) {
   setting_rows(context, {"drop-border", "connectivity"});
   heading("Tracks");
   setting_rows(context, {"track-gate", "track-gap"});
+  if (!mode.covers_frame) setting_rows(context, {"min-track-length", "animals"});
+  places_section(context);
+  measure_section(context);
   heading("Marks on the 2D view");
   setting_row(context, "outlines");
   const EnabledIf enabled(context.settings.outlines);

@@ -33,6 +33,8 @@ void status_bar(Context& context) {
   if (model.volume.empty())
     drawer_tab(DrawerPanel::Table, "Table", "Every segment's measurements (F2).",
                model.analysis != nullptr ? std::to_string(model.analysis->segments.size()) : "");
+  if (model.volume.empty())
+    drawer_tab(DrawerPanel::Plot, "Plot", "A column over time, its histogram, or a line profile (G).");
   drawer_tab(DrawerPanel::Fps, "FPS", "Rates, latency and time per stage (F3).",
              model.rates.display_fps > 0 ? fmt::format("{:.0f}", model.rates.display_fps) : "–");
   drawer_tab(DrawerPanel::Launches, "Launches", "Each kernel's launch parameters (F4).");

@@ -102,6 +102,7 @@ void export_menu(Context& context) {
     tooltip("The 3D scene's values, for 3D Slicer or Fiji.");
   }
   ImGui::Separator();
+  if (list_item("Copy the table", false, "T")) context.emit(Kind::CopyTable);
   if (list_item("Copy the command line", false, "Ctrl+C")) context.emit(Kind::CopyCommandLine);
   tooltip("The `voxscope analyze` command that measures this source with these settings.");
   const SegmentMode mode = context.settings.segments.mode;

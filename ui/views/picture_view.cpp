@@ -17,7 +17,7 @@ void header(Context& context, Box box) {
     context.flat_view() = views[index];
   tooltip("The frame, one of its channels, the segments in their mean colours, or as a mask (V).");
 
-  align_right(5 * px(30) + px(10));
+  align_right(6 * px(30) + px(10));
   const auto tool = [&](Tool which, Icon icon, const char* help) {
     const bool pressed = tool_button(icon, "", help, state.tool == which ? kAccent : 0);
     if (pressed) state.tool = which;
@@ -27,6 +27,7 @@ void header(Context& context, Box box) {
   tool(Tool::Select, Icon::Pointer, "Select a segment, or drag to pan (S).");
   if (tool(Tool::PickColour, Icon::Dropper, "Pick a colour: click or drag. Shift adds, Ctrl subtracts (C)."))
     context.start_picking();
+  tool(Tool::Ruler, Icon::Ruler, "Measure a distance, or draw a line for a profile (D).");
   tool(Tool::Region, Icon::Region, "Drag the region of interest. A click removes it (A).");
   bool& outlines = context.settings.outlines;
   if (tool_button(Icon::Outline, "", "Outlines, numbers and paths (O).", outlines ? kAccent : 0))
@@ -117,7 +118,7 @@ void draw_guides(const Context& context, Box area) {
     const Box column = box_of(model, area, {state.oct_line, 0, 1, model.analysis->size.height});
     ImGui::GetWindowDrawList()->AddLine(column.at(0.5F, 0), column.at(0.5F, 1), faded(kAccent, 0.8F), px(1));
   }
-  if (state.tool == Tool::Select) return;
+  if (state.tool != Tool::Region && state.tool != Tool::PickColour) return;
   draw_tag(area.at(0.5F, 0) + px(0, 8), {0.5F, 0},
            state.tool == Tool::Region ? "Drag the region of interest"
                                       : "Click or drag a colour. Shift adds, Ctrl subtracts",
@@ -136,12 +137,15 @@ void picture_view(Context& context, Box area) {
   const Size2 frame = model.analysis != nullptr ? model.analysis->size : Size2{};
   if (!frame.empty()) {
     if (gesture.zoom != 1) framing.zoom(gesture.zoom, gesture.position, frame, view);
-    if (!gesture.left || context.state.tool == Tool::Select) framing.pan(gesture.moved, frame, view);
-    if (gesture.double_clicked && context.state.tool == Tool::Select) framing = {};
     draw_guides(context, area);
     draw_segment_marks(context, area);
     draw_board_guide(context, area);
-    use_tool(context, gesture, area);
+    const bool is_measuring = edit_ruler(context, gesture, area);
+    const bool is_taken = edit_places(context, gesture, area) || is_measuring;
+    const bool selects = context.state.tool == Tool::Select && !is_taken;
+    if (!gesture.left || selects) framing.pan(gesture.moved, frame, view);
+    if (gesture.double_clicked && selects) framing = {};
+    if (!is_taken) use_tool(context, gesture, area);
     if (gesture.hovered) show_pixel(context, gesture, area);
   }
   explain_if_empty(context, context.flat_view(), area);

@@ -20,7 +20,8 @@ std::vector<std::size_t> marked_segments(const Context& context, Box area) {
                      to_frame(model.picture, {1.0F * view.width, 1.0F * view.height}), model.analysis->size);
   std::vector<std::size_t> marked;
   for (std::size_t index = 0; index < segments.size(); ++index) {
-    if ((context.settings.outlines || is_selected(index)) &&
+    const bool is_long = model.tracks->lengths[index] >= context.settings.tracks.least_length;
+    if (((context.settings.outlines && is_long) || is_selected(index)) &&
         !intersection(segments[index].box, sight).empty())
       marked.push_back(index);
   }
@@ -39,9 +40,7 @@ ImU32 lightened(Rgba colour) {
 }
 
 void draw_path(const Model& model, Box area, const TrackPath& path, ImU32 colour) {
-  const auto place = [&](int index) {
-    return place_of(model, area, {path.points[index].x + 0.5F, path.points[index].y + 0.5F});
-  };
+  const auto place = [&](int index) { return place_of_centre(model, area, path.points[index]); };
   for (int index = 1; index < path.count; ++index) {
     const float age = static_cast<float>(path.count - index) / TrackPath::kLength;
     ImGui::GetWindowDrawList()->AddLine(place(index - 1), place(index), faded(colour, 1 - age), px(2));

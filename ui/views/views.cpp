@@ -50,4 +50,22 @@ void explain_if_empty(const Context& context, View view, Box area) {
     draw_message(area, empty->cause, empty->remedy);
 }
 
+ImVec2 place_of_centre(const Model& model, Box area, Vec2f centre) {
+  return place_of(model, area, {centre.x + 0.5F, centre.y + 0.5F});
+}
+
+Vec2f centre_at(const Model& model, Vec2f in_view) {
+  const Vec2f position = to_frame(model.picture, in_view);
+  const Size2 frame = model.analysis->size;
+  // An arena may reach past the frame, though not out of all proportion.
+  return {clamped(position.x - 0.5F, -1.0F * frame.width, 2.0F * frame.width),
+          clamped(position.y - 0.5F, -1.0F * frame.height, 2.0F * frame.height)};
+}
+
+void draw_stroke(std::span<const ImVec2> points, ImU32 colour, bool closed) {
+  for (const auto& [ink, width] : {std::pair{faded(kBackdrop, 0.6F), px(4)}, {colour, px(2)}})
+    ImGui::GetWindowDrawList()->AddPolyline(points.data(), static_cast<int>(points.size()), ink,
+                                            closed ? ImDrawFlags_Closed : 0, width);
+}
+
 }  // namespace voxscope::ui

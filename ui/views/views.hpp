@@ -34,9 +34,20 @@ struct Gesture {
 };
 Gesture gesture_in(Box area);
 
+/// Draws the arena, the zones and the lines, and lets the mouse draw and drag them. Returns whether it took
+/// the gesture.
+bool edit_places(Context& context, const Gesture& gesture, Box area);
+/// Likewise for the 2D ruler. It also draws the scale bar.
+bool edit_ruler(Context& context, const Gesture& gesture, Box area);
+
 Box view_header(Box& area);
 /// Where a point of the frame lies in the window, for the 2D picture on show in `area`.
 ImVec2 place_of(const Model& model, Box area, Vec2f in_frame);
+/// The same where pixel centres are whole numbers, and the reverse for a position in the view.
+ImVec2 place_of_centre(const Model& model, Box area, Vec2f centre);
+Vec2f centre_at(const Model& model, Vec2f in_view);
+/// Joins points with a line that reads over any picture.
+void draw_stroke(std::span<const ImVec2> points, ImU32 colour, bool closed = false);
 /// Says why `view` is empty, if it is.
 void explain_if_empty(const Context& context, View view, Box area);
 

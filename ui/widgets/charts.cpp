@@ -115,6 +115,12 @@ bool type_end(const char* name, float& value, const RangeScale& scale) {
   return true;
 }
 
+Box draw_plate(ImVec2 size) {
+  ImGui::Dummy(size);
+  ImGui::GetWindowDrawList()->AddRectFilled(last_item().min, last_item().max, kBackdrop, px(5));
+  return last_item();
+}
+
 void draw_curve(Box box, std::span<const float> values, Range<float> limits) {
   if (values.size() < 2) return;
   ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -173,10 +179,9 @@ bool range_slider(const char* label, Range<int>& range, RangeScale scale) {
   return true;
 }
 
-void plot(std::span<const float> values, ImVec2 size, const char* unit, bool from_zero) {
-  ImGui::Dummy(size);
-  const Box plate = last_item();
-  ImGui::GetWindowDrawList()->AddRectFilled(plate.min, plate.max, kBackdrop, px(5));
+void plot(std::span<const float> values, ImVec2 size, const char* unit, bool from_zero,
+          std::span<const i64> places) {
+  const Box plate = draw_plate(size);
   if (values.empty()) return;
   const auto [low, high] = std::ranges::minmax(values);
   const Box box{plate.min + px(6, 20), plate.max - px(6, 6)};
@@ -191,7 +196,38 @@ void plot(std::span<const float> values, ImVec2 size, const char* unit, bool fro
   const float share = share_of(ImGui::GetIO().MousePos.x, {box.min.x, box.max.x});
   const auto index = static_cast<std::size_t>(std::lround(share * (values.size() - 1)));
   ImGui::GetWindowDrawList()->AddLine(box.at(share, 0), box.at(share, 1), kMuted);
-  draw_text(plate.at(1, 0) + px(-6, 3), {1, 0}, fmt::format("{} at {}", number(values[index]), index), kText);
+  draw_text(plate.at(1, 0) + px(-6, 3), {1, 0},
+            fmt::format("{} at {}", number(values[index]),
+                        places.empty() ? static_cast<i64>(index) : places[index]),
+            kText);
+}
+
+void plot_bins(std::span<const u32> bins, Range<float> limits, ImVec2 size) {
+  const Box plate = draw_plate(size);
+  if (bins.empty()) return;
+  const Box box{plate.min + px(6, 20), plate.max - px(6, 20)};
+  const auto count = static_cast<float>(bins.size());
+  const auto edge = [&](float bin) {
+    return fmt::format("{:.4g}", std::lerp(limits.low, limits.high, bin / count));
+  };
+  const float pointed =
+      ImGui::IsItemHovered()
+          ? std::floor(share_of(ImGui::GetIO().MousePos.x, {box.min.x, box.max.x + 1}) * count)
+          : -1;
+  const u32 tallest = std::ranges::max(bins);
+  const UsingFont font(Font::Small);
+  for (std::size_t index = 0; index < bins.size(); ++index) {
+    const auto bin = static_cast<float>(index);
+    ImGui::GetWindowDrawList()->AddRectFilled(box.at(bin / count, 1 - 1.0F * bins[index] / tallest),
+                                              box.at((bin + 1) / count, 1) - px(1, 0),
+                                              bin == pointed ? kText : kAccent);
+    if (bin == pointed)
+      draw_text(plate.at(1, 0) + px(-6, 3), {1, 0},
+                fmt::format("{} from {} to {}", bins[index], edge(bin), edge(bin + 1)), kText);
+  }
+  draw_text(plate.min + px(6, 3), {0, 0}, fmt::format("Up to {} in a bin", tallest), kMuted);
+  for (const float share : {0.0F, 0.5F, 1.0F})
+    draw_text(box.at(share, 1) + px(0, 3), {share, 0}, edge(share * count), kMuted);
 }
 
 void sparkline(std::span<const float> values, float width) {

@@ -22,8 +22,11 @@ struct RangeScale {
 bool range_slider(const char* label, Range<float>& range, const RangeScale& scale);
 bool range_slider(const char* label, Range<int>& range, RangeScale scale);
 
-/// A curve on a dark plate, with its extremes and the value under the pointer.
-void plot(std::span<const float> values, ImVec2 size, const char* unit, bool from_zero = false);
+/// A curve on a dark plate, with its extremes and the value under the pointer. `places` number the values.
+void plot(std::span<const float> values, ImVec2 size, const char* unit, bool from_zero = false,
+          std::span<const i64> places = {});
+/// A histogram on the same plate. Its bins are spread over `limits`.
+void plot_bins(std::span<const u32> bins, Range<float> limits, ImVec2 size);
 /// A bare curve from zero up, one line high.
 void sparkline(std::span<const float> values, float width);
 /// A bar one line high, filled to `share`.

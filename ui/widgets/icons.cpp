@@ -85,6 +85,11 @@ void draw_icon(Icon icon, ImVec2 centre, ImU32 colour) {
       pen.line({{-4.5F, -7.5F}, {-4.5F, 4.5F}, {7.5F, 4.5F}});
       pen.line({{-7.5F, -4.5F}, {4.5F, -4.5F}, {4.5F, 7.5F}});
       break;
+    case Icon::Ruler:
+      pen.line({{-8, 3}, {3, -8}, {8, -3}, {-3, 8}}, ImDrawFlags_Closed);
+      for (const float along : {-2.75F, 0.0F, 2.75F})
+        pen.line({{along - 2.5F, -along - 2.5F}, {along - 0.5F, -along - 0.5F}});
+      break;
     case Icon::Outline:
       pen.line({{-6, -2}, {-2, -6}, {4, -5}, {6.5F, 1}, {2, 6}, {-4, 5}}, ImDrawFlags_Closed);
       pen.disc({0, 0}, 1.6F);

@@ -15,6 +15,7 @@ enum class Icon {
   Pointer,
   Dropper,
   Region,
+  Ruler,
   Outline,
   Fit,
   Camera,

@@ -16,7 +16,7 @@ struct Editor {
   Context& context;
   const Setting& setting;
 
-  bool spans_decades() const { return setting.limits.low >= 0 && setting.limits.high > 1000; }
+  bool spans_decades() const { return setting.limits.low >= 0 && setting.limits.high >= 1000; }
 
   void operator()(bool* value) const { toggle(*value); }
   void operator()(int* value) const {

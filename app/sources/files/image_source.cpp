@@ -89,25 +89,30 @@ class ImageSource final : public Source {
   }
 
   Slot load(i64 index) {
-    if (stack_) return load_from(*stack_, static_cast<int>(index));
+    if (stack_) return load_from(*stack_, static_cast<int>(index), files_.front());
     const fs::path& file = files_[index];
     if (format_of(file).is_stack()) {
       const std::unique_ptr<StackReader> stack = open(file);
       if (stack->count() > 1)
         warn("only the first page of each TIFF in a folder is read",
              "open a TIFF by itself for all its pages");
-      return load_from(*stack, 0);
+      return load_from(*stack, 0, file);
     }
     Slot slot;
     if (decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }))
       warn("only the first picture of an animation or a burst is read", "convert it to a video for the rest");
+    slot.frame->provenance = std::make_shared<const Provenance>(Provenance{file});
     return slot;
   }
 
-  Slot load_from(StackReader& stack, int index) {
+  Slot load_from(StackReader& stack, int index, const fs::path& file) {
     const PlaneLayout layout = stack.layout(index);
     Slot slot = new_slot(layout.size, layout.format());
     stack.read_frame(index, slot.pixels, slot.frame->view.pitch);
+    Provenance provenance{file};
+    if (const StackFacts& facts = stack.facts(); facts.spacing && !facts.unit.empty())
+      provenance.scale = {{as_written(facts.spacing->x), as_written(facts.spacing->y)}, facts.unit};
+    slot.frame->provenance = std::make_shared<const Provenance>(std::move(provenance));
     return slot;
   }
 

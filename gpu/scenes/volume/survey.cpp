@@ -11,12 +11,12 @@ namespace {
 /// The first bin of Otsu's upper class, or 0 if all values are alike.
 int otsu_bin(const Histogram& histogram) {
   std::array<Otsu::Part, Otsu::kParts> parts{};
-  Range<int> upper;
+  Otsu::Result result;
   for (const auto step : Otsu::kSteps) {
     for (int part = 0; part < Otsu::kParts; ++part)
-      Otsu{step, histogram.data(), 1, parts.data(), &upper}(part);
+      Otsu{step, histogram.data(), 1, parts.data(), &result}(part);
   }
-  return upper.low;
+  return result.upper.low;
 }
 
 /// The bin below which `share` of the voxels from `first` up to `end` lie.

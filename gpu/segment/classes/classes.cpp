@@ -28,6 +28,8 @@ class Classes final : public MaskMode {
 
 }  // namespace
 
-ModeKind classes_mode() { return {{{.settings = {"class", "open", "close"}}}, make_mode<Classes>}; }
+ModeKind classes_mode() {
+  return {{{.settings = {"class", "open", "close", "fill-holes", "split"}}}, make_mode<Classes>};
+}
 
 }  // namespace voxscope

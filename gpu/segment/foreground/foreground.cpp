@@ -23,8 +23,8 @@ class Foreground final : public MaskMode {
     const Key key{input.layout, input.background};
     // A reset from before this mode was chosen was not meant for it: somebody may be in view by now.
     if (!latest_reset_) latest_reset_ = input.moment.previous;
-    if (input.background > *latest_reset_) {
-      finder_.record(frame);
+    if (input.reference != nullptr ? recorded_ != key : input.background > *latest_reset_) {
+      finder_.record(input.reference != nullptr ? input.reference->shown() : frame);
       latest_reset_ = input.background;
       recorded_ = key;
     }
@@ -42,7 +42,7 @@ class Foreground final : public MaskMode {
 }  // namespace
 
 ModeKind foreground_mode() {
-  ModeInfo info{{.settings = {"open", "close"},
+  ModeInfo info{{.settings = {"reference", "open", "close", "fill-holes", "split"},
                  .empty_cause = "Nobody is in view",
                  .empty_remedy = "Face the camera, or step out of the picture and press B."}};
   info.has_history = info.has_background = info.seeks_faces = true;

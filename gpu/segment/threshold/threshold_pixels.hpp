@@ -27,7 +27,7 @@ struct ThresholdSpan {
         values.at[i] = static_cast<T>(luma(values.at[i], green.at[i], blue.at[i]));
     }
     // In the samples' own type, which lets a CPU compare a whole span at once.
-    const Range<int> range = threshold.value();
+    const Range<int> range = threshold.tested();
     const int most = static_cast<T>(~0U);
     const u8 key = range.low <= lesser(range.high, most) && range.high >= 0 ? 1 : 0;
     const auto low = static_cast<T>(greater(range.low, 0));
@@ -36,6 +36,26 @@ struct ThresholdSpan {
     VOXSCOPE_LANES
     for (int i = 0; i < kSpan; ++i) keys.at[i] = static_cast<T>(values.at[i] - low) <= width ? key : 0;
     keys.store(mask.row(y) + x);
+  }
+};
+
+/// Adds up how far values differ from those a few rows below, in every fourth column.
+template <class T>
+struct SumSteps {
+  static constexpr int kStride = 4;
+  Planes<const T> planes;
+  Rect area;
+  int rows_apart;
+  Roughness* total;
+
+  VOXSCOPE_HD void operator()(int column, int band) const {
+    const int x = area.left + column * kStride;
+    const int top = area.top + band * kReductionRows;
+    Roughness own{};
+    for (int y = top; y < lesser(top + kReductionRows, area.bottom() - rows_apart); ++y, ++own.pairs)
+      own.steps += distance(planes.luma_at(x, y), planes.luma_at(x, y + rows_apart));
+    atomic_add(&total->steps, own.steps);
+    atomic_add(&total->pairs, own.pairs);
   }
 };
 

@@ -1,0 +1,39 @@
+#include "app/engine/segment_doubts.hpp"
+
+#include "app/tracking/track_pairings.hpp"
+#include "gpu/segment/modes.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <utility>
+
+namespace voxscope {
+
+std::vector<Problem> SegmentDoubts::about(const Analysis& analysis, const Tracks* tracks,
+                                          const Settings& settings) {
+  constexpr std::size_t kCrowd = 20;
+  std::vector<Problem> problems;
+  if (analysis.splits_noise && !analysis.segments.empty() && !std::exchange(said_noise_, true)) {
+    problems.push_back(
+        {.severity = Severity::Warning,
+         .stage = "mask",
+         .explanation = "the automatic threshold is only splitting noise, so its segments may be no objects",
+         .remedy = "give --range, or help it with --dark, --blur, --flatten or --band-pass"});
+  }
+  const std::optional<float> gate = settings.tracks.gate;
+  if (tracks == nullptr || !gate || gate == said_gate_ || analysis.segments.size() < kCrowd ||
+      info_of(settings.segments.mode).covers_frame || std::ranges::max(tracks->lengths) == 1)
+    return problems;
+  if (const float spacing = usual_spacing(analysis.segments); *gate > spacing) {
+    said_gate_ = gate;
+    problems.push_back({.severity = Severity::Warning,
+                        .stage = "tracks",
+                        .explanation = fmt::format("the gate of {} pixels is wide beside the {:.0f} between "
+                                                   "objects, so tracks may jump from one to another",
+                                                   *gate, spacing),
+                        .remedy = "give --track-gate auto"});
+  }
+  return problems;
+}
+
+}  // namespace voxscope

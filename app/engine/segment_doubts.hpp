@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/error.hpp"
+#include "core/report.hpp"
+#include "core/tracks.hpp"
+
+#include <vector>
+
+namespace voxscope {
+
+/// Notices results that are likely to be wrong because of a setting, and says so once for each choice of
+/// them.
+class SegmentDoubts {
+ public:
+  /// `tracks` may be null.
+  std::vector<Problem> about(const Analysis& analysis, const Tracks* tracks, const Settings& settings);
+
+ private:
+  bool said_noise_ = false;
+  std::optional<float> said_gate_;
+};
+
+}  // namespace voxscope

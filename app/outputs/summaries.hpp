@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/formats/line_stream.hpp"
+#include "app/outputs/segment_rows.hpp"
+#include "app/tracking/survey.hpp"
+
+namespace voxscope {
+
+/// Streams a row for each frame and one for each track.
+class Summaries {
+ public:
+  /// Either file may be empty, for no such table. The first frame's `facts` decide the columns.
+  Summaries(const std::filesystem::path& per_frame, const std::filesystem::path& per_track,
+            const Settings& settings, const TableFacts& facts);
+
+  void add(const FrameRows& rows);
+  /// Writes the tracks that have not ended, and returns each line's crossings. Another source may follow.
+  std::vector<Crossings> end_source();
+  bool reader_gone() const { return frames_.reader_gone || tracks_.reader_gone; }
+
+ private:
+  struct Table {
+    std::optional<LineStream> stream;
+    TableFormat format = TableFormat::Csv;
+    bool reader_gone = false;
+
+    void write(const std::vector<TableCell>& cells, bool header = false) {
+      if (stream) reader_gone = !stream->write(line_of(cells, format, header));
+    }
+  };
+
+  std::vector<TableCell> frame_cells(const FrameRows& rows);
+  std::vector<TableCell> track_cells(const TrackSummary& track) const;
+  void add_lines_and_file(std::vector<TableCell>& cells, const std::vector<Crossings>& crossings,
+                          std::string file) const;
+  void write_tracks(const std::vector<TrackSummary>& tracks);
+  double searched_pixels(Size2 frame);
+
+  Settings settings_;
+  bool has_scale_, has_file_;
+  TableFacts facts_;  ///< Of the latest frame that a track can have ended on.
+  TrackSurvey survey_{settings_.measure};
+  Table frames_, tracks_;
+  std::pair<Size2, double> searched_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,120 @@
+#include "app/outputs/targets.hpp"
+
+#include "app/engine/json_file.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numbers>
+
+namespace voxscope {
+
+namespace {
+
+struct Target {
+  std::size_t index;
+  std::string class_name;
+  Vec2<double> centre;
+  Vec2<double> degrees{NAN, NAN};  ///< Right of the camera's axis, and above it.
+};
+
+struct Targets {
+  std::size_t count = 0;
+  std::vector<Target> largest;
+};
+
+Targets targets_of(const FrameResult& result, const Settings& settings) {
+  constexpr std::size_t kMostTargets = 100;  // They fit one datagram.
+  const Analysis& analysis = *result.analysis;
+  std::vector<std::size_t> order;
+  for (std::size_t index = 0; index < analysis.segments.size(); ++index)
+    if (result.tracks->lengths[index] >= settings.tracks.least_length) order.push_back(index);
+  std::ranges::stable_sort(order, std::greater{},
+                           [&](std::size_t index) { return analysis.segments[index].area; });
+  Targets targets{order.size()};
+  for (const std::size_t index : std::span(order).first(lesser(order.size(), kMostTargets))) {
+    const Segment& segment = analysis.segments[index];
+    Target target{index,
+                  segment.class_index < 0 ? "" : settings.segments.classes.at(segment.class_index).name,
+                  segment.centroid()};
+    if (!analysis.camera.is_assumed) {
+      constexpr double kDegrees = 180 / std::numbers::pi;
+      const Vec3<double> ray =
+          analysis.camera.pinhole
+              .ray(static_cast<float>(target.centre.x), static_cast<float>(target.centre.y))
+              .as<double>();
+      target.degrees = {std::atan(ray.x) * kDegrees, std::atan2(-ray.y, std::hypot(ray.x, 1.0)) * kDegrees};
+    }
+    targets.largest.push_back(std::move(target));
+  }
+  return targets;
+}
+
+/// In seconds since 1970.
+double capture_time(const FrameResult& result) {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count() -
+         seconds_since(result.captured);
+}
+
+// OSC's numbers are big-endian, and its strings end in one to four zeros.
+template <class Bits>
+void append_number(std::string& bytes, Bits bits) {
+  for (int shift = 8 * sizeof bits - 8; shift >= 0; shift -= 8) bytes += static_cast<char>(bits >> shift);
+}
+
+std::string padded(const std::string& text) { return text + std::string(4 - text.size() % 4, '\0'); }
+
+double rounded(double value, double steps = 1e3) { return std::round(value * steps) / steps; }
+
+}  // namespace
+
+std::string json_message(const FrameResult& result, const Settings& settings) {
+  const Analysis& analysis = *result.analysis;
+  const Targets targets = targets_of(result, settings);
+  Json list = Json::array();
+  for (const auto& [index, class_name, centre, degrees] : targets.largest) {
+    const Segment& segment = analysis.segments[index];
+    Json target{{"track", result.tracks->numbers[index]},
+                {"x", rounded(centre.x)},
+                {"y", rounded(centre.y)},
+                {"area", segment.area},
+                {"width", segment.box.width},
+                {"height", segment.box.height}};
+    if (!class_name.empty()) target["class"] = class_name;
+    if (!std::isnan(degrees.x)) target.update({{"yaw", rounded(degrees.x)}, {"pitch", rounded(degrees.y)}});
+    if (analysis.has_depth) {
+      const Vec3<double> at = analysis.depths[index].mean(analysis.camera.pinhole);
+      target.update({{"x_m", rounded(at.x)}, {"y_m", rounded(at.y)}, {"z_m", rounded(at.z)}});
+    }
+    list.push_back(std::move(target));
+  }
+  return Json{{"frame", result.id.index},
+              {"time_s", rounded(result.time_s, 1e6)},
+              {"capture_time", rounded(capture_time(result), 1e6)},
+              {"width", analysis.size.width},
+              {"height", analysis.size.height},
+              {"count", targets.count},
+              {"targets", list}}
+             .dump() +
+         '\n';
+}
+
+std::string osc_message(const FrameResult& result, const Settings& settings) {
+  const Targets targets = targets_of(result, settings);
+  std::string types = ",idi", values;
+  append_number(values, static_cast<u32>(result.id.index));
+  append_number(values, std::bit_cast<u64>(capture_time(result)));
+  append_number(values, static_cast<u32>(targets.count));
+  for (const auto& [index, class_name, centre, degrees] : targets.largest) {
+    types += "isfffff";
+    append_number(values, result.tracks->numbers[index]);
+    values += padded(class_name);
+    for (const double value :
+         {centre.x, centre.y, 1.0 * result.analysis->segments[index].area, degrees.x, degrees.y})
+      append_number(values, std::bit_cast<u32>(static_cast<float>(value)));
+  }
+  return padded("/voxscope/frame") + padded(types) + values;
+}
+
+}  // namespace voxscope

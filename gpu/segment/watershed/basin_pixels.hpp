@@ -1,0 +1,181 @@
+#pragma once
+
+#include "gpu/device/for_each.hpp"
+#include "gpu/device/intrinsics.hpp"
+#include "gpu/segment/ranks.hpp"
+
+namespace voxscope {
+
+// Each pixel climbs to a peak of the distances. A peak that rises too little above its highest saddle then
+// joins what lies across that saddle, in rounds that each leave at most half of such peaks.
+
+namespace kernels {
+inline const NamedKernel kClimb{"basins.climb", "watershed", kTile};
+inline const NamedKernel kJoinBasins{"basins.join", "watershed", kLine};
+inline const NamedKernel kRankBasins{"basins.rank", "watershed", kLine, kOneLine};
+inline const NamedKernel kWriteBasins{"basins.write", "watershed", kTile};
+}  // namespace kernels
+
+/// A pixel is known by its index in the padded rows of `heights`.
+struct Basins {
+  DeviceView<const u8> mask;
+  DeviceView<const u32> heights;  ///< 0 for background.
+  int stride;
+  bool diagonals;
+  u32 dip;       ///< How far a peak must rise above its saddle to stand alone.
+  u32* parents;  ///< Towards the highest peak of the pixel's segment.
+  u64* claims;   ///< Of such a peak: its highest saddle and the peak across that, and in the end its first
+                 ///< pixel.
+
+  VOXSCOPE_HD u32 root_of(u32 pixel) const {
+    u32 parent = atomic_read(parents + pixel);
+    for (u32 above = 0; (above = atomic_read(parents + parent)) != parent; parent = above)
+      atomic_write(parents + pixel, above);
+    return parent;
+  }
+
+  /// Visits the joined neighbours with whether they are diagonal: all, or those later in raster order.
+  template <bool kAll, class Visit>
+  VOXSCOPE_HD void around(int x, int y, const Visit& visit) const {
+    const u8 key = mask(x, y);
+    VOXSCOPE_UNROLL
+    for (int cell = kAll ? 0 : 5; cell < 9; ++cell) {
+      const int column = x + cell % 3 - 1;
+      const int row = y + cell / 3 - 1;
+      const bool is_diagonal = cell % 2 == 0;
+      if (cell == 4 || (is_diagonal && !diagonals) || !heights.extent.contains({column, row, 0})) continue;
+      if (heights(column, row) != 0 && mask(column, row) == key) visit(row * stride + column, is_diagonal);
+    }
+  }
+
+  /// Visits each pair of peaks that meet at a pixel over a saddle that is shallow for either.
+  template <class Visit>
+  VOXSCOPE_HD void saddles(int x, int y, const Visit& visit) const {
+    const u32 own = root_of(y * stride + x);
+    around<false>(x, y, [&](u32 pixel, bool /*is_diagonal*/) {
+      const u32 other = root_of(pixel);
+      const u32 saddle = lesser(heights(x, y), heights[pixel]);
+      if (other != own && lesser(heights[own], heights[other]) - saddle < dip) visit(own, other, saddle);
+    });
+  }
+};
+
+/// Points each pixel up its steepest slope. On a level it points to an earlier pixel.
+struct Climb {
+  Basins basins;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const u32 height = basins.heights(x, y);
+    const u32 pixel = y * basins.stride + x;
+    if (height == 0) return;
+    u32 parent = pixel;
+    int steepest = -1;
+    basins.around<true>(x, y, [&](u32 other, bool is_diagonal) {
+      const int slope = static_cast<int>(basins.heights[other] - height) * (is_diagonal ? 5 : 7);
+      if (slope > steepest && (slope > 0 || other < pixel)) steepest = slope, parent = other;
+    });
+    basins.parents[pixel] = parent;
+  }
+};
+
+struct ReachPeak {
+  Basins basins;
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    if (basins.heights(x, y) != 0) basins.root_of(y * basins.stride + x);
+  }
+};
+
+/// Lists the pixels that the rounds need: the peaks, and those on shallow saddles.
+struct ListRidges {
+  Basins basins;
+  u32 *list, *count;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    if (basins.heights(x, y) == 0) return;
+    const u32 pixel = y * basins.stride + x;
+    bool is_needed = basins.root_of(pixel) == pixel;
+    basins.saddles(x, y, [&](u32 /*own*/, u32 /*other*/, u32 /*saddle*/) { is_needed = true; });
+    if (!is_needed) return;
+    basins.claims[pixel] = 0;
+    list[atomic_add(count, 1U)] = pixel;
+  }
+};
+
+struct JoinBasins {
+  enum class Step { Claim, Join, MarkFirst };
+  Basins basins;
+  const u32* list;
+  Step step;
+  u32* firsts;  ///< A bit for each pixel.
+
+  VOXSCOPE_HD void operator()(u32 row) const {
+    const u32 pixel = list[row];
+    if (step == Step::Claim) {
+      const auto at = static_cast<int>(pixel);
+      basins.saddles(at % basins.stride, at / basins.stride, [&](u32 own, u32 other, u32 saddle) {
+        claim(own, other, saddle);
+        claim(other, own, saddle);
+      });
+    } else if (step == Step::Join) {
+      join(pixel);
+    } else if (basins.parents[pixel] == pixel) {
+      const auto first = static_cast<u32>(~basins.claims[pixel]);
+      atomic_or(firsts + first / 32, 1U << first % 32);
+    }
+  }
+
+  VOXSCOPE_HD void claim(u32 peak, u32 across, u32 saddle) const {
+    if (basins.heights[peak] - saddle < basins.dip)
+      raise_to(basins.claims + peak, u64{saddle} << 32 | across);
+  }
+
+  VOXSCOPE_HD void join(u32 low) const {
+    if (basins.claims[low] == 0) return;
+    auto high = static_cast<u32>(basins.claims[low]);
+    basins.claims[low] = 0;
+    while (true) {
+      const u32 one = basins.root_of(low);
+      const u32 other = basins.root_of(high);
+      const bool is_higher = basins.heights[one] > basins.heights[other] ||
+                             (basins.heights[one] == basins.heights[other] && one < other);
+      low = is_higher ? other : one;
+      high = is_higher ? one : other;
+      if (low == high || atomic_swap_if(basins.parents + low, low, high) == low) return;
+    }
+  }
+};
+
+struct FindFirstPixel {
+  Basins basins;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    if (basins.heights(x, y) == 0) return;
+    const u32 pixel = y * basins.stride + x;
+    const u32 root = basins.root_of(pixel);
+    const auto is_joined = [&](u32 other) {
+      return basins.heights[other] != 0 && basins.root_of(other) == root;
+    };
+    if ((x > 0 && is_joined(pixel - 1)) || (y > 0 && is_joined(pixel - basins.stride))) return;
+    raise_to(basins.claims + root, ~u64{pixel});
+  }
+};
+
+struct ChooseFirsts {
+  const u32* firsts;
+  VOXSCOPE_HD u32 operator()(u32 word) const { return firsts[word]; }
+};
+
+struct WriteBasins {
+  Basins basins;
+  Ranks ranks;
+  DeviceView<u32> labels;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const u32 pixel = y * basins.stride + x;
+    labels(x, y) = basins.heights(x, y) == 0
+                       ? 0
+                       : ranks.number_of(static_cast<u32>(~basins.claims[basins.root_of(pixel)]));
+  }
+};
+
+}  // namespace voxscope
