@@ -37,4 +37,5 @@ dependencies:
   - gmock
   - gtest
   - py-opencv
+  - scikit-image
   - tifffile

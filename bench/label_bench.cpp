@@ -7,6 +7,7 @@
 #include "bench/peers/npp.hpp"
 #include "bench/split_frame.hpp"
 #include "gpu/segment/segment_table.hpp"
+#include "gpu/segment/watershed/watershed.hpp"
 
 namespace voxscope::bench {
 namespace {
@@ -55,6 +56,24 @@ void bench_label(Results& results, Device& device, const std::string& name, cons
                   labeling.host_count->value() + std::ranges::max(naive::label_keys(background, 8).pixels)),
         name);
   }
+}
+
+void bench_watershed(Results& results, Device& device, const HostImage<u8>& keys) {
+  if (!results.wants("watershed/1080p")) return;
+  const auto labels_on = [&](Device& own, const auto& run) {
+    Buffer<u8> mask(own);
+    upload(own, mask, keys.view());
+    Watershed watershed(own);
+    Labeling labeling;
+    run([&] { labeling = watershed.split(mask.view(), whole(keys.size), 8, 50); });
+    return download_image(own, labeling.labels);
+  };
+  double time = 0;
+  const HostImage<u32> labels =
+      labels_on(device, [&](const auto& work) { time = gpu_median_us(results, device, work); });
+  results.add({"watershed/1080p", time,
+               labels == labels_on(*make_cpu_device(), [](const auto& work) { work(); }),
+               fmt::format("{} segments", std::ranges::max(labels.pixels))});
 }
 
 Result bench_measure(Results& results, Device& device, const std::string& name, const HostImage<u8>& keys,
@@ -107,6 +126,7 @@ void bench_labeling(Results& results, Device& device, const Inputs& inputs) {
     if (const std::string name = "measure/photo/" + suffix; results.wants(name))
       bench_measure(results, device, name, photo, frame);
     if (size != k1080p) continue;
+    bench_watershed(results, device, photo);
     if (const std::string name = "measure/levels/1080p"; results.wants(name)) {
       bench_measure(results, device, name,
                     patterns::draw<u8>(size, [&](int x, int y) { return (inputs.grey(x, y) >> 5) + 1; }),

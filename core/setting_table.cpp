@@ -185,6 +185,8 @@ Table segments() {
     {"Tracks", "track-gate", "Gate", "The most pixels between a track's predicted position and its next segment. auto suits the objects' spacing.",
      FIELD(tracks.gate), {1, 4096}},
     {"Tracks", "track-gap", "Gap", "The missing frames that a track outlives.", FIELD(tracks.gap), {0, 250}},
+    {"Tracks", "track-memory", "Memory", "The frames over which a track averages its colour and velocity, to be found again in a crowd.",
+     FIELD(tracks.memory), {1, 100}},
     {"Tracks", "min-track-length", "Min length", "Leave out tracks that are seen in fewer frames.",
      FIELD(tracks.least_length), {1, 1000}},
     {"Tracks", "animals", "Animals", "Keep this many of the largest segments, in as many tracks that never end. 0 sets no number.",

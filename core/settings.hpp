@@ -148,6 +148,7 @@ struct TrackSettings {
   /// Pixels between a track's predicted position and a segment that may continue it. Empty: by their spacing.
   std::optional<float> gate = 50;
   int gap = 10;          ///< Missing frames that a track outlives.
+  int memory = 1;        ///< The frames over which a track averages its colour and its velocity.
   int least_length = 1;  ///< The frames that a track needs to be reported.
   bool operator==(const TrackSettings&) const = default;
 };

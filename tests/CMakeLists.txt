@@ -19,10 +19,14 @@ function(voxscope_add_tests name)
     PROPERTIES LABELS ${name} TIMEOUT 900)
 endfunction()
 
+# Debian's own Python has its OpenCV. A conda environment's comes first where one is active.
+find_program(VOXSCOPE_PYTHON python3 HINTS ENV CONDA_PREFIX /usr PATH_SUFFIXES bin REQUIRED)
+
 add_subdirectory(gpu)
 add_subdirectory(formats)
 add_subdirectory(sources)
 add_subdirectory(engine)
+add_subdirectory(answers)
 add_subdirectory(commands)
 add_subdirectory(library)
 add_subdirectory(window)

@@ -47,7 +47,7 @@ class Tables {
     if (!log_) return;
     write(sieve_.finish());
     const std::vector<Crossings> crossings = summaries_->end_source();
-    for (std::size_t line = 0; line < crossings.size(); ++line) {
+    for (std::size_t line = 0; line < crossings.size() && !reader_gone(); ++line) {
       print_message(Severity::Note, fmt::format("{}: line {} was crossed {} times forward and {} times back",
                                                 name, settings_.measure.lines[line].name,
                                                 crossings[line].forward, crossings[line].back));

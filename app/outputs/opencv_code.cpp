@@ -157,7 +157,7 @@ std::vector<VoxscopeTarget> voxscope_targets(const cv::Mat& frame) {{
         targets.push_back({{index, {{centres.at<double>(label, 0), centres.at<double>(label, 1)}}, s[4], box}});
     }}
   }}
-  std::stable_sort(targets.begin(), targets.end(), [](const auto& a, const auto& b) {{ return a.area > b.area; }});
+  std::sort(targets.begin(), targets.end(), [](const auto& a, const auto& b) {{ return a.area > b.area; }});
   targets.resize(std::min<std::size_t>(targets.size(), {7}));
   return targets;
 }}

@@ -28,19 +28,33 @@ Vec2f kept_inside(const Blob& predicted, const Blob& merged) {
   return {along(&Vec2f::x), along(&Vec2f::y)};
 }
 
+/// From 1 down, whatever the brightness, which changes as an object turns or passes through shade.
+float tint_likeness(Rgba a, Rgba b) {
+  const Vec3f step = Vec3i{a.red - b.red, a.green - b.green, a.blue - b.blue}.as<float>();
+  const float mean = (step.x + step.y + step.z) / 3;
+  const float apart = (std::abs(step.x - mean) + std::abs(step.y - mean) + std::abs(step.z - mean)) / 10;
+  return 1 / (1 + apart * apart);
+}
+
 /// A third of the way to the next object, so that none can be taken for its neighbour.
 float suitable_gate(std::span<const Segment> segments, Size2 frame) {
-  return greater(2.0F, lesser(usual_spacing(segments) / 3,
-                              static_cast<float>(greater(frame.width, frame.height)) / 4));
+  return greater(
+      2.0F, lesser(usual_spacing(segments) / 3, static_cast<float>(greater(frame.width, frame.height)) / 4));
 }
 
 /// From one frame's tracks to the next's.
 class TrackStep {
  public:
-  TrackStep(const TrackState& before, TrackState& after, float frames, Size2 size, int animals)
-      : before_(before), after_(after), frames_(frames), size_(size), animals_(animals) {}
+  TrackStep(const TrackState& before, TrackState& after, float frames, Size2 size,
+            const TrackSettings& settings, int animals)
+      : before_(before),
+        after_(after),
+        frames_(frames),
+        size_(size),
+        settings_(settings),
+        animals_(animals) {}
 
-  Tracks run(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths);
+  Tracks run(std::span<const Segment> segments, bool keep_paths);
 
  private:
   std::vector<Blob> predictions() const;
@@ -61,6 +75,7 @@ class TrackStep {
   TrackState& after_;
   float frames_;
   Size2 size_;
+  const TrackSettings& settings_;
   int animals_;
 };
 
@@ -71,6 +86,8 @@ std::vector<Blob> TrackStep::predictions() const {
     Blob& blob = predicted.emplace_back(track.blob);
     blob.centre = {blob.centre.x + track.velocity.x * frames_, blob.centre.y + track.velocity.y * frames_};
     blob.trust = track.hidden > 0 ? kHiddenTrust : 1 / (1 + 0.1F * track.missed);
+    // A fragment must not take an object from the track that has followed it.
+    if (track.length < settings_.least_length) blob.trust /= 2;
   }
   return predicted;
 }
@@ -95,6 +112,10 @@ std::vector<Pairing> TrackStep::pairings_of(std::span<const Blob> segments, std:
     return enters_elsewhere(segments[pairing.row], predicted[pairing.column],
                             {track.velocity.x * frames, track.velocity.y * frames}, size_);
   });
+  // Only a colour that has been averaged is steady enough to count for much.
+  if (settings_.memory > 1)
+    for (Pairing& pairing : pairings)
+      pairing.worth *= tint_likeness(segments[pairing.row].colour, predicted[pairing.column].colour);
   return pairings;
 }
 
@@ -123,10 +144,14 @@ std::vector<int> TrackStep::hosts(std::span<const Pairing> pairings, std::span<c
 Track TrackStep::measured(Track track, const Blob& segment) const {
   // The blob has moved on by the old velocity in every frame but the last, so this is the mean error.
   const float frames = greater(frames_ + track.missed, 1.0F);
-  const float gain = (track.seen == 1 ? 1 : 0.5F) / frames;
+  const float share = 1.0F / lesser(track.length, settings_.memory);
+  const float gain = (track.seen == 1 ? 1 : lesser(0.5F, share)) / frames;
   track.velocity.x += gain * (segment.centre.x - track.blob.centre.x - track.velocity.x * frames_);
   track.velocity.y += gain * (segment.centre.y - track.blob.centre.y - track.velocity.y * frames_);
-  track.blob = segment;
+  const Rgba before = std::exchange(track.blob, segment).colour;
+  for (const auto channel : {&Rgba::red, &Rgba::green, &Rgba::blue})
+    track.blob.colour.*channel = static_cast<u8>(
+        std::lround(std::lerp(1.0F * before.*channel, 1.0F * segment.colour.*channel, share)));
   track.seen = lesser(track.seen + 1, kEstablished);
   track.missed = track.hidden = 0;
   track.leaving = false;
@@ -162,11 +187,11 @@ void TrackStep::record(Track& track, Vec2f centre, Tracks& tracks) const {
   track.last_time_s = after_.time_s;
 }
 
-Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& settings, bool keep_paths) {
+Tracks TrackStep::run(std::span<const Segment> segments, bool keep_paths) {
   std::vector<Blob> blobs(segments.size());
   std::ranges::transform(segments, blobs.begin(), blob_of);
   const std::vector<Blob> predicted = predictions();
-  const float gate = settings.gate ? *settings.gate : suitable_gate(segments, size_);
+  const float gate = settings_.gate ? *settings_.gate : suitable_gate(segments, size_);
   const std::vector<Pairing> pairings = pairings_of(blobs, predicted, gate);
   // For each track of the new state, the one that it continues, or -1.
   std::vector<int> origins =
@@ -199,7 +224,7 @@ Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& se
   }
   for (int origin = 0; origin < std::ssize(predicted); ++origin) {
     const bool hides = host[origin] >= 0;
-    if (continued[origin] || (!hides && animals_ == 0 && before_.tracks[origin].missed >= settings.gap))
+    if (continued[origin] || (!hides && animals_ == 0 && before_.tracks[origin].missed >= settings_.gap))
       continue;
     const bool leaving = !hides && leaves(before_.tracks[origin], predicted[origin]);
     if (leaving && has_left(predicted[origin], before_.tracks[origin].velocity, size_)) continue;
@@ -208,7 +233,7 @@ Tracks TrackStep::run(std::span<const Segment> segments, const TrackSettings& se
     track.blob.centre =
         hides ? kept_inside(predicted[origin], blobs[host[origin]]) : predicted[origin].centre;
     ++(hides ? track.hidden : track.missed);
-    if (track.missed > settings.gap) track.velocity = {};
+    if (track.missed > settings_.gap) track.velocity = {};
     origins.push_back(origin);
     tracks.unseen.push_back(track.number);
   }
@@ -246,7 +271,7 @@ Tracks Tracker::step(TrackedFrame frame, std::span<const Segment> segments, cons
                                     ? step.now.pace.advance(frame.time_s - before.time_s, step.elapsed)
                                     : Pace::Step{};
   Tracks tracks =
-      TrackStep(before, step.now, frames, frame.layout.size, animals).run(segments, settings, keep_paths);
+      TrackStep(before, step.now, frames, frame.layout.size, settings, animals).run(segments, keep_paths);
   if (growth != 1)
     for (Track& track : step.now.tracks)
       track.velocity = {track.velocity.x * growth, track.velocity.y * growth};

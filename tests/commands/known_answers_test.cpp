@@ -93,5 +93,13 @@ TEST_P(KnownAnswers, TheDemosRedBallsCrossAndKeepTheirNumbers) {
   EXPECT_NE(tracks[0], tracks[1]);
 }
 
+TEST(LabPresets, BeatTheirReferences) {
+  SKIP_WITHOUT_DATA();
+  SKIP_UNLESS_WORKS(std::string(kPython) + " -c 'import cv2, tifffile'");
+  const Outcome outcome = run({"bench/lab.py", "--only=nuclei", "--only=tissue", "--only=spots",
+                               "--only=mouse", data_file("lab"), built_file("voxscope")});
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+}
+
 }  // namespace
 }  // namespace voxscope::test

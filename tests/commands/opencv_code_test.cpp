@@ -118,5 +118,34 @@ TEST_F(OpenCvCode, SaysWhyOtherSettingsHaveNone) {
   EXPECT_ERROR(copy(), "outside the frame");
 }
 
+TEST_F(OpenCvCode, FindsTheSameTargetsAndNamesWhatItLeavesOut) {
+  SKIP_UNLESS_WORKS(std::string(kPython) + " -c 'import cv2'");
+  const cv::Mat frame = blobs(kSize, CV_8UC1);
+  Settings settings{.segments = {.mode = SegmentMode::Threshold,
+                                 .range = Range<int>{0, 100},
+                                 .min_area = 9,
+                                 .max_area = 90,
+                                 .drop_border = true}};
+  Engine engine(settings);
+  classes_in(engine, frame);
+  const Analysis analysis = *engine.run({.segments = true}).analysis;
+  std::vector<Segment> segments = analysis.segments;
+  ASSERT_GT(segments.size(), 3);
+  std::ranges::stable_sort(segments, std::greater{}, &Segment::area);
+  std::string expected;
+  for (const Segment& segment : segments)
+    expected += fmt::format("{} {:.2f} {:.2f}\n", segment.area, segment.centroid().x, segment.centroid().y);
+  const std::string code = opencv_code(settings, PixelFormat::Grey8, analysis, CodeLanguage::Python);
+  const Outcome outcome = run({kPython, "-c",
+                               code + "import sys\nfor t in voxscope_targets(np.fromfile(sys.argv[1], "
+                                      "'B').reshape(90, 120)):\n  print('%(area)d %(x).2f %(y).2f' % t)",
+                               folder.write("in", {frame.ptr<char>(), frame.total()})});
+  EXPECT_EQ(outcome.out, expected) << outcome.err;
+  EXPECT_THAT(code, ::testing::Not(HasSubstr("not reproduce")));
+  settings.segments.split = 50;
+  EXPECT_THAT(opencv_code(settings, PixelFormat::Grey8, analysis, CodeLanguage::Cpp),
+              HasSubstr("// This code does not reproduce --split."));
+}
+
 }  // namespace
 }  // namespace voxscope::test

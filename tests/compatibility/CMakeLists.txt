@@ -2,8 +2,6 @@ add_executable(voxscope-released-caller caller.c)
 target_include_directories(voxscope-released-caller BEFORE PRIVATE 0.2.0)
 target_link_libraries(voxscope-released-caller PRIVATE voxscope_library)
 
-# Debian's own Python has its OpenCV. A conda environment's comes first where one is active.
-find_program(VOXSCOPE_PYTHON python3 HINTS ENV CONDA_PREFIX /usr PATH_SUFFIXES bin REQUIRED)
 add_test(NAME compatibility COMMAND ${VOXSCOPE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check.py
   $<TARGET_FILE:voxscope> $<TARGET_FILE:voxscope-released-caller>)
 set_tests_properties(compatibility PROPERTIES LABELS compatibility)

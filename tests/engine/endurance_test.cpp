@@ -30,6 +30,9 @@ class RestlessUser {
     // Only wide frames are spectra.
     Settings settings = settings_;
     settings.oct.enabled = settings.oct.enabled && size_.width >= 256;
+    // Only some frames are pairs.
+    for (View* view : {&settings.view, &settings.side_view})
+      if (needs_depth(*view) && (settings.oct.enabled || !is_pair())) *view = View::Frame;
     engine_.set_settings(settings);
     if (pick < 10 || (pick >= 12 && between(random_, 0, 3) > 0)) engine_.push(next_frame(), 2);
     look();
@@ -37,6 +40,7 @@ class RestlessUser {
 
  private:
   bool coin() { return between(random_, 0, 1) == 1; }
+  bool is_pair() const { return size_.width % 2 == 0; }
 
   void change_setting(const Setting& setting) {
     if (setting.name != "backend") randomise(setting, settings_, random_);
@@ -59,7 +63,8 @@ class RestlessUser {
       (*bytes)[at] = static_cast<std::byte>(random_() % 32 == 0 ? random_() : block * 77);
     }
     view.data = bytes->data();
-    return {{view, bytes}, {epoch_, index_++}};
+    return {
+        .colour = {view, bytes}, .id = {epoch_, index_++}, .right = is_pair() ? Image{view, bytes} : Image{}};
   }
 
   void look() {
@@ -73,7 +78,7 @@ class RestlessUser {
         .scene_target = target(),
         .highlight = {.segment = static_cast<u32>(random_() % 3), .track = static_cast<u32>(random_() % 3)},
         .picture_target = target(),
-        .picture = {.view = settings_.side_view, .scale = 2, .outlines = settings_.outlines}};
+        .picture = {.view = engine_.settings().side_view, .scale = 2, .outlines = settings_.outlines}};
     const FrameResult result = engine_.run(work);
     if (engine_.frames() == nullptr || !work.tracks) return;
     ASSERT_EQ(result.tracks->numbers.size(), result.analysis->segments.size());
@@ -112,6 +117,7 @@ TEST_P(Endurance, ThousandsOfRandomChangesNeitherCrashNorGrow) {
       ASSERT_FALSE(HasFailure()) << "change " << change << ": " << command_line({}, engine.settings());
     }
     engine.set_settings(threshold_on(GetParam()));
+    engine.scan(ScanOrder::End);
     device.at(round) = engine.device().bytes_held();
     host.at(round) = heap_bytes();
   }

@@ -26,6 +26,8 @@ static_assert(!std::is_convertible_v<HostView<float>, DeviceView<float>>, "host 
 struct Output {
   std::vector<HostImage<u32>> labels;
   std::vector<std::vector<Segment>> segments;
+  std::vector<OutlineSums> outlines;
+  std::vector<IntensitySums> intensities;
   std::vector<HostImage<Rgba>> pictures;
   bool operator==(const Output&) const = default;
 };
@@ -48,6 +50,14 @@ std::vector<Scenario> scenarios() {
       {{.view = View::Trails,
         .segments = {.mode = SegmentMode::Motion, .motion_threshold = 2},
         .trails = {.length = 5}}},
+      {{.segments = {.mode = SegmentMode::Threshold,
+                     .contrast = {true, 1.5F, 20, Range<float>{1, 9}, 5},
+                     .arena = {Place::Kind::Polygon, 3, {Vec2f{3.5F, -9}, {1400, 90}, {40, 700}}},
+                     .fill_holes = true,
+                     .split = 60,
+                     .drop_border = true,
+                     .animals = 40},
+        .measure = {.details = {true, true}}}},
       {{.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}}},
       {{.view = View::Volume,
         .segments = {.mode = SegmentMode::Threshold},
@@ -57,7 +67,7 @@ std::vector<Scenario> scenarios() {
        PixelFormat::Float32},
       {.settings = {.view = View::Points, .depth = {.range = Range<float>{0, 2}}, .segments = above_zero()},
        .depth = DepthOrigin::Stereo},
-      {.settings = {.view = View::World}, .depth = DepthOrigin::Sensor}};
+      {.settings = {.view = View::World, .voxel_size = 0.004F}, .depth = DepthOrigin::Sensor}};
 }
 
 CameraModel shifting_lens(Size2 size, bool /*is_pair*/) {
@@ -90,6 +100,8 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
         rig.picture({.view = View::Segments, .scale = 1.5F, .outlines = true}, {150, 99}));
     output.labels.push_back(rig.pipeline().labels());
     output.segments.push_back(rig.segments());
+    output.outlines = rig.analysis().outlines;
+    output.intensities = rig.analysis().intensities;
   }
   output.labels.emplace_back(Size2{1, 1}, rig.pipeline().pick({40, 30}).value_or(ScenePick{}).voxel.x);
   return output;
@@ -98,7 +110,6 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
 TEST(Launches, EveryOfferedShapeOfEveryKernelGivesTheSameOutput) {
   SKIP_WITHOUT_GPU();
   const auto device = make_test_device(Backend::Cuda);
-  std::set<const Kernel*> tried;
   for (const Scenario& scenario : scenarios()) {
     device->launches().set_shapes({});
     device->launches().forget_reports();
@@ -113,7 +124,6 @@ TEST(Launches, EveryOfferedShapeOfEveryKernelGivesTheSameOutput) {
         const Size3 shape = offered_shapes(*launch.kernel)[round % offered_shapes(*launch.kernel).size()];
         if (!refusal(*launch.kernel, shape, device->info().limits, launch.max_threads))
           shapes[std::string(launch.kernel->name)] = shape;
-        tried.insert(launch.kernel);
       }
       device->launches().set_shapes(shapes);
       Output found = run(*device, scenario);
@@ -125,6 +135,16 @@ TEST(Launches, EveryOfferedShapeOfEveryKernelGivesTheSameOutput) {
                                      << static_cast<int>(scenario.settings.view);
     }
   }
+}
+
+TEST(Launches, TheScenariosRunEveryKernel) {
+  const auto device = make_test_device(why_no_gpu().empty() ? Backend::Cuda : Backend::Cpu);
+  std::set<const Kernel*> tried;
+  for (const Scenario& scenario : scenarios()) {
+    device->launches().begin_frame(true);
+    run(*device, scenario);
+    for (const LaunchReport& launch : device->report().launches) tried.insert(launch.kernel);
+  }
   for (const Kernel* kernel : all_kernels())
     EXPECT_TRUE(tried.contains(kernel) || kernel->stage == "oct") << kernel->name;
 }
@@ -135,7 +155,8 @@ TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
     const Output gpu = run(*make_test_device(Backend::Cuda), scenario, {1283, 721});
     const Output cpu = run(*make_test_device(Backend::Cpu), scenario, {1283, 721});
     EXPECT_TRUE(same_image(gpu.labels[1], cpu.labels[1]));
-    EXPECT_TRUE(gpu.segments == cpu.segments);
+    EXPECT_TRUE(gpu.segments == cpu.segments && gpu.outlines == cpu.outlines &&
+                gpu.intensities == cpu.intensities);
     EXPECT_LT(unlike_share(gpu.pictures[2], cpu.pictures[2]), 0.02);
   }
 }

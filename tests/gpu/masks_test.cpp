@@ -1,4 +1,7 @@
+#include <cmath>
+#include <set>
 #include "tests/gpu/pipeline_fixture.hpp"
+#include "tests/support/errors.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -151,6 +154,74 @@ TEST_P(MasksTest, TheBackgroundLearnsOnceAFrameAndResets) {
   rig.pipeline().reset_background();
   rig.labels();
   EXPECT_TRUE(rig.segments().empty());
+}
+
+TEST_P(MasksTest, FillingTakesWhatTheBackgroundCannotReach) {
+  Rig rig(device());
+  for (const int connectivity : {4, 8}) {
+    const HostImage<u8> mask = patterns::noise({83, 45}, connectivity, 60);
+    const auto pieces = naive::label_keys(
+        patterns::draw<u8>(mask.size, [&](int x, int y) { return mask(x, y) == 0; }), 12 - connectivity);
+    std::set<u32> open;
+    for (int i = 0; i < 83; ++i)
+      open.insert({pieces(i, 0), pieces(i, 44), pieces(0, i % 45), pieces(82, i % 45)});
+    rig.settings.segments = above_zero(connectivity);
+    rig.settings.segments.fill_holes = true;
+    EXPECT_TRUE(same_image(mask_of(rig.labels_of(mask)), patterns::draw<u8>(mask.size, [&](int x, int y) {
+                             return mask(x, y) != 0 || !open.contains(pieces(x, y)) ? 255 : 0;
+                           })));
+  }
+}
+
+TEST_P(MasksTest, AnArenaLimitsEveryModeAndItsEdgeIsABorder) {
+  Rig rig(device());
+  const Place arena{Place::Kind::Circle, 2, {Vec2f{30, 25}, {20, 0}}};
+  const auto disc =
+      patterns::draw<u8>({70, 50}, [](int x, int y) { return std::hypot(x - 30, y - 25) <= 20 ? 255 : 0; });
+  for (const SegmentSettings& segments : {above_zero(), exact_regions(0)}) {
+    rig.settings.segments = segments;
+    rig.settings.segments.arena = arena;
+    EXPECT_TRUE(same_image(mask_of(rig.labels_of(HostImage<u8>(disc.size, 9))), disc));
+  }
+  rig.settings.segments = above_zero();
+  rig.settings.segments.arena = arena;
+  rig.settings.segments.drop_border = true;
+  rig.push(patterns::draw<u8>(disc.size, [](int x, int y) {
+    return Rect{28, 22, 3, 3}.contains(x, y) || Rect{40, 35, 6, 6}.contains(x, y);
+  }));
+  ASSERT_EQ(rig.segments().size(), 1);
+  EXPECT_EQ(rig.segments()[0].area, 9);
+}
+
+TEST_P(MasksTest, AReferenceKeepsWhatSitsStillAndLeavesNoGhost) {
+  const HostImage<Bgr> empty = patterns::landscape({96, 64});
+  const Rect animal{40, 20, 12, 9};
+  const auto frame = patterns::draw<Bgr>(
+      empty.size, [&](int x, int y) { return animal.contains(x, y) ? Bgr{255, 0, 255} : empty(x, y); });
+  for (const SegmentMode mode : {SegmentMode::Threshold, SegmentMode::Motion}) {
+    Rig rig(device());
+    rig.settings.segments = {.mode = mode, .learning_rate = 1};
+    rig.assets.reference = copy_of(patterns::frame_of(empty));
+    for (int still = 0; still < 20; ++still) {
+      rig.push(frame);
+      ASSERT_EQ(rig.segments().size(), 1);
+      EXPECT_EQ(rig.segments()[0].box, animal);
+    }
+    rig.push(HostImage<u8>({9, 9}));
+    EXPECT_ERROR(rig.segments(), "the reference is 96x64 bgr8 and the frame 9x9 u8");
+  }
+}
+
+TEST_P(MasksTest, OnlyNoiseIsCalledNoise) {
+  Rig rig(device());
+  rig.settings.segments = {.mode = SegmentMode::Threshold};
+  for (const int object : {0, 60}) {
+    rig.push(patterns::draw<u8>({160, 120}, [&](int x, int y) {
+      return patterns::hash(x, y, 1) % 9 + patterns::hash(x, y, 2) % 9 +
+             (x % 40 < 15 && y % 40 < 15 ? object : 0);
+    }));
+    EXPECT_EQ(rig.analysis().splits_noise, object == 0);
+  }
 }
 
 }  // namespace

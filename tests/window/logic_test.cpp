@@ -7,8 +7,10 @@
 #include "gpu/segment/modes.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
+#include "ui/logic/column_series.hpp"
 #include "ui/logic/empty_view.hpp"
 #include "ui/logic/folder_listing.hpp"
+#include "ui/logic/place_editing.hpp"
 #include "ui/logic/settings_history.hpp"
 #include "ui/logic/wording.hpp"
 
@@ -151,6 +153,31 @@ TEST(RecentSources, KeepNoPasswordAndNoRepeat) {
   EXPECT_EQ(read_recent(folder / "recent.json", "sources"), sources);
   EXPECT_ERROR(read_recent(folder.write("bad.json", R"({"version": 1, "sources": [3]})"), "sources"),
                "bad.json");
+}
+
+TEST(PlaceEditing, HandlesReshapeAndMoveAndNeverLeaveNothing) {
+  Place box = place_between(Place::Kind::Rectangle, {30.2F, 20}, {10, 39.7F});
+  EXPECT_EQ(box.box(), (Rect{10, 20, 21, 21}));
+  move_handle(box, 1, {50, 25});
+  move_handle(box, 1, {5, 25});
+  EXPECT_EQ(box.box(), (Rect{10, 20, 41, 6}));
+  move_handle(box, 2, {35, 32.5F});
+  EXPECT_EQ(box.box(), (Rect{15, 30, 41, 6}));
+  Settings settings;
+  for (int zones = 0; zones < 2; ++zones) add_named(settings.measure.zones, "zone", box);
+  EXPECT_EQ(settings.measure.zones[1].name, "zone2");
+  EXPECT_TRUE(grip_at(settings, {16, 31}, 3));
+  EXPECT_FALSE(grip_at(settings, {25, 31}, 3));
+}
+
+TEST(ColumnSeries, AStepBackReplacesAndAnotherSubjectStartsAfresh) {
+  ColumnSeries series;
+  for (const i64 frame : {0, 1, 2, 3, 2})
+    series.add({1, frame}, "x", static_cast<float>(series.values().size()));
+  EXPECT_TRUE(std::ranges::equal(series.values(), std::array{0.0F, 1.0F, 4.0F}));
+  series.add({1, 3}, "y", 7);
+  EXPECT_EQ(series.values().size(), 1);
+  EXPECT_EQ(binned(std::array{0.0F, 0.1F, 2.5F, 4.0F}), (std::vector<u32>{2, 0, 1, 1}));
 }
 
 }  // namespace

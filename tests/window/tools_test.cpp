@@ -134,5 +134,22 @@ TEST_F(Tools, DroppedFilesOpenAsTheSourceAndAsAPreset) {
   EXPECT_EQ(quit()["segments"], kRedDiscs.size());
 }
 
+TEST_F(Tools, AnArenaIsDraggedByItsCentreAndResizedByItsRim) {
+  open_discs({"--class", "red=hsv:170-6,120-255,40-255", "--arena", "circle:140,160,20"});
+  drag(in_window({140, 160}), in_window({130, 145}));
+  drag(in_window({150, 145}), in_window({250, 145}));
+  EXPECT_EQ(quit()["segments"], 2);
+  const Place arena = last_settings().segments.arena;
+  EXPECT_NEAR(arena.points[0].x, 130, 1);
+  EXPECT_NEAR(arena.points[1].x, 120, 1);
+}
+
+TEST_F(Tools, TheBKeyMakesTheFrameTheReference) {
+  open_discs({"--range", "20:255"});
+  press({"b"});
+  EXPECT_EQ(quit()["segments"], 0);
+  EXPECT_EQ(last_settings().segments.reference, "first");
+}
+
 }  // namespace
 }  // namespace voxscope::test

@@ -121,7 +121,7 @@ void segments_panel(Context& context) {
   setting_rows(context, {"drop-border", "connectivity"});
   heading("Tracks");
   setting_rows(context, {"track-gate", "track-gap"});
-  if (!mode.covers_frame) setting_rows(context, {"min-track-length", "animals"});
+  if (!mode.covers_frame) setting_rows(context, {"track-memory", "min-track-length", "animals"});
   places_section(context);
   measure_section(context);
   heading("Marks on the 2D view");

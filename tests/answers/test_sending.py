@@ -1,0 +1,75 @@
+"""Live output, on loopback and a pseudo-terminal."""
+
+import json
+import os
+import select
+import shutil
+import socket
+import subprocess
+import time
+import unittest
+
+from program import ProgramTest, squares
+
+
+class Sending(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        stack = squares([[(20, 10), (70, 30)], []])
+        stack[0, 27:34, 67:74] = 200
+        self.write("a.tif", stack)
+        self.receiver = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
+        self.receiver.bind(("127.0.0.1", 0))
+        self.receiver.settimeout(60)
+        self.address = "127.0.0.1:%d" % self.receiver.getsockname()[1]
+
+    def terminal(self):
+        master, slave = os.openpty()
+        self.addCleanup(os.close, master)
+        self.addCleanup(os.close, slave)
+        return master, os.ttyname(slave)
+
+    def test_udp_has_every_frame_with_the_largest_first(self):
+        start = time.time()
+        self.analyze(f"a.tif --range 1:255 --intrinsics 50,50,20,30 --send udp://{self.address}")
+        full, empty = (json.loads(self.receiver.recv(65536)) for _ in range(2))
+        self.assertEqual((empty["frame"], empty["count"], empty["targets"]), (1, 0, []))
+        self.assertEqual([(t["area"], t["yaw"], t["pitch"]) for t in full["targets"]], [(49, 45, 0), (25, 0, 21.801)])
+        self.assertTrue(start <= full["capture_time"] <= time.time())
+
+    @unittest.skipUnless(shutil.which("oscdump"), "this needs liblo-tools")
+    def test_liblo_reads_the_osc(self):
+        self.analyze(f"a.tif --range 1:255 --send osc://{self.address}")
+        message, peer = self.receiver.recv(65536), self.receiver.getsockname()
+        self.receiver.close()
+        with subprocess.Popen(["oscdump", "-L", str(peer[1])], stdout=subprocess.PIPE, text=True) as dump:
+            with socket.socket(type=socket.SOCK_DGRAM) as relay:
+                while not select.select([dump.stdout], [], [], 0.05)[0]:
+                    relay.sendto(message, peer)
+            words = dump.stdout.readline().split()
+            dump.kill()
+        self.assertEqual(words[1:4], ["/voxscope/frame", "idi" + "isfffff" * 2, "0"])
+        self.assertEqual(words[5:12], ["2", "2", '""', "70.000000", "30.000000", "49.000000", "nan"])
+
+    def test_a_serial_port_gets_whole_lines(self):
+        master, port = self.terminal()
+        self.analyze(f"a.tif --range 1:255 --send serial:{port}@9600")
+        text = b""
+        while text.count(b"\n") < 2:
+            text += os.read(master, 4096)
+        self.assertEqual([json.loads(line)["count"] for line in text.split(b"\n")[:2]], [2, 0])
+
+    def test_a_stalled_or_absent_receiver_holds_nothing_up(self):
+        frames = "analyze demo:160x90 --frames 300 --per-frame - --send "
+        done = self.run_program(frames + "serial:" + self.terminal()[1])
+        self.assertEqual(done.stdout.count("\n"), 301)
+        self.assertIn("were dropped", done.stderr)
+        self.receiver.close()
+        self.assertEqual(self.run_program(frames + "udp://" + self.address).stdout.count("\n"), 301)
+
+    def test_only_the_flag_sends(self):
+        self.analyze(f"a.tif --send udp://{self.address} --save-preset p.json")
+        self.assertNotIn("udp", (self.folder / "p.json").read_text())
+        self.refuses("analyze a.tif --send tcp://127.0.0.1:1", 2, "udp://HOST:PORT")
+        self.refuses("analyze a.tif --send udp://127.0.0.1", 2, "port")
+        self.refuses("analyze a.tif --send serial:a.tif", 1, "no serial port")
