@@ -71,7 +71,7 @@ NamedKernel::NamedKernel(std::string_view own_name, std::string_view own_stage, 
 
 int stage_rank(std::string_view stage) {
   constexpr auto kStages = std::to_array<std::string_view>(
-      {"clear", "oct", "rectify", "split", "stereo", "depth", "filter", "mask", "label", "watershed", "merge",
+      {"clear", "oct", "rectify", "split", "stereo", "depth", "filter", "mask", "label", "basins", "merge",
        "measure", "world", "scene", "octree", "raycast", "picture"});
   return static_cast<int>(std::ranges::find(kStages, stage) - kStages.begin());
 }

@@ -176,7 +176,7 @@ void BoardViews::take(const BoardView& view) {
   }
   guide_.views = static_cast<int>(views_.size());
   guide_.has_enough = views_.size() >= kFewestViews;
-  guide_.advice = "Taken";
+  guide_.advice = "Good";
 }
 
 bool BoardViews::is_complete() const {

@@ -25,6 +25,7 @@ void calibration_rows(Context& context) {
   const std::optional<BoardGuide>& guide = context.model.board;
   if (!guide) {
     file_row(context, "calibration", FilePurpose::Calibration);
+    const IdScope id("board");
     row_label("Chessboard", "Its inner corners, and a square's side.");
     text_input(context.state.board, "9x6:25mm");
     if (button("Calibrate", "Show the board in many places and tilts. A view is taken whenever it is still.",

@@ -60,6 +60,7 @@ void places_section(Context& context) {
   const Model& model = context.model;
   State& state = context.state;
   if (!folding_heading("Places", !places_in(context.settings).empty())) return;
+  const IdScope places("places");
   row_label("Shape", "Of the next arena or zone.");
   if (auto shape = static_cast<int>(state.place_shape);
       dropdown(std::array<std::string, 3>{"Circle", "Rectangle", "Polygon"}, shape))

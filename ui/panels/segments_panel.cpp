@@ -97,6 +97,24 @@ void region_row(Context& context) {
   }
 }
 
+void gate_row(Context& context) {
+  std::optional<float>& gate = context.settings.tracks.gate;
+  const IdScope id("gate");
+  setting_label(context, "track-gate");
+  const float usual = TrackSettings{}.gate.value_or(1);
+  ImGui::SetNextItemWidth(room() - tool_button_width(Icon::None, "Auto") - px(4));
+  const Range<double> limits = setting_named("track-gate").limits;
+  {
+    const EnabledIf enabled(gate.has_value());
+    if (float pixels = gate.value_or(usual);
+        slider(pixels, {static_cast<float>(limits.low), static_cast<float>(limits.high)}, true))
+      gate = pixels;
+  }
+  ImGui::SameLine(0, px(4));
+  if (tool_button(Icon::None, "Auto", "Suit the gate to the spacing of the objects.", gate ? 0 : kAccent))
+    gate = gate ? std::nullopt : std::optional(usual);
+}
+
 void mark_row(const char* label, const char* help, bool& shown) {
   const IdScope id(label);
   row_label(label, help);
@@ -120,7 +138,8 @@ void segments_panel(Context& context) {
     if (setting_named(name).group == "Clean-up") setting_row(context, name);
   setting_rows(context, {"drop-border", "connectivity"});
   heading("Tracks");
-  setting_rows(context, {"track-gate", "track-gap"});
+  gate_row(context);
+  setting_row(context, "track-gap");
   if (!mode.covers_frame) setting_rows(context, {"track-memory", "min-track-length", "animals"});
   places_section(context);
   measure_section(context);

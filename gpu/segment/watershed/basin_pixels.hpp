@@ -10,10 +10,10 @@ namespace voxscope {
 // joins what lies across that saddle, in rounds that each leave at most half of such peaks.
 
 namespace kernels {
-inline const NamedKernel kClimb{"basins.climb", "watershed", kTile};
-inline const NamedKernel kJoinBasins{"basins.join", "watershed", kLine};
-inline const NamedKernel kRankBasins{"basins.rank", "watershed", kLine, kOneLine};
-inline const NamedKernel kWriteBasins{"basins.write", "watershed", kTile};
+inline const NamedKernel kClimb{"basins.climb", "basins", kTile};
+inline const NamedKernel kJoinBasins{"basins.join", "basins", kLine};
+inline const NamedKernel kRankBasins{"basins.rank", "basins", kLine, kOneLine};
+inline const NamedKernel kWriteBasins{"basins.write", "basins", kTile};
 }  // namespace kernels
 
 /// A pixel is known by its index in the padded rows of `heights`.

@@ -9,8 +9,8 @@ namespace voxscope {
 // rows. As in SciPy, what lies beyond the edges is not background.
 
 namespace kernels {
-inline const NamedKernel kDistanceRows{"distance.rows", "watershed", {32, 4}};
-inline const NamedKernel kDistanceColumns{"distance.columns", "watershed", kTile};
+inline const NamedKernel kDistanceRows{"distance.rows", "basins", {32, 4}};
+inline const NamedKernel kDistanceColumns{"distance.columns", "basins", kTile};
 }  // namespace kernels
 
 /// Further than any frame is wide, and small enough that two squares add up in 32 bits.
