@@ -15,6 +15,13 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(gpu)
+# pip builds the library alone, and so needs nothing of the window, the sources or the tests.
+if(SKBUILD)
+  foreach(layer formats tracking engine library)
+    add_subdirectory(app/${layer})
+  endforeach()
+  return()
+endif()
 add_subdirectory(ui)
 add_subdirectory(app)
 add_subdirectory(packaging)

@@ -12,6 +12,7 @@ void bench_cpu(Results& results, const Inputs& inputs);
 void bench_labeling(Results& results, Device& device, const Inputs& inputs);
 void bench_voxels(Results& results, Device& device, const Inputs& inputs);
 void bench_oct(Results& results, Device& device);
+void bench_objects(Results& results, Device& device);
 void bench_depth(Results& results, Device& device);
 void bench_frames(Results& results, Device& device, const Inputs& inputs);
 /// Runs many small frames, and checks that neither host nor device memory grows.

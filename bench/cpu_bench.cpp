@@ -13,7 +13,7 @@ namespace {
 void bench_threshold(Results& results, const std::string& name, HostImage<u8> grey, int level) {
   const auto device = make_cpu_device();
   const SplitFrameOf<u8> split(*device, grey);
-  const SegmentSettings settings{.mode = SegmentMode::Threshold, .range = Range<int>{level + 1, 255}};
+  const SegmentSettings settings{.mode = SegmentMode::Threshold, .range = Range<double>{level + 1.0, 255}};
   Segmenter segmenter(*device);
   Segmentation found;
   Analysis analysis;

@@ -22,6 +22,7 @@ std::string run_on_gpu(Results& results, const Inputs& inputs, const BlockShapes
   device->launches().set_shapes(blocks);
   if constexpr (kHasCuda) {
     bench_labeling(results, *device, inputs);
+    bench_objects(results, *device);
     bench_voxels(results, *device, inputs);
     bench_oct(results, *device);
     bench_frames(results, *device, inputs);

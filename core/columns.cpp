@@ -75,8 +75,8 @@ TableFacts facts_of(const Settings& settings, const Provenance* provenance) {
   TableFacts facts{.zones = settings.measure.zones, .has_speed = settings.measure.speed};
   for (const ColourClass& colour_class : settings.segments.classes)
     facts.class_names.push_back(colour_class.name);
-  if (const std::optional<Length>& side = settings.measure.pixel_size) {
-    facts.scale = {{side->value, side->value}, side->unit};
+  if (const std::optional<PixelSize>& size = settings.measure.pixel_size) {
+    facts.scale = {{size->sides.x, size->sides.y}, size->unit};
   } else if (provenance != nullptr && !settings.oct.enabled) {
     facts.scale = provenance->scale;
   }

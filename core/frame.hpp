@@ -38,12 +38,20 @@ constexpr int bytes_per_pixel(PixelFormat format) {
 /// "u8", "u16", "f32", "bgr8", "bgr16" or "bgrf32".
 std::string_view name_of(PixelFormat format);
 
-/// A frame in host memory, owned by someone else.
+/// The shape of headerless little-endian frames.
+struct RawLayout {
+  Size2 size;
+  PixelFormat format = PixelFormat::Grey8;
+  bool operator==(const RawLayout&) const = default;
+};
+
+/// A frame in memory that someone else owns.
 struct FrameView {
   const std::byte* data = nullptr;
   Size2 size;
   std::size_t pitch = 0;  ///< Bytes from row to row: any number that holds a row.
   PixelFormat format = PixelFormat::Bgr8;
+  bool on_gpu = false;  ///< Then the host cannot read it.
 
   std::size_t row_bytes() const { return static_cast<std::size_t>(size.width) * bytes_per_pixel(format); }
 };

@@ -37,7 +37,8 @@ template <class T>
 VOXSCOPE_HD constexpr T dot(Vec3<T> a, Vec3<T> b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
-VOXSCOPE_HD Vec3f cross(Vec3f a, Vec3f b) {
+template <class T = float>
+VOXSCOPE_HD Vec3<T> cross(Vec3<T> a, Vec3<T> b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 VOXSCOPE_HD float length(Vec3f v) { return sqrtf(dot(v, v)); }
@@ -109,6 +110,10 @@ struct Range {
   bool operator==(const Range&) const = default;
 
   VOXSCOPE_HD constexpr bool contains(T value) const { return value >= low && value <= high; }
+  template <class U>
+  constexpr Range<U> as() const {
+    return {static_cast<U>(low), static_cast<U>(high)};
+  }
 };
 
 /// A display pixel: sRGB, in the byte order that OpenGL calls RGBA8.

@@ -10,8 +10,8 @@ namespace voxscope {
 
 /// What the user has selected or points at. Every view marks it.
 struct Highlight {
-  u32 segment = 0;  ///< A label. 0: none.
-  u32 track = 0;
+  u32 segment = 0;              ///< A label. 0: none.
+  u32 track = 0;                ///< Or an object of a volume.
   std::optional<Vec3i> colour;  ///< In the colours scene's space: its bin, and that bin's pixels.
   bool operator==(const Highlight&) const = default;
 };
@@ -23,6 +23,8 @@ struct PictureRequest {
   float scale = 1;  ///< Frame pixels a picture pixel. Outside the frame the picture is transparent.
   bool outlines = false;
   Highlight highlight;
+  float stretch = 1;  ///< How many times taller than wide a frame's pixel is drawn.
+  Vec3i crosshair;  ///< For a volume, whose frame is its SliceLayout: the voxel that the slices pass through.
   bool operator==(const PictureRequest&) const = default;
 };
 
@@ -32,6 +34,7 @@ struct PixelProbe {
   Rgba shown{};
   u32 segment = 0;
   std::optional<Vec3f> position;  ///< In metres, if it has a distance.
+  std::optional<float> decibels;  ///< After OCT.
 };
 
 /// What a ray through the 3D view meets. Each scene fills what it knows.
@@ -39,7 +42,7 @@ struct ScenePick {
   Vec3i voxel;
   std::optional<Vec2i> pixel;            ///< The frame's pixel.
   std::optional<Vec3i> colour;           ///< A bin's centre, in the colours scene's space.
-  u32 track = 0;                         ///< 0: none.
+  u32 track = 0;                         ///< Or a volume's object. 0: none.
   std::optional<float> value;            ///< As stored.
   std::optional<Vec3<double>> position;  ///< In metres, or in a volume's own space and unit.
 };

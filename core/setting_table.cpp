@@ -23,7 +23,7 @@ using Table = std::vector<Setting>;
 
 constexpr Range<double> kAnyFloat{-3e38, 3e38};
 constexpr Range<double> kAnyPlace{-1e5, 1e5};
-constexpr std::array kConnectivities{4, 8};
+constexpr std::array kConnectivities{4, 8, 6, 18, 26};
 constexpr std::array kBins{16, 32, 64, 128, 256};
 constexpr auto kFlatViews = [] {
   std::array<int, kViews - kScenes> views{};
@@ -136,8 +136,8 @@ Table segments() {
   return {
     {"Segments", "segment", "Mode", "What makes neighbouring pixels share a segment.",
      CHOICE(segments.mode), {}, {"regions", "threshold", "classes", "motion", "foreground"}},
-    {"Segments", "connectivity", "Connectivity", "With 8, pixels that touch at a corner are neighbours too.",
-     CHOICE(segments.connectivity, kConnectivities), {}, {"4", "8"}},
+    {"Segments", "connectivity", "Connectivity", "With 8, pixels that touch at a corner are neighbours too. A volume takes 6, 18 or 26, and reads 4 as 6 and 8 as 26.",
+     CHOICE(segments.connectivity, kConnectivities), {}, {"4", "8", "6", "18", "26"}},
     {"Segments", "tolerance", "Tolerance", "Regions: the most that a channel may differ between neighbours.",
      FIELD(segments.tolerance), {0, 255}},
     {"Segments", "smooth", "Smooth", "Regions: passes of a filter that removes noise and keeps edges.",
@@ -146,8 +146,8 @@ Table segments() {
      FIELD(segments.steady), {0, 64}},
     {"Segments", "merge", "Merge", "Regions: how readily adjacent segments join, by size and mean colour.",
      FIELD(segments.merge), {0, 100}},
-    {"Segments", "range", "Range", "Threshold: the grey values or luma kept, ends included. auto is Otsu's method.",
-     FIELD(segments.range), {0, 65535}},
+    {"Segments", "range", "Range", "Threshold: the grey values, luma or voxel values kept, ends included. auto is Otsu's method.",
+     FIELD(segments.range), kAnyFloat},
     {"Segments", "dark", "Dark objects", "Threshold: the objects are darker than their ground.",
      FIELD(segments.contrast.dark)},
     {"Segments", "blur", "Blur", "Threshold: first blur with a Gaussian of this sigma, in pixels.",
@@ -176,9 +176,9 @@ Table segments() {
     {"Clean-up", "fill-holes", "Fill holes", "Fill whatever an object encloses.", FIELD(segments.fill_holes)},
     {"Clean-up", "split", "Split", "How readily touching objects are split. 0 is never, and the flag alone is 50.",
      FIELD(segments.split), {0, 100}},
-    {"Clean-up", "min-area", "Min area", "Drop segments of fewer pixels.",
+    {"Clean-up", "min-area", "Min area", "Drop segments of fewer pixels or voxels.",
      FIELD(segments.min_area), {0, 2147483647}},
-    {"Clean-up", "max-area", "Max area", "Drop segments of more pixels. 0 sets no limit.",
+    {"Clean-up", "max-area", "Max area", "Drop segments of more pixels or voxels. 0 sets no limit.",
      FIELD(segments.max_area), {0, 2147483647}},
     {"Clean-up", "drop-border", "Drop border", "Drop segments that touch the edge of the frame, the region or the arena.",
      FIELD(segments.drop_border)},
@@ -191,7 +191,7 @@ Table segments() {
      FIELD(tracks.least_length), {1, 1000}},
     {"Tracks", "animals", "Animals", "Keep this many of the largest segments, in as many tracks that never end. 0 sets no number.",
      FIELD(segments.animals), {0, 256}},
-    of_input({"Measure", "pixel-size", "Pixel size", "A pixel's side with its unit, as in 0.65um. auto takes the file's own.",
+    of_input({"Measure", "pixel-size", "Pixel size", "A pixel's side with its unit, as in 0.65um, or a voxel's three, as in 0.2x0.2x1.5um. auto takes the file's own.",
      FIELD(measure.pixel_size), {1e-9, 1e6}}),
     {"Measure", "measure-shape", "Shape", "Add the perimeter and the circularity.", FIELD(measure.details.shape)},
     {"Measure", "measure-intensity", "Intensity", "Add the least, greatest and total intensity, and the centre that it weights.",
@@ -249,6 +249,8 @@ Table scenes() {
     of_input({"Volume", "clip-x", "Clip x", "The part of the x axis that is kept.", FIELD(volume.clip[0]), {0, 1}}),
     of_input({"Volume", "clip-y", "Clip y", "The part of the y axis that is kept.", FIELD(volume.clip[1]), {0, 1}}),
     of_input({"Volume", "clip-z", "Clip z", "The part of the z axis that is kept.", FIELD(volume.clip[2]), {0, 1}}),
+    of_input({"Volume", "3d", "Count objects", "Take the source as one volume, and label and measure its objects in 3D.",
+     FIELD(volume.has_objects)}),
     {"Volume", "stack", "Stack", "The most frames stacked into a volume.", FIELD(volume.stack), {1, 4096}},
   };
 }

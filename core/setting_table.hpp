@@ -37,10 +37,10 @@ class Choice {
 /// Where a setting lives in one `Settings` value.
 using SettingField =
     std::variant<bool*, int*, float*, Choice, std::string*, Size2*, Rect*, Vec3f*, Range<float>*,
-                 std::optional<int>*, std::optional<float>*, std::optional<Range<int>>*,
+                 std::optional<int>*, std::optional<float>*, std::optional<Range<double>>*,
                  std::optional<Range<float>>*, std::optional<Cubic>*, std::optional<Pinhole>*,
                  std::vector<ColourClass>*, std::map<std::string, int>*, BlockShapes*, Place*,
-                 std::vector<NamedPlace>*, std::optional<Length>*>;
+                 std::vector<NamedPlace>*, std::optional<PixelSize>*>;
 
 struct Setting {
   std::string_view group;  ///< "Segments", "Relief", ...

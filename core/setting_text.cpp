@@ -45,7 +45,7 @@ std::pair<Text, Text> name_and_value(Text text) {
 template <class T>
 T number(Text text, Range<double> limits) {
   text = without_plus(trimmed(text));
-  std::conditional_t<std::is_integral_v<T>, i64, float> value{};
+  std::conditional_t<std::is_integral_v<T>, i64, T> value{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error == std::errc::invalid_argument || end != text.end()) throw BadSyntax();
   using Wide = decltype(value);
@@ -164,16 +164,28 @@ struct Form<Pinhole> {
 };
 
 template <>
-struct Form<Length> {
-  static std::string syntax(const Setting& /*setting*/) { return "LENGTH"; }
-  static std::string write(const Length& length) { return fmt::format("{}{}", length.value, length.unit); }
-  static Length read(Text text, const Setting& setting) {
-    const std::optional<Length> length = length_in(text);
-    if (!length) throw Error("give a number above 0 and its unit, as in 0.65um");
-    if (!setting.limits.contains(length->value))
+struct Form<PixelSize> {
+  static std::string syntax(const Setting& /*setting*/) { return "X[xY[xZ]]UNIT"; }
+  static std::string write(const PixelSize& size) {
+    const auto [x, y, z] = size.sides;
+    if (z > 0) return fmt::format("{}x{}x{}{}", x, y, z, size.unit);
+    return x == y ? fmt::format("{}{}", x, size.unit) : fmt::format("{}x{}{}", x, y, size.unit);
+  }
+  static PixelSize read(Text text, const Setting& setting) {
+    std::vector<double> sides;
+    for (std::size_t cross = 0; (cross = text.find('x')) != Text::npos && sides.size() < 2;
+         text.remove_prefix(cross + 1)) {
+      const std::optional<double> side = number_in<double>(trimmed(text.substr(0, cross)));
+      if (!side) break;
+      sides.push_back(*side);
+    }
+    const std::optional<Length> last = length_in(text);
+    if (!last) throw Error("give a number above 0 and its unit, as in 0.65um or 0.2x0.2x1.5um");
+    sides.push_back(last->value);
+    if (!std::ranges::all_of(sides, [&](double side) { return setting.limits.contains(side); }))
       throw Error(fmt::format("it is outside {} to {}; choose another unit", setting.limits.low,
                               setting.limits.high));
-    return *length;
+    return {{sides[0], sides[sides.size() > 1 ? 1 : 0], sides.size() > 2 ? sides[2] : 0}, last->unit};
   }
 };
 
@@ -224,7 +236,8 @@ struct Form<Range<T>> {
   static Range<T> read(Text text, const Setting& setting) {
     const auto [low, high] = numbers<T, 2>(text, ':', setting.limits);
     if (low > high) throw Error("the low end is above the high end");
-    if (low == high && !std::is_integral_v<T>) throw Error("the two ends must differ");
+    // Ranges of floats are divided by their width.
+    if (low == high && std::is_same_v<T, float>) throw Error("the two ends must differ");
     return {low, high};
   }
 };

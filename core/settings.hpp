@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -112,12 +113,12 @@ struct ContrastSettings {
 
 struct SegmentSettings {
   SegmentMode mode = SegmentMode::Regions;
-  int connectivity = 8;
+  int connectivity = 8;  ///< 4, 8, 6, 18 or 26.
   int tolerance = 0;
-  int smooth = 2;                   ///< Passes of the edge-keeping filter.
-  int steady = 8;                   ///< While smoothing, pixels keep their values until they change by more.
-  int merge = 28;                   ///< 0 to 100.
-  std::optional<Range<int>> range;  ///< Empty: Otsu's.
+  int smooth = 2;  ///< Passes of the edge-keeping filter.
+  int steady = 8;  ///< While smoothing, pixels keep their values until they change by more.
+  int merge = 28;  ///< 0 to 100.
+  std::optional<Range<double>> range;  ///< Empty: Otsu's.
   std::vector<ColourClass> classes;
   ContrastSettings contrast;
   std::string reference;  ///< "first", "median" or a file. Empty: none.
@@ -134,6 +135,16 @@ struct SegmentSettings {
   bool drop_border = false;
   int animals = 0;  ///< So many of the largest segments are kept, and so many tracks. 0: any number.
   bool operator==(const SegmentSettings&) const = default;
+  /// 4 or 8: what the connectivity means within a frame or a slice.
+  int flat_connectivity() const { return connectivity > 6 ? 8 : 4; }
+  /// The part of the range that a frame's values can have. Its ends cross if there is none.
+  std::optional<Range<int>> whole_range() const {
+    if (!range) return std::nullopt;
+    return Range<double>{clamped(std::ceil(range->low), 0.0, 65536.0),
+                         clamped(std::floor(range->high), -1.0, 65535.0)}
+        .as<int>();
+  }
+
   /// The box to label in a frame.
   Rect area_in(Size2 frame) const {
     const Rect box = roi.empty() ? whole(frame) : intersection(roi, whole(frame));
@@ -161,7 +172,7 @@ struct DetailSettings {
 };
 
 struct MeasureSettings {
-  std::optional<Length> pixel_size;  ///< Empty: the file's own, if it has one.
+  std::optional<PixelSize> pixel_size;  ///< Empty: the file's own, if it has one.
   DetailSettings details;
   bool speed = false;
   std::vector<NamedPlace> zones, lines;
@@ -208,6 +219,7 @@ struct VolumeSettings {
   float opacity = 0.3F;                                        ///< 0 to 1.
   std::array<Range<float>, 3> clip{{{0, 1}, {0, 1}, {0, 1}}};  ///< The part of each axis that is kept.
   int stack = 256;                                             ///< The most frames stacked: 1 to 4096.
+  bool has_objects = false;  ///< Whether they are labeled and measured in 3D.
   bool operator==(const VolumeSettings&) const = default;
 };
 

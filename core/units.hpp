@@ -27,6 +27,13 @@ struct PixelScale {
   bool operator==(const PixelScale&) const = default;
 };
 
+/// The sides of a pixel as a user gives them, and the step between slices or frames.
+struct PixelSize {
+  Vec3<double> sides;  ///< z is 0 unless it was given.
+  std::string unit;
+  bool operator==(const PixelSize&) const = default;
+};
+
 /// The length above 0 that the likes of "0.65um" or "3 ft" spell.
 std::optional<Length> length_in(std::string_view text);
 

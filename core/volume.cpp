@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
+#include <cstring>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace voxscope {
 
@@ -18,10 +21,59 @@ std::string_view name_of(VoxelType type) {
   return kNames.at(static_cast<std::size_t>(type));
 }
 
+namespace {
+
+Vec3<double> written(Vec3f sides) { return {as_written(sides.x), as_written(sides.y), as_written(sides.z)}; }
+
+}  // namespace
+
 std::optional<Vec3<double>> Volume::position_of(Vec3i voxel) const {
-  if (!space) return unit.empty() ? std::nullopt : std::optional(voxel.as<double>() * spacing.as<double>());
+  return space || !unit.empty() ? std::optional(real_position(voxel.as<double>())) : std::nullopt;
+}
+
+Vec3<double> Volume::real_position(Vec3<double> at) const {
+  if (!space) return at * written(spacing);
   const auto& [x, y, z] = space->directions;
-  return space->origin.value_or(Vec3<double>{}) + x * voxel.x + y * voxel.y + z * voxel.z;
+  return space->origin.value_or(Vec3<double>{}) + x * at.x + y * at.y + z * at.z;
+}
+
+double Volume::voxel_volume() const {
+  if (!space) return as_written(spacing.x) * as_written(spacing.y) * as_written(spacing.z);
+  const auto& [x, y, z] = space->directions;
+  return std::abs(dot(x, cross(y, z)));
+}
+
+double Volume::value_at(Vec3i voxel) const {
+  const std::size_t index = (static_cast<std::size_t>(voxel.z) * size.y + voxel.y) * size.x + voxel.x;
+  return with_voxel_type(type, [&](auto value) {
+    std::memcpy(&value, data.data() + index * sizeof value, sizeof value);
+    return static_cast<double>(value);
+  });
+}
+
+Volume Volume::header(const std::optional<PixelSize>& given) const {
+  Volume made{size, type, spacing, {}, {}, is_picture_stack, space, unit, interval_s, channels};
+  if (!given) return made;
+  // Without a third side, slices keep their distance. Where it has no unit, they keep their proportion.
+  const double ratio = length_ratio(unit, given->unit).value_or(given->sides.x / spacing.x);
+  Vec3<double> sides = given->sides;
+  if (sides.z == 0) sides.z = as_written(spacing.z) * ratio;
+  made.spacing = sides.as<float>();
+  made.unit = given->unit;
+  if (!made.space) return made;
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3<double>& step = made.space->directions.at(axis);
+    step = step * (sides[axis] / std::sqrt(dot(step, step)));
+  }
+  if (made.space->origin) made.space->origin = *made.space->origin * ratio;
+  return made;
+}
+
+Volume Volume::with_sides(const std::optional<PixelSize>& given) && {
+  Volume made = header(given);
+  made.data = std::move(data);
+  made.palette = std::move(palette);
+  return made;
 }
 
 void check_volume_size(i64 x, i64 y, i64 z, VoxelType type, std::string_view source) {

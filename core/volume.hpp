@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/geometry.hpp"
+#include "core/units.hpp"
 
 namespace voxscope {
 
@@ -62,6 +63,15 @@ struct Volume {
 
   /// The centre of a voxel in real units. Nothing if the volume has neither a space nor a unit.
   std::optional<Vec3<double>> position_of(Vec3i voxel) const;
+  /// Likewise for any point, and by the spacing alone if that is all there is.
+  Vec3<double> real_position(Vec3<double> at) const;
+  /// In the cube of the unit.
+  double voxel_volume() const;
+  double value_at(Vec3i voxel) const;
+  /// All but the data and the palette, with the sides that the user gives in place of the file's.
+  Volume header(const std::optional<PixelSize>& given = {}) const;
+  /// Likewise, but whole.
+  Volume with_sides(const std::optional<PixelSize>& given) &&;
 };
 
 /// The solid voxels of a scene with their colours, z up.

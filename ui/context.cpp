@@ -31,6 +31,20 @@ void Context::select_segment(u32 label) {
   select_track(known ? model.tracks->numbers[label - 1] : 0);
 }
 
+Vec3i Context::crosshair() const {
+  const Vec3i size = model.voxels.size.vec();
+  return greatest_of(least_of(state.crosshair.value_or(size / thrice(2)), size - thrice(1)), {});
+}
+
+void Context::step(int count) {
+  if (model.volume.empty()) return emit(Action::Kind::Step, {}, count);
+  state.crosshair = crosshair() + Vec3i{state.slice == 0, state.slice == 1, state.slice == 2} * count;
+}
+
+void Context::ask_for_layout() {
+  if (model.raw) state.raw_layout = model.raw->layout.value_or(likely_layout(*model.raw));
+}
+
 void Context::toggle_drawer(DrawerPanel panel) {
   settings.window.drawer = !settings.window.drawer || !state.show_panels || state.drawer_panel != panel;
   state.show_panels = true;

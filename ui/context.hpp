@@ -36,6 +36,8 @@ enum class FilePurpose {
   SaveCalibration,
   Poses,
   Reference,
+  ExportObjects,
+  ExportLabels,
 };
 
 /// What the interface remembers between frames and shares between its parts. None of it affects results.
@@ -48,8 +50,11 @@ struct State {
   PictureFraming framing;
   std::optional<std::pair<View, Swing>> steered;  ///< What was on show when the user took the camera.
   SettingsHistory history;
-  u32 selected_track = 0;
-  bool reveal_selection = false;  ///< The table should scroll to the selected row.
+  u32 selected_track = 0;          ///< Or an object of a volume.
+  Stamp objects = 0;               ///< Those that it is one of.
+  std::optional<Vec3i> crosshair;  ///< At first, the middle of the volume.
+  int slice = 2;                   ///< The axis that the keys step along.
+  bool reveal_selection = false;   ///< The table should scroll to the selected row.
   int active_class = 0;
   SpaceMemory spaces;
   int oct_line = -1;    ///< The spectrum that is plotted. At first, the middle one.
@@ -63,6 +68,8 @@ struct State {
   std::optional<PlaceGrip> grip;
   PlotChoice plot;
   std::optional<FilePurpose> wanted_file;
+  std::optional<RawLayout> raw_layout;  ///< While it is being asked for.
+  bool has_asked_layout = false;
 };
 
 /// What each part of the interface is handed, once a frame.
@@ -90,6 +97,12 @@ struct Context {
   void select_track(u32 track);
   /// Selects the segment with this label, or nothing for 0.
   void select_segment(u32 label);
+
+  /// The voxel of a volume that its slices pass through.
+  Vec3i crosshair() const;
+  /// Moves on by frames, or by a volume's slices.
+  void step(int count);
+  void ask_for_layout();
   /// Opens the drawer on a panel, or closes it if that panel is on show.
   void toggle_drawer(DrawerPanel panel);
   /// Takes the colour tool, and shows the frame's own colours to pick from.

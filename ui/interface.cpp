@@ -6,6 +6,7 @@
 #include "ui/keys.hpp"
 #include "ui/layout.hpp"
 #include "ui/panels/file_dialog.hpp"
+#include "ui/panels/panels.hpp"
 #include "ui/platform/gui.hpp"
 
 namespace voxscope::ui {
@@ -48,6 +49,10 @@ struct Interface::Parts {
   void take_key(Context& context, const Press& key) {
     const bool quits = key.control && key.code == GLFW_KEY_Q;
     if (std::exchange(state.show_keys, false) && !quits) return;
+    if (state.raw_layout && !quits) {
+      if (key.code == GLFW_KEY_ESCAPE) state.raw_layout.reset();
+      return;
+    }
     if (dialog.is_open() && !quits) {
       if (key.code == GLFW_KEY_ESCAPE) dialog.close();
       return;
@@ -72,6 +77,9 @@ void Interface::hide_panels() { parts_->state.show_panels = false; }
 void Interface::forget_source() {
   parts_->state.steered.reset();
   parts_->state.selected_track = 0;
+  parts_->state.crosshair.reset();
+  parts_->state.raw_layout.reset();
+  parts_->state.has_asked_layout = false;
   parts_->state.framing = {};
   parts_->state.oct_line = -1;
   parts_->state.ruler.clear();
@@ -86,12 +94,16 @@ std::vector<Action> Interface::draw(const Model& model, Inspector& inspector, Se
     parts.dialog.close();
     parts.gui.emplace(parts.window);
   }
+  if (const Stamp objects = model.objects != nullptr ? model.objects->stamp : 0;
+      std::exchange(parts.state.objects, objects) != objects)
+    parts.state.selected_track = 0;
   Context context{model, inspector, settings, parts.state};
   const std::optional<Press> key = parts.gui->begin_frame();
   if (!ImGui::IsAnyItemActive()) parts.state.history.note(settings);
   if (key) parts.take_key(context, *key);
   parts.layout.draw(context);
   parts.dialog.draw(context);
+  if (!parts.dialog.is_open()) raw_dialog(context);
   key_overlay(context);
   parts.request = context.request;
 

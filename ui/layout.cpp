@@ -78,7 +78,8 @@ void Layout::draw_drawer(Context& context, Box& stage) {
   const float window = ImGui::GetIO().DisplaySize.y;
   const bool open =
       context.settings.window.drawer &&
-      ((chosen != DrawerPanel::Table && chosen != DrawerPanel::Plot) || context.model.volume.empty());
+      (context.model.volume.empty() ||
+       (chosen == DrawerPanel::Table ? context.settings.volume.has_objects : chosen != DrawerPanel::Plot));
   const float height =
       open ? std::round(clamped(share * window, px(110), std::max(stage.height() - px(220), 0.0F))) : 0;
   const Box drawer = stage.cut_bottom(height);
@@ -100,7 +101,7 @@ void Layout::draw_drawer(Context& context, Box& stage) {
 
 void Layout::draw_views(Context& context, Box stage) {
   if (!is_3d(context.view())) return picture_view(context, stage);
-  if (!context.model.volume.empty() || !context.state.show_panels) return scene_view(context, stage);
+  if (!context.state.show_panels) return scene_view(context, stage);
   const float width = stage.width();
   const float least = std::min(px(300), width / 2);
   const Box scene = stage.cut_left(std::round(clamped(scene_share_ * width, least, width - least)));
@@ -109,7 +110,7 @@ void Layout::draw_views(Context& context, Box stage) {
     scene_share_ = (scene.width() + moved) / width;
   }
   scene_view(context, scene);
-  picture_view(context, stage);
+  (context.model.volume.empty() ? picture_view : slice_view)(context, stage);
 }
 
 void Layout::draw(Context& context) {
@@ -134,6 +135,7 @@ void Layout::draw(Context& context) {
   }
   draw_views(context, stage);
   context.request.highlight.track = context.state.selected_track;
+  context.request.crosshair = context.crosshair();
   context.request.steered = context.state.steered.has_value();
   if (model.notice && fits) draw_notice(*model.notice, stage);
 }

@@ -11,6 +11,7 @@
 #include "core/board_guide.hpp"
 #include "core/columns.hpp"
 #include "core/descriptors.hpp"
+#include "core/objects.hpp"
 #include "core/problem_log.hpp"
 #include "core/report.hpp"
 #include "core/requests.hpp"
@@ -19,6 +20,7 @@
 #include "core/tuning_report.hpp"
 #include "core/view.hpp"
 #include "ui/logic/picture_framing.hpp"
+#include "ui/logic/raw_layouts.hpp"
 
 namespace voxscope::ui {
 
@@ -47,6 +49,8 @@ struct Notice {
 struct Model {
   CaptureStatus capture;
   std::string volume;  ///< The size and type of the volume file on show. Empty: the source gives frames.
+  Volume voxels;       ///< Its header.
+  std::optional<RawFile> raw;
   bool is_volume_only = false;  ///< The source has no frames under any view.
   bool has_input = false;
   bool offers_depth = false;  ///< The frames have distances, or would if they were asked for.
@@ -62,7 +66,8 @@ struct Model {
 
   const Analysis* analysis = nullptr;  ///< With `tracks`: null unless a frame has been measured.
   const Tracks* tracks = nullptr;
-  FrameId frame;  ///< That those two are of.
+  FrameId frame;                     ///< That those two are of.
+  const Objects* objects = nullptr;  ///< Null unless those of a volume are being counted.
   TableFacts facts;
   std::vector<Crossings> crossings;  ///< For each counting line, so far.
   SceneReport scene;
@@ -117,6 +122,11 @@ struct Model {
   }
 };
 
+struct VoxelProbe {
+  double value = 0;  ///< As stored.
+  u32 object = 0;
+};
+
 /// Questions about the frame on show. Each gives an empty answer where it has none.
 class Inspector {
  public:
@@ -125,6 +135,7 @@ class Inspector {
   virtual std::vector<Rgba> colours_in(Rect area) = 0;
   /// `position` is in the scene's picture.
   virtual std::optional<ScenePick> pick(Vec2f position) = 0;
+  virtual VoxelProbe voxel(Vec3i at) = 0;
   virtual const std::array<Histogram, 3>& channel_histograms(ColourSpace space) = 0;
   virtual const Histogram& value_histogram() = 0;
   virtual const OctLine& oct_line(int line) = 0;
@@ -137,6 +148,7 @@ struct ViewRequest {
   Rect scene_area, picture_area;  ///< In the window's pixels. Empty: not on show.
   PictureFraming framing;
   Highlight highlight;  ///< Its segment is left open: that follows from the track, frame by frame.
+  Vec3i crosshair;
   bool paths = false;
   bool steered = false;  ///< The user has taken the scene's camera, so it must not move by itself.
   bool operator==(const ViewRequest&) const = default;
@@ -146,6 +158,7 @@ struct ViewRequest {
 struct Action {
   enum class Kind {
     Open,       // text: a source
+    OpenRaw,    // text: a layout for the present source
     OpenDepth,  // text: a second source, or none
     OpenRight,  // likewise
     ListCameras,
@@ -162,6 +175,7 @@ struct Action {
     LoadPreset,        // text: a file
     SavePreset,        // text: a file
     Export,            // text: a file
+    ExportObjects,     // text: a table, or a .nrrd for their labels
     RecordBackground,  // text: a file
     SetOutputFolder,   // text: a folder
     Snapshot,

@@ -73,21 +73,23 @@ class Tables {
   bool lacks_scale_ = false;
 };
 
-/// Each source with its own options. No view is drawn, so a TIFF is frames whatever a preset's view is.
+/// Each source with its own options. No view is drawn, so only --3d makes a volume of a TIFF.
 std::vector<CommonOptions> checked_sources(CommonOptions options) {
   std::vector<std::string> names = std::exchange(options.more_sources, {});
   if (!names.empty() && !(options.depth + options.right + options.trajectory).empty())
     throw UsageError("--depth, --right and --trajectory belong to one source; name only one");
   names.insert(names.begin(), options.source);
-  options.settings.view = View::Frame;
+  const bool in_3d = options.settings.volume.has_objects;
+  options.settings.view = in_3d ? View::Volume : View::Frame;
   std::vector<CommonOptions> sources;
   for (const std::string& name : names) {
     if (std::error_code ignored; names.size() > 1 && !is_demo(name) && !is_url(name) && !is_pattern(name) &&
                                  !fs::exists(name, ignored))
       check_input(name);
     options.source = name;
-    if (opens_as_volume(options))
-      throw Error(name + ": it is a volume, and analyze measures frames; try info, render or export");
+    if (!in_3d && opens_as_volume(options))
+      throw UsageError(name +
+                       ": it is a volume and the first source has frames; analyze them apart, or give --3d");
     sources.push_back(options);
   }
   return sources;
@@ -114,6 +116,7 @@ void note_guessed_rate(const SourceInfo& source) {
 
 int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
   check_tables(options, outputs);
+  if (options.settings.volume.has_objects) return analyze_volumes(options, checked_sources(options), outputs);
   std::optional<LabelWriter> labels;
   if (!outputs.labels.empty()) labels.emplace(outputs.labels, options);
   const std::vector<CommonOptions> sources = checked_sources(options);

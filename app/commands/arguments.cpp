@@ -135,15 +135,18 @@ void add_commands(CLI::App& app, Arguments& arguments) {
         ->option_text("FILE");
   };
 
-  CLI::App* analyze = add("analyze", "Measure and track every frame's segments, as CSV.")->alias("analyse");
+  CLI::App* analyze =
+      add("analyze", "Measure and track every frame's segments, or a volume's objects, as CSV.")
+          ->alias("analyse");
   analyze->add_option("--csv", arguments.table, "Write the table here. Default: standard output.")
       ->option_text("FILE");
   analyze->add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
       ->check(CLI::IsMember({"csv", "jsonl"}))
       ->option_text("csv|jsonl");
   analyze
-      ->add_option("--labels", arguments.labels,
-                   "Write each frame's labels as a 32-bit TIFF. %s is its file's name.")
+      ->add_option(
+          "--labels", arguments.labels,
+          "Write each frame's labels as a 32-bit TIFF, or a volume's as .nrrd. %s is its file's name.")
       ->option_text("out/%05d.tif");
   analyze
       ->add_option("--per-frame", arguments.per_frame,
@@ -163,6 +166,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("");
   for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
     analyze->get_option(flag)->group("");
+  analyze->get_option("--3d")->group("Segments");
 
   CLI::App* render = add("render", "Write a view as a picture or a video.");
   add_output(render, ".png, .jpg or .tif for the last frame; .mp4 or .mkv for every frame.");

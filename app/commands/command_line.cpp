@@ -49,6 +49,23 @@ CommonOptions resolve(const Arguments& arguments, Settings base) {
   return options;
 }
 
+/// analyze, or a range, on a volume can only mean its objects. Without them a range is of a frame's values.
+void count_objects_if_meant(CommonOptions& options, const Arguments& arguments) {
+  Settings& settings = options.settings;
+  const bool measures = arguments.command == "analyze";
+  const bool has_range = arguments.settings.contains("range");
+  if (settings.volume.has_objects && (measures || !arguments.settings.contains("view")))
+    settings.view = View::Volume;
+  const bool is_volume = opens_as_volume(options) && (!measures || is_volume_file(options.source));
+  if (is_volume && (measures || (has_range && !arguments.settings.contains("3d"))))
+    settings.volume.has_objects = true;
+  if (!has_range || is_volume || settings.volume.has_objects || !settings.segments.range) return;
+  if (const auto whole = settings.segments.whole_range();
+      whole && (whole->as<double>() != settings.segments.range || whole->low > whole->high))
+    throw UsageError(fmt::format("--range {}: a frame's values are whole numbers from 0 to 65535",
+                                 arguments.settings.at("range").back()));
+}
+
 /// A summary on standard output takes the place of the table there.
 std::string table_of(const Arguments& arguments) {
   return arguments.table == "-" && (arguments.per_frame == "-" || arguments.per_track == "-")
@@ -66,7 +83,8 @@ void check_outputs_differ(const Arguments& arguments) {
     if (name.empty() || (fs::exists(name, ignored) && !fs::is_regular_file(name, ignored))) continue;
     files.push_back(resolved(name));
     if (std::ranges::count(files, files.back()) > 1 ||
-        (!arguments.labels.empty() && LabelNames(arguments.labels).includes(name)))
+        (!arguments.labels.empty() &&
+         LabelNames(arguments.labels, is_nrrd_file(arguments.labels)).includes(name)))
       throw UsageError(name + " is named for two outputs; give each a file of its own");
   }
 }
@@ -113,8 +131,10 @@ int open_window(Arguments arguments) {
     suggestions.restore(last);
   }
   for (const auto& [name, texts] : arguments.settings) suggestions.leave_alone(name);
-  WindowOptions options{resolve(arguments, last), arguments.screenshot,
-                        picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems};
+  CommonOptions common = resolve(arguments, last);
+  count_objects_if_meant(common, arguments);
+  WindowOptions options{common, arguments.screenshot, picture_size(arguments.size).value_or(Size2{}),
+                        arguments.stats, problems};
   if (!arguments.preset.empty()) suggestions.leave_all_alone(options.settings);
   suggestions.open(options.settings, options.source);
   options.suggestions = suggestions;
@@ -133,6 +153,7 @@ int run_command(const Arguments& arguments) {
   const bool is_stack = (name == "render" || name == "export") && arguments.common.raw.empty() &&
                         is_tiff_stack(arguments.common.source);
   CommonOptions options = resolve(arguments, is_stack ? Settings{.view = View::Volume} : Settings{});
+  count_objects_if_meant(options, arguments);
   if (View& view = options.settings.view; name == "export") {
     const View suited = arguments.output.empty() ? View::World : view_for_export(arguments.output, view);
     if (suited != view && arguments.settings.contains("view") && !arguments.output.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "app/common/options.hpp"
 #include "app/outputs/segment_rows.hpp"
@@ -21,6 +22,9 @@ struct AnalyzeOptions {
 constexpr Size2 kDefaultPictureSize{1280, 720};
 
 int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs);
+/// The part of analyze for `sources` that are each taken as one volume.
+int analyze_volumes(const CommonOptions& options, std::span<const CommonOptions> sources,
+                    const AnalyzeOptions& outputs);
 int run_render(const CommonOptions& options, const std::filesystem::path& output, std::optional<Size2> size);
 int run_export(const CommonOptions& options, const std::filesystem::path& output);
 int run_calibrate(const CommonOptions& options, std::string_view board, const std::filesystem::path& output);

@@ -18,27 +18,8 @@ namespace fs = std::filesystem;
 /// Each frame goes straight to the file, so the stack may be longer than any scene holds.
 void export_every_frame(Playback& playback, const fs::path& output) {
   NrrdWriter writer(output);
-  Engine& engine = playback.engine();
-  std::optional<FrameId> before;
-  const auto append = [&](const FrameResult& result) {
-    Volume slice = engine.ask([](Pipeline& pipeline) { return pipeline.frame_values(); });
-    if (const SourceInfo& source = *playback.source(); source.spacing && !engine.settings().oct.enabled) {
-      slice.spacing = *source.spacing;
-      slice.unit = source.unit;
-    }
-    // Dropped frames leave empty slices, as they do in a scene.
-    if (before && before->epoch == result.id.epoch && result.id.index - before->index > 1) {
-      Volume empty = slice;
-      std::ranges::fill(empty.data, std::byte{empty_byte(slice.type)});
-      for (i64 index = before->index + 1; index < result.id.index; ++index) writer.append(empty);
-    }
-    before = result.id;
-    writer.append(slice);
-    return true;
-  };
-  playback.play_and_save(
-      output, [&] { playback.play({.keep_up = false}, Playback::Pace::Lockstep, append); },
-      [&] { writer.commit(); });
+  const auto append = [&](const Volume& slice) { writer.append(slice); };
+  playback.play_and_save(output, [&] { playback.play_as_slices(append); }, [&] { writer.commit(); });
 }
 
 }  // namespace
@@ -58,7 +39,8 @@ int run_export(const CommonOptions& options, const fs::path& output) {
   }
   protect_inputs(options, output);
   if (opens_as_volume(options) && is_nrrd_file(output)) {
-    const Volume volume = read_volume(options.source, options.settings.file.channel);
+    const Volume volume = read_volume(options.source, options.settings.file.channel)
+                              .with_sides(options.settings.measure.pixel_size);
     catch_interruptions();
     write_nrrd(output, volume);
     return 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "core/error.hpp"
@@ -29,9 +30,13 @@ std::set<i64> numbers_in(std::string_view text) {
 
 }  // namespace
 
-LabelNames::LabelNames(std::string_view pattern) {
-  if (!is_tiff_file(pattern))
-    throw UsageError(fmt::format("--labels {}: labels are 32-bit TIFF; end the name in .tif", pattern));
+LabelNames::LabelNames(std::string_view pattern, bool of_volumes) {
+  if (of_volumes && lower_extension(pattern) != ".nrrd")
+    throw UsageError(
+        fmt::format("--labels {}: a volume's labels are 32-bit NRRD; end the name in .nrrd", pattern));
+  if (!of_volumes && !is_tiff_file(pattern))
+    throw UsageError(fmt::format(
+        "--labels {}: labels are 32-bit TIFF; end the name in .tif, or give --3d for one .nrrd", pattern));
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     std::string& text = digits_ ? after_ : before_;
     if (pattern[at] != '%' || pattern[at + 1] == '%') {

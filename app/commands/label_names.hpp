@@ -15,7 +15,7 @@ namespace voxscope {
 class LabelNames {
  public:
   /// Throws UsageError.
-  explicit LabelNames(std::string_view pattern);
+  explicit LabelNames(std::string_view pattern, bool of_volumes = false);
 
   bool has_number() const { return digits_.has_value(); }
   bool has_name() const { return (before_ + after_).find(kName) != std::string::npos; }

@@ -35,6 +35,7 @@ Playback::Playback(const CommonOptions& options)
 
 void Playback::open(const CommonOptions& options) {
   done_ = 0;
+  source_.reset();
   if (opens_as_volume(options)) {
     engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();
@@ -148,6 +149,26 @@ void Playback::play_to_last_view() {
                 fmt::format("the scene holds the last {} of {} frames; it keeps --stack frames, up to 2 GiB, "
                             "and starts again when their size or type changes",
                             stacked, done_));
+}
+
+void Playback::play_as_slices(const std::function<void(const Volume&)>& take) {
+  std::optional<FrameId> before;
+  play({.keep_up = false}, Pace::Lockstep, [&](const FrameResult& result) {
+    Volume slice = engine_.ask([](Pipeline& pipeline) { return pipeline.frame_values(); });
+    if (source_->spacing && !engine_.settings().oct.enabled) {
+      slice.spacing = *source_->spacing;
+      slice.unit = source_->unit;
+    }
+    slice = std::move(slice).with_sides(engine_.settings().measure.pixel_size);
+    if (before && before->epoch == result.id.epoch && result.id.index - before->index > 1) {
+      Volume empty = slice;
+      std::ranges::fill(empty.data, std::byte{empty_byte(slice.type)});
+      for (i64 index = before->index + 1; index < result.id.index; ++index) take(empty);
+    }
+    before = result.id;
+    take(slice);
+    return true;
+  });
 }
 
 }  // namespace voxscope

@@ -36,6 +36,9 @@ class Playback {
   void play(const Work& work, Pace pace, const std::function<bool(const FrameResult&)>& visit);
   /// Plays every frame with just the work that the view of the last one depends on. A volume has none.
   void play_to_last_view();
+
+  /// Plays every frame, and hands `take` its values as a slice. A frame that was dropped is an empty one.
+  void play_as_slices(const std::function<void(const Volume&)>& take);
   /// Calls `playing` and then `save`. A live source cannot be repeated, so if `playing` throws after some
   /// frames, what they gave is still saved to `output` before the failure is thrown on.
   void play_and_save(const std::filesystem::path& output, const std::function<void()>& playing,

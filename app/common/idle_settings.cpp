@@ -46,6 +46,18 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 
   if (group == "Points and world" && !options.trajectory.empty()) return std::nullopt;
+  if (name == "pixel-size" && (product == Product::Table || settings.view == View::Volume ||
+                               settings.oct.enabled || opens_as_volume(options)))
+    return std::nullopt;
+  if (name == "3d" && product == Product::Table) return std::nullopt;
+  if (settings.volume.has_objects &&
+      (product == Product::Table || (product == Product::View && opens_as_volume(options)))) {
+    if (is_among(name, {"3d", "range", "dark", "connectivity", "min-area", "max-area", "drop-border",
+                        "volume-threshold"}))
+      return std::nullopt;
+    if (is_among(group, {"Segments", "Clean-up", "Tracks", "Measure"})) return "on a volume's objects";
+  }
+  if (name == "3d") return "except on a volume that is read whole, and on analyze";
   const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks", "Measure"});
   const std::vector<std::string> scenes = readers_of(setting, all_scenes(), "view");
   const bool is_for_any_scene = is_among(group, {"Light", "Viewpoint"});

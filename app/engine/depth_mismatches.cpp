@@ -82,7 +82,7 @@ Problem warning(std::string stage, std::string explanation, std::string remedy) 
 std::vector<Problem> depth_mismatches(const Settings& settings, const Calibration* calibration,
                                       const FrameSet& frames) {
   const DepthOrigin origin = depth_origin(frames, settings);
-  if (origin == DepthOrigin::None) return {};
+  if (origin == DepthOrigin::None || frames.colour.view.on_gpu) return {};
   CameraModel camera;
   try {
     camera = camera_of(frames, settings.depth, calibration);

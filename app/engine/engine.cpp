@@ -104,7 +104,8 @@ void Engine::set_reference(Image reference) {
 void Engine::provide_reference() {
   const std::string& wanted = settings_.segments.reference;
   if (assets_.reference || wanted.empty() || frames() == nullptr) return;
-  set_reference(copy_of(frames()->colour.view));
+  const Image& first = frames()->colour;
+  set_reference(first.view.on_gpu ? first : copy_of(first.view));
   if (options_.readers.picture || wanted == "first") return;
   report({.severity = Severity::Warning,
           .stage = "mask",

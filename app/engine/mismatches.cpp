@@ -76,7 +76,7 @@ std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curve
     return problems;
   }
   if (settings.view == View::Volume) return problems;  // A stack keeps the frame's own values.
-  if (is_float(frame.format)) check_floats(problems, settings.input.float_range, frame);
+  if (is_float(frame.format) && !frame.on_gpu) check_floats(problems, settings.input.float_range, frame);
   const SegmentSettings& segments = settings.segments;
   if (!segments.roi.empty() && intersection(segments.roi, whole(frame.size)).empty()) {
     problems.push_back(warning(fmt::format("--roi lies outside the {}x{} frame, so nothing in it is labeled",

@@ -1,3 +1,10 @@
+if(SKBUILD)
+  # The library reads no pictures or volumes.
+  voxscope_layer(voxscope_formats EXCLUDE "/(tiff|fits|stack_|decompressor|nrrd_read|volume_file)[^/]*$")
+  target_link_libraries(voxscope_formats PUBLIC voxscope_core)
+  return()
+endif()
+
 find_package(BZip2 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(pugixml REQUIRED)

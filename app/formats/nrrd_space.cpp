@@ -15,10 +15,6 @@ namespace {
 using Vector = Vec3<double>;
 
 double length_of(Vector v) { return std::hypot(v.x, v.y, v.z); }
-Vector cross_of(Vector a, Vector b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /// The format's full name for the space, without its time axis. Empty for one that it does not list.
 std::string space_name(const NrrdFields& fields) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kSpaces{{
@@ -92,12 +88,12 @@ std::pair<std::string, Vector> units_of(const NrrdFields& fields, std::string_vi
 /// the three then span a volume.
 bool complete(std::array<Vector, 3>& directions, Vec3f spacing) {
   for (int axis = 0; axis < 3; ++axis) {
-    const Vector normal = cross_of(directions.at((axis + 1) % 3), directions.at((axis + 2) % 3));
+    const Vector normal = cross(directions.at((axis + 1) % 3), directions.at((axis + 2) % 3));
     if (directions.at(axis) == Vector{} && length_of(normal) > 0)
       directions.at(axis) = normal * (spacing[axis] / length_of(normal));
   }
   const auto& [x, y, z] = directions;
-  return std::abs(dot(x, cross_of(y, z))) > 1e-3 * length_of(x) * length_of(y) * length_of(z);
+  return std::abs(dot(x, cross(y, z))) > 1e-3 * length_of(x) * length_of(y) * length_of(z);
 }
 
 std::string text_of(Vector v) { return fmt::format("({},{},{})", v.x, v.y, v.z); }

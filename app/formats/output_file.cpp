@@ -11,9 +11,9 @@
 #include <random>
 #include <utility>
 
+#include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd_header.hpp"
-#include "app/formats/volume_file.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -144,7 +144,7 @@ void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
   std::error_code ignored;
   if (!fs::is_regular_file(input, ignored) || !fs::exists(output, ignored)) return;
   std::vector<fs::path> files;
-  if (is_nrrd_file(input)) {
+  if (format_by_name(input).kind == FileKind::Nrrd) {
     std::ifstream stream = open_input(input);
     files = parse_nrrd_header(stream, input).data_files;
   }

@@ -9,6 +9,13 @@ target_include_directories(voxscope_library PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_options(voxscope_library PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
+if(SKBUILD)
+  set_target_properties(voxscope_library PROPERTIES OUTPUT_NAME voxscope)
+  target_link_options(voxscope_library PRIVATE LINKER:--no-undefined)
+  install(TARGETS voxscope_library DESTINATION voxscope)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/presets DESTINATION voxscope)
+  return()
+endif()
 set_target_properties(voxscope_library PROPERTIES
   OUTPUT_NAME voxscope EXPORT_NAME voxscope SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

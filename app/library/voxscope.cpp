@@ -1,101 +1,19 @@
-#include <fmt/core.h>
-#include <voxscope.h>
-
-#include <algorithm>
-
-#include "app/engine/engine.hpp"
-#include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/library/caller_rows.hpp"
+#include "app/library/engine_handle.hpp"
 #include "core/setting_table.hpp"
-#include "gpu/device/pinned_memory.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
 
 using namespace voxscope;
 
 static_assert(sizeof(voxscope_segment) == 96);
 static_assert(static_cast<int>(VoxelType::F64) == VOXSCOPE_F64);
 
-struct voxscope_engine {  // NOLINT(readability-identifier-naming): the C header names it
-  explicit voxscope_engine(const Settings& settings) : engine(settings, {.tuning_file = tuning_file()}) {}
-
-  Engine engine;
-  std::array<std::shared_ptr<PinnedMemory>, 2> slots;  ///< The current frame's and the next one's.
-  FrameId next;
-  std::string problems;
-};
-
 namespace {
-
-thread_local std::string last_error;
-
-class StatusError : public Error {
- public:
-  StatusError(voxscope_status code, const std::string& message) : Error(message), status(code) {}
-  voxscope_status status;
-};
-
-voxscope_status failure(voxscope_status status, const char* message) noexcept {
-  try {
-    last_error = message;
-  } catch (const std::bad_alloc&) {
-    last_error.clear();
-  }
-  return status;
-}
-
-/// The boundary that no exception crosses.
-template <class Action>
-voxscope_status guarded(const Action& action) noexcept {
-  try {
-    action();
-    last_error.clear();
-    return VOXSCOPE_OK;
-  } catch (const StatusError& error) {
-    return failure(error.status, error.what());
-  } catch (const DeviceError& error) {
-    return failure(error.kind() == DeviceError::Kind::OutOfMemory ? VOXSCOPE_OUT_OF_MEMORY : VOXSCOPE_FAILED,
-                   error.what());
-  } catch (const std::bad_alloc&) {
-    return failure(VOXSCOPE_OUT_OF_MEMORY, "out of memory");
-  } catch (const std::exception& error) {
-    return failure(VOXSCOPE_FAILED, error.what());
-  } catch (...) {
-    return failure(VOXSCOPE_FAILED, "an unknown failure");
-  }
-}
-
-/// Runs a check whose Error is the caller's mistake.
-template <class Check>
-auto argument(const Check& check) {
-  try {
-    return check();
-  } catch (const Error& error) {
-    throw StatusError(VOXSCOPE_BAD_ARGUMENT, error.what());
-  }
-}
-
-template <class T>
-T* given(T* pointer, const char* name) {
-  if (pointer == nullptr) throw StatusError(VOXSCOPE_BAD_ARGUMENT, fmt::format("{} is NULL", name));
-  return pointer;
-}
-
-Engine& engine_of(voxscope_engine* handle) { return given(handle, "engine")->engine; }
-
-/// The frame's results under the present settings.
-FrameResult measured(voxscope_engine* handle) {
-  Engine& engine = engine_of(handle);
-  if (engine.frames() == nullptr)
-    throw StatusError(VOXSCOPE_NO_INPUT, "there is no frame; call voxscope_push_frame first");
-  return engine.run({.tracks = true});
-}
-
-std::shared_ptr<PinnedMemory> free_slot(voxscope_engine& handle, std::size_t bytes) {
-  std::shared_ptr<PinnedMemory>& slot = handle.slots[handle.slots[0].use_count() > 1 ? 1 : 0];
-  if (slot.use_count() != 1 || slot->size() < bytes)
-    slot = std::make_shared<PinnedMemory>(bytes, handle.engine.device().is_cuda());
-  return slot;
-}
 
 voxscope_segment row_of(const Segment& segment, u32 id, u32 track) {
   const auto [left, top, width, height] = segment.box;
@@ -132,7 +50,7 @@ PictureRequest fitted(const Settings& settings, Size2 frame, Size2 picture) {
 }  // namespace
 
 const char* voxscope_version() { return version().data(); }  // NOLINT(*-stringview-data-usage): a literal
-const char* voxscope_last_error() { return last_error.c_str(); }
+const char* voxscope_last_error() { return last_error().c_str(); }
 
 voxscope_status voxscope_create(const char* preset, voxscope_engine** engine) {
   return guarded([&] {

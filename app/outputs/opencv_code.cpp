@@ -204,7 +204,7 @@ void add_classes(Listing& code, const std::vector<ColourClass>& classes, PixelFo
 }
 
 void add_threshold(Listing& code, const SegmentSettings& segments, PixelFormat format) {
-  const std::optional<Range<int>>& range = segments.range;
+  const std::optional<Range<int>> range = segments.whole_range();
   if (is_colour(format)) code.add(kConvertFrame, "BGR2GRAY");
   if (range) {
     code.add(kRange, range->low, range->high);
@@ -219,7 +219,7 @@ void add_targets(Listing& code, const SegmentSettings& segments, Size2 frame) {
   const Rect inside = segments.drop_border
                           ? Rect{area.left + 1, area.top + 1, area.width - 2, area.height - 2}
                           : Rect{0, 0, kAny, kAny};
-  code.add(kTargets, segments.connectivity, segments.min_area,
+  code.add(kTargets, segments.flat_connectivity(), segments.min_area,
            segments.max_area > 0 ? segments.max_area : kAny, inside.left, inside.top, inside.right(),
            inside.bottom(), segments.animals > 0 ? segments.animals : kAny);
 }

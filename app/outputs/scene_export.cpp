@@ -53,7 +53,10 @@ std::function<void()> prepare_export(Engine& engine, const std::filesystem::path
 
   if (ends_in(file, ".ply .stl")) return prepare_mesh(engine, file);
   const bool as_values = lower_extension(file) == ".nrrd";
-  if (as_values && engine.volume()) return [file, volume = engine.volume()] { write_nrrd(file, *volume); };
+  if (as_values && engine.volume())
+    return [file, volume = engine.volume(), sides = engine.settings().measure.pixel_size] {
+      sides ? write_nrrd(file, Volume(*volume).with_sides(sides)) : write_nrrd(file, *volume);
+    };
   if (as_values)
     return [file, volume = engine.ask([](Pipeline& pipeline) { return pipeline.scene_values(); })] {
       write_nrrd(file, volume);

@@ -128,7 +128,7 @@ std::string line_of(std::span<const TableCell> cells, TableFormat format, bool h
       const double number = std::get<double>(value);
       line += std::isfinite(number) ? fmt::format("{:.10g}", number) : (json ? "null" : "");
     }
-    line += ',';
+    line += separator_of(format);
   }
   line.pop_back();
   return line + (json ? "}\n" : "\n");

@@ -26,12 +26,6 @@ inline double play_time_s(const SourceInfo& info, i64 index, double time_s) {
   return info.interval_s > 0 ? static_cast<double>(index) / kNominalRate : time_s;
 }
 
-/// The shape of headerless little-endian frames.
-struct RawLayout {
-  Size2 size;
-  PixelFormat format = PixelFormat::Grey8;
-};
-
 /// Parses the value of `--raw`, such as "640x480:u16". Throws UsageError.
 RawLayout parse_raw_layout(std::string_view text);
 

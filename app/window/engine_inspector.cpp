@@ -1,4 +1,5 @@
 #include "app/window/engine_inspector.hpp"
+#include "gpu/device/buffer.hpp"
 
 #include <algorithm>
 
@@ -36,16 +37,17 @@ std::vector<Rgba> EngineInspector::colours_in(Rect area) {
 }
 
 std::optional<ScenePick> EngineInspector::pick(Vec2f position) {
-  auto pick = ask<std::optional<ScenePick>>(!model_.scene_size.empty(),
-                                            [&](Pipeline& pipeline) { return pipeline.pick(position); });
-  if (const Volume* volume = engine_.volume().get(); pick && volume != nullptr) {
-    // Short of memory, a scene shows every second or fourth voxel.
-    const Vec3i stored = volume->size.vec(), shown = model_.scene.frame.size.vec();
-    const int step =
-        std::max({divide_up(stored.x, shown.x), divide_up(stored.y, shown.y), divide_up(stored.z, shown.z)});
-    pick->position = volume->position_of(pick->voxel * step);
-  }
-  return pick;
+  return ask<std::optional<ScenePick>>(!model_.scene_size.empty(),
+                                       [&](Pipeline& pipeline) { return pipeline.pick(position); });
+}
+
+ui::VoxelProbe EngineInspector::voxel(Vec3i at) {
+  const std::shared_ptr<const Volume> volume = engine_.volume();
+  if (!volume || !volume->size.contains(at)) return {};
+  return {volume->value_at(at), ask<u32>(model_.objects != nullptr, [&](Pipeline& pipeline) {
+            const DeviceView<const u32> labels = pipeline.device_labels();
+            return labels.data != nullptr ? download_one(engine_.device(), labels.row(at.y, at.z) + at.x) : 0;
+          })};
 }
 
 const std::array<Histogram, 3>& EngineInspector::channel_histograms(ColourSpace space) {

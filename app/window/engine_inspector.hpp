@@ -15,6 +15,7 @@ class EngineInspector : public ui::Inspector {
   std::optional<PixelProbe> probe(Vec2i pixel) override;
   std::vector<Rgba> colours_in(Rect area) override;
   std::optional<ScenePick> pick(Vec2f position) override;
+  ui::VoxelProbe voxel(Vec3i at) override;
   const std::array<Histogram, 3>& channel_histograms(ColourSpace space) override;
   const Histogram& value_histogram() override;
   const OctLine& oct_line(int line) override;

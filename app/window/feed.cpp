@@ -1,11 +1,15 @@
 #include "app/window/feed.hpp"
 
+#include <algorithm>
 #include "app/common/options.hpp"
 #include "app/common/reference.hpp"
 #include "app/engine/platform.hpp"
+#include "app/formats/file_format.hpp"
+#include "app/formats/input_file.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
+#include "core/text.hpp"
 #include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
@@ -13,6 +17,30 @@ namespace {
 
 /// How many frames a user can step back in a file and find everything as it was.
 constexpr int kStepBackReach = 250;
+
+/// Whether no reader knows the file. One that is named as a video is a damaged video.
+bool is_unknown(const std::string& file) {
+  constexpr std::string_view kVideos =
+      ".mp4 .m4v .mov .mkv .webm .avi .mpg .mpeg .ts .mts .wmv .flv .gif .h264 .json";
+  const FileFormat format = format_of(file);
+  if (format.kind != FileKind::Other || !format.name.empty() ||
+      std::ranges::count(words_of(kVideos), lower_extension(file)) > 0)
+    return false;
+  try {
+    return !open_source(file);
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+std::optional<ui::RawFile> headerless(const CommonOptions& options) {
+  std::error_code error;
+  const auto bytes = static_cast<i64>(std::filesystem::file_size(options.source, error));
+  if (error || bytes == 0 || (options.raw.empty() && !is_unknown(options.source))) return std::nullopt;
+  ui::RawFile file{std::filesystem::path(options.source).filename().string(), bytes};
+  if (!options.raw.empty()) file.layout = parse_raw_layout(options.raw);
+  return file;
+}
 
 bool has_no_frames(CommonOptions options) {
   options.settings.view = View::Frame;
@@ -22,14 +50,18 @@ bool has_no_frames(CommonOptions options) {
 }  // namespace
 
 Feed::Feed(CommonOptions options, bool pin, std::function<void()> wake)
-    : options_(std::move(options)), pin_(pin), wake_(std::move(wake)), volume_only_(has_no_frames(options_)) {
+    : options_(std::move(options)),
+      pin_(pin),
+      wake_(std::move(wake)),
+      volume_only_(has_no_frames(options_)),
+      raw_file_(headerless(options_)) {
   open();
   start_reference();
 }
 
 void Feed::start_reference() {
   reference_ = {};
-  if (volume_only_ || options_.settings.segments.reference.empty()) return;
+  if (volume_only_ || awaits_layout() || options_.settings.segments.reference.empty()) return;
   reference_ = in_background([options = options_] {
     std::vector<Problem> problems;
     Image reference = read_reference(options, problems);
@@ -44,7 +76,11 @@ void Feed::give_reference(Engine& engine) {
 }
 
 void Feed::open() {
-  if (opens_as_volume(options_)) {
+  if (awaits_layout()) {
+    whole_ = Whole{.status = {CaptureState::Failed,
+                              {.name = options_.source},
+                              "It has no header. Give its size and type in the Source panel."}};
+  } else if (opens_as_volume(options_)) {
     if (whole_) return;
     whole_ = {in_background([file = options_.source, channel = options_.settings.file.channel] {
       return std::make_shared<const Volume>(read_volume(file, channel));
@@ -63,6 +99,8 @@ void Feed::open() {
 }
 
 void Feed::wait_until_open() {
+  if (awaits_layout()) open_source(options_.source);  // It says why that cannot be.
+
   if (whole_) {
     whole_->loaded = whole_->loading.get();
   } else if (!is_camera(options_.source) && !is_url(options_.source)) {
@@ -78,8 +116,7 @@ bool Feed::take_volume(Engine& engine) {
     engine.load(read);
     for (const Problem& note : volume_notes(options_)) engine.report(note);
     status.info.channels = read->channels;
-    status.info.unit = read->unit;
-    if (!read->unit.empty() || read->spacing != Vec3f{1, 1, 1}) status.info.spacing = read->spacing;
+
     volume = read;
     status.state = CaptureState::Ended;
   } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include "app/common/options.hpp"
 #include "app/engine/engine.hpp"
 #include "app/sources/capture.hpp"
+#include "ui/logic/raw_layouts.hpp"
 
 namespace voxscope {
 
@@ -33,6 +34,10 @@ class Feed {
   /// Whether the source has no frames under any view.
   bool is_volume_only() const { return volume_only_; }
 
+  /// The source, if it is a file without a header. It gives nothing until it has a layout.
+  const std::optional<ui::RawFile>& raw_file() const { return raw_file_; }
+  bool awaits_layout() const { return raw_file_ && options_.raw.empty(); }
+
   /// Lets go of the source.
   void close() { capture_.reset(); }
   void toggle_pause();
@@ -59,6 +64,7 @@ class Feed {
   bool pin_;
   std::function<void()> wake_;
   bool volume_only_;
+  std::optional<ui::RawFile> raw_file_;
   std::optional<Whole> whole_;
   std::unique_ptr<Capture> capture_;
   bool plays_next_ = false;  ///< The capture is paused only until its frames can be shown.

@@ -1,4 +1,5 @@
 #include "app/window/painter.hpp"
+#include "core/slices.hpp"
 
 namespace voxscope {
 namespace {
@@ -56,15 +57,17 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
     work.scene_target = target(scene_buffer_, full_size_, occasion.to_host);
     if (on_cpu && !occasion.full_scale) work.scene_target.draft = scale_.applied_to(full_size_);
   }
-  if (!engine_.volume()) {
-    // A minimised window still has to learn when the picture changes.
-    const Size2 size = size_for(request.picture_area, occasion.hidden && !has_scene);
-    work.picture_target = target(picture_buffer_, size, false);
-    work.picture = request.framing.request(engine_.layout().size, size);
-    work.picture.view = has_scene ? settings.side_view : settings.view;
-    work.picture.outlines = settings.outlines;
-    work.picture.highlight = request.highlight;
-  }
+  // A minimised window still has to learn when the picture changes.
+  const Size2 size = size_for(request.picture_area, occasion.hidden && !has_scene);
+  work.picture_target = target(picture_buffer_, size, false);
+  const Size2 frame = engine_.volume()
+                          ? SliceLayout(engine_.volume()->header(settings.measure.pixel_size)).extent()
+                          : engine_.layout().size;
+  work.picture = request.framing.request(frame, size);
+  work.picture.view = has_scene ? settings.side_view : settings.view;
+  work.picture.outlines = settings.outlines;
+  work.picture.highlight = request.highlight;
+  work.picture.crosshair = request.crosshair;
 
   const FrameResult before = std::exchange(shown_, engine_.run(work));
   const bool scene_changed =
@@ -85,6 +88,7 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
 void Painter::describe(ui::Model& model) const {
   model.analysis = shown_.analysis.get();
   model.tracks = shown_.tracks.get();
+  model.objects = shown_.objects.get();
   model.scene = shown_.scene;
   model.scene_size = shown_.scene_picture.size;
   const Drawing& drawn = shown_.scene_picture.stamp != 0 ? shown_.scene_picture : shown_.picture;

@@ -196,7 +196,11 @@ void Session::deliver_picture() {
   };
   outputs_.add_view((has_scene ? shown.scene_picture : shown.picture).stamp,
                     [&] { return picture(interface_.request().framing); });
-  if (std::exchange(snapshot_due_, false)) outputs_.save_snapshot(picture({}));
+  if (std::exchange(snapshot_due_, false)) {
+    ui::PictureFraming whole_frame;
+    whole_frame.set_stretch(model_.picture.stretch);
+    outputs_.save_snapshot(picture(whole_frame));
+  }
 }
 
 bool Session::tend_background_work() {
@@ -246,6 +250,8 @@ void Session::describe() {
   model_.volume = volume == nullptr ? ""
                                     : fmt::format("{} × {} × {}, {}", volume->size.x, volume->size.y,
                                                   volume->size.z, name_of(volume->type));
+  model_.voxels = volume != nullptr ? volume->header(settings_.measure.pixel_size) : Volume{};
+  model_.raw = feed_->raw_file();
   model_.is_volume_only = feed_->is_volume_only();
   model_.device = engine_.device().info();
   model_.cpu_reason = engine_.fallback_reason();

@@ -68,6 +68,7 @@ class Session {
   void fit_float_range();
   void record_background();
   void export_scene(const std::filesystem::path& file);
+  void export_objects(const std::filesystem::path& file);
   void toggle_recording(Outputs::Subject subject);
   void toggle_log();
   void copy(ui::Action::Kind what);

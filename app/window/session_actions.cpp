@@ -7,7 +7,10 @@
 #include "app/engine/preset.hpp"
 #include "app/formats/curve.hpp"
 #include "app/formats/input_file.hpp"
+#include "app/formats/nrrd.hpp"
 #include "app/formats/tum.hpp"
+#include "app/formats/volume_file.hpp"
+#include "app/outputs/object_rows.hpp"
 #include "app/outputs/opencv_code.hpp"
 #include "app/outputs/scene_export.hpp"
 #include "app/sources/cameras.hpp"
@@ -35,6 +38,7 @@ void Session::act(const ui::Action& action) {
       [&] {
         switch (action.kind) {
           case Kind::Open: return open(action.text);
+          case Kind::OpenRaw: return replace_feed({.source = feed_->options().source, .raw = action.text});
           case Kind::OpenDepth:
           case Kind::OpenRight: return open_second(action.kind, action.text);
           case Kind::Scan: return engine_.scan(static_cast<ScanOrder>(action.number));
@@ -51,6 +55,7 @@ void Session::act(const ui::Action& action) {
           case Kind::LoadPreset:
           case Kind::SavePreset:
           case Kind::Export:
+          case Kind::ExportObjects:
           case Kind::ExportPath:
           case Kind::RecordBackground: return act_on_file(action.kind, action.text);
           case Kind::RestoreDefaults:
@@ -102,17 +107,19 @@ void Session::take_dropped_files() {
 }
 
 void Session::open(const std::string& source) {
-  // The layout that --raw gave holds for other files of the same kind, and so does their reconstruction.
-  const bool raw = !options_.raw.empty() && lower_extension(source) == lower_extension(options_.source) &&
-                   fs::is_regular_file(source);
+  // A layout holds for other files of the same kind, and so does their reconstruction.
+  const std::string layout = feed_->options().raw.empty() ? options_.raw : feed_->options().raw;
+  const std::string& model = feed_->options().raw.empty() ? options_.source : feed_->options().source;
+  const bool raw =
+      !layout.empty() && lower_extension(source) == lower_extension(model) && fs::is_regular_file(source);
   if (source_key(source) != source_key(feed_->options().source)) {
-    const OctSettings instrument = settings_.oct;
+    const auto instrument = std::pair(settings_.oct, settings_.measure.pixel_size);
     settings_ = for_another_input(settings_);
-    if (raw) settings_.oct = instrument;
+    if (raw) std::tie(settings_.oct, settings_.measure.pixel_size) = instrument;
   }
   if (is_oct_phantom(source)) settings_.oct.enabled = true;
   suggestions_.open(settings_, source);
-  replace_feed({.source = source, .raw = raw ? options_.raw : ""});
+  replace_feed({.source = source, .raw = raw ? layout : ""});
 }
 
 void Session::open_second(Kind kind, const std::string& source) {
@@ -205,6 +212,7 @@ void Session::act_on_file(Kind kind, const fs::path& file) {
   inputs.settings.oct.background_file.clear();  // Recording it again is meant to replace it.
   protect_inputs(inputs, file);
   if (kind == Kind::Export) return export_scene(file);
+  if (kind == Kind::ExportObjects) return export_objects(file);
   if (kind == Kind::ExportPath) {
     protect_footage(file);
     const std::vector<TimedPose> path =
@@ -262,6 +270,23 @@ void Session::export_scene(const fs::path& file) {
   notify(Severity::Note, "Writing " + file.string());
 }
 
+void Session::export_objects(const fs::path& file) {
+  const std::shared_ptr<const Objects> objects = engine_.run({}).objects;
+  if (!objects) throw Error(file.string() + ": there are no objects to write; count them first");
+  if (is_nrrd_file(file)) {
+    return outputs_.write_later(file, [file, labels = engine_.ask([](Pipeline& pipeline) {
+                                  return pipeline.volume_labels();
+                                })] { write_nrrd(file, labels); });
+  }
+  protect_footage(file);
+  outputs_.write_later(file, [file, objects, volume = model_.voxels] {
+    OutputFile output(file);
+    write_object_rows(*objects, volume, {}, table_format_of(file), true,
+                      [&](std::string_view lines) { return output.write(lines), true; });
+    output.commit();
+  });
+}
+
 void Session::toggle_recording(Outputs::Subject subject) {
   if (outputs_.recording()) return outputs_.stop_recording();
   if (subject == Outputs::Subject::Source ? !feed_->frame() : !model_.has_input)
@@ -299,7 +324,8 @@ void Session::copy(Kind what) {
     CommonOptions shown = feed_->options();
     shown.settings = settings_;
     shown.settings.view = model_.view(settings_);
-    const bool is_volume = !model_.volume.empty();
+    const bool is_volume = !model_.volume.empty() && !settings_.volume.has_objects;
+    if (model_.volume.empty()) shown.settings.volume.has_objects = false;
     std::vector<std::string> words{"analyze", display_name(shown.source)};
     if (is_volume) words = {"render", shown.source, "-o", "volume.png"};
     if (!shown.depth.empty()) words.insert(words.end(), {"--depth", display_name(shown.depth)});
@@ -308,6 +334,13 @@ void Session::copy(Kind what) {
     window_.set_clipboard(
         command_line(words, without_idle(shown, is_volume ? Product::View : Product::Table)));
     return notify(Severity::Note, "Copied the command line.");
+  }
+  if (what == Kind::CopyTable && model_.objects != nullptr) {
+    std::string text;
+    write_object_rows(*model_.objects, model_.voxels, {}, TableFormat::Tabs, true,
+                      [&](std::string_view lines) { return text += lines, true; });
+    window_.set_clipboard(text);
+    return notify(Severity::Note, fmt::format("Copied {} rows.", model_.objects->rows.size()));
   }
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There is no frame yet.");
   if (what == Kind::CopyTable) {

@@ -54,7 +54,8 @@ int run_window(const WindowOptions& options) {
   abilities.timing_interval = std::chrono::milliseconds(200);
   Engine engine(options.settings, abilities);
   auto feed = std::make_unique<Feed>(options, engine.device().is_cuda(), ui::Window::wake);
-  feed->wait_until_open();
+  const bool asks_layout = feed->awaits_layout() && options.frames == 0;
+  if (!asks_layout) feed->wait_until_open();
   for (const Problem& problem : options.problems) engine.report(problem);
 
   std::optional<Session> session;
@@ -63,6 +64,7 @@ int run_window(const WindowOptions& options) {
     session.emplace(options, engine, feed);
   } catch (const ui::NoOpenGl& error) {
     no_opengl = error.what();
+    if (asks_layout) feed->wait_until_open();
     if (options.show || options.cycle_s > 0 || !options.virtual_camera.empty() || !options.send.empty())
       throw Error(no_opengl + ", which --show, --cycle, --send and --virtual-camera need");
   }

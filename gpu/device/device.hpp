@@ -51,6 +51,8 @@ class Device {
 
   /// Waits for all enqueued work.
   virtual void synchronise() = 0;
+  /// The cudaStream_t that its work goes to, for another library to put its own work before. Null on the CPU.
+  virtual void* native_stream() { return nullptr; }
   /// Starts the enqueued work, and returns a fence behind it.
   virtual u64 place_fence() { return 0; }
   /// Waits for the work before a fence, while later work goes on.

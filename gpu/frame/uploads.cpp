@@ -6,6 +6,12 @@
 
 namespace voxscope {
 
+HostView<const std::byte> rows_for(const Device& device, const FrameView& frame) {
+  if (frame.on_gpu && !device.is_cuda())
+    throw Error("the frame is in the GPU's memory and the work has moved to the CPU; give the frame again");
+  return {frame.data, {static_cast<int>(frame.row_bytes()), frame.size.height}, frame.pitch};
+}
+
 DeviceFrame Uploads::upload(const FrameView& frame, Buffer<std::byte>& buffer) {
   check_frame_size(frame.size.width, frame.size.height, "the input");
   if (frame.pitch < frame.row_bytes()) {
@@ -13,7 +19,7 @@ DeviceFrame Uploads::upload(const FrameView& frame, Buffer<std::byte>& buffer) {
         fmt::format("a stride of {} bytes cannot hold a row of {} bytes", frame.pitch, frame.row_bytes()));
   }
   const DeviceView<std::byte> rows = resize_for_frame(device_, buffer, frame.size, frame.format);
-  copy_ahead(device_, rows, {frame.data, rows.extent, frame.pitch});
+  copy_ahead(device_, rows, rows_for(device_, frame));
   return {buffer.view(), frame.size, frame.format};
 }
 

@@ -49,10 +49,11 @@ void Pipeline::show(const Input& input) {
   if (input.moment.stamp == stages.frame.input().moment.stamp) return;
   if (input.volume) {
     check_contents(*input.volume);
-    stages.scenes.clear();
     stages.device.launches().forget_reports();
   }
+  if (input.volume || stages.volume) stages.scenes.clear();
   stages.scenes.next_frame();
+  stages.volume.reset();
   stages.within_memory([&] { stages.frame.show(input); });
 }
 

@@ -49,6 +49,10 @@ class Pipeline {
 
   // Questions about the current input. Each computes what it needs, and waits for its answer.
   HostImage<u32> labels();
+  /// The frame's or the volume's, until the next work. A volume's have no data unless it has objects.
+  DeviceView<const u32> device_labels();
+  /// With the volume's place in space.
+  Volume volume_labels();
   PixelProbe probe(Vec2i pixel);
   /// The displayed colours of the part of `area` that lies in the frame.
   HostImage<Rgba> colours_in(Rect area);

@@ -5,9 +5,26 @@
 
 namespace voxscope {
 
-HostImage<u32> Pipeline::labels() {
+DeviceView<const u32> Pipeline::device_labels() {
   run({.segments = true, .keep_up = false});
-  return download_image(stages_->device, stages_->frame.segments().map.labels);
+  LoadedVolume* volume = stages_->scene_input().volume;
+  return volume != nullptr ? volume->objects(stages_->frame.settings()).labels
+                           : stages_->frame.segments().map.labels;
+}
+
+HostImage<u32> Pipeline::labels() {
+  stages_->frame.planes();  // It refuses a volume.
+  return download_image(stages_->device, device_labels());
+}
+
+Volume Pipeline::volume_labels() {
+  const DeviceView<const u32> labels = device_labels();
+  Volume volume = stages_->frame.input().volume->header(stages_->frame.settings().measure.pixel_size);
+  volume.type = VoxelType::U32;
+  volume.data.resize(volume.size.count() * sizeof(u32));
+  copy(stages_->device, packed(reinterpret_cast<u32*>(volume.data.data()), volume.size), labels);
+  stages_->device.synchronise();
+  return volume;
 }
 
 PixelProbe Pipeline::probe(Vec2i pixel) {
@@ -22,6 +39,10 @@ PixelProbe Pipeline::probe(Vec2i pixel) {
   PixelProbe probe{value, colours_in(area).pixels.front(), read(stages_->frame.segments().map.labels)};
   if (const float metres = stages_->frame.has_depth() ? read(stages_->frame.depth().metres) : 0; metres > 0)
     probe.position = stages_->frame.depth().point(pixel.x, pixel.y, metres);
+  if (const FramePlanes& planes = stages_->frame.planes(); planes.layout.oct) {
+    const int line = planes.layout.mirror ? planes.layout.size.width - 1 - pixel.x : pixel.x;
+    probe.decibels = download_one(stages_->device, planes.floats.row(pixel.y) + line);
+  }
   return probe;
 }
 
@@ -114,7 +135,8 @@ std::optional<ScenePick> Pipeline::pick(Vec2f position) {
 VoxelModel Pipeline::scene_model() { return model_of(stages_->device, finished_scene()); }
 
 Volume Pipeline::scene_values() {
-  if (const std::shared_ptr<const Volume>& volume = stages_->frame.input().volume) return *volume;
+  if (const std::shared_ptr<const Volume>& volume = stages_->frame.input().volume)
+    return Volume(*volume).with_sides(stages_->frame.settings().measure.pixel_size);
   std::optional<Volume> own = finished_scene().values();
   return own ? *std::move(own) : brightness_of(scene_model());
 }

@@ -25,6 +25,13 @@ Scene* Pipeline::Stages::scene() {
   return nullptr;
 }
 
+SceneInput Pipeline::Stages::scene_input() {
+  const Volume* whole = frame.input().volume.get();
+  if (whole != nullptr && (!volume || volume->step() != reduction()))
+    volume.emplace(device, *whole, reduction());
+  return {frame, highlight, reduction(), world.get(), volume ? &*volume : nullptr};
+}
+
 void Pipeline::Stages::scan() {
   const bool is_shown = frame.settings().view == View::World;
   if (frame.input().volume || !(is_shown || (is_scanning && frame.has_depth()))) return;
@@ -70,11 +77,15 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
                                                 highlight, work.scene_target, work.refine, results.scene);
     }
   }
-  results.scene.reduction = scene_input().reduction;
+  results.scene.reduction = reduction();
   if (world) results.scene.world = world->report();
 
-  if (has_frame && !work.picture_target.size.empty())
-    results.picture = flat_view.draw(frame, work.picture, work.picture_target);
+  if (!has_frame) results.objects = scene_input().volume->objects(settings).objects;
+  if (!work.picture_target.size.empty()) {
+    results.picture = has_frame ? flat_view.draw(frame, work.picture, work.picture_target)
+                                : slice_view.draw(device, scene_input(), work.picture, flat_view.canvas(),
+                                                  work.picture_target);
+  }
   scene_view.canvas().hand_back();
   flat_view.canvas().hand_back();
   pending.segments = frame.take_used_segments();
@@ -104,13 +115,14 @@ void Pipeline::Stages::within_memory(const std::function<void()>& work) {
       return work();
     } catch (const DeviceError& error) {
       scenes.clear();
-      const int reduction = scene_input().reduction;
-      if (error.kind() != DeviceError::Kind::OutOfMemory || reduction == kCoarsestReduction) {
+      volume.reset();
+      const int coarseness = reduction();
+      if (error.kind() != DeviceError::Kind::OutOfMemory || coarseness == kCoarsestReduction) {
         shortage.reset();
         frame.abandon();
         throw;
       }
-      shortage = {frame.moment().reach > 0 ? reduction : 2 * reduction, device.memory_within_reach(),
+      shortage = {frame.moment().reach > 0 ? coarseness : 2 * coarseness, device.memory_within_reach(),
                   subject()};
       frame.set_frugal(true);
     }

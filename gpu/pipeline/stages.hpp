@@ -7,6 +7,8 @@
 #include "gpu/render/flat_view.hpp"
 #include "gpu/render/raycaster.hpp"
 #include "gpu/scenes/scene.hpp"
+#include "gpu/scenes/volume/loaded_volume.hpp"
+#include "gpu/scenes/volume/slice_view.hpp"
 #include "gpu/world/world.hpp"
 
 namespace voxscope {
@@ -29,7 +31,9 @@ struct Pipeline::Stages {
   Pending enqueue(const Work& work);
   /// The scene in view, or null with a 2D view.
   Scene* scene();
-  SceneInput scene_input() { return {frame, highlight, shortage ? shortage->reduction : 1, world.get()}; }
+  int reduction() const { return shortage ? shortage->reduction : 1; }
+  /// Uploads the volume, if there is one and it is not on the device.
+  SceneInput scene_input();
   /// Gives the world the current frame, if there is a scan or the view starts one.
   void scan();
   /// Does `work`, with less history and an ever coarser scene while memory runs out.
@@ -42,9 +46,11 @@ struct Pipeline::Stages {
   CurrentFrame frame{device};
   bool is_scanning = false;  ///< Whatever the view.
   std::unique_ptr<World> world{};
+  std::optional<LoadedVolume> volume{};
   Alternatives<View, Scene> scenes{};
   Raycaster scene_view{device};
   FlatView flat_view{device}, full_view{device};
+  SliceView slice_view{};
   Buffer<FirstHit> picked{device};
   Stamp latest_frame = 0;  ///< That work was enqueued on.
   Highlight highlight{};   ///< Of the latest scene.

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/objects.hpp"
 #include "core/report.hpp"
 #include "core/requests.hpp"
 #include "gpu/render/drawing.hpp"
@@ -28,6 +29,7 @@ struct Results {
   std::shared_ptr<const Analysis> analysis;
   SceneReport scene;
   Drawing scene_picture, picture;
+  std::shared_ptr<const Objects> objects;  ///< Of a volume, if the settings ask for them.
 };
 
 }  // namespace voxscope

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/objects.hpp"
 #include "core/segment.hpp"
 #include "core/view.hpp"
 #include "core/viewpoint.hpp"
@@ -27,6 +28,12 @@ std::vector<Segment> measure(const HostImage<u32>& labels, const std::function<V
 bool same_measurements(std::vector<Segment> found, const std::vector<Segment>& expected);
 
 using IsSolid = std::function<bool(Vec3i)>;
+
+/// Flood fill in a volume, with a connectivity of 6, 18 or 26.
+std::vector<u32> label_solids(Size3 size, int connectivity, const IsSolid& is_solid);
+
+std::vector<ObjectSums> measure_objects(Size3 size, const std::vector<u32>& labels,
+                                        const std::function<double(Vec3i)>& value);
 
 /// Steps from voxel to voxel in double precision.
 std::optional<Vec3i> first_hit(Size3 size, const IsSolid& is_solid, Vec3<double> origin,

@@ -38,7 +38,7 @@ Drawing FlatView::draw(CurrentFrame& frame, const PictureRequest& request, const
   const Range<float> depths = shows_depth ? depth_scale(frame) : Range<float>{};
   return canvas_.show(picture, target, [&](DeviceView<Rgba> pixels) {
     for_each(device_, kernels::kPicture, pixels.extent,
-             PicturePixel{request.view, request.origin, request.scale, request.outlines,
+             PicturePixel{request.view, request.origin, request.scale, request.stretch, request.outlines,
                           marks_of(request.highlight), cube, channels.colour_tables(), channels.shown(),
                           channels.sampler(), segments, metres, depths, pixels},
              pixels.size().area() * sizeof(Rgba));

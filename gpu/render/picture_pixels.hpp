@@ -17,7 +17,7 @@ inline const NamedKernel kPicture{"picture", "picture", kTile};
 struct PicturePixel {
   View view;
   Vec2f origin;
-  float scale;
+  float scale, stretch;
   bool outlines;
   Marks marks;
   ColourCube cube;
@@ -30,7 +30,7 @@ struct PicturePixel {
   DeviceView<Rgba> target;
 
   VOXSCOPE_HD Vec2f position(int x, int y) const {
-    return {origin.x + (x + 0.5F) * scale, origin.y + (y + 0.5F) * scale};
+    return {origin.x + (x + 0.5F) * scale, origin.y + (y + 0.5F) * (scale / stretch)};
   }
 
   template <class T>

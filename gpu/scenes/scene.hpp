@@ -9,14 +9,16 @@
 
 namespace voxscope {
 
+class LoadedVolume;
 class World;
 
 /// What a scene pulls its values from.
 struct SceneInput {
   CurrentFrame& frame;
   Highlight highlight;
-  int reduction = 1;       ///< Above 1, memory is short and the scene must be this much coarser.
-  World* world = nullptr;  ///< Set while the view is the world.
+  int reduction = 1;               ///< Above 1, memory is short and the scene must be this much coarser.
+  World* world = nullptr;          ///< Set while the view is the world.
+  LoadedVolume* volume = nullptr;  ///< Set while the input is one.
 
   const Settings& settings() const { return frame.settings(); }
 };

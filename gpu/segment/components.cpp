@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gpu/segment/bit_links.hpp"
 #include "gpu/segment/run_forest.hpp"
 
 namespace voxscope {
@@ -84,34 +85,57 @@ Components::Components(Device& device)
       links_(device),
       ranker_(device) {}
 
-template <class Rule>
-Labeling Components::label(Rule rule) {
-  const Size2 size = rule.planes.size();
-  const Size3 grid = in_spans(size, kWordPixels);
-  const Size3 count{static_cast<int>(grid.count())};
+Words Components::make_room(Size3 size) {
+  const int across = divide_up(size.x, kWordPixels);
+  const Size3 count{across * size.y * size.z};
   for (Buffer<u32>* buffer : {&members_, &starts_, &tile_roots_}) buffer->resize(count);
   links_.resize(count);
   parents_.resize(Size3{count.x * kWordPixels});
-  labels_.resize(size);
+  return {members_.data(), starts_.data(), links_.data(), across, size.y * size.z};
+}
 
-  const Words words{members_.data(), starts_.data(), links_.data(), grid.x, grid.y};
+Labeling Components::join_and_number(const Words& words, DeviceView<u32> labels, int connectivity) {
+  const Size3 size = labels.extent;
   const RunForest<true> forest{parents_.data(), words.count()};
-  rule.words = words;
-  for_each(device_, kernels::kLabelLinks, grid, rule,
-           rule.planes.bytes() + grid.count() * (sizeof(Links) + 2 * sizeof(u32)));
   const Size2 tile = label_tiles(device_, {words, forest, tile_roots_.data()});
   const JoinSeams seams{words, forest, tile};
   for_each(device_, kernels::kLabelSeams, {seams.threads()}, seams);
-  const Ranks ranks = ranker_.run(kernels::kLabelRoots, count.x, ChooseRoots{forest, tile_roots_.data()});
+  for_each(device_, kernels::kLabelSlices, {words.across, size.y, size.z - 1},
+           JoinSlices{words, forest, size.y, connectivity});
+  const Ranks ranks = ranker_.run(kernels::kLabelRoots, static_cast<int>(words.count()),
+                                  ChooseRoots{forest, tile_roots_.data()});
 
-  const WriteLabels write{words, {forest.parents, forest.words}, ranks, labels_.view()};
+  const WriteLabels write{words, {forest.parents, forest.words}, ranks, labels};
   if (device_.is_cuda()) {
-    for_each(device_, kernels::kLabelWrite, in_spans(size, WriteLabels::kSpan), write,
-             size.area() * sizeof(u32));
+    for_each(device_, kernels::kLabelWrite, {divide_up(size.x, WriteLabels::kSpan), size.y, size.z}, write,
+             size.count() * sizeof(u32));
   } else {
     write_labels_on_cpu(device_, write);
   }
-  return {labels_.view(), ranks.total, ranker_.total()};
+  return {labels, ranks.total, ranker_.total()};
+}
+
+template <class Rule>
+Labeling Components::label(Rule rule) {
+  const Size2 size = rule.planes.size();
+  rule.words = make_room(extent_of(size));
+  labels_.resize(size);
+  for_each(device_, kernels::kLabelLinks, in_spans(size, kWordPixels), rule,
+           rule.planes.bytes() + rule.words.count() * (sizeof(Links) + 2 * sizeof(u32)));
+  return join_and_number(rule.words, labels_.view());
+}
+
+Labeling Components::of_bits(Size3 size, const std::function<void(const Words&)>& mark, int connectivity,
+                             DeviceView<u32> target) {
+  const Words words = make_room(size);
+  if (target.data == nullptr) {
+    labels_.resize(size);
+    target = labels_.view();
+  }
+  mark(words);
+  for_each(device_, kernels::kLabelLinks, {words.across, size.y, size.z},
+           LinkBits{words, size.y, connectivity > 6}, words.count() * (sizeof(Links) + 2 * sizeof(u32)));
+  return join_and_number(words, target, connectivity);
 }
 
 Labeling Components::of_mask(DeviceView<const u8> mask, Rect area, int connectivity) {

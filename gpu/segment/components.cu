@@ -1,3 +1,4 @@
+#include "gpu/segment/bit_links.hpp"
 #include "gpu/segment/ranks.cuh"
 #include "gpu/segment/run_forest.hpp"
 
@@ -13,7 +14,8 @@ __global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant_
   u32* roots = tile_memory + tile_words;
   const RunForest<true> forest{tile_memory + 2 * tile_words, tile_words};
 
-  const Vec3i at = thread_position();
+  const u32 top = (blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y;
+  const Vec2i at{thread_position().x, static_cast<int>(top + threadIdx.y)};
   const bool in_frame = at.x < job.words.across && at.y < job.words.down;
   const u32 word = at.y * job.words.across + at.x;
   const u32 local = threadIdx.y * blockDim.x + threadIdx.x;
@@ -32,7 +34,7 @@ __global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant_
              edges.within(links).among({pixels, pixels, pixels, pixels}));
   __syncthreads();
 
-  const u32 corner = blockIdx.y * blockDim.y * job.words.across + blockIdx.x * blockDim.x;
+  const u32 corner = top * job.words.across + blockIdx.x * blockDim.x;
   const int width_bits = lowest_bit(blockDim.x);
   for (u32 n = threadIdx.z; n < runs; n += blockDim.z) {
     const u32 root = find_root(forest, local * kWordPixels + n);
@@ -50,8 +52,10 @@ __global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant_
 Size2 label_tiles_on_gpu(Device& device, const TileJob& job) {
   const Size3 block = block_of(device, kernels::kLabelTile, label_tiles_kernel);
   const Size2 tile{block.x, block.y};
+  // A volume has more rows than a grid has blocks along y, so they go on along z.
+  const int layers = divide_up(job.words.down, 65535 * block.y);
   launch(device, kernels::kLabelTile, label_tiles_kernel,
-         {.threads = {job.words.across, job.words.down},
+         {.threads = {job.words.across, divide_up(job.words.down, layers), layers * block.z},
           .bytes = job.words.count() * (sizeof(Links) + 3 * sizeof(u32)),
           .shared_bytes = tile.area() * (2 + kWordPixels) * sizeof(u32)},
          job);
@@ -63,6 +67,8 @@ template struct EachOnGpu<FindLinks<u16>>;
 template struct EachOnGpu<FindLinks<u8, true>>;
 template struct EachOnGpu<FindLinks<u16, true>>;
 template struct EachOnGpu<JoinSeams>;
+template struct EachOnGpu<LinkBits>;
+template struct EachOnGpu<JoinSlices>;
 template struct RankOnGpu<ChooseRoots>;
 template struct EachOnGpu<WriteLabels>;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "gpu/image/planes.hpp"
 #include "gpu/segment/area.hpp"
 #include "gpu/segment/links.hpp"
@@ -26,9 +27,17 @@ class Components {
   template <class T>
   Labeling of_regions(Planes<const T> planes, int tolerance, Area area, int connectivity);
 
+  /// Of a binary volume, with a connectivity of 6, 18 or 26. `mark` enqueues writing the words' members. The
+  /// labels go to `target` if it is given, whose rows must hold whole words and start on 16 bytes.
+  Labeling of_bits(Size3 size, const std::function<void(const Words&)>& mark, int connectivity,
+                   DeviceView<u32> target = {});
+
  private:
   template <class Rule>
   Labeling label(Rule rule);
+  Words make_room(Size3 size);
+  /// `connectivity` is between slices.
+  Labeling join_and_number(const Words& words, DeviceView<u32> labels, int connectivity = 6);
 
   Device& device_;
   Buffer<u32> members_, starts_, tile_roots_, parents_, labels_;

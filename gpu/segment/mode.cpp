@@ -42,13 +42,14 @@ Found MaskMode::find(const ModeInput& input, Components& components) {
   open_or_close(input.area(), input.settings.open, false);
   open_or_close(input.area(), input.settings.close, true);
   const SegmentSettings& settings = input.settings;
-  if (settings.fill_holes) fill_holes(input.area(), settings.connectivity, components);
+  if (settings.fill_holes) fill_holes(input.area(), settings.flat_connectivity(), components);
   if (settings.close > 0 || settings.fill_holes) keep_allowed();
   if (settings.split == 0) {
-    found.labeling = components.of_mask(mask_.view(), input.area(), settings.connectivity);
+    found.labeling = components.of_mask(mask_.view(), input.area(), settings.flat_connectivity());
   } else {
     if (!watershed_) watershed_.emplace(device_);
-    found.labeling = watershed_->split(mask_.view(), input.area(), settings.connectivity, settings.split);
+    found.labeling =
+        watershed_->split(mask_.view(), input.area(), settings.flat_connectivity(), settings.split);
   }
   return found;
 }

@@ -150,7 +150,8 @@ struct WriteLabels {
     return ranks.number_of(parent_of(forest, parent_of(forest, run)));
   }
 
-  VOXSCOPE_HD void operator()(int span, int y) const {
+  VOXSCOPE_HD void operator()(int span, int row, int slice) const {
+    const int y = slice * labels.extent.y + row;
     const int first = span * kSpan % kWordPixels;
     const u32 word = y * words.across + span * kSpan / kWordPixels;
     const u32 members = words.members[word] >> first;

@@ -122,7 +122,7 @@ TEST_F(OpenCvCode, FindsTheSameTargetsAndNamesWhatItLeavesOut) {
   SKIP_UNLESS_WORKS(std::string(kPython) + " -c 'import cv2'");
   const cv::Mat frame = blobs(kSize, CV_8UC1);
   Settings settings{.segments = {.mode = SegmentMode::Threshold,
-                                 .range = Range<int>{0, 100},
+                                 .range = Range<double>{0, 100},
                                  .min_area = 9,
                                  .max_area = 90,
                                  .drop_border = true}};

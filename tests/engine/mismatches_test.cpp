@@ -27,7 +27,7 @@ TEST(Mismatches, ClippedFloatsGetTheRangeThatWouldKeepThem) {
 }
 
 TEST(Mismatches, ARangeOfSixteenBitsSelectsNothingOfEight) {
-  const Settings settings{.segments = {.mode = SegmentMode::Threshold, .range = Range{300, 400}}};
+  const Settings settings{.segments = {.mode = SegmentMode::Threshold, .range = Range<double>{300, 400}}};
   EXPECT_THAT(warnings<u8>(settings, {1}), HasSubstr("above 255"));
   EXPECT_EQ(warnings<u16>(settings, {1}), "");
 }

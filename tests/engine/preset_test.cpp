@@ -25,7 +25,7 @@ TEST(Preset, VersionOneStillOpens) {
   EXPECT_EQ(settings.segments.mode, SegmentMode::Classes);
   EXPECT_EQ(settings.segments.classes.at(1),
             (ColourClass{"grün", {ColourSpace::Lab, {0, 0, 130}, {255, 110, 255}}}));
-  EXPECT_EQ(settings.segments.range, (Range<int>{10, 200}));
+  EXPECT_EQ(settings.segments.range, (Range<double>{10, 200}));
   EXPECT_EQ(settings.segments.roi, (Rect{1, 2, 300, 200}));
   EXPECT_EQ(settings.camera.controls.at("exposure_time_absolute"), 156);
   EXPECT_EQ(settings.blocks.at("raycast"), (Size3{16, 8}));

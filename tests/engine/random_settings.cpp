@@ -32,7 +32,10 @@ struct Randomiser {
   void operator()(Cubic* field) const { *field = {number<float>(), number<float>(), 0, 1e-9F}; }
   void operator()(std::map<std::string, int>* field) const { *field = {{"gain", number<int>()}}; }
 
-  void operator()(Length* field) const { *field = {0.1 + number<float>(), coin() ? "um" : "ft"}; }
+  void operator()(PixelSize* field) const {
+    const double side = 0.1 + number<float>();
+    *field = {{side, coin() ? side : 2.5, coin() ? 0 : 0.25}, coin() ? "um" : "ft"};
+  }
   void operator()(Place* field) const {
     *field = {};
     if (coin()) *field = place(static_cast<Place::Kind>(between(random, 0, 2)));

@@ -41,7 +41,7 @@ TEST(SettingTable, EachSettingHasAFieldOfItsOwnAndReadsBackWhatItWrites) {
 }
 
 TEST(SettingTable, ReadsTheDocumentedForms) {
-  EXPECT_EQ(with("range", {"120:255"}).segments.range, (Range<int>{120, 255}));
+  EXPECT_EQ(with("range", {"120:255"}).segments.range, (Range<double>{120, 255}));
   EXPECT_EQ(with("roi", {"1, 2, 30, 40"}).segments.roi, (Rect{1, 2, 30, 40}));
   EXPECT_EQ(with("connectivity", {"4"}).segments.connectivity, 4);
   EXPECT_EQ(with("side-view", {"green"}).side_view, View::Green);

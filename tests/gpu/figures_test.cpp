@@ -16,7 +16,8 @@ constexpr int kFloor = 2;
 constexpr int kWall = 2;
 
 Settings figures() {
-  return {.view = View::Figures, .segments = {.mode = SegmentMode::Threshold, .range = Range<int>{128, 255}}};
+  return {.view = View::Figures,
+          .segments = {.mode = SegmentMode::Threshold, .range = Range<double>{128, 255}}};
 }
 
 template <class IsFigure>

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <set>
 
 #include "core/depth_input.hpp"
@@ -28,6 +29,7 @@ struct Output {
   std::vector<std::vector<Segment>> segments;
   std::vector<OutlineSums> outlines;
   std::vector<IntensitySums> intensities;
+  std::vector<ObjectSums> objects;
   std::vector<HostImage<Rgba>> pictures;
   bool operator==(const Output&) const = default;
 };
@@ -67,7 +69,8 @@ std::vector<Scenario> scenarios() {
        PixelFormat::Float32},
       {.settings = {.view = View::Points, .depth = {.range = Range<float>{0, 2}}, .segments = above_zero()},
        .depth = DepthOrigin::Stereo},
-      {.settings = {.view = View::World, .voxel_size = 0.004F}, .depth = DepthOrigin::Sensor}};
+      {.settings = {.view = View::World, .voxel_size = 0.004F}, .depth = DepthOrigin::Sensor},
+      {{.segments = {.min_area = 3}, .volume = {.has_objects = true}}}};
 }
 
 CameraModel shifting_lens(Size2 size, bool /*is_pair*/) {
@@ -76,9 +79,22 @@ CameraModel shifting_lens(Size2 size, bool /*is_pair*/) {
   return {.pinhole = {200, 200, 150, 70}, .baseline_m = 0.1F, .remaps = {remap, remap}};
 }
 
+Output run_volume(Rig& rig) {
+  const Size3 size{75, 41, 23};
+  rig.load(std::make_shared<const Volume>(
+      patterns::volume_of(size, [](Vec3i at) { return patterns::hash(at.x, at.y, at.z) % 12 == 0; })));
+  HostImage<u32> labels({size.x, size.y * size.z});
+  std::memcpy(labels.pixels.data(), rig.pipeline().volume_labels().data.data(), size.count() * sizeof(u32));
+  const HostImage<Rgba> slices = rig.picture({.scale = 20, .crosshair = {9, 9, 9}}, {150, 99});
+  return {.labels = {labels, labels},
+          .objects = rig.pipeline().run({}).objects->rows,
+          .pictures = {slices, slices, rig.scene({83, 61})}};
+}
+
 Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   Rig rig(device);
   rig.settings = scenario.settings;
+  if (rig.settings.volume.has_objects) return run_volume(rig);
   rig.pipeline().set_face_finder([](HostView<const u8>) { return std::vector<Face>{{{120, 20, 40, 40}}}; });
   if (scenario.depth == DepthOrigin::Stereo)
     rig.assets.calibration = std::make_shared<Calibration>(shifting_lens);
@@ -146,7 +162,9 @@ TEST(Launches, TheScenariosRunEveryKernel) {
     for (const LaunchReport& launch : device->report().launches) tried.insert(launch.kernel);
   }
   for (const Kernel* kernel : all_kernels())
-    EXPECT_TRUE(tried.contains(kernel) || kernel->stage == "oct") << kernel->name;
+    EXPECT_TRUE(tried.contains(kernel) || kernel->stage == "oct" ||
+                (kernel->name == "objects.shards" && !device->is_cuda()))
+        << kernel->name;
 }
 
 TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
@@ -156,7 +174,7 @@ TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
     const Output cpu = run(*make_test_device(Backend::Cpu), scenario, {1283, 721});
     EXPECT_TRUE(same_image(gpu.labels[1], cpu.labels[1]));
     EXPECT_TRUE(gpu.segments == cpu.segments && gpu.outlines == cpu.outlines &&
-                gpu.intensities == cpu.intensities);
+                gpu.intensities == cpu.intensities && gpu.objects == cpu.objects);
     EXPECT_LT(unlike_share(gpu.pictures[2], cpu.pictures[2]), 0.02);
   }
 }

@@ -43,7 +43,7 @@ TEST_P(MasksTest, ARangeIncludesBothEnds) {
   const auto ramp = patterns::draw<u8>({256, 3}, [](int x, int) { return x; });
   Rig rig(device());
   for (const Range<int> range : {Range<int>{0, 0}, {17, 99}, {200, 65535}, {256, 300}}) {
-    rig.settings.segments = {.mode = SegmentMode::Threshold, .range = range};
+    rig.settings.segments = {.mode = SegmentMode::Threshold, .range = range.as<double>()};
     EXPECT_TRUE(same_image(mask_of(rig.labels_of(ramp)), patterns::draw<u8>(ramp.size, [&](int x, int) {
                              return range.contains(x) ? 255 : 0;
                            })));
@@ -52,7 +52,7 @@ TEST_P(MasksTest, ARangeIncludesBothEnds) {
 
 TEST_P(MasksTest, ColourIsThresholdedByLuma) {
   Rig rig(device());
-  rig.settings.segments = {.mode = SegmentMode::Threshold, .range = Range<int>{76, 76}};
+  rig.settings.segments = {.mode = SegmentMode::Threshold, .range = Range<double>{76, 76}};
   const auto primaries = patterns::draw<Bgr>({3, 1}, [](int x, int) {
     Bgr pixel{};
     pixel[x] = 255;

@@ -75,7 +75,7 @@ class Rig {
 };
 
 inline SegmentSettings above_zero(int connectivity = 8) {
-  return {.mode = SegmentMode::Threshold, .connectivity = connectivity, .range = Range<int>{1, 65535}};
+  return {.mode = SegmentMode::Threshold, .connectivity = connectivity, .range = Range<double>{1, 65535}};
 }
 
 inline SegmentSettings exact_regions(int tolerance, int connectivity = 8) {

@@ -46,12 +46,6 @@ TEST_F(Installed, TheCExampleBuildsWithTheCMakePackage) {
       "frame 2: track 1, area 100, at 25.5, 24.5\n");
 }
 
-TEST_F(Installed, ThePythonExampleRuns) {
-  SKIP_UNLESS_WORKS("command -v python3");
-  EXPECT_EQ(script("python3 $examples/python/count_colours.py"),
-            "red: area 64 at 7.5, 13.5\nblue: area 64 at 27.5, 13.5\nred: area 64 at 47.5, 13.5\n");
-}
-
 TEST_F(Installed, TheCSharpExampleRuns) {
   SKIP_UNLESS_WORKS("command -v mcs mono");
   script("mcs -out:ball.exe $examples/csharp/RenderVolume.cs; mono ball.exe");

@@ -76,7 +76,7 @@ TEST_F(OpenSession, AStillPictureIsRefinedAtFullScaleAndThenLeftAlone) {
 
 TEST_F(OpenSession, CopiesTheCommandLineTheCodeAndTheReport) {
   start("demo:96x54",
-        {.segments = {.mode = SegmentMode::Threshold, .range = Range{40, 90}}, .orbit = {.yaw = 5}});
+        {.segments = {.mode = SegmentMode::Threshold, .range = Range<double>{40, 90}}, .orbit = {.yaw = 5}});
   session_->act({Kind::CopyCommandLine});
   EXPECT_THAT(clipboard(), AllOf(::testing::StartsWith("voxscope analyze demo:96x54"), HasSubstr("40:90"),
                                  Not(HasSubstr("--yaw"))));

@@ -30,6 +30,8 @@ Emptiness why_no_segments(const Model& model, const SegmentSettings& segments) {
 }
 
 Emptiness why_no_voxels(const Model& model, const Settings& settings, View view) {
+  if (model.objects != nullptr && model.objects->rows.empty())
+    return {"There are no objects", "Widen the range, or relax the clean-up, in the Segments panel."};
   return own_reason(model.info_of(view)).value_or(why_no_segments(model, settings.segments));
 }
 

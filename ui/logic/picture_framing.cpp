@@ -7,19 +7,19 @@ namespace {
 
 constexpr float kLargestPixel = 96;
 
-float fitting_scale(Size2 frame, Size2 view) {
-  return std::max(static_cast<float>(frame.width) / view.width,
-                  static_cast<float>(frame.height) / view.height);
-}
-
 }  // namespace
+
+float PictureFraming::fitting_scale(Size2 frame, Size2 view) const {
+  return std::max(static_cast<float>(frame.width) / view.width, stretch_ * frame.height / view.height);
+}
 
 PictureRequest PictureFraming::request(Size2 frame, Size2 view) const {
   if (frame.empty() || view.empty()) return {};
   const float scale = fitting_scale(frame, view) / zoom_;
   return {.origin = {centre_.x * frame.width - scale * view.width / 2,
-                     centre_.y * frame.height - scale * view.height / 2},
-          .scale = scale};
+                     centre_.y * frame.height - scale / stretch_ * view.height / 2},
+          .scale = scale,
+          .stretch = stretch_};
 }
 
 void PictureFraming::zoom(float factor, Vec2f anchor, Size2 frame, Size2 view) {
@@ -33,25 +33,28 @@ void PictureFraming::zoom(float factor, Vec2f anchor, Size2 frame, Size2 view) {
 void PictureFraming::pan(Vec2f pixels, Size2 frame, Size2 view) {
   if (frame.empty() || view.empty()) return;
   const float scale = request(frame, view).scale;
-  centre_ = {centre_.x - pixels.x * scale / frame.width, centre_.y - pixels.y * scale / frame.height};
+  centre_ = {centre_.x - pixels.x * scale / frame.width,
+             centre_.y - pixels.y * scale / stretch_ / frame.height};
   keep_in_sight(frame, view);
 }
 
 void PictureFraming::keep_in_sight(Size2 frame, Size2 view) {
   const float scale = request(frame, view).scale;
-  const auto kept = [&](float centre, int view_side, int frame_side) {
+  const auto kept = [&](float centre, int view_side, float frame_side) {
     const float half = std::min(0.5F, scale * view_side / 2 / frame_side);
     return std::clamp(centre, half, 1 - half);
   };
-  centre_ = {kept(centre_.x, view.width, frame.width), kept(centre_.y, view.height, frame.height)};
+  centre_ = {kept(centre_.x, view.width, frame.width), kept(centre_.y, view.height, stretch_ * frame.height)};
 }
 
 Vec2f to_frame(const PictureRequest& picture, Vec2f in_view) {
-  return {picture.origin.x + in_view.x * picture.scale, picture.origin.y + in_view.y * picture.scale};
+  return {picture.origin.x + in_view.x * picture.scale,
+          picture.origin.y + in_view.y * picture.scale / picture.stretch};
 }
 
 Vec2f to_view(const PictureRequest& picture, Vec2f in_frame) {
-  return {(in_frame.x - picture.origin.x) / picture.scale, (in_frame.y - picture.origin.y) / picture.scale};
+  return {(in_frame.x - picture.origin.x) / picture.scale,
+          (in_frame.y - picture.origin.y) / picture.scale * picture.stretch};
 }
 
 Rect pixels_between(Vec2f from, Vec2f to, Size2 frame) {

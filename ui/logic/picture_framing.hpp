@@ -13,13 +13,18 @@ class PictureFraming {
   void zoom(float factor, Vec2f anchor, Size2 frame, Size2 view);
   /// Follows a drag of the view's pixels.
   void pan(Vec2f pixels, Size2 frame, Size2 view);
+  /// How many times taller than wide a frame's pixel is.
+  void set_stretch(float stretch) { stretch_ = clamped(stretch, 1.0F / 64, 64.0F); }
+
   bool operator==(const PictureFraming&) const = default;
   bool fits() const { return zoom_ == 1; }
 
  private:
   void keep_in_sight(Size2 frame, Size2 view);
 
-  float zoom_ = 1;
+  float fitting_scale(Size2 frame, Size2 view) const;
+
+  float zoom_ = 1, stretch_ = 1;
   Vec2f centre_{0.5F, 0.5F};  ///< In fractions of the frame.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,5 +24,11 @@ std::string capitalised(std::string_view text);
 std::string position_text(Vec3f metres);
 /// In mm or m, whichever reads better.
 std::string distance_text(float metres);
+
+/// "µm" for "um".
+std::string unit_text(const std::string& unit);
+
+/// "x 3   y 4   z 5   at (0.6, 0.8, 7.5) µm".
+std::string voxel_text(Vec3i voxel, const std::optional<Vec3<double>>& position, const std::string& unit);
 
 }  // namespace voxscope::ui

@@ -40,6 +40,8 @@ const Wish& wish_of(FilePurpose purpose) {
       {"Save the calibration", ".yml", "camera.yml", nullptr},
       {"Open known poses", "", nullptr, nullptr},
       {"Open a picture or a video of the empty scene", "", nullptr, nullptr},
+      {"Export the table of objects", ".csv", "objects.csv", nullptr},
+      {"Export the objects' labels", ".nrrd", "labels.nrrd", nullptr},
   });
   return kWishes.at(static_cast<std::size_t>(purpose));
 }
@@ -57,6 +59,8 @@ void deliver(Context& context, FilePurpose purpose, const std::string& file) {
     case FilePurpose::SaveCalibration: context.emit(Kind::SaveCalibration, file); break;
     case FilePurpose::Poses: context.settings.world.poses_file = file; break;
     case FilePurpose::Reference: context.settings.segments.reference = file; break;
+    case FilePurpose::ExportObjects:
+    case FilePurpose::ExportLabels: context.emit(Kind::ExportObjects, file); break;
     case FilePurpose::ExportMesh:
     case FilePurpose::ExportDepth:
     case FilePurpose::ExportVox:

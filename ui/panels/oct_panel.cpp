@@ -35,6 +35,9 @@ void oct_panel(Context& context) {
   }
   if (context.model.analysis != nullptr) line_plots(context);
 
+  setting_row(context, "pixel-size");
+  note("For true proportions, give the steps between lines, depths and B-scans, as in 12x3.5x24um.");
+
   heading("Background");
   {
     const EnabledIf enabled(oct.background_file.empty());

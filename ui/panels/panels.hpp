@@ -11,6 +11,8 @@ void top_bar(Context& context);
 void transport_bar(Context& context);
 /// The drawer's tabs, and the state of the machine at a glance.
 void status_bar(Context& context);
+/// Asks for the size and type of a file without a header.
+void raw_dialog(Context& context);
 
 // The side panels.
 void source_panel(Context& context);
@@ -33,6 +35,10 @@ void measure_section(Context& context);
 void places_section(Context& context);
 void scan_section(Context& context);
 void volume_section(Context& context);
+void objects_section(Context& context);
+void object_table(Context& context);
+/// The connectivities that suit the source.
+void connectivity_row(Context& context);
 void heat_map(Context& context);
 
 }  // namespace voxscope::ui

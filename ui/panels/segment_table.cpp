@@ -38,14 +38,7 @@ double value_of(const Model& model, const Columns& shown, std::size_t index, int
     return segment.class_index >= 0 ? segment.class_index
                                     : voxscope::dot(segment.mean_colour(), {1.0, 1.0, 1.0});
   const SegmentColumn& column = *shown.at(field - kFirstMeasurement);
-  const double value = column.value(row) * column.shown_scale;
-  return std::isnan(value) ? HUGE_VAL : value;  // An empty cell must still have a place in the order.
-}
-
-void dotted_cell(ImU32 colour, std::string_view words) {
-  dot(colour);
-  ImGui::SameLine(0, px(4));
-  text(elided(words, room()));
+  return column.value(row) * column.shown_scale;
 }
 
 void segment_row(Context& context, const Columns& shown, std::size_t index) {
@@ -84,40 +77,6 @@ void segment_row(Context& context, const Columns& shown, std::size_t index) {
   }
 }
 
-void segment_rows(Context& context, const Columns& shown) {
-  const Model& model = context.model;
-  const ImGuiTableSortSpecs* sorting = ImGui::TableGetSortSpecs();
-  const bool sorted = sorting != nullptr && sorting->SpecsCount > 0;
-  const int field = sorted ? sorting->Specs->ColumnIndex : static_cast<int>(kTrack);
-  const double sign = sorted && sorting->Specs->SortDirection == ImGuiSortDirection_Descending ? -1 : 1;
-  std::vector<std::pair<double, std::size_t>> rows(model.analysis->segments.size());
-  for (std::size_t index = 0; index < rows.size(); ++index)
-    rows[index] = {sign * value_of(model, shown, index, field), index};
-
-  const float row_height = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
-  if (std::exchange(context.state.reveal_selection, false)) {
-    const auto index = std::ranges::find(model.tracks->numbers, context.state.selected_track) -
-                       model.tracks->numbers.begin();
-    if (index < std::ssize(rows)) {
-      const auto above = std::ranges::count_if(rows, [&](const auto& row) { return row < rows[index]; });
-      ImGui::SetScrollY(std::max(0.0F, (above + 1.5F) * row_height - ImGui::GetWindowHeight() / 2));
-    }
-  }
-  ImGuiListClipper clipper;
-  clipper.Begin(static_cast<int>(rows.size()), row_height);
-  while (clipper.Step()) {
-    // Only the rows in sight are put in order, so a frame of a million segments stays cheap.
-    const auto first = rows.begin() + clipper.DisplayStart;
-    const auto last = rows.begin() + clipper.DisplayEnd;
-    std::nth_element(rows.begin(), first, rows.end());
-    std::partial_sort(first, last, rows.end());
-    for (auto row = first; row != last; ++row) {
-      ImGui::TableNextRow();
-      segment_row(context, shown, row->second);
-    }
-  }
-}
-
 void class_counts(const Context& context) {
   const std::vector<ColourClass>& classes = context.settings.segments.classes;
   ImGui::BeginChild("counts", {px(150), 0});
@@ -139,13 +98,19 @@ void class_counts(const Context& context) {
 
 void segment_table(Context& context) {
   const Model& model = context.model;
+  if (model.objects != nullptr) return object_table(context);
   if (const auto empty = why_empty(model, context.settings, View::Segments))
     return note(empty->cause + ". " + empty->remedy);
   if (model.analysis == nullptr) return;
   if (context.settings.segments.mode == SegmentMode::Classes) class_counts(context);
   const Columns shown = measurements(model);
   if (!begin_table("segments", headings(shown), true)) return;
-  segment_rows(context, shown);
+  const std::vector<u32>& tracks = model.tracks->numbers;
+  const bool reveals = std::exchange(context.state.reveal_selection, false);
+  sorted_rows(
+      tracks.size(), [&](std::size_t index, int field) { return value_of(model, shown, index, field); },
+      [&](std::size_t index) { segment_row(context, shown, index); },
+      reveals ? std::ranges::find(tracks, context.state.selected_track) - tracks.begin() : SIZE_MAX);
   ImGui::EndTable();
 }
 

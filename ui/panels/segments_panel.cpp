@@ -7,13 +7,14 @@ namespace voxscope::ui {
 namespace {
 
 void threshold_section(Context& context) {
-  std::optional<Range<int>>& setting = context.settings.segments.range;
+  std::optional<Range<double>>& setting = context.settings.segments.range;
   const Analysis* analysis = context.model.analysis;
   const int white = analysis != nullptr ? analysis->white_level : 255;
-  Range<int> range = setting.value_or(analysis != nullptr ? analysis->range : Range<int>{128, 255});
+  Range<int> range = context.settings.segments.whole_range().value_or(
+      analysis != nullptr ? analysis->range : Range<int>{128, 255});
   bool automatic = !setting;
   row_label("Automatic", "Choose the threshold of each frame by Otsu's method.\n--range auto");
-  if (toggle(automatic)) setting = automatic ? std::nullopt : std::optional(range);
+  if (toggle(automatic)) setting = automatic ? std::nullopt : std::optional(range.as<double>());
   const auto grey = [&](float value) {
     return rgb(0x010101 * static_cast<u32>(255 * value / greater(white, 1)));
   };
@@ -21,7 +22,7 @@ void threshold_section(Context& context) {
                    {.limits = {0, static_cast<float>(white)},
                     .histogram = context.inspector.value_histogram(),
                     .ramp = grey})) {
-    setting = range;
+    setting = range.as<double>();
   }
 }
 
@@ -124,7 +125,7 @@ void mark_row(const char* label, const char* help, bool& shown) {
 }  // namespace
 
 void segments_panel(Context& context) {
-  if (!context.model.volume.empty()) return note("Segments are found in frames. This source is a volume.");
+  if (!context.model.volume.empty()) return objects_section(context);
   ImGui::SetNextItemWidth(room());
   setting_control(context, "segment");
   ImGui::Dummy(px(0, 2));
@@ -136,7 +137,8 @@ void segments_panel(Context& context) {
   setting_rows(context, {"min-area", "max-area"});
   for (const std::string_view name : mode.settings)
     if (setting_named(name).group == "Clean-up") setting_row(context, name);
-  setting_rows(context, {"drop-border", "connectivity"});
+  setting_row(context, "drop-border");
+  connectivity_row(context);
   heading("Tracks");
   gate_row(context);
   setting_row(context, "track-gap");

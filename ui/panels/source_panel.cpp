@@ -39,14 +39,15 @@ void source_facts(const Model& model) {
   const SourceInfo& info = model.capture.info;
   if (!model.capture.message.empty()) note(model.capture.message, kFailure);
   if (!model.volume.empty()) fact("Volume", model.volume);
-  const std::string unit = info.unit == "um" ? "µm" : info.unit;
-  if (const auto& side = info.spacing; side && !model.volume.empty())
-    fact("Voxel", fmt::format("{:.4g} × {:.4g} × {:.4g} {}", side->x, side->y, side->z, unit));
+
+  if (const Vec3f side = model.voxels.spacing; model.voxels.position_of({}) || side != thrice(1.0F))
+    fact("Voxel",
+         fmt::format("{:.4g} × {:.4g} × {:.4g} {}", side.x, side.y, side.z, unit_text(model.voxels.unit)));
   if (!model.volume.empty() || info.size.empty()) return;
   fact("Kind", capitalised(name_of(info.kind)));
   fact("Frame", fmt::format("{}, {}", size_text(info.size), name_of(info.format)));
   if (const auto& side = info.spacing)
-    fact("Pixel", fmt::format("{:.4g} × {:.4g} {}", side->x, side->y, unit));
+    fact("Pixel", fmt::format("{:.4g} × {:.4g} {}", side->x, side->y, unit_text(info.unit)));
   if (info.fps > 0) fact("Rate", fmt::format("{:.4g} fps", info.fps));
   if (info.interval_s > 0) fact("Interval", fmt::format("{:.4g} s", info.interval_s));
   if (info.frames) fact("Frames", std::to_string(*info.frames));
@@ -85,6 +86,9 @@ void source_panel(Context& context) {
   if (text_input(address, "rtsp://, http://, camera:N or a path") && !address.empty())
     context.emit(Kind::Open, std::exchange(address, {}));
   source_facts(model);
+  if (model.raw && button("Size and type…", "Say how the file, which has no header, is read.", room()))
+    context.ask_for_layout();
+  if (!model.volume.empty()) setting_row(context, "pixel-size");
   channel_row(context);
 
   if (model.volume.empty()) {

@@ -33,6 +33,9 @@ void status_bar(Context& context) {
   if (model.volume.empty())
     drawer_tab(DrawerPanel::Table, "Table", "Every segment's measurements (F2).",
                model.analysis != nullptr ? std::to_string(model.analysis->segments.size()) : "");
+  if (model.objects != nullptr)
+    drawer_tab(DrawerPanel::Table, "Table", "Every object's measurements (F2).",
+               std::to_string(model.objects->rows.size()));
   if (model.volume.empty())
     drawer_tab(DrawerPanel::Plot, "Plot", "A column over time, its histogram, or a line profile (G).");
   drawer_tab(DrawerPanel::Fps, "FPS", "Rates, latency and time per stage (F3).",

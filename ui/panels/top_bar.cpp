@@ -90,6 +90,8 @@ void export_menu(Context& context) {
   const Model& model = context.model;
   offer(model.scene.metric.has_value(), context.view() == View::World ? "World as a mesh…" : "Points…",
         ".ply", FilePurpose::ExportMesh);
+  offer(model.objects != nullptr, "Table of objects…", ".csv", FilePurpose::ExportObjects);
+  offer(model.objects != nullptr, "Objects as labels…", ".nrrd", FilePurpose::ExportLabels);
   offer(model.scene.world.has_value(), "Camera path…", ".txt", FilePurpose::ExportPath);
   offer(model.analysis != nullptr && model.analysis->has_depth,
         context.flat_view() == View::Disparity ? "Disparities…" : "Distances…", ".pfm",

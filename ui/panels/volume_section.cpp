@@ -30,7 +30,11 @@ void value_rows(Context& context, const VolumeSummary& summary) {
 void volume_section(Context& context) {
   VolumeSettings& volume = context.settings.volume;
   const std::optional<VolumeSummary>& summary = context.model.scene.volume;
-  if (summary && summary->has_palette) {
+  if (!context.model.volume.empty()) setting_row(context, "3d");
+  if (context.model.objects != nullptr) {
+    note("The scene shows the objects. The Segments panel chooses them.");
+    if (summary && !summary->has_palette) value_rows(context, *summary);
+  } else if (summary && summary->has_palette) {
     note("A voxel model, in its own colours.");
   } else {
     ImGui::SetNextItemWidth(room());

@@ -1,4 +1,5 @@
 #include "core/text.hpp"
+#include "ui/logic/wording.hpp"
 #include "ui/views/views.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -10,7 +11,7 @@ namespace voxscope::ui {
 namespace {
 
 std::string length_text(double length, const std::string& unit) {
-  return fmt::format("{:.4g} {}", length, unit == "um" ? "µm" : unit);
+  return fmt::format("{:.4g} {}", length, unit_text(unit));
 }
 
 void draw_scale_bar(const Model& model, Box area, const PixelScale& scale) {

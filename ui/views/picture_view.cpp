@@ -102,7 +102,8 @@ void show_pixel(Context& context, const Gesture& gesture, Box area) {
     words += fmt::format("RGB {}, {}, {}     HSV {}, {}, {}", probe->value.x, probe->value.y, probe->value.z,
                          hsv.x, hsv.y, hsv.z);
   } else {
-    words += fmt::format("value {}", probe->value.x);
+    words += probe->decibels ? fmt::format("{:.1f} dB", *probe->decibels)
+                             : fmt::format("value {}", probe->value.x);
   }
   if (probe->position) words += '\n' + position_text(*probe->position);
   draw_tag(area.at(0, 1) + px(8, -8), {0, 1}, words);
@@ -132,6 +133,8 @@ void picture_view(Context& context, Box area) {
   const Pane pane("picture", area, {});
   const Model& model = context.model;
   PictureFraming& framing = context.state.framing;
+  framing.set_stretch(
+      model.facts.scale ? static_cast<float>(model.facts.scale->size.y / model.facts.scale->size.x) : 1);
   const Gesture gesture = gesture_in(area);
   const Size2 view = area.pixels().size();
   const Size2 frame = model.analysis != nullptr ? model.analysis->size : Size2{};

@@ -93,6 +93,29 @@ void draw_colour_axes(const Context& context, const Projector& project) {
   }
 }
 
+/// The crosshair's three lines, and the box of the selected object, which others may hide.
+void draw_volume_marks(const Context& context, const Projector& project) {
+  const Vec3f size = context.model.voxels.size.vec().as<float>();
+  const auto line = [&](Vec3f from, Vec3f to, ImU32 colour) {
+    if (const auto start = project(from / size), end = project(to / size); start && end)
+      ImGui::GetWindowDrawList()->AddLine(*start, *end, colour, px(1));
+  };
+  const Objects* objects = context.model.objects;
+  const u32 selected = context.state.selected_track;
+  const Vec3f centre = context.crosshair().as<float>() + thrice(0.5F);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3f along = on_edge(axis, 0, 1);
+    line(centre - centre * along, centre + (size - centre) * along, faded(kAxisColours.at(axis), 0.85F));
+    if (objects == nullptr || selected - 1 >= objects->rows.size()) continue;
+    const auto [low, high] = objects->rows[selected - 1].box();
+    const auto corner = [first = low.as<float>(), sides = (high - low + thrice(1)).as<float>()](Vec3f part) {
+      return first + sides * part;
+    };
+    for (int edge = 0; edge < 4; ++edge)
+      line(corner(on_edge(axis, edge, 0)), corner(on_edge(axis, edge, 1)), faded(kWarning, 0.8F));
+  }
+}
+
 void draw_time_axis(const Context& context, const Projector& project) {
   const int frames = context.model.scene.frames_along_z;
   const double rate = context.model.capture.info.fps;
@@ -105,6 +128,7 @@ void draw_time_axis(const Context& context, const Projector& project) {
 
 void draw_scene_axes(const Context& context, Box area) {
   const Projector project{context.model, area};
+  if (!context.model.volume.empty() && context.state.show_panels) draw_volume_marks(context, project);
   if (context.view() == View::Colours) draw_colour_axes(context, project);
   if (context.model.scene.frames_along_z > 0) draw_time_axis(context, project);
 }

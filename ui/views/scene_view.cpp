@@ -13,18 +13,10 @@ namespace {
 constexpr float kDegreesPerUnit = 0.3F;
 
 void header(Context& context, Box box) {
-  const Pane pane("scene header", box, px(14, 6));
-  ImGui::AlignTextToFramePadding();
-  {
-    const UsingFont font(Font::Bold);
-    text(choice_labels("view").at(static_cast<std::size_t>(context.view())));
-  }
-  ImGui::SameLine(0, px(12));
-  constexpr std::string_view kHint = "Drag to orbit, right-drag to pan, scroll to zoom";
-  text(size_of(kHint).x < room() - px(40) ? kHint : "", kMuted);
-  align_right(px(24));
-  const EnabledIf enabled(context.settings.orbit != Orbit{} || context.state.steered);
-  if (tool_button(Icon::Fit, "", "Reset the view (R).")) context.reset_camera();
+  if (titled_header("scene header", box, choice_labels("view").at(static_cast<std::size_t>(context.view())),
+                    "Drag to orbit, right-drag to pan, scroll to zoom",
+                    context.settings.orbit != Orbit{} || context.state.steered, "Reset the view (R)."))
+    context.reset_camera();
 }
 
 void move_camera(Context& context, const Gesture& gesture, Size2 view) {
@@ -41,18 +33,21 @@ void move_camera(Context& context, const Gesture& gesture, Size2 view) {
   if (gesture.double_clicked) context.reset_camera();
 }
 
-std::string pick_text(const ScenePick& pick, ColourSpace space, const std::string& unit) {
+std::string pick_text(const Context& context, const ScenePick& pick) {
+  const ColourSpace space = context.settings.colours.space;
   if (pick.colour) {
     return fmt::format("{} {}   {} {}   {} {}", channel_name(space, 0), pick.colour->x,
                        channel_name(space, 1), pick.colour->y, channel_name(space, 2), pick.colour->z);
   }
   if (pick.pixel) return fmt::format("x {}   y {}   height {}", pick.pixel->x, pick.pixel->y, pick.voxel.z);
-  if (pick.track != 0) return fmt::format("Track {}", pick.track);
-  std::string place = fmt::format("x {}   y {}   z {}", pick.voxel.x, pick.voxel.y, pick.voxel.z);
-  if (const auto& at = pick.position)
-    place +=
-        fmt::format("   at ({:.5g}, {:.5g}, {:.5g}){}", at->x, at->y, at->z, unit.empty() ? "" : " " + unit);
-  return pick.value ? fmt::format("{}   value {:.6g}", place, *pick.value) : place;
+  if (pick.track != 0 && !pick.value) return fmt::format("Track {}", pick.track);
+  const std::optional<PixelSize>& given = context.settings.measure.pixel_size;
+  std::string words = voxel_text(pick.voxel, pick.position, given ? given->unit : context.model.voxels.unit);
+  if (pick.value) {
+    const bool is_oct = context.settings.oct.enabled && context.model.volume.empty();
+    words += is_oct ? fmt::format("   {:.1f} dB", *pick.value) : fmt::format("   value {:.6g}", *pick.value);
+  }
+  return pick.track != 0 ? fmt::format("{}   object {}", words, pick.track) : words;
 }
 
 void point(Context& context, const Gesture& gesture, Box area) {
@@ -64,9 +59,8 @@ void point(Context& context, const Gesture& gesture, Box area) {
   // Without the panels the view is on show, and a pointer that rests on it leaves no marks.
   if (pick && context.state.show_panels) {
     draw_tag(area.at(0, 1) + px(8, -8), {0, 1},
-             context.model.scene.metric && pick->position
-                 ? position_text(pick->position->as<float>())
-                 : pick_text(*pick, context.settings.colours.space, context.model.capture.info.unit));
+             context.model.scene.metric && pick->position ? position_text(pick->position->as<float>())
+                                                          : pick_text(context, *pick));
     context.request.highlight.colour = pick->colour;
   }
   if (!gesture.clicked()) return;
@@ -78,6 +72,8 @@ void point(Context& context, const Gesture& gesture, Box area) {
     context.select_segment(context.inspector.probe(*pick->pixel).value_or(PixelProbe{}).segment);
   } else {
     context.select_track(pick ? pick->track : 0);
+    if (pick && !context.model.volume.empty())
+      context.state.crosshair = pick->voxel * context.model.scene.reduction;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ui/logic/empty_view.hpp"
+#include "ui/widgets/controls.hpp"
 
 namespace voxscope::ui {
 
@@ -39,6 +40,21 @@ Gesture gesture_in(Box area) {
 }
 
 Box view_header(Box& area) { return area.cut_top(px(38)); }
+
+bool titled_header(const char* name, Box box, std::string_view title, std::string_view hint, bool can_reset,
+                   const char* reset_help) {
+  const Pane pane(name, box, px(14, 6));
+  ImGui::AlignTextToFramePadding();
+  {
+    const UsingFont font(Font::Bold);
+    text(title);
+  }
+  ImGui::SameLine(0, px(12));
+  text(size_of(hint).x < room() - px(40) ? hint : "", kMuted);
+  align_right(px(24));
+  const EnabledIf enabled(can_reset);
+  return tool_button(Icon::Fit, "", reset_help);
+}
 
 ImVec2 place_of(const Model& model, Box area, Vec2f in_frame) {
   const Vec2f in_view = to_view(model.picture, in_frame);

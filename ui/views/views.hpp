@@ -10,8 +10,14 @@ namespace voxscope::ui {
 /// Each draws a header at the top of `area`, and has the picture fill the rest.
 void scene_view(Context& context, Box area);
 void picture_view(Context& context, Box area);
+/// The 2D view of a volume.
+void slice_view(Context& context, Box area);
 
-/// Labels the axes of colour and of time, and rings the colour that is pointed at.
+/// Of the crosshair's lines along x, y and z.
+constexpr std::array kAxisColours{rgb(0xf7706a), rgb(0x5fcf8b), rgb(0x56b6f7)};
+
+/// Labels the axes of colour and of time, rings the colour that is pointed at, and draws a volume's
+/// crosshair.
 void draw_scene_axes(const Context& context, Box area);
 /// The ruler, the grid's pitch and the state of a scan, over a scene in metres.
 void draw_metric_marks(const Context& context, Box area);
@@ -41,6 +47,10 @@ bool edit_places(Context& context, const Gesture& gesture, Box area);
 bool edit_ruler(Context& context, const Gesture& gesture, Box area);
 
 Box view_header(Box& area);
+/// Fills it with a title, a hint where that fits, and a button to reset the view. Returns whether that was
+/// pressed.
+bool titled_header(const char* name, Box box, std::string_view title, std::string_view hint, bool can_reset,
+                   const char* reset_help);
 /// Where a point of the frame lies in the window, for the 2D picture on show in `area`.
 ImVec2 place_of(const Model& model, Box area, Vec2f in_frame);
 /// The same where pixel centres are whole numbers, and the reverse for a position in the view.

@@ -1,5 +1,8 @@
 #include "ui/widgets/table.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <vector>
 #include "ui/widgets/controls.hpp"
 
 namespace voxscope::ui {
@@ -61,6 +64,44 @@ void cell(std::string_view words, ImU32 colour) {
 void number_cell(std::string_view words, ImU32 colour) {
   ImGui::TableNextColumn();
   text_right(words, colour);
+}
+
+void dotted_cell(ImU32 colour, std::string_view words) {
+  dot(colour);
+  ImGui::SameLine(0, px(4));
+  text(elided(words, room()));
+}
+
+void sorted_rows(std::size_t count, const std::function<double(std::size_t, int)>& key,
+                 const std::function<void(std::size_t)>& draw, std::size_t revealed) {
+  const ImGuiTableSortSpecs* sorting = ImGui::TableGetSortSpecs();
+  const bool sorted = sorting != nullptr && sorting->SpecsCount > 0;
+  const int column = sorted ? sorting->Specs->ColumnIndex : 0;
+  const double sign = sorted && sorting->Specs->SortDirection == ImGuiSortDirection_Descending ? -1 : 1;
+  std::vector<std::pair<double, std::size_t>> rows(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const double value = key(index, column);
+    rows[index] = {std::isnan(value) ? HUGE_VAL : sign * value, index};  // An empty cell goes last.
+  }
+
+  const float row_height = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+  if (revealed < count) {
+    const auto above = std::ranges::count_if(rows, [&](const auto& row) { return row < rows[revealed]; });
+    ImGui::SetScrollY(std::max(0.0F, (above + 1.5F) * row_height - ImGui::GetWindowHeight() / 2));
+  }
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(count), row_height);
+  while (clipper.Step()) {
+    // Only the rows in sight are put in order, so a table of a million stays cheap.
+    const auto first = rows.begin() + clipper.DisplayStart;
+    const auto last = rows.begin() + clipper.DisplayEnd;
+    std::nth_element(rows.begin(), first, rows.end());
+    std::partial_sort(first, last, rows.end());
+    for (auto row = first; row != last; ++row) {
+      ImGui::TableNextRow();
+      draw(row->second);
+    }
+  }
 }
 
 }  // namespace voxscope::ui

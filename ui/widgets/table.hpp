@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -20,5 +21,13 @@ bool begin_table(const char* name, std::span<const Column> columns, bool sortabl
 /// Each fills the next cell.
 void cell(std::string_view words, ImU32 colour = kText);
 void number_cell(std::string_view words, ImU32 colour = kText);
+
+/// Continues the present cell with a dot and words.
+void dotted_cell(ImU32 colour, std::string_view words);
+
+/// Draws the rows of a sortable table that are in sight, in the order of `key(row, column)`. It scrolls to
+/// the row `revealed`, if there is one.
+void sorted_rows(std::size_t count, const std::function<double(std::size_t, int)>& key,
+                 const std::function<void(std::size_t)>& draw, std::size_t revealed);
 
 }  // namespace voxscope::ui

@@ -19,11 +19,12 @@ extern "C" {
 typedef int32_t voxscope_status;
 enum {
   VOXSCOPE_OK = 0,
-  VOXSCOPE_BAD_ARGUMENT = 1, /* A null pointer, or a wrong size, stride, format, setting or preset. */
-  VOXSCOPE_NO_INPUT = 2,     /* Push a frame first. A volume has no labels, segments or 2D view. */
-  VOXSCOPE_TOO_SMALL = 3,    /* The caller's buffer cannot hold the result. */
+  VOXSCOPE_BAD_ARGUMENT =
+      1,                  /* A null pointer, a wrong size, format or setting, or a bad or missing preset. */
+  VOXSCOPE_NO_INPUT = 2,  /* Push a frame first. A volume has no segments or 2D view. */
+  VOXSCOPE_TOO_SMALL = 3, /* The caller's buffer cannot hold the result. */
   VOXSCOPE_OUT_OF_MEMORY = 4,
-  VOXSCOPE_FAILED = 5 /* Anything else, such as a backend or a file that cannot be had. */
+  VOXSCOPE_FAILED = 5 /* Anything else, such as a backend, or a file that a setting names. */
 };
 
 /* Pixel formats, named in the order of their bytes. Alpha is ignored. */
@@ -109,6 +110,69 @@ voxscope_status voxscope_read_labels(voxscope_engine* engine, uint32_t* labels, 
 /* Draws the "view" setting as RGBA bytes. A 2D view is scaled to fit, and transparent beyond the frame. */
 voxscope_status voxscope_render(voxscope_engine* engine, uint8_t* rgba, int32_t width, int32_t height,
                                 ptrdiff_t stride);
+
+/* Where an array lies, and the kinds of its elements. The numbers are DLPack's. */
+enum { VOXSCOPE_ON_HOST = 1, VOXSCOPE_ON_GPU = 2 };
+enum { VOXSCOPE_INT = 0, VOXSCOPE_UINT = 1, VOXSCOPE_FLOAT = 2, VOXSCOPE_BOOL = 6 };
+
+/* It has the layout of DLPack's DLTensor, so a pointer to one of those can be given. */
+typedef struct voxscope_array {
+  void* data;
+  int32_t device_type, device_id; /* The id of a GPU must be 0. */
+  int32_t dimensions;             /* 2 or 3. */
+  uint8_t type_code, type_bits;
+  uint16_t type_lanes;    /* 1. */
+  const int64_t* shape;   /* Slowest first: y, x or z, y, x. */
+  const int64_t* strides; /* In elements, or NULL if they are packed. */
+  uint64_t byte_offset;
+} voxscope_array;
+
+enum { VOXSCOPE_WHOLE = 0, VOXSCOPE_REAL = 1, VOXSCOPE_TEXT = 2 };
+
+typedef struct voxscope_column {
+  const char* name;
+  int32_t kind;
+  const double* numbers;    /* One for each row, unless it is text. */
+  const char* const* texts; /* Else these. */
+} voxscope_column;
+
+/* Its memory belongs to the engine or the labeler that gave it, until their next table. */
+typedef struct voxscope_table {
+  size_t row_count, column_count;
+  const voxscope_column* columns;
+} voxscope_table;
+
+/* The cudaStream_t on which arrays on the GPU are read and written. Make it wait for the work that fills
+ * them. */
+voxscope_status voxscope_engine_stream(voxscope_engine* engine, void** stream);
+/* As voxscope_push_frame, for an array of y, x and perhaps 1, 3 or 4 channels. Their `order` is VOXSCOPE_RGB8
+ * or VOXSCOPE_BGR8, whatever the type. If `time_s` is NaN, frames are counted at the "fps" setting, or at 30.
+ */
+voxscope_status voxscope_push_array(voxscope_engine* engine, const voxscope_array* frame, int32_t order,
+                                    double time_s);
+/* Gives the empty scene that frames are compared with. */
+voxscope_status voxscope_set_reference(voxscope_engine* engine, const voxscope_array* frame, int32_t order);
+/* Every column that `voxscope analyze` has for the frame, or with the setting "3d" for the volume. */
+voxscope_status voxscope_read_table(voxscope_engine* engine, voxscope_table* table);
+/* Copies the labels of either into packed 32-bit integers. */
+voxscope_status voxscope_read_label_array(voxscope_engine* engine, const voxscope_array* labels);
+
+/* Labels and measures the arrays of one device, and keeps its working memory. It belongs to one thread at a
+ * time. */
+typedef struct voxscope_labeler voxscope_labeler;
+
+voxscope_status voxscope_labeler_create(int32_t device_type, voxscope_labeler** labeler);
+/* NULL is allowed. */
+void voxscope_labeler_destroy(voxscope_labeler* labeler);
+/* As voxscope_engine_stream. It is NULL on the host. */
+voxscope_status voxscope_labeler_stream(voxscope_labeler* labeler, void** stream);
+/* Numbers the connected elements that are not 0, in raster order, into packed 32-bit integers of the same
+ * shape. `connectivity` is 4 or 8, or in 3D also 6, 18 or 26. */
+voxscope_status voxscope_label(voxscope_labeler* labeler, const voxscope_array* mask, int32_t connectivity,
+                               const voxscope_array* labels, uint32_t* count);
+/* A row for each label that occurs, but 0. `values` may be NULL. */
+voxscope_status voxscope_measure(voxscope_labeler* labeler, const voxscope_array* labels,
+                                 const voxscope_array* values, voxscope_table* table);
 
 #pragma GCC visibility pop
 

@@ -34,6 +34,7 @@ class CudaDevice final : public Device {
   void drain() noexcept;
 
   void synchronise() override;
+  void* native_stream() override { return stream(); }
   u64 place_fence() override;
   void wait_for(u64 fence) override;
   void transfer(const Transfer& rows) override;

@@ -27,15 +27,17 @@ VOXSCOPE_HD Vec3f data_gradient(const VolumeVoxels& volume, const Contact& conta
 }
 
 VOXSCOPE_HD Vec3f radiance(const VolumeVoxels& volume, const Ray& ray, const Lighting& light,
-                           const Marks& /*marks*/, Vec3f background) {
+                           const Marks& marks, Vec3f background) {
   const Hit hit = trace(volume.tree, ray);
   if (!hit.found()) return background;
   const Contact contact(ray, hit, light);
   const Vec3f gradient = data_gradient(volume, contact);
+  Vec3f colour = to_unit(volume.colour_of(hit.voxel));
+  if (marks.track != 0 && volume.labels.data != nullptr &&
+      volume.labels(hit.voxel.x, hit.voxel.y, hit.voxel.z) != marks.track)
+    colour = dimmed(colour);
   return shade(volume.tree, contact,
-               {to_unit(volume.colour_of(hit.voxel)), gradient,
-                Surroundings::openness(volume.tree, contact, gradient, light)},
-               light);
+               {colour, gradient, Surroundings::openness(volume.tree, contact, gradient, light)}, light);
 }
 
 /// A volume seen through: its projection or its translucent body.

@@ -5,7 +5,7 @@
 
 namespace voxscope {
 
-/// `frame`, mirrored and turned so that its stored axes run as `space` says. A patient faces the viewer.
-SceneFrame oriented(SceneFrame frame, const VolumeSpace& space);
+/// How a volume stands in its scene, where it has `size` voxels.
+SceneFrame frame_of(const Volume& volume, Size3 size);
 
 }  // namespace voxscope

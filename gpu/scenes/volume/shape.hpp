@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch_shape.hpp"
+#include "core/segment.hpp"
 #include "core/viewpoint.hpp"
 #include "core/volume.hpp"
 #include "gpu/image/planes.hpp"
@@ -20,6 +21,12 @@ struct Scalars {
   Size3 size;
   VoxelType type = VoxelType::U8;
   int first_slice = 0;  ///< A stack of frames is a ring, which begins here.
+
+  static Scalars of(DeviceView<const u32> labels) {
+    return {{reinterpret_cast<const std::byte*>(labels.data), labels.extent, labels.pitch},
+            labels.extent,
+            VoxelType::U32};
+  }
 
   VOXSCOPE_HD int slice_of(int z) const {
     return z + first_slice - (z + first_slice < bytes.extent.z ? 0 : bytes.extent.z);
@@ -152,8 +159,10 @@ struct VolumeVoxels {
   Range<float> levels;
   ColourMap colour_map;
   float opacity;
+  DeviceView<const u32> labels;  ///< Without data unless it shows objects.
 
   VOXSCOPE_HD Rgba colour_of(Vec3i voxel) const {
+    if (labels.data != nullptr) return track_colour(labels(voxel.x, voxel.y, voxel.z));
     const float value = values(voxel);
     if (palette != nullptr) return palette[static_cast<int>(value)];
     // A surface lies at the dark end of the map, where its shading could not be seen.

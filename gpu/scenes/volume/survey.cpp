@@ -43,7 +43,7 @@ VolumeSummary Survey::of(const VolumeStore& store, int step) {
   return summary;
 }
 
-void choose_levels(VolumeSummary& summary, const VolumeSettings& settings) {
+VolumeSummary with_levels(VolumeSummary summary, const VolumeSettings& settings) {
   const auto value_at = [&](float bin) {
     return std::lerp(summary.values.low, summary.values.high, bin / 256);
   };
@@ -59,6 +59,7 @@ void choose_levels(VolumeSummary& summary, const VolumeSettings& settings) {
   }
   summary.threshold = summary.has_palette ? 1 : settings.threshold.value_or(threshold);
   summary.levels = settings.levels.value_or(levels);
+  return summary;
 }
 
 }  // namespace voxscope

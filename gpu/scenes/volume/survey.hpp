@@ -20,6 +20,6 @@ class Survey {
 };
 
 /// Fills in the threshold and levels: the settings' own, or what shows the body without its background.
-void choose_levels(VolumeSummary& summary, const VolumeSettings& settings);
+VolumeSummary with_levels(VolumeSummary summary, const VolumeSettings& settings);
 
 }  // namespace voxscope

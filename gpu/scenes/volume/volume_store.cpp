@@ -1,27 +1,7 @@
 #include "gpu/scenes/volume/volume_store.hpp"
 
-#include "gpu/scenes/volume/orientation.hpp"
-
 namespace voxscope {
 namespace {
-
-/// The thinnest side becomes 1, since units of metres or nanometres would strain the floats. One so thin that
-/// a ray's place in voxels would be lost in rounding is thickened, and still looks flat.
-Vec3f proportions_of(Size3 size, Vec3f spacing) {
-  constexpr double kMostSidesInTheLongest = 1 << 18;
-  const Vec3<double> extent = size.vec().as<double>() * spacing.as<double>();
-  const double least = greater(extent.x, greater(extent.y, extent.z)) / kMostSidesInTheLongest;
-  const Vec3<double> sides{greater<double>(spacing.x, least), greater<double>(spacing.y, least),
-                           greater<double>(spacing.z, least)};
-  return (sides * (1 / lesser(sides.x, lesser(sides.y, sides.z)))).as<float>();
-}
-
-SceneFrame frame_of(Size3 size, Vec3f spacing, bool is_picture_stack) {
-  spacing = proportions_of(size, spacing);
-  if (is_picture_stack)
-    return {.size = size, .spacing = spacing * Vec3f{1, -1, -1}, .home_yaw = 28, .home_pitch = 20};
-  return {.size = size, .spacing = spacing, .z_up = true, .home_yaw = 35, .home_pitch = 25};
-}
 
 std::vector<std::byte> every_nth(const Volume& volume, int step, Size3 size) {
   const std::size_t voxel = bytes_per_voxel(volume.type);
@@ -50,8 +30,6 @@ void VolumeStore::load(const Volume& volume, int step) {
   upload(device_, bytes_, packed(step > 1 ? reduced.data() : volume.data.data(), bytes_.extent()));
   if (!volume.palette.empty())
     upload(device_, palette_, packed(volume.palette.data(), {static_cast<int>(volume.palette.size())}));
-  frame_ = frame_of(size, volume.spacing, volume.is_picture_stack);
-  if (volume.space && !volume.is_picture_stack) frame_ = oriented(frame_, *volume.space);
 }
 
 VoxelType stacked_type(const FramePlanes& frame) {
@@ -79,14 +57,10 @@ void VolumeStore::stack(const FramePlanes& frame, int step, SliceRing ring, int 
   }
   values_.size.z = ring.filled;
   values_.first_slice = ring.slice_aged(ring.filled - 1);
-  // Frames have no thickness, so a short stack is stretched until it can be seen from the side.
-  const float thickness =
-      clamped(0.6F * static_cast<float>(size.width) / static_cast<float>(ring.filled), 1.0F, 32.0F);
-  frame_ = frame_of(values_.size, {1, 1, thickness}, true);
 }
 
 Volume VolumeStore::to_host() const {
-  Volume volume{.size = values_.size, .type = values_.type, .is_picture_stack = !frame_.z_up};
+  Volume volume{.size = values_.size, .type = values_.type, .is_picture_stack = true};
   const Size3 extent{bytes_.extent().x, values_.size.y, values_.size.z};
   volume.data.resize(extent.count());
   for (int z = 0; z < extent.z; ++z)

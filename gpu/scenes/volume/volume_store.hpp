@@ -21,8 +21,8 @@ class VolumeStore {
 
   const Scalars& values() const { return values_; }
   const Rgba* palette() const { return palette_.data(); }
-  const SceneFrame& frame() const { return frame_; }
-  /// Waits for its answer.
+
+  /// Of a stack. Waits for its answer.
   Volume to_host() const;
 
  private:
@@ -32,7 +32,6 @@ class VolumeStore {
   Buffer<std::byte> bytes_;
   Buffer<Rgba> palette_;
   Scalars values_;
-  SceneFrame frame_;
 };
 
 }  // namespace voxscope

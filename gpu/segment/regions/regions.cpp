@@ -17,8 +17,8 @@ class Regions final : public Mode {
     const Rect area = input.area();
     return {input.channels.with_stored([&]<class T>(Planes<const T> planes) {
       const Planes<const T> filtered = std::get<NoiseFilter<T>>(filters_).run(planes, input);
-      Labeling fine =
-          components.of_regions(filtered, settings.tolerance, {area, input.allowed}, settings.connectivity);
+      Labeling fine = components.of_regions(filtered, settings.tolerance, {area, input.allowed},
+                                            settings.flat_connectivity());
       if (settings.merge == 0 || area.empty()) return fine;
       return merger_.run(std::move(fine), filtered, input.channels.white(), settings.merge,
                          area.size().area());

@@ -16,7 +16,7 @@ class Threshold final : public MaskMode {
   void select(const ModeInput& input, DeviceView<u8> mask, Found& found) override {
     // Half height draws the outlines, so the threshold need only keep the noise out.
     constexpr int kFloorPercent = 60;
-    const std::optional<Range<int>>& range = input.settings.range;
+    const std::optional<Range<int>> range = input.settings.whole_range();
     const ContrastSettings& settings = input.settings.contrast;
     found.filtered = contrast_.run(input);
     found.threshold = {range.value_or(Range<int>{}),

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/columns.hpp"
+#include "core/objects.hpp"
+
+#include <voxscope.h>
+
+#include <deque>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace voxscope {
+
+/// Owns what the latest voxscope_table points to.
+class CallerTable {
+ public:
+  /// Leaves out the labels that nothing has.
+  voxscope_table of_objects(std::span<const ObjectSums> rows, const Volume& volume,
+                            const std::vector<const ObjectColumn*>& columns);
+  voxscope_table of_segments(i64 frame, double time_s, const Analysis& analysis, const Tracks& tracks,
+                             const TableFacts& facts);
+
+ private:
+  const char* kept(std::string_view text) { return texts_.emplace(text).first->c_str(); }
+
+  std::vector<voxscope_column> columns_;
+  std::deque<std::vector<double>> numbers_;
+  std::deque<std::vector<const char*>> cells_;
+  std::set<std::string> texts_;
+};
+
+}  // namespace voxscope

@@ -1,0 +1,35 @@
+#include "app/outputs/object_rows.hpp"
+#include <cmath>
+#include <utility>
+
+namespace voxscope {
+
+void write_object_rows(const Objects& objects, const Volume& volume, const std::optional<std::string>& file,
+                       TableFormat format, bool with_header,
+                       const std::function<bool(std::string_view)>& write) {
+  constexpr std::size_t kPieceBytes = 1 << 16;
+  const std::vector<const ObjectColumn*> columns = object_columns();
+  std::vector<TableCell> cells;
+  cells.reserve(columns.size());
+  for (const ObjectColumn* column : columns) cells.push_back({column->name, {}});
+  cells.push_back({"unit", volume.unit});
+  if (file) cells.push_back({"file", *file});
+
+  std::string text = with_header ? line_of(cells, format, true) : "";
+  for (u32 row = 0; row < objects.rows.size(); ++row) {
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+      const double value = columns[index]->value({row + 1, objects.rows[row], volume});
+      // Ten digits would cut a large total short.
+      if (std::abs(value) < 0x1p53 && value == std::floor(value)) {
+        cells[index].value = static_cast<i64>(value);
+      } else {
+        cells[index].value = value;
+      }
+    }
+    text += line_of(cells, format);
+    if (text.size() > kPieceBytes && !write(std::exchange(text, {}))) return;
+  }
+  write(text);
+}
+
+}  // namespace voxscope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/view.hpp"
+#include "core/volume.hpp"
+
+#include <cstddef>
+
+namespace voxscope {
+
+/// Numbers of any type on a device, with any strides that keep them aligned.
+struct ArrayView {
+  const std::byte* data = nullptr;
+  Size3 size;
+  Vec3<i64> strides;  ///< In bytes.
+  VoxelType type = VoxelType::U8;
+
+  template <class T>
+  static ArrayView of(DeviceView<T> view, Size3 size, VoxelType type) {
+    const auto pitch = static_cast<i64>(view.pitch);
+    return {reinterpret_cast<const std::byte*>(view.data),
+            size,
+            {static_cast<i64>(bytes_per_voxel(type)), pitch, pitch * size.y},
+            type};
+  }
+
+  VOXSCOPE_HD const std::byte* address(Vec3i at) const { return data + dot(at.as<i64>(), strides); }
+  std::size_t bytes() const { return size.count() * bytes_per_voxel(type); }
+};
+
+/// The element of type T that lies `offset` bytes on.
+template <class T>
+VOXSCOPE_HD T element(const std::byte* first, i64 offset = 0) {
+  return *reinterpret_cast<const T*>(first + offset);
+}
+
+}  // namespace voxscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/objects.hpp"
+#include "core/settings.hpp"
+#include "gpu/objects/array.hpp"
+#include "gpu/segment/components.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace voxscope {
+
+/// Throws an Error if an array of this size cannot be labeled.
+void check_label_size(Size3 size);
+
+/// Labels and measures the objects of a volume, or of a picture as one slice. Each call waits for its answer.
+class ObjectFinder {
+ public:
+  struct Labeled {
+    DeviceView<u32> labels;
+    u32 count = 0;
+  };
+
+  explicit ObjectFinder(Device& device) : device_(device) {}
+
+  /// Numbers the components of the values within `range`, or without one of those that are not 0. Their
+  /// connectivity is 6, 18 or 26, or 4 or 8 for 6 or 26. The labels go to `packed_target` if it is given.
+  Labeled label(const ArrayView& values, std::optional<Range<double>> range, int connectivity,
+                u32* packed_target = nullptr);
+
+  /// A row for each label up to the greatest, which takes another pass unless it is `count`.
+  std::vector<ObjectSums> measure(const ArrayView& labels, const ArrayView& values, u32 count = 0);
+
+  /// Drops the objects that the filters refuse from both, and numbers the rest again.
+  void filter(DeviceView<u32> labels, std::vector<ObjectSums>& rows, const SegmentSettings& settings);
+
+ private:
+  Device& device_;
+  Components components_{device_};
+  Buffer<ObjectSums> table_{device_};
+  Buffer<u32> numbers_{device_};
+};
+
+}  // namespace voxscope

@@ -1,0 +1,83 @@
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+import tifffile
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import ndimage
+
+import voxscope
+
+
+def blobs(shape, seed=1):
+    smooth = ndimage.gaussian_filter(np.random.default_rng(seed).random(shape), 3)
+    return (255 * (smooth - smooth.min()) / np.ptp(smooth)).astype(np.uint8)
+
+
+class Engine(unittest.TestCase):
+    def test_gives_the_table_of_analyze(self):
+        frames = np.stack([np.roll(blobs((120, 160)), 2 * step, 1) for step in range(3)])
+        file = Path(self.enterContext(tempfile.TemporaryDirectory())) / "frames.tif"
+        tifffile.imwrite(file, frames, photometric="minisblack")
+        command = [os.environ["VOXSCOPE"], "analyze", file, "--preset", "nuclei", "--measure-speed"]
+        rows = list(csv.DictReader(subprocess.check_output(command, text=True).splitlines()))
+        engine = voxscope.Engine(preset="nuclei", measure_speed=True)
+        tables = [engine.push(frame) for frame in frames]
+        self.assertEqual(list(tables[0]), list(rows[0]))
+        for name in set(rows[0]) - {"class"}:
+            expected = [float(row[name] or "nan") for row in rows]
+            assert_allclose(np.concatenate([table[name] for table in tables]), expected, atol=1e-3, err_msg=name)
+
+    def test_labels_frames_of_any_type_and_layout(self):
+        frame = blobs((70, 90))
+        engine = voxscope.Engine(range=(140, 255), connectivity=4)
+        for given in (frame, frame.astype(np.int64), frame.T, frame[::-1, ::2], np.dstack([frame] * 4)):
+            engine.push(given)
+            assert_array_equal(engine.labels(), ndimage.label(np.atleast_3d(given)[..., 0] >= 140)[0])
+
+    def test_follows_the_order_of_the_channels(self):
+        frame = np.full((4, 4, 3), (200, 20, 10), np.uint8)
+        engine = voxscope.Engine(view="frame")
+        self.assertEqual((engine.push(frame)["red"], engine.push(frame, "bgr")["red"]), (200, 10))
+        assert_array_equal(engine.render(4, 4)[2, 2], (10, 20, 200, 255))
+
+    def test_compares_frames_with_a_reference(self):
+        ground = blobs((40, 50)) // 2
+        frame = ground.copy()
+        frame[10:20, 5:11] += 100
+        engine = voxscope.Engine(range=(50, 255))
+        engine.set_reference(ground)
+        self.assertEqual(engine.push(frame)["area"].tolist(), [60])
+
+    def test_counts_and_draws_a_volume(self):
+        volume = blobs((20, 30, 40)).astype(np.int16) - 200
+        engine = voxscope.Engine(range=(-50, 100))
+        table = engine.load(volume, spacing=(2, 0.5, 0.5))
+        expected, _ = ndimage.label(volume >= -50, np.ones((3, 3, 3)))
+        assert_array_equal(engine.labels(), expected)
+        assert_allclose(table["real_volume"], np.bincount(expected.ravel())[1:] / 2)
+        self.assertGreater(engine.render(64, 48)[..., :3].max(), 150)
+
+    def test_refuses_what_it_would_misread(self):
+        with voxscope.Engine() as engine:
+            for action, error, words in (
+                (engine.table, RuntimeError, "no frame"),
+                (lambda: engine.push(np.full((4, 4), -1)), ValueError, "0 to 65535"),
+                (lambda: engine.push(np.zeros((3, 8, 8), np.uint8)), ValueError, "channels"),
+                (lambda: engine.set(min_areas=3), ValueError, "no setting"),
+                (lambda: voxscope.Engine("nuclie"), ValueError, "nuclei"),
+            ):
+                with self.subTest(words), self.assertRaisesRegex(error, words):
+                    action()
+        self.assertRaisesRegex(ValueError, "closed", engine.restart)
+
+    def test_the_example_runs(self):
+        example = Path(__file__).parents[2] / "examples/python/count_objects.py"
+        lines = subprocess.check_output([sys.executable, "-B", example], text=True).splitlines()
+        self.assertRegex(lines[0], r"^2 balls of .* at x = \[20.0, 60.0\]")
+        self.assertEqual(lines[1:], [f"red track 1 at {x}, 13.5" for x in (7.5, 15.5, 23.5)])
