@@ -28,7 +28,8 @@ std::string statistics_text(const ui::Model& model, const ui::Rates& rates, Size
       {"frames", frames},
       {"dropped", model.capture.dropped},
       {"redraws", redraws},
-      {"segments", model.analysis != nullptr ? model.analysis->segments.size() : 0},
+      {"segments", model.analysis != nullptr ? model.analysis->segments.size()
+                                             : (model.objects != nullptr ? model.objects->rows.size() : 0)},
       {"display_fps", rounded(rates.display_fps)},
       {"work_ms", rounded(rates.work_ms)},
       {"swap_ms", rounded(rates.swap_ms)},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/device/for_each.hpp"
+#include "gpu/device/intrinsics.hpp"
 #include "gpu/objects/array.hpp"
 
 namespace voxscope {

@@ -31,7 +31,7 @@ struct alignas(8) FieldVoxel {
 struct FieldSample {
   bool is_known = false;
   float distance = 0;
-  Vec3f gradient, colour;
+  Vec3f gradient{}, colour{};
 };
 
 struct Field {

@@ -17,10 +17,10 @@ inline const NamedKernel kWorldPredict{"world.predict", "world", {8, 16}};
 constexpr float kFarthestVoxels = 800;
 
 struct alignas(16) Sight {
-  float depth;  ///< 0: nothing.
-  float luma;   ///< 0 to 1.
-  float slant;  ///< Turns a difference in depth into a distance from the surface.
-  Rgba colour;
+  float depth;      ///< 0: nothing.
+  float luma;       ///< 0 to 1.
+  float slant = 0;  ///< Turns a difference in depth into a distance from the surface.
+  Rgba colour{};
 };
 
 struct SightImage {

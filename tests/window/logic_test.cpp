@@ -11,6 +11,7 @@
 #include "ui/logic/empty_view.hpp"
 #include "ui/logic/folder_listing.hpp"
 #include "ui/logic/place_editing.hpp"
+#include "ui/logic/raw_layouts.hpp"
 #include "ui/logic/settings_history.hpp"
 #include "ui/logic/wording.hpp"
 
@@ -181,4 +182,29 @@ TEST(ColumnSeries, AStepBackReplacesAndAnotherSubjectStartsAfresh) {
 }
 
 }  // namespace
+namespace {
+
+TEST(RawLayouts, TheNameComesFirstAndOnlyWhatFitsIsOffered) {
+  EXPECT_EQ(ui::likely_layout({"scan_1024x100_f32.raw", 2048000}),
+            (RawLayout{{1024, 100}, PixelFormat::Float32}));
+  EXPECT_EQ(ui::likely_layout({"head_301x324x56_uint8.raw", 5461344}),
+            (RawLayout{{301, 324}, PixelFormat::Grey8}));
+  const ui::RawFile file{"retina.bin", i64{1664} * 512 * 2 * 3};
+  const std::vector<Size2> sizes = ui::fitting_sizes(file, PixelFormat::Grey16);
+  EXPECT_THAT(sizes, ::testing::Contains(Size2{1664, 512}));
+  for (const Size2 size : sizes) EXPECT_EQ(file.bytes % (2 * size.area()), 0U);
+  EXPECT_EQ(ui::frames_in(file, {{1664, 512}, PixelFormat::Grey16}), 3);
+  EXPECT_TRUE(ui::likely_layout({"odd.raw", 1009}).size.empty());
+}
+
+TEST(Framing, TallPixelsFitAndMapBack) {
+  ui::PictureFraming framing;
+  framing.set_stretch(4);
+  const PictureRequest picture = framing.request({100, 50}, {400, 400});
+  EXPECT_EQ(ui::to_view(picture, {0, 0}), (Vec2f{100, 0}));
+  EXPECT_EQ(ui::to_frame(picture, {300, 400}), (Vec2f{100, 50}));
+}
+
+}  // namespace
+
 }  // namespace voxscope::ui

@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/engine/preset.hpp"
+#include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/sources/source.hpp"
 #include "tests/window/desktop.hpp"
@@ -82,6 +84,20 @@ TEST_F(Tools, TheWheelZoomsThePictureAboutThePointer) {
   press({"r"});
   EXPECT_TRUE(comes_to_show({centre.x - 100, centre.y}, kTable));
   quit();
+}
+
+TEST_F(Tools, AVolumesObjectsAreCountedAndCanBeExported) {
+  Volume volume{.size = {9, 4, 4}, .data = std::vector<std::byte>(144)};
+  for (const int voxel : {0, 1, 4, 143}) volume.data[voxel] = std::byte{200};
+  write_nrrd(folder_ / "three.nrrd", volume);
+  open({"three.nrrd", "--range", "100:255"});
+  press({"Up", "shift+Down", "t"});
+  choose_file("ctrl+e", "objects");
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder_ / "objects.vox"); }));
+  EXPECT_EQ(quit()["segments"], 3);
+  const Volume model = read_volume(folder_ / "objects.vox");
+  EXPECT_EQ(std::set(model.data.begin(), model.data.end()).size(), 4U)
+      << "empty, and a colour for each object";
 }
 
 TEST_F(Tools, ASnapshotOfA2dViewIsTheFrameItself) {
