@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/scenes/scene.hpp"
+#include "gpu/scenes/volume/loaded_volume.hpp"
 
 namespace voxscope {
 
@@ -11,12 +12,13 @@ class LoneScene {
       : device_(device), frame_(device), scene_(kind_of(settings.view).make(device)) {
     frame_.configure(settings, {});
     frame_.show(input);
+    if (input.volume) volume_.emplace(device, *input.volume, 1);
   }
 
   /// Enqueues building it from the input again.
   const BuiltScene& rebuild() {
     frame_.invalidate();
-    return scene_->build({frame_});
+    return scene_->build({.frame = frame_, .highlight = {}, .volume = volume_ ? &*volume_ : nullptr});
   }
 
   const BuiltScene& finished() {
@@ -30,6 +32,7 @@ class LoneScene {
  private:
   Device& device_;
   CurrentFrame frame_;
+  std::optional<LoadedVolume> volume_;
   std::unique_ptr<Scene> scene_;
 };
 

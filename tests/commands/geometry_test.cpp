@@ -1,5 +1,6 @@
 // Depth, stereo and calibration through the commands.
 
+#include <fmt/core.h>
 #include <cstring>
 #include <opencv2/core.hpp>
 #include <opencv2/imgcodecs.hpp>

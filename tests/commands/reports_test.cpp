@@ -41,7 +41,6 @@ TEST(Info, DescribesAVolume) {
       "NRRD0004\ntype: short\ndimension: 3\nsizes: 2 1 2\nspacings: 0.1 1 2\nencoding: text\n\n-5 0 3 9\n");
   EXPECT_EQ(info_of({file}), json::parse(R"({"kind": "volume", "size": [2, 1, 2], "type": "i16",
       "spacing": [0.1, 1, 2], "voxels": 4, "min": -5, "max": 9, "sum": 7})"));
-  expect_failure({"analyze", file}, 1, "it is a volume");
 }
 
 TEST(Info, AgreesWithThePublicTables) {

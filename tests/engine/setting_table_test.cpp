@@ -63,7 +63,7 @@ TEST(SettingTable, SaysWhatIsWrongWithAValue) {
       {"learning-rate", "0,5", "is not valid"},
       {"yaw", "1e99", "is outside"},
       {"segment", "Regions", "regions|threshold|classes|motion"},
-      {"connectivity", "6", "4|8"},
+      {"connectivity", "5", "4|8"},
       {"range", "200:100", "low end is above"},
       {"range", "100-200", "LO:HI|auto"},
       {"float-range", "1:1", "must differ"},

@@ -126,7 +126,7 @@ TEST_F(OpenSession, AnotherChannelKeepsThePlaceInTheFile) {
   session_->settings().file.channel = 1;
   EXPECT_TRUE(turn_until(
       [&] { return feed_->volume() != nullptr && feed_->volume()->data.front() == std::byte{0}; }));
-  EXPECT_EQ(model().capture.info.unit, "um");
+  EXPECT_EQ(model().voxels.unit, "um");
 }
 
 TEST_F(OpenSession, BadFilesAreLoggedAndTheWindowGoesOn) {

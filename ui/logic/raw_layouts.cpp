@@ -7,8 +7,10 @@
 namespace voxscope::ui {
 namespace {
 
-/// Its runs of digits, in order.
+/// Its runs of digits in order, less those of a type's name.
 std::vector<int> numbers_in(std::string name) {
+  for (const std::string_view type : {"f32", "u16", "u8", "int16", "int8", "float32"})
+    if (const std::size_t at = name.find(type); at != std::string::npos) name.replace(at, type.size(), " ");
   std::ranges::replace_if(name, [](char letter) { return letter < '0' || letter > '9'; }, ' ');
   std::vector<int> numbers;
   for (const std::string_view word : words_of(name)) numbers.push_back(number_in<int>(word).value_or(0));

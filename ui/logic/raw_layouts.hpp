@@ -16,8 +16,8 @@ struct RawFile {
   std::optional<RawLayout> layout;  ///< That it is being read with.
 };
 
-constexpr std::array kRawFormats{PixelFormat::Grey8, PixelFormat::Grey16, PixelFormat::Float32,
-                                 PixelFormat::Bgr8, PixelFormat::Bgr16};
+constexpr std::array<PixelFormat, 5> kRawFormats{PixelFormat::Grey8, PixelFormat::Grey16,
+                                                 PixelFormat::Float32, PixelFormat::Bgr8, PixelFormat::Bgr16};
 
 /// How many frames the file holds, or 0 if it is no whole number of them.
 i64 frames_in(const RawFile& file, RawLayout layout);

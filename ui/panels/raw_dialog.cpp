@@ -69,6 +69,7 @@ void raw_dialog(Context& context) {
     if (opens)
       context.emit(Action::Kind::OpenRaw,
                    fmt::format("{}x{}:{}", layout->size.width, layout->size.height, name_of(layout->format)));
+    if (opens && context.settings.oct.enabled) context.flat_view() = View::Frame;
     if (opens || cancels) layout.reset();
   }
   if (!layout) ImGui::CloseCurrentPopup();

@@ -42,9 +42,9 @@ void draw_crosshair(const Context& context, const SliceLayout& layout, Box area)
         fmt::format("{}  {} {}", kNames.at(slice), "xyz"[slice], context.crosshair()[slice]);
     // The name goes in the slice's corner, or beside a thin slice.
     if (slice == 1 && box.height() < px(60)) {
-      draw_tag(box.at(0, 1) + px(0, 4), {0, 0}, name, kLabel);
+      draw_tag(box.at(0, 0) + px(4, -4), {0, 1}, name, kLabel);
     } else if (slice == 0 && box.width() < px(100)) {
-      draw_tag(box.at(1, 1) + px(0, 4), {1, 0}, name, kLabel);
+      draw_tag(box.min + px(-4, 4), {1, 0}, name, kLabel);
     } else {
       draw_tag(box.min + px(4, 4), {0, 0}, name, kLabel);
     }
@@ -68,7 +68,7 @@ void use_pointer(Context& context, const SliceLayout& layout, const Gesture& ges
   const auto position =
       is_spaced ? std::optional(model.voxels.real_position(voxel.as<double>())) : std::nullopt;
   draw_tag(
-      area.at(0, 1) + px(8, -8), {0, 1},
+      area.at(0, 1) + px(8, 4), {0, 0},
       fmt::format("{}\nvalue {}{}", voxel_text(voxel, position, model.voxels.unit),
                   model.voxels.type == VoxelType::F32 ? fmt::format("{}", static_cast<float>(probe.value))
                                                       : fmt::format("{}", probe.value),
@@ -79,7 +79,9 @@ void use_pointer(Context& context, const SliceLayout& layout, const Gesture& ges
 
 void slice_view(Context& context, Box area) {
   header(context, view_header(area));
-  const Pane pane("slices", area, {});
+  ImGui::GetBackgroundDrawList()->AddRectFilled(area.at(0, 1) - px(0, 48), area.max, kBackdrop);
+  const Box readout = area.cut_bottom(px(48));
+  const Pane pane("slices", {area.min, readout.max}, {});
   const SliceLayout layout(context.model.voxels);
   PictureFraming& framing = context.state.framing;
   framing.set_stretch(1);
@@ -89,7 +91,9 @@ void slice_view(Context& context, Box area) {
     framing.zoom(gesture.zoom, gesture.position, layout.extent(), view);
   if (!gesture.left) framing.pan(gesture.moved, layout.extent(), view);
   if (context.model.failure.empty()) {
+    ImGui::PushClipRect(area.min, area.max, true);
     draw_crosshair(context, layout, area);
+    ImGui::PopClipRect();
     use_pointer(context, layout, gesture, area);
   }
   context.request.picture_area = area.pixels();

@@ -14,7 +14,7 @@ void picture_view(Context& context, Box area);
 void slice_view(Context& context, Box area);
 
 /// Of the crosshair's lines along x, y and z.
-constexpr std::array kAxisColours{rgb(0xf7706a), rgb(0x5fcf8b), rgb(0x56b6f7)};
+constexpr std::array<ImU32, 3> kAxisColours{rgb(0xf7706a), rgb(0x5fcf8b), rgb(0x56b6f7)};
 
 /// Labels the axes of colour and of time, rings the colour that is pointed at, and draws a volume's
 /// crosshair.

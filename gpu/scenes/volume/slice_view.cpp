@@ -14,12 +14,15 @@ Drawing SliceView::draw(Device& device, const SceneInput& input, const PictureRe
   const Stamped<VolumeSummary>& summary = volume.summary(settings.volume);
   const SliceLayout layout(input.frame.input().volume->header(settings.measure.pixel_size));
   const Vec3i crosshair = greatest_of(least_of(request.crosshair, layout.size.vec() - thrice(1)), {});
+  // The automatic levels hide the background, which a slice is there to show.
+  const Range<float> levels = settings.volume.levels.value_or(
+      Range{lesser(summary.values.low, summary.levels.low), summary.levels.high});
   const Stamp picture =
       picture_.of(summary.stamp, labeled.stamp, settings.measure.pixel_size, request, target.size);
   return canvas.show(picture, target, [&](DeviceView<Rgba> pixels) {
     for_each(device, kernels::kPicture, pixels.extent,
              SlicePixel{layout, request.origin, request.scale, crosshair, request.highlight.track,
-                        volume.store().values(), volume.step(), volume.store().palette(), summary.levels,
+                        volume.store().values(), volume.step(), volume.store().palette(), levels,
                         settings.volume.colour_map, labeled.labels, pixels},
              pixels.size().area() * sizeof(Rgba));
   });
