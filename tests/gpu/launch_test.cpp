@@ -170,6 +170,7 @@ TEST(Launches, TheScenariosRunEveryKernel) {
 TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
   SKIP_WITHOUT_GPU();
   for (const Scenario& scenario : scenarios()) {
+    SCOPED_TRACE(static_cast<int>(scenario.settings.view));
     const Output gpu = run(*make_test_device(Backend::Cuda), scenario, {1283, 721});
     const Output cpu = run(*make_test_device(Backend::Cpu), scenario, {1283, 721});
     EXPECT_TRUE(same_image(gpu.labels[1], cpu.labels[1]));
