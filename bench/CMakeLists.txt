@@ -14,7 +14,8 @@ target_link_libraries(voxscope-decode PRIVATE voxscope_sources)
 if(NOT VOXSCOPE_HAS_CUDA)
   return()
 endif()
-target_sources(voxscope-bench PRIVATE gpu_timer.cpp label_bench.cpp objects_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp depth_bench.cpp)
+target_sources(voxscope-bench PRIVATE ceiling.cu gpu_timer.cpp
+  label_bench.cpp objects_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp depth_bench.cpp)
 # Where tests/support/cufft.hpp finds its library.
 set_property(TARGET voxscope-bench APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 

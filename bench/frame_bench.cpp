@@ -36,7 +36,7 @@ void bench_frame(Results& results, Device& device, const std::string& name, cons
     scope.show(frame);
     device.synchronise();
   });
-  results.add({"ceiling/upload/" + name, upload, true, "the upload alone"});
+  results.add({"ceiling/" + name, upload, true, "the upload alone"});
 }
 
 /// The same work and tracking, with frames in flight, by the wall clock.

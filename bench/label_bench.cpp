@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bench/benchmarks.hpp"
+#include "bench/ceiling.hpp"
 #include "bench/gpu_timer.hpp"
 #include "bench/peers/npp.hpp"
 #include "bench/split_frame.hpp"
@@ -31,10 +32,7 @@ void bench_split(Results& results, Device& device, const std::string& name, Spli
     if (results.peers) add_peer(results, npp_split(results, device, frame.uploaded, plane(0)), name);
   }
 
-  Buffer<std::byte> twin(device, frame.uploaded.bytes.extent);
-  results.add({"ceiling/copy/" + name,
-               gpu_median_us(results, device, [&] { copy(device, twin.view(), frame.uploaded.bytes); }), true,
-               "the same bytes, device to device"});
+  add_ceiling(results, device, name, 3 * frame.image.size.area(), 3 * frame.image.size.area());
 }
 
 void bench_label(Results& results, Device& device, const std::string& name, const HostImage<u8>& keys) {
@@ -47,6 +45,7 @@ void bench_label(Results& results, Device& device, const std::string& name, cons
                                     [&] { labeling = components.of_mask(mask.view(), whole(keys.size), 8); });
   results.add({name, time, download_image(device, labeling.labels) == naive::label_keys(keys, 8),
                fmt::format("{} segments, densely numbered", labeling.host_count->value())});
+  add_ceiling(results, device, name, keys.size.area(), 4 * keys.size.area());
   if constexpr (kHasNpp) {
     if (!results.peers) return;
     const auto background = patterns::draw<u8>(keys.size, [&](int x, int y) { return keys(x, y) == 0; });
@@ -100,6 +99,7 @@ Result bench_measure(Results& results, Device& device, const std::string& name, 
   Result result{name, time, labels_agree && naive::same_measurements(found, naive::measure(expected, colour)),
                 fmt::format("{} segments", found.size())};
   results.add(result);
+  add_ceiling(results, device, name, 4 * keys.size.area(), 4 * keys.size.area());
   return result;
 }
 

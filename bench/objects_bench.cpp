@@ -1,4 +1,5 @@
 #include "bench/benchmarks.hpp"
+#include "bench/ceiling.hpp"
 #include "bench/gpu_timer.hpp"
 #include "gpu/objects/object_finder.hpp"
 #include "gpu/reference/patterns.hpp"
@@ -50,6 +51,8 @@ void bench_objects(Results& results, Device& device) {
   const Result one = bench_mask(results, device, "measure/volume-one/512", 0);
   const Result& slower = many.median_us > one.median_us ? many : one;
   results.add({name, slower.median_us, many.correct && one.correct, slower.name});
+  add_ceiling(results, device, name, Size3{kSide, kSide, kSide}.count(),
+              4 * Size3{kSide, kSide, kSide}.count());
 }
 
 }  // namespace voxscope::bench

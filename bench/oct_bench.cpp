@@ -3,6 +3,7 @@
 #include <random>
 
 #include "bench/benchmarks.hpp"
+#include "bench/ceiling.hpp"
 #include "bench/gpu_timer.hpp"
 #include "gpu/device/buffer.hpp"
 #include "gpu/oct/oct_stage.hpp"
@@ -80,10 +81,12 @@ void bench_cufft([[maybe_unused]] Results& results, [[maybe_unused]] Device& dev
 }  // namespace
 
 void bench_oct(Results& results, Device& device) {
-  for (const Size2 size : {Size2{1024, 131072}, Size2{1000, 131072}, Size2{1024, 1000}}) {
+  for (const Size2 size : {Size2{1024, 131072}, Size2{1000, 131072}, Size2{1536, 131072}, Size2{1664, 131072},
+                           Size2{2048, 131072}}) {
     const std::string name = fmt::format("oct/{}x{}", size.height, size.width);
     if (!results.wants(name)) continue;
     bench_reconstruction(results, device, name, size);
+    add_ceiling(results, device, name, 2 * size.area(), 2 * size.area());
     bench_cufft(results, device, name, size);
   }
 }

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "core/geometry.hpp"
+#include "core/yuv.hpp"
 
 namespace voxscope {
 
@@ -52,8 +53,18 @@ struct FrameView {
   std::size_t pitch = 0;  ///< Bytes from row to row: any number that holds a row.
   PixelFormat format = PixelFormat::Bgr8;
   bool on_gpu = false;  ///< Then the host cannot read it.
+  /// Only for Bgr8, and only where SourceOptions allow it. `on_host` in gpu/image gives the plain pixels.
+  YuvPacking packing = YuvPacking::None;
+  const std::byte* chroma = nullptr;  ///< With the same pitch.
+  YuvMatrix matrix{};
 
-  std::size_t row_bytes() const { return static_cast<std::size_t>(size.width) * bytes_per_pixel(format); }
+  bool is_plain() const { return !on_gpu && packing == YuvPacking::None; }
+
+  int stored_pixel_bytes() const {
+    return packing == YuvPacking::None ? bytes_per_pixel(format) : (packing == YuvPacking::Yuyv ? 2 : 1);
+  }
+  std::size_t row_bytes() const { return static_cast<std::size_t>(size.width) * stored_pixel_bytes(); }
+  int chroma_rows() const { return packing == YuvPacking::Nv12 ? size.height / 2 : 0; }
 };
 
 /// Throws an Error that names `source` if a frame of this size is empty or past the limits.

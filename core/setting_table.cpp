@@ -71,6 +71,8 @@ Table input() {
      FIELD(file.fps), {1e-6, 1e9}}),
     of_input({"File", "channel", "Channel", "The channel to read, from 1. auto keeps colour, and otherwise takes the first.",
      FIELD(file.channel), {1, 65535}}),
+    {"File", "decode", "Decode", "Where video files are decoded. auto takes the GPU's NVDEC wherever that can do it.",
+     CHOICE(file.decoding), {}, {"auto", "gpu", "cpu"}},
     {"Input", "mirror", "Mirror", "Flip frames left to right, before everything else.", FIELD(input.mirror)},
     of_input({"Input", "float-range", "Float range", "Float frames are quantised to 16 bits over this range.",
      FIELD(input.float_range), kAnyFloat}),
@@ -306,7 +308,7 @@ std::span<const Setting> all_settings() {
 const Setting& setting_named(std::string_view name) {
   const auto found = std::ranges::find(all_settings(), name, &Setting::name);
   if (found == all_settings().end())
-    throw Error(fmt::format("there is no setting \"{}\"; voxscope --help lists them", name));
+    throw Error(fmt::format("there is no setting \"{}\"; voxscope --help-all lists them", name));
   return *found;
 }
 

@@ -44,12 +44,15 @@ struct CameraSettings {
 
 enum class StereoLayout { Off, SideBySide, TopBottom };
 
+enum class Decoding { Auto, Gpu, Cpu };
+
 /// How a source is read. A change takes effect when it is opened again.
 struct FileSettings {
   std::optional<float> fps;    ///< Empty: the file's own times.
   std::optional<int> channel;  ///< From 1. Empty: colour as colour, and the first of any other channels.
   StereoLayout stereo = StereoLayout::Off;
   bool swap_eyes = false;
+  Decoding decoding = Decoding::Auto;
   bool operator==(const FileSettings&) const = default;
 };
 

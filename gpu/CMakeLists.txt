@@ -2,7 +2,7 @@
 find_package(TBB REQUIRED)
 if(VOXSCOPE_HAS_CUDA)
   voxscope_layer(voxscope_gpu)
-  target_link_libraries(voxscope_gpu PUBLIC CUDA::cudart_static)
+  target_link_libraries(voxscope_gpu PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
 else()
   voxscope_layer(voxscope_gpu EXCLUDE /gpu/device/cuda/)
   set_property(SOURCE device/optional_cuda.cpp PROPERTY COMPILE_DEFINITIONS "VOXSCOPE_WHY_NO_CUDA=\"${VOXSCOPE_WHY_NO_CUDA}\"")

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/commands/brief_help.hpp"
 #include "app/commands/command_help.hpp"
 #include "app/common/console.hpp"
 #include "app/sources/spec.hpp"
@@ -15,7 +16,7 @@
 namespace voxscope {
 namespace {
 
-constexpr const char* kSourceHelp = "A camera, file, folder or stream: see the list below.";
+constexpr const char* kSourceHelp = "camera:N, a file, a folder, a URL or demo.";
 constexpr const char* kFooter = R"(SOURCE is one of:
   camera:N, /dev/videoN          a camera; voxscope sources lists them
   gst:PIPELINE                   a GStreamer pipeline, such as gst:libcamerasrc
@@ -55,7 +56,8 @@ class HelpFormatter : public CLI::Formatter {
   std::string make_footer(const CLI::App* /*app*/) const override { return {}; }
   std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
     const std::string footer = app->get_footer();
-    return Formatter::make_help(app, std::move(name), mode) + (footer.empty() ? "" : '\n' + footer + '\n');
+    return std::string(trimmed(Formatter::make_help(app, std::move(name), mode))) + '\n' +
+           (footer.empty() ? "" : '\n' + footer + '\n');
   }
   std::string make_option_name(const CLI::Option* option, bool positional) const override {
     const std::string name = Formatter::make_option_name(option, positional);
@@ -214,7 +216,7 @@ auto declare(CLI::App& app, Arguments& arguments) {
   app.formatter(std::make_shared<HelpFormatter>());
   app.get_formatter()->column_width(34);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.set_help_flag("-h,--help", "Print this help. Each command has its own.");
+  app.set_help_flag("-h,--help", "Print the main flags. Each command has its own help.");
   app.set_version_flag("--version",
                        fmt::format("voxscope {} ({})", version(), kHasCuda ? "CUDA and CPU" : "CPU only"),
                        "Print the version and the backends built in.");
@@ -240,10 +242,26 @@ auto declare(CLI::App& app, Arguments& arguments) {
   std::vector<CLI::App*> commands = app.get_subcommands([](CLI::App*) { return true; });
   commands.push_back(&app);
   for (CLI::App* command : commands) {
+    command->add_flag("--help-all")->description("Print every flag.");
     for (CLI::Option* option : command->get_options())
       if (option->get_option_text().starts_with("FILE")) option->check(check_file_name);
   }
   return window_only;
+}
+
+/// Leaves each command's help with its main flags and its examples.
+void abridge(CLI::App& app) {
+  for (const auto& [name, flags, examples] : brief_helps()) {
+    CLI::App* command = name == app.get_name() ? &app : app.get_subcommand(std::string(name));
+    command->footer(std::string(examples));
+    const std::string group = command->get_help_ptr()->get_group();
+    for (CLI::Option* option : command->get_options()) {
+      const std::string flag = option->get_lnames().empty() ? "" : "--" + option->get_lnames().front();
+      if (!flag.empty())
+        option->group(flag.starts_with("--help") || std::ranges::count(words_of(flags), flag) > 0 ? group
+                                                                                                  : "");
+    }
+  }
 }
 
 CommandHelp help_of(const CLI::App& command) {
@@ -308,6 +326,11 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   if (count > 1 && std::string_view(typed[1]) == "help" && is_mistyped_command("help")) {
     typed.erase(typed.begin() + 1);
     typed.push_back("--help");
+  }
+  if (const auto all = std::ranges::find(typed, std::string_view("--help-all")); all != typed.end()) {
+    *all = "--help";
+  } else {
+    abridge(app);
   }
   complete_bare_flags(typed);
   try {

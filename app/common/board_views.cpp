@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "gpu/image/host_copy.hpp"
 
 namespace voxscope {
 namespace {
@@ -124,7 +125,8 @@ Board parse_board(std::string_view text) {
 
 BoardView find_board(const FrameSet& frames, const Board& board) {
   check_images(frames);
-  BoardView view{frames.id.index, frames.colour.view.size, {corners_in(frames.colour.view, board.corners)}};
+  BoardView view{
+      frames.id.index, frames.colour.view.size, {corners_in(on_host(frames.colour).view, board.corners)}};
   auto& [left, right] = view.corners;
   if (!frames.right || left.empty()) return view;
   right = corners_in(frames.right.view, board.corners);

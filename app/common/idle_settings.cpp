@@ -42,7 +42,8 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   Settings settings = options.settings;
   if (is_among(name, {"side-view", "loop"}) || group == "Window") return "outside the window";
   if (group == "Camera" && !is_camera(options.source)) return "without a camera";
-  if (name == "fps" && (is_camera(options.source) || is_demo(options.source))) return "on a camera or a demo";
+  if (is_among(name, {"fps", "decode"}) && (is_camera(options.source) || is_demo(options.source)))
+    return "on a camera or a demo";
   if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
 
   if (group == "Points and world" && !options.trajectory.empty()) return std::nullopt;

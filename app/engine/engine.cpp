@@ -6,6 +6,7 @@
 
 #include "app/engine/depth_mismatches.hpp"
 #include "app/engine/mismatches.hpp"
+#include "gpu/image/host_copy.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
 
@@ -104,8 +105,7 @@ void Engine::set_reference(Image reference) {
 void Engine::provide_reference() {
   const std::string& wanted = settings_.segments.reference;
   if (assets_.reference || wanted.empty() || frames() == nullptr) return;
-  const Image& first = frames()->colour;
-  set_reference(first.view.on_gpu ? first : copy_of(first.view));
+  set_reference(copy_of(on_host(frames()->colour).view));
   if (options_.readers.picture || wanted == "first") return;
   report({.severity = Severity::Warning,
           .stage = "mask",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "gpu/image/host_copy.hpp"
 #include "gpu/segment/modes.hpp"
 
 namespace voxscope {
@@ -131,7 +132,7 @@ Tuner::Tuner(const Engine& engine, Size2 picture) {
   if (engine.volume()) {
     sweep.engine.load(engine.volume());
   } else {
-    push_copy(sweep.engine, engine.frames()->colour.view);
+    push_copy(sweep.engine, on_host(engine.frames()->colour).view);
   }
   sweep.work = {.segments = true,
                 .scene_target = {picture},

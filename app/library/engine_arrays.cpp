@@ -2,6 +2,7 @@
 
 #include "app/library/caller_array.hpp"
 #include "app/library/engine_handle.hpp"
+#include "gpu/image/host_copy.hpp"
 #include "gpu/objects/gather.hpp"
 
 #include <cmath>
@@ -58,11 +59,6 @@ Image image_of(voxscope_engine& handle, const voxscope_array* frame, int order) 
 
   Image image;
   u32 lost = 0;
-  const auto host_slot = [&] {
-    const std::shared_ptr<PinnedMemory> slot = free_slot(handle, view.pitch * view.size.height);
-    image = {{slot->data(), view.size, view.pitch, view.format}, slot};
-    return slot->data();
-  };
   if (array.on_gpu) {
     Device& gpu = gpu_of(handle);
     const auto slot = handle.gpu_slots.take(gpu);
@@ -73,11 +69,11 @@ Image image_of(voxscope_engine& handle, const voxscope_array* frame, int order) 
     clear_memory(gpu, mark, 32);
     gather(gpu, picture, order == VOXSCOPE_RGB8, slot->data(), mark);
     image = {{slot->data(), view.size, view.pitch, view.format, true}, slot};
-    if (!handle.engine.device().is_cuda())
-      copy(gpu, packed(host_slot(), rows), DeviceView<const std::byte>{slot->data(), rows, view.pitch});
     lost = download_one(gpu, mark);
   } else {
-    gather(*make_cpu_device(), picture, order == VOXSCOPE_RGB8, host_slot(), &lost);
+    const std::shared_ptr<PinnedMemory> slot = free_slot(handle, view.pitch * view.size.height);
+    gather(*make_cpu_device(), picture, order == VOXSCOPE_RGB8, slot->data(), &lost);
+    image = {{slot->data(), view.size, view.pitch, view.format}, slot};
   }
   if (lost != 0)
     throw StatusError(VOXSCOPE_BAD_ARGUMENT,
@@ -117,7 +113,7 @@ voxscope_status voxscope_set_reference(voxscope_engine* engine, const voxscope_a
     Settings settings = target.settings();
     if (settings.segments.reference.empty()) settings.segments.reference = "first";
     target.set_settings(settings);
-    target.set_reference(image.view.on_gpu ? image : copy_of(image.view));
+    target.set_reference(copy_of(on_host(image).view));
   });
 }
 

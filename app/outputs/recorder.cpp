@@ -1,6 +1,7 @@
 #include "app/outputs/recorder.hpp"
 
 #include "app/sources/failure_text.hpp"
+#include "gpu/image/host_copy.hpp"
 
 namespace voxscope {
 
@@ -10,6 +11,7 @@ Recorder::Recorder(std::filesystem::path file, double fps, Size2 size)
 Recorder::~Recorder() { stop(); }
 
 void Recorder::add(FrameHandle frame, double time_s) {
+  if (!frame->view.is_plain()) return add(Picture(on_host({frame->view}).view), time_s);
   const Picture picture(frame->view);
   if (has_room(picture)) enqueue({std::move(frame), picture, time_s});
 }

@@ -79,6 +79,23 @@ Slot Source::new_slot(Size2 size, PixelFormat format) {
 
 Slot Source::new_slot(const FrameView& contents) { return stamped(pool_.copy_of(contents)); }
 
+Slot Source::new_slot(Size2 size, YuvPacking packing, const YuvMatrix& matrix) {
+  check_frame_size(size.width, size.height, info_.name);
+  FrameView view{.size = size, .packing = packing, .matrix = matrix};
+  view.pitch = view.row_bytes();
+  const Slot slot =
+      pool_.acquire({static_cast<int>(view.pitch), size.height + view.chroma_rows()}, PixelFormat::Grey8);
+  view.data = slot.pixels;
+  view.chroma = slot.pixels + view.pitch * size.height;
+  slot.frame->view = view;
+  return stamped(slot);
+}
+
+Slot Source::slot_for(Image image) const {
+  const auto held = std::make_shared<std::pair<Frame, Image>>(Frame{image.view}, std::move(image));
+  return stamped({{held, &held->first}});
+}
+
 Slot Source::stamped(Slot slot) const {
   slot.frame->index = next_index_;
   slot.frame->time_s = static_cast<double>(next_index_) / (info_.fps > 0 ? info_.fps : kNominalRate);

@@ -34,13 +34,16 @@ struct SourceOptions {
   std::string depth, right;  ///< A second SOURCE, with distances or the right eye. Empty: none.
   CameraSettings camera;
   FileSettings file;
-  bool pin = false;  ///< Set it for the CUDA backend.
+  bool pin = false;  ///< Set it for the CUDA backend. Frames then need not be plain.
   /// How long a camera or a stream may take to open, or stay silent.
   std::chrono::milliseconds timeout{5000};
   /// Ends any wait for a camera, a stream or a pipe. Capture sets its own.
   std::stop_token stop;
   /// Hashes of a live playlist's latest packets, by which a reconnection skips them. Capture sets it.
   std::shared_ptr<std::deque<std::size_t>> packets_seen;
+
+  /// Whether frames may stay YUV, or on the GPU, since nothing on the host has to take them apart.
+  bool keeps_yuv() const { return pin && !file.channel && file.stereo == StereoLayout::Off && right.empty(); }
 };
 
 /// Frames from one place, read on one thread. Capture reads one in the background.
@@ -80,6 +83,10 @@ class Source {
   /// A slot whose index and time are preset for the frame being produced.
   Slot new_slot(Size2 size, PixelFormat format);
   Slot new_slot(const FrameView& contents);
+  /// Likewise for YUV, whose chroma follows its luma.
+  Slot new_slot(Size2 size, YuvPacking packing, const YuvMatrix& matrix);
+  /// For pixels that lie elsewhere already.
+  Slot slot_for(Image image) const;
   /// Adds a warning that starts with the source's name, unless it has been given before.
   void warn(std::string_view explanation, std::string remedy, Severity severity = Severity::Warning);
 

@@ -70,7 +70,7 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
 int Session::run() {
   while (!is_done()) turn(redraws_due_ > 0 || tuner_ ? 0 : (is_idle() ? kFiguresSeconds : kPollSeconds));
   apply_settings();
-  const bool source_failed = options_.frames > frames_ && !model_.capture.message.empty();
+  const bool source_failed = options_.frames > frames_ && (frame_refused_ || !model_.capture.message.empty());
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
   model_.report = engine_.device().report();
   if (options_.stats) print_result(statistics_text(model_, rates, window_.size(), frames_, redraws_));
@@ -87,8 +87,9 @@ int Session::run() {
 bool Session::is_done() const {
   if (quitting_ || window_.close_requested() || interrupted()) return true;
   // A run of so many frames may have nobody watching, so it does not wait for a source to recover.
-  return options_.frames > 0 && (frames_ >= options_.frames || model_.capture.state == CaptureState::Ended ||
-                                 !model_.capture.message.empty());
+  return options_.frames > 0 &&
+         (frames_ >= options_.frames || frame_refused_ || model_.capture.state == CaptureState::Ended ||
+          !model_.capture.message.empty());
 }
 
 bool Session::is_idle() const {
@@ -146,7 +147,7 @@ bool Session::process(bool user_busy) {
   apply_settings();
   feed_->follow(settings_, options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
   bool new_input = false;
-  attempt("capture", [&] { new_input = feed_->advance(engine_); });
+  frame_refused_ = !attempt("capture", [&] { new_input = feed_->advance(engine_); });
   if (!feed_->has_input()) {
     painter_.blank(model_);
     return false;

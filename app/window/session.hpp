@@ -98,7 +98,7 @@ class Session {
   u64 problems_seen_ = 0;
   Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;
   bool snapshot_due_ = false, remembered_ = false, host_copy_reported_ = false, quitting_ = false;
-  bool had_gpu_ = false;
+  bool had_gpu_ = false, frame_refused_ = false;
 };
 
 /// Saves them for the next window, or warns that it cannot.

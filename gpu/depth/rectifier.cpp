@@ -1,9 +1,15 @@
 #include "gpu/depth/rectifier.hpp"
+#include "gpu/image/yuv_pixels.hpp"
 
 namespace voxscope {
 
 DeviceFrame Rectifier::run(const DeviceFrame& frame, const std::shared_ptr<const Remap>& remap, bool blends) {
   if (!remap || frame.size.empty()) return frame;
+  if (frame.packing != YuvPacking::None) {
+    const DeviceView<std::byte> bgr = resize_for_frame(device_, converted_, frame.size, frame.format);
+    for_each(device_, kernels::kRectify, extent_of(frame.size), YuvToBgr{{frame}, bgr});
+    return run({converted_.view(), frame.size, frame.format}, remap, blends);
+  }
   check_same_extent(extent_of(frame.size), extent_of(remap->size));
   const DeviceView<const Vec2i> places = uploaded_.get(remap, [&]() -> DeviceView<const Vec2i> {
     upload(device_, remap_, remap->view());

@@ -60,7 +60,7 @@ class Rectifier {
   Device& device_;
   Buffer<Vec2i> remap_{device_};
   Cached<DeviceView<const Vec2i>, std::shared_ptr<const Remap>> uploaded_;
-  Buffer<std::byte> corrected_{device_};
+  Buffer<std::byte> corrected_{device_}, converted_{device_};
 };
 
 }  // namespace voxscope

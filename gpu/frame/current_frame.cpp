@@ -118,7 +118,7 @@ const Channels* CurrentFrame::reference() {
   }
   const auto split = [&] {
     const DeviceView<std::byte> rows = resize_for_frame(device_, reference_bytes_, view.size, view.format);
-    copy(device_, rows, rows_for(device_, view));
+    copy(device_, rows, HostView<const std::byte>{view.data, rows.extent, view.pitch});
     device_.synchronise();
     if (!reference_channels_) reference_channels_.emplace(device_);
     reference_channels_->split(

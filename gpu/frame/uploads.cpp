@@ -1,4 +1,5 @@
 #include "gpu/frame/uploads.hpp"
+#include "gpu/image/host_copy.hpp"
 
 #include <fmt/core.h>
 
@@ -6,21 +7,27 @@
 
 namespace voxscope {
 
-HostView<const std::byte> rows_for(const Device& device, const FrameView& frame) {
-  if (frame.on_gpu && !device.is_cuda())
-    throw Error("the frame is in the GPU's memory and the work has moved to the CPU; give the frame again");
-  return {frame.data, {static_cast<int>(frame.row_bytes()), frame.size.height}, frame.pitch};
-}
-
 DeviceFrame Uploads::upload(const FrameView& frame, Buffer<std::byte>& buffer) {
   check_frame_size(frame.size.width, frame.size.height, "the input");
   if (frame.pitch < frame.row_bytes()) {
     throw Error(
         fmt::format("a stride of {} bytes cannot hold a row of {} bytes", frame.pitch, frame.row_bytes()));
   }
-  const DeviceView<std::byte> rows = resize_for_frame(device_, buffer, frame.size, frame.format);
-  copy_ahead(device_, rows, rows_for(device_, frame));
-  return {buffer.view(), frame.size, frame.format};
+  if (frame.on_gpu && !device_.is_cuda()) return upload(on_host({frame}).view, buffer);
+  // YUV takes the room of grey rows as long as its own.
+  const auto row_bytes = static_cast<int>(frame.row_bytes());
+  const int height = frame.size.height;
+  const DeviceView<std::byte> rows =
+      frame.packing == YuvPacking::None
+          ? resize_for_frame(device_, buffer, frame.size, frame.format)
+          : resize_for_frame(device_, buffer, {row_bytes, height + frame.chroma_rows()}, PixelFormat::Grey8);
+  const auto send = [&](const std::byte* from, int top, int count) {
+    if (count > 0)
+      copy_ahead(device_, rows.crop({0, top, row_bytes, count}), {from, {row_bytes, count}, frame.pitch});
+  };
+  send(frame.data, 0, height);
+  send(frame.chroma, height, frame.chroma_rows());
+  return {buffer.view(), frame.size, frame.format, frame.packing, frame.matrix};
 }
 
 DeviceFrameSet Uploads::on_device(const FrameSet& frames, const Moment& moment) {

@@ -7,9 +7,6 @@
 
 namespace voxscope {
 
-/// A frame's bytes, to copy from. Throws an Error if `device` cannot reach them.
-HostView<const std::byte> rows_for(const Device& device, const FrameView& frame);
-
 struct DeviceFrameSet {
   DeviceFrame colour, depth, right;
 };

@@ -4,6 +4,7 @@
 
 #include "gpu/device/histogram.hpp"
 #include "gpu/image/channel_pixels.hpp"
+#include "gpu/image/yuv_pixels.hpp"
 
 namespace voxscope {
 
@@ -39,7 +40,12 @@ void Channels::split(const DeviceFrame& frame, const InputSettings& settings) {
   switch (frame.format) {
     case PixelFormat::Grey8:
     case PixelFormat::Bgr8:
-      split_into(shown_.resize(frame.size, grey), frame, settings.mirror);
+      if (const Planes<u8> planes = shown_.resize(frame.size, grey); frame.packing == YuvPacking::None) {
+        split_into(planes, frame, settings.mirror);
+      } else {
+        for_each(device_, kernels::kSplit, in_spans(frame.size, SplitYuv::kSpan),
+                 SplitYuv{{frame}, planes, settings.mirror}, frame.bytes.extent.count() + planes.bytes());
+      }
       is_wide_ = false;
       white_ = {};
       break;

@@ -1,6 +1,7 @@
 #include "gpu/device/histogram.cuh"
 #include "gpu/image/channel_pixels.hpp"
 #include "gpu/image/otsu.hpp"
+#include "gpu/image/yuv_pixels.hpp"
 
 namespace voxscope {
 
@@ -16,5 +17,8 @@ template struct EachOnGpu<Otsu>;
 template struct HistogramOnGpu<BinChannels>;
 template struct HistogramOnGpu<BinValues<u8>>;
 template struct HistogramOnGpu<BinValues<u16>>;
+
+template struct EachOnGpu<SplitYuv>;
+template struct EachOnGpu<YuvToBgr>;
 
 }  // namespace voxscope

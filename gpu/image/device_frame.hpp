@@ -10,6 +10,8 @@ struct DeviceFrame {
   DeviceView<const std::byte> bytes;
   Size2 size;
   PixelFormat format = PixelFormat::Bgr8;
+  YuvPacking packing = YuvPacking::None;  ///< NV12's chroma follows its luma.
+  YuvMatrix matrix{};
 
   /// Its samples, three a pixel in a colour frame. `T` must suit the format.
   template <class T>

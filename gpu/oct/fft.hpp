@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/portable.hpp"
+#include "gpu/oct/small_transform.hpp"
 
 // A Stockham FFT of 256 to 8192 points in two or three passes, shared out among workers that hold 32
 // points each. Worker w of W holds points w, w + W, w + 2W, ... before every pass and after the last,
@@ -12,56 +13,7 @@ namespace voxscope::oct {
 constexpr int kWorkerPoints = 32;
 
 template <class V>
-struct alignas(2 * sizeof(V)) Complex {
-  V re, im;
-};
-using Factor = Complex<float>;
-
-template <class V>
 using Points = Complex<V>[kWorkerPoints];
-
-template <class V>
-VOXSCOPE_HD Complex<V> times(const Complex<V>& a, Factor b) {
-  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
-/// The cosine of 0 to 16 thirty-seconds of a turn. Unrolling makes each use a literal.
-VOXSCOPE_HD float cosine(int step) {
-  constexpr float kQuarter[]{
-      1, 0.98078528F, 0.92387953F, 0.83146961F, 0.70710678F, 0.55557023F, 0.38268343F, 0.19509032F, 0};
-  return step <= 8 ? kQuarter[step] : -kQuarter[16 - step];
-}
-
-/// Turns `b` back by `step` thirty-seconds, and replaces the two with their sum and difference.
-template <class V>
-VOXSCOPE_HD void butterfly(Complex<V>& a, Complex<V>& b, int step) {
-  if (step % 8 == 0) {
-    const Complex<V> turned = step == 0 ? b : Complex<V>{b.im, -b.re};
-    b = {a.re - turned.re, a.im - turned.im};
-    a = {a.re + turned.re, a.im + turned.im};
-    return;
-  }
-  // Six fused multiply-adds, where turning first would take eight operations.
-  const float cos = cosine(step);
-  const float sin = cosine(step < 8 ? 8 - step : step - 8);
-  const Complex<V> sum{a.re + b.re * cos + b.im * sin, a.im + b.im * cos - b.re * sin};
-  b = {a.re * 2.0F - sum.re, a.im * 2.0F - sum.im};
-  a = sum;
-}
-
-/// The transform of `kCount` points that lie `kStride` apart.
-template <int kCount, int kStride, class V>
-VOXSCOPE_HD void small_transform(const Complex<V>* from, Complex<V>* to) {
-  if constexpr (kCount == 1) {
-    *to = *from;
-  } else {
-    constexpr int kHalf = kCount / 2;
-    small_transform<kHalf, 2 * kStride>(from, to);
-    small_transform<kHalf, 2 * kStride>(from + kStride, to + kHalf);
-    VOXSCOPE_UNROLL
-    for (int k = 0; k < kHalf; ++k) butterfly(to[k], to[k + kHalf], k * (kWorkerPoints / kCount));
-  }
-}
 
 /// The length of the transforms that the passes before this one have finished.
 VOXSCOPE_HD constexpr int span_of(int pass) { return 1 << (5 * pass); }

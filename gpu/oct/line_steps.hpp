@@ -41,6 +41,13 @@ struct Spectra {
   }
 };
 
+/// Where a point is read and how it is weighted, in one load.
+struct alignas(16) Tap {
+  int before;  ///< The sample before its position, at most the last but one.
+  float part;
+  Factor weight;
+};
+
 /// All that the reconstruction of a frame reads and writes.
 struct Job {
   Spectra spectra;
@@ -54,6 +61,7 @@ struct Job {
   const Factor* weights;  ///< One a point: window, dispersion and chirp together, and 0 past the line.
   const Factor* twiddles;
   const Factor* chirp_spectrum;  ///< One a point. Null where the line's own length is transformed.
+  const Tap* taps;               ///< One a sample. Null unless the length takes two passes.
 };
 
 template <class Sample>

@@ -36,6 +36,7 @@ struct OctStage::State {
   Buffer<float> background{device};
   Buffer<u32> positions{device};
   Buffer<oct::Factor> weights{device}, twiddles{device}, chirp_spectrum{device};
+  Buffer<oct::Tap> taps{device};
   Buffer<oct::BandSum> sums{device};
   Buffer<float> mean{device}, depth{device};
 
@@ -53,6 +54,7 @@ struct OctStage::State {
     upload_table(device, weights, tables.weights);
     upload_table(device, twiddles, tables.twiddles);
     upload_table(device, chirp_spectrum, tables.chirp_spectrum);
+    upload_table(device, taps, tables.taps);
     settings = new_settings;
     curves = new_curves;
     length = new_length;
@@ -103,7 +105,8 @@ DeviceView<const float> OctStage::reconstruct(DeviceView<const Sample> spectra, 
       .points = state.weights.extent().x,
       .weights = state.weights.data(),
       .twiddles = state.twiddles.data(),
-      .chirp_spectrum = state.chirp_spectrum.data()};
+      .chirp_spectrum = state.chirp_spectrum.data(),
+      .taps = state.taps.data()};
   if (!state.device.is_cuda()) {
     oct::reconstruct_on_cpu(state.device, job);
   } else if constexpr (kHasCuda) {

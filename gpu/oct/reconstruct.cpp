@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gpu/device/parallel.hpp"
+#include "gpu/oct/two_passes.hpp"
 
 namespace voxscope::oct {
 namespace {
@@ -103,6 +104,20 @@ class Group {
 
 void reconstruct_on_cpu(Device& device, const Job& job) {
   const CpuTimer timer(device, kernels::kOct);
+  const auto in_two_passes = [&]<class Worker>() {
+    parallel_ranges(divide_up(job.spectra.lines(), kBlockLines), 8, [&](int begin, int end) {
+      std::vector<float> words(Worker::kWords);
+      std::vector<Worker> workers;
+      for (int block = begin; block < end; ++block) {
+        workers.clear();
+        for (int thread = 0; thread < Worker::kThreads; ++thread)
+          workers.emplace_back(job, words.data(), block * kBlockLines, thread);
+        Worker::run(job, [&](const auto& step) { std::ranges::for_each(workers, step); });
+        for (Worker& worker : workers) worker.finish();
+      }
+    });
+  };
+  if (with_two_passes(job.spectra.length(), in_two_passes)) return;
   parallel_ranges(divide_up(job.spectra.lines(), kLanes), 16, [&](int begin, int end) {
     Group group(job);
     for (int index = begin; index < end; ++index) group.reconstruct(index * kLanes);

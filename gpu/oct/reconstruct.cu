@@ -1,9 +1,10 @@
 #include "gpu/device/launch.cuh"
 #include "gpu/oct/mean_spectrum.hpp"
 #include "gpu/oct/reconstruct.hpp"
+#include "gpu/oct/two_passes.hpp"
 
-// One kernel takes a line from samples to decibels. Each thread keeps 32 points in registers, so a
-// line of 1024 is one warp, two radix-32 passes and one exchange. A block holds neighbouring lines,
+// One kernel takes a line from samples to decibels. For any length but those of two_passes.hpp, each
+// thread keeps 32 points in registers. A block holds neighbouring lines,
 // which lets it write whole memory sectors of the transposed result.
 
 namespace voxscope {
@@ -151,8 +152,28 @@ class Worker {
 /// Three blocks a multiprocessor leave a thread 80 registers, the fewest that hold its points.
 template <int kPoints, bool kChirp>
 __global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_constant__ Job job) {
+  await_earlier_kernels();
   alignas(Quad) __shared__ float words[padded(kThreads * kWorkerPoints)];
   Worker<kPoints, kChirp>(job, words).run();
+}
+
+/// As many blocks share a multiprocessor as leave a thread the registers for its points.
+template <class Own>
+__global__ __launch_bounds__(Own::kThreads,
+                             Own::kThreads <= 256
+                                 ? 3
+                                 : (Own::kThreads <= 320
+                                        ? 2
+                                        : 1)) void two_pass_kernel(const __grid_constant__ Job job) {
+  await_earlier_kernels();
+  extern __shared__ Quad shared_quads[];
+  Own worker(job, shared_quads->at, static_cast<int>(blockIdx.x) * kBlockLines,
+             static_cast<int>(threadIdx.x));
+  Own::run(job, [&](const auto& step) {
+    step(worker);
+    __syncthreads();
+  });
+  worker.finish();
 }
 
 using Function = void (*)(Job);
@@ -169,6 +190,15 @@ Function function_for(int points) {
 }  // namespace
 
 void reconstruct_on_gpu(Device& device, const Job& job, std::size_t bytes) {
+  const auto in_two_passes = [&]<class Own>() {
+    launch(device, kernels::kOct, two_pass_kernel<Own>,
+           {.threads = {divide_up(job.spectra.lines(), kBlockLines) * Own::kThreads},
+            .bytes = bytes,
+            .shared_bytes = Own::kWords * sizeof(float),
+            .block = Size3{Own::kThreads}},
+           job);
+  };
+  if (with_two_passes(job.spectra.length(), in_two_passes)) return;
   const Function function = job.chirp_spectrum != nullptr ? function_for<512, true>(job.points)
                                                           : function_for<256, false>(job.points);
   launch(device, kernels::kOct, function,

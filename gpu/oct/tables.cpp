@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "gpu/oct/oct_stage.hpp"
 #include "gpu/oct/reconstruct.hpp"
+#include "gpu/oct/two_passes.hpp"
 
 namespace voxscope::oct {
 namespace {
@@ -65,6 +66,14 @@ std::vector<Factor> twiddles_for(int points) {
   return twiddles;
 }
 
+std::vector<Factor> twiddles_between(Factors factors) {
+  std::vector<Factor> twiddles;
+  for (int bin = 0; bin < factors.first; ++bin)
+    for (int part = 0; part < factors.second; ++part)
+      twiddles.push_back(polar(1, -2 * pi * bin * part / (factors.first * factors.second)));
+  return twiddles;
+}
+
 // Bluestein's identity nk = (n^2 + k^2 - (k - n)^2) / 2 turns a transform of any length into a
 // convolution with a chirp, which transforms of a longer power of two can do.
 
@@ -92,11 +101,15 @@ Tables make_tables(int length, const OctSettings& settings, const OctCurves& cur
   const auto phases =
       curve_of("dispersion", settings.dispersion_file, curves.dispersion, settings.dispersion_cubic, length);
 
-  const bool needs_chirp = length < 256 || !std::has_single_bit<u32>(length);
+  const auto* factors =
+      std::ranges::find(kTwoPassLengths, length, [](Factors two) { return two.first * two.second; });
+  const bool has_two_passes = factors != kTwoPassLengths.end();
+  const bool needs_chirp = !has_two_passes && (length < 256 || !std::has_single_bit<u32>(length));
   // Only half of the bins are kept, so the convolution needs 1.5 lengths, not 2.
   const int points =
       needs_chirp ? static_cast<int>(std::bit_ceil<u32>(greater(length + length / 2, 512))) : length;
-  Tables tables{.background = {background.begin(), background.end()}, .twiddles = twiddles_for(points)};
+  Tables tables{.background = {background.begin(), background.end()},
+                .twiddles = has_two_passes ? twiddles_between(*factors) : twiddles_for(points)};
   tables.background.resize(length);
   for (const double position : positions)
     tables.positions.push_back(
@@ -108,6 +121,11 @@ Tables make_tables(int length, const OctSettings& settings, const OctCurves& cur
     tables.weights[n] = polar(window_at(settings.window, n / (length - 1.0)), angle);
   }
   if (needs_chirp) tables.chirp_spectrum = chirp_spectrum_for(length, points, tables.twiddles);
+  for (int n = 0; n < length && has_two_passes; ++n) {
+    const double position = positions.empty() ? n : std::ldexp(tables.positions[n], -kFractionBits);
+    const int before = lesser(static_cast<int>(position), length - 2);
+    tables.taps.push_back({before, static_cast<float>(position - before), tables.weights[n]});
+  }
   return tables;
 }
 

@@ -12,6 +12,7 @@ struct Tables {
   std::vector<float> background;
   std::vector<u32> positions;
   std::vector<Factor> weights, twiddles, chirp_spectrum;
+  std::vector<Tap> taps;
 };
 
 /// Throws an Error if the length is past the limits, or a curve has another length or is not finite.

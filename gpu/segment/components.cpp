@@ -8,9 +8,21 @@
 namespace voxscope {
 namespace {
 
-Size2 label_tiles(Device& device, const TileJob& job) {
+template <class Rule>
+Size2 label_tiles(Device& device, const TileJob& job, const Rule& find_links) {
+  const Size3 grid{job.words.across, job.words.down};
   if constexpr (kHasCuda) {
-    if (device.is_cuda()) return label_tiles_on_gpu(device, job);
+    if constexpr (!std::is_same_v<Rule, LinksAreFound>) {
+      if (device.is_cuda() && std::getenv("VX_NOFUSE")) {
+        for_each(device, kernels::kLabelLinks, grid, find_links);
+        return label_tiles_on_gpu(device, job, LinksAreFound{});
+      }
+    }
+    if (device.is_cuda()) return label_tiles_on_gpu(device, job, find_links);
+  }
+  if constexpr (!std::is_same_v<Rule, LinksAreFound>) {
+    const CpuTimer timer(device, kernels::kLabelLinks);
+    each_on_cpu(grid, find_links);
   }
   return label_tiles_on_cpu(device, job);
 }
@@ -94,10 +106,12 @@ Words Components::make_room(Size3 size) {
   return {members_.data(), starts_.data(), links_.data(), across, size.y * size.z};
 }
 
-Labeling Components::join_and_number(const Words& words, DeviceView<u32> labels, int connectivity) {
+template <class Rule>
+Labeling Components::join_and_number(const Words& words, const Rule& find_links, DeviceView<u32> labels,
+                                     int connectivity) {
   const Size3 size = labels.extent;
   const RunForest<true> forest{parents_.data(), words.count()};
-  const Size2 tile = label_tiles(device_, {words, forest, tile_roots_.data()});
+  const Size2 tile = label_tiles(device_, {words, forest, tile_roots_.data()}, find_links);
   const JoinSeams seams{words, forest, tile};
   for_each(device_, kernels::kLabelSeams, {seams.threads()}, seams);
   for_each(device_, kernels::kLabelSlices, {words.across, size.y, size.z - 1},
@@ -120,9 +134,7 @@ Labeling Components::label(Rule rule) {
   const Size2 size = rule.planes.size();
   rule.words = make_room(extent_of(size));
   labels_.resize(size);
-  for_each(device_, kernels::kLabelLinks, in_spans(size, kWordPixels), rule,
-           rule.planes.bytes() + rule.words.count() * (sizeof(Links) + 2 * sizeof(u32)));
-  return join_and_number(rule.words, labels_.view());
+  return join_and_number(rule.words, rule, labels_.view());
 }
 
 Labeling Components::of_bits(Size3 size, const std::function<void(const Words&)>& mark, int connectivity,
@@ -135,7 +147,7 @@ Labeling Components::of_bits(Size3 size, const std::function<void(const Words&)>
   mark(words);
   for_each(device_, kernels::kLabelLinks, {words.across, size.y, size.z},
            LinkBits{words, size.y, connectivity > 6}, words.count() * (sizeof(Links) + 2 * sizeof(u32)));
-  return join_and_number(words, target, connectivity);
+  return join_and_number(words, LinksAreFound{}, target, connectivity);
 }
 
 Labeling Components::of_mask(DeviceView<const u8> mask, Rect area, int connectivity) {

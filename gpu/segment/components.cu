@@ -5,9 +5,16 @@
 namespace voxscope {
 namespace {
 
+template <class Rule>
+struct RuledTileJob : TileJob {
+  Rule find_links;
+};
+
 /// A block labels its tile in shared memory, so that only the tiles' edges need the slow unions in
 /// global memory. The busiest word sets the pace, so the threads along z share each word's work.
-__global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant__ TileJob job) {
+template <class Rule>
+__global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant__ RuledTileJob<Rule> job) {
+  await_earlier_kernels();
   extern __shared__ u32 tile_memory[];
   const u32 tile_words = blockDim.x * blockDim.y;
   u32* starts = tile_memory;
@@ -19,6 +26,8 @@ __global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant_
   const bool in_frame = at.x < job.words.across && at.y < job.words.down;
   const u32 word = at.y * job.words.across + at.x;
   const u32 local = threadIdx.y * blockDim.x + threadIdx.x;
+  if (in_frame && threadIdx.z == 0) job.find_links(at.x, at.y);
+  __syncthreads();
   const Links links = in_frame ? job.words.links[word] : Links{};
   const u32 own_starts = in_frame ? job.words.starts[word] : 0;
   const u32 runs = count_bits(own_starts);
@@ -49,23 +58,29 @@ __global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant_
 
 }  // namespace
 
-Size2 label_tiles_on_gpu(Device& device, const TileJob& job) {
-  const Size3 block = block_of(device, kernels::kLabelTile, label_tiles_kernel);
+template <class Rule>
+Size2 label_tiles_on_gpu(Device& device, const TileJob& job, const Rule& find_links) {
+  const Size3 block = block_of(device, kernels::kLabelTile, label_tiles_kernel<Rule>);
   const Size2 tile{block.x, block.y};
   // A volume has more rows than a grid has blocks along y, so they go on along z.
   const int layers = divide_up(job.words.down, 65535 * block.y);
-  launch(device, kernels::kLabelTile, label_tiles_kernel,
+  launch(device, kernels::kLabelTile, label_tiles_kernel<Rule>,
          {.threads = {job.words.across, divide_up(job.words.down, layers), layers * block.z},
           .bytes = job.words.count() * (sizeof(Links) + 3 * sizeof(u32)),
           .shared_bytes = tile.area() * (2 + kWordPixels) * sizeof(u32)},
-         job);
+         {job, find_links});
   return tile;
 }
 
 template struct EachOnGpu<FindLinks<u8>>;
+template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u8>&);
 template struct EachOnGpu<FindLinks<u16>>;
+template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u16>&);
 template struct EachOnGpu<FindLinks<u8, true>>;
+template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u8, true>&);
 template struct EachOnGpu<FindLinks<u16, true>>;
+template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u16, true>&);
+template Size2 label_tiles_on_gpu(Device&, const TileJob&, const LinksAreFound&);
 template struct EachOnGpu<JoinSeams>;
 template struct EachOnGpu<LinkBits>;
 template struct EachOnGpu<JoinSlices>;

@@ -37,7 +37,9 @@ class Components {
   Labeling label(Rule rule);
   Words make_room(Size3 size);
   /// `connectivity` is between slices.
-  Labeling join_and_number(const Words& words, DeviceView<u32> labels, int connectivity = 6);
+  template <class Rule>
+  Labeling join_and_number(const Words& words, const Rule& find_links, DeviceView<u32> labels,
+                           int connectivity = 6);
 
   Device& device_;
   Buffer<u32> members_, starts_, tile_roots_, parents_, labels_;

@@ -27,7 +27,7 @@ struct ChooseRows {
 /// Gives each pixel its segment's new number, or 0 if that was not chosen.
 struct Relabel {
   DeviceView<u32> labels;
-  const u32* parents;  ///< Null where segments were only dropped.
+
   Ranks ranks;
   RowCount count;
 
@@ -38,7 +38,7 @@ struct Relabel {
       labels(x, y) = 0;
       return;
     }
-    const u32 row = parents != nullptr ? parents[label - 1] : label - 1;
+    const u32 row = label - 1;
     labels(x, y) = ranks.is_chosen(row) ? ranks.number_of(row) : 0;
   }
 };
@@ -46,11 +46,11 @@ struct Relabel {
 /// Enqueues numbering the segments that `keeps` from 1 again, in their order. It reads a table of `capacity`.
 template <class Keeps>
 Labeling renumber(Device& device, Ranker& ranker, Labeling labeling, const Capacity& capacity,
-                  const Keeps& keeps, const u32* parents) {
+                  const Keeps& keeps) {
   const RowCount count{labeling.count, capacity.rows()};
   const Ranks ranks = ranker.run(kernels::kRenumber, static_cast<int>(divide_up(count.capacity, 32U)),
                                  ChooseRows<Keeps>{count, keeps});
-  for_each(device, kernels::kRelabel, labeling.labels.extent, Relabel{labeling.labels, parents, ranks, count},
+  for_each(device, kernels::kRelabel, labeling.labels.extent, Relabel{labeling.labels, ranks, count},
            2 * labeling.labels.size().area() * sizeof(u32));
   labeling.demands.push_back(capacity.demand(labeling.host_count));
   return {labeling.labels, ranks.total, ranker.total(), std::move(labeling.demands)};

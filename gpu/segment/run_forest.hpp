@@ -77,8 +77,14 @@ struct TileJob {
   u32* tile_roots;  ///< A bit for each of a word's runs that is such a root.
 };
 
-/// Both return the size of a tile, in words and rows.
-Size2 label_tiles_on_gpu(Device& device, const TileJob& job);
+/// In place of a rule, where the words have their links already.
+struct LinksAreFound {
+  VOXSCOPE_HD void operator()(int /*column*/, int /*y*/) const {}
+};
+
+/// Both return the size of a tile, in words and rows. The GPU first applies `find_links` to each word.
+template <class Rule>
+Size2 label_tiles_on_gpu(Device& device, const TileJob& job, const Rule& find_links);
 Size2 label_tiles_on_cpu(Device& device, const TileJob& job);
 
 /// Unites across the tiles' edges. Each union is a chain of slow global accesses, so a thread makes

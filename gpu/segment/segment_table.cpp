@@ -41,7 +41,7 @@ Labeling SegmentTable::filter(Labeling labeling, Planes<const u8> planes, const 
   const Range<u64> areas{static_cast<u64>(greater(settings.min_area, 1)),
                          settings.max_area > 0 ? settings.max_area : ~u64{0}};
   return renumber(device_, ranker_, std::move(labeling), capacity_,
-                  PassesFilters{tables, areas, static_cast<u32>(settings.animals)}, nullptr);
+                  PassesFilters{tables, areas, static_cast<u32>(settings.animals)});
 }
 
 template <class T>

@@ -75,7 +75,7 @@ TEST_F(Salvage, ExportStopsAtTheLargestVolumeThatOpens) {
 
 TEST_F(Salvage, ALimitOnFileSizeIsAPlainErrorInEveryCommand) {
   for (const std::string command :
-       {"info demo:8x8 --save-preset a.json", "info demo:8x8 >a.txt", "--help >a.txt",
+       {"info demo:8x8 --save-preset a.json", "info demo:8x8 >a.txt", "--help-all >a.txt",
         "render demo:8x8 --view frame -o a.png", "export demo:8x8 -o a.vox"}) {
     // The pipe is there for the message, which the limit would keep out of a file.
     const Outcome outcome = script("set -o pipefail; (ulimit -f 0; voxscope " + command + ") 2>&1 | cat");

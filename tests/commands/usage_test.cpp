@@ -17,10 +17,14 @@ Settings settings_of(Words flags) {
 }
 
 TEST(Usage, HelpNamesEveryCommandAndSetting) {
-  const std::string help = output_of({"--help"});
+  const std::string help = output_of({"--help-all"});
   for (const std::string command : {"analyze", "render", "export", "info", "sources", "doctor", "tune"}) {
     EXPECT_THAT(help, ::testing::ContainsRegex("\n  " + command + "[, ]"));
-    EXPECT_THAT(output_of({command, "--help"}), HasSubstr("voxscope " + command + " [OPTIONS]"));
+    const std::string brief = output_of({command, "--help"});
+    EXPECT_THAT(brief, ::testing::AllOf(HasSubstr("voxscope " + command + " [OPTIONS]"), HasSubstr("Example"),
+                                        HasSubstr("--help-all")));
+    EXPECT_LE(std::ranges::count(brief, '\n'), 36) << command;
+    EXPECT_THAT(output_of({command, "--help-all"}), HasSubstr("voxscope " + command + " [OPTIONS]"));
   }
   for (const Setting& setting : all_settings())
     EXPECT_THAT(help, HasSubstr("--" + std::string(setting.name)));

@@ -125,7 +125,7 @@ class Observer:
         for command in commands:
             self.note(
                 f"flags of {command}",
-                sorted(set(re.findall(r"--[a-z][\w-]+", self.run(f"{command} --help")))),
+                sorted(set(re.findall(r"--[a-z][\w-]+", self.run(f"{command} --help-all")))),
             )
         tuned = json.loads((RELEASED / "tuning.json").read_text())["entries"][0]["block"]
         blocks = " ".join(f"--block {block}" for block in tuned)

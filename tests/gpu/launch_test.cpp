@@ -200,7 +200,7 @@ TEST(Launches, OddShapesThatCanLaunchMissNoEdge) {
   SKIP_WITHOUT_GPU();
   const auto device = make_test_device(Backend::Cuda);
   const Output expected = run(*device, {});
-  device->launches().set_shapes({{"raycast", {7, 3, 2}}, {"picture", {1000}}, {"merge.looks", {5, 5}}});
+  device->launches().set_shapes({{"raycast", {7, 3, 2}}, {"picture", {1000}}, {"merge.start", {5, 5}}});
   EXPECT_TRUE(run(*device, {}) == expected);
   EXPECT_TRUE(device->launches().take_problems().empty());
 }

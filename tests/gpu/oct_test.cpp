@@ -73,8 +73,8 @@ ON_BOTH_BACKENDS(Oct);
 
 TEST_P(Oct, MatchesTheReferenceAtEveryKindOfLength) {
   // Each size of transform, with and without a chirp, and the longest line that each chirp serves.
-  for (const int length :
-       {16, 128, 256, 257, 341, 342, 512, 683, 1000, 1024, 1365, 1664, 2048, 2731, 2732, 4095, 4096}) {
+  for (const int length : {16, 128, 256, 257, 341, 342, 512, 683, 1000, 1024, 1280, 1365, 1536, 1664, 2048,
+                           2731, 2732, 4095, 4096}) {
     const auto frame = fringes<u16>({length, 35}, 65535);
     EXPECT_LT(error_db(frame, calibrated(length), {}, length > 1024 ? 17 : 3), kToleranceDb) << length;
     EXPECT_LT(error_db(frame, {.dc = DcRemoval::Rolling}, {}, 35), kToleranceDb) << length;
@@ -82,7 +82,7 @@ TEST_P(Oct, MatchesTheReferenceAtEveryKindOfLength) {
 }
 
 TEST_P(Oct, MatchesTheReferenceForEverySetting) {
-  for (const int length : {256, 301}) {
+  for (const int length : {256, 301, 1000}) {
     const auto frame = fringes<float>({length, 3}, 1);
     for (int choice = 0; choice < 72; ++choice) {
       OctSettings settings = choice % 5 == 0 ? OctSettings{} : calibrated(length);

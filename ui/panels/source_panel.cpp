@@ -108,6 +108,7 @@ void source_panel(Context& context) {
 
   heading("Processing");
   setting_row(context, "backend");
+  if (info.kind == SourceKind::Video && model.device.backend == Backend::Cuda) setting_row(context, "decode");
   fact("Device", model.device.name);
   if (!model.cpu_reason.empty()) note(model.cpu_reason, kWarning);
   fact("Display", model.renderer);

@@ -132,6 +132,10 @@ class CameraSource final : public Source {
   Slot picture_in(std::span<const u8> bytes) {
     if (is_jpeg_format(layout_.format))
       return decode_motion_jpeg(bytes, [this](Size2 size) { return new_slot(size, info_.format); });
+    if (const YuvPacking packing = packing_of(layout_); packing != YuvPacking::None && options_.keeps_yuv()) {
+      const Slot slot = new_slot(layout_.size, packing, yuv_matrix_of(layout_));
+      return copy_yuv(layout_, bytes, slot) ? slot : Slot{};
+    }
     Slot slot = new_slot(layout_.size, info_.format);
     return convert_buffer(layout_, bytes, slot) ? slot : Slot{};
   }

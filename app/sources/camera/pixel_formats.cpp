@@ -158,4 +158,31 @@ bool convert_buffer(const BufferLayout& layout, std::span<const u8> bytes, const
   return true;
 }
 
+YuvPacking packing_of(const BufferLayout& layout) {
+  if (layout.size.width % 2 != 0 || layout.size.height % 2 != 0) return YuvPacking::None;
+  if (layout.format == "YUYV") return YuvPacking::Yuyv;
+  return layout.format == "NV12" ? YuvPacking::Nv12 : YuvPacking::None;
+}
+
+YuvMatrix yuv_matrix_of(const BufferLayout& layout) {
+  // As cv::transform takes bytes.
+  constexpr int kBits = 10;
+  const cv::Matx34f exact = colour_matrix(layout);
+  YuvMatrix matrix{.sum_bits = kBits};
+  for (int row = 0; row < 3; ++row) {
+    for (int term = 0; term < 3; ++term) matrix.gains[row][term] = cvRound(exact(row, term) * (1 << kBits));
+    matrix.offsets[row][0] = cvRound((exact(row, 3) + 0.5F) * (1 << kBits));
+  }
+  return matrix;
+}
+
+bool copy_yuv(const BufferLayout& layout, std::span<const u8> bytes, const Slot& slot) {
+  const FrameView& view = slot.frame->view;
+  const int rows = view.size.height + view.chroma_rows();
+  const std::size_t pitch = std::max(layout.pitch, view.pitch);
+  if (bytes.size() < (rows - 1) * pitch + view.pitch) return false;
+  for (int row = 0; row < rows; ++row) std::memcpy(slot.row<u8>(row), &bytes[row * pitch], view.pitch);
+  return true;
+}
+
 }  // namespace voxscope

@@ -33,4 +33,11 @@ struct BufferLayout {
 /// Fills a slot of the layout's size from an uncompressed buffer. False if there are too few bytes.
 bool convert_buffer(const BufferLayout& layout, std::span<const u8> bytes, const Slot& slot);
 
+/// None unless the GPU can take such a buffer as it is.
+YuvPacking packing_of(const BufferLayout& layout);
+YuvMatrix yuv_matrix_of(const BufferLayout& layout);
+
+/// Fills a slot of that packing. False if there are too few bytes.
+bool copy_yuv(const BufferLayout& layout, std::span<const u8> bytes, const Slot& slot);
+
 }  // namespace voxscope

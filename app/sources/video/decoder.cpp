@@ -8,7 +8,8 @@ extern "C" {
 
 namespace voxscope {
 
-Decoder::Decoder(const std::string& spec, const SourceOptions& options) : demuxer_(spec, options) {
+Decoder::Decoder(const std::string& spec, const SourceOptions& options, bool tries_gpu)
+    : demuxer_(spec, options) {
   const AVCodecParameters* stated = demuxer_.stream().codecpar;
   if (stated->width > 0 && stated->height > 0)
     check_frame_size(stated->width, stated->height, demuxer_.name());
@@ -20,6 +21,12 @@ Decoder::Decoder(const std::string& spec, const SourceOptions& options) : demuxe
   codec_->thread_count = 0;
   // Each frame thread holds a frame back.
   if (demuxer_.live()) codec_->thread_type = FF_THREAD_SLICE;
+  try {
+    if (tries_gpu && !demuxer_.seekable()) throw Error("it cannot be read again, should NVDEC fail");
+    if (tries_gpu) nvdec_.emplace(demuxer_.stream(), *codec_);
+  } catch (const Error& error) {
+    gpu_refusal_ = error.what();
+  }
   if (result >= 0) result = avcodec_open2(codec_.get(), codec, nullptr);
   if (result < 0 && stated->codec_id == AV_CODEC_ID_RAWVIDEO)
     throw Error(demuxer_.name() + ": headerless frames need --raw WxH:TYPE, as in --raw 1024x1000:u16");
@@ -32,9 +39,13 @@ Decoder::Decoder(const std::string& spec, const SourceOptions& options) : demuxe
 bool Decoder::advance() {
   // Each thread may report one failure while draining, but a broken codec may never stop.
   for (int failures = 0; failures < 256;) {
+    if (nvdec_ && damaged_) gpu_refusal_ = "NVDEC refuses it or finds it damaged";
+    if (nvdec_ && !gpu_refusal_.empty()) return false;
     const int result = avcodec_receive_frame(codec_.get(), frame_.get());
     if (result >= 0) {
       damaged_ = damaged_ || frame_->decode_error_flags != 0;
+      if (nvdec_) gpu_refusal_ = Nvdec::fault_of(*frame_);
+      if (nvdec_ && (damaged_ || !gpu_refusal_.empty())) continue;
       return true;
     }
     if (result == AVERROR_EOF) break;

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <optional>
 #include "app/sources/video/demuxer.hpp"
+#include "app/sources/video/nvdec.hpp"
 
 namespace voxscope {
 
 /// The decoded frames of a file or URL, in the order in which they are shown.
 class Decoder {
  public:
-  Decoder(const std::string& spec, const SourceOptions& options);
+  Decoder(const std::string& spec, const SourceOptions& options, bool tries_gpu = false);
 
   /// Decodes the next frame into `frame()`. False at the end.
   bool advance();
@@ -16,6 +18,10 @@ class Decoder {
 
   const AVFrame& frame() const { return *frame_; }
   const Demuxer& demuxer() const { return demuxer_; }
+  /// Null unless the frames are on the GPU.
+  Nvdec* nvdec() { return nvdec_ ? &*nvdec_ : nullptr; }
+  /// Why the GPU was tried in vain. If it had begun, this decoder gives no more frames.
+  const std::string& gpu_refusal() const { return gpu_refusal_; }
   /// Whether the codec has skipped or patched anything.
   bool damaged() const { return damaged_; }
   /// Whether the end, once it is reached, came too early.
@@ -25,6 +31,8 @@ class Decoder {
 
  private:
   Demuxer demuxer_;
+  std::optional<Nvdec> nvdec_;
+  std::string gpu_refusal_;
   Libav<AVCodecContext> codec_;
   Libav<AVPacket> packet_ = owned(av_packet_alloc());
   Libav<AVFrame> frame_ = owned(av_frame_alloc());

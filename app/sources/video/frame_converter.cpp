@@ -17,6 +17,10 @@ const AVPixFmtDescriptor& layout_of(const AVFrame& frame) {
   return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
 }
 
+bool has_full_range(const AVFrame& frame) {
+  return frame.color_range == AVCOL_RANGE_JPEG || std::string_view(layout_of(frame).name).starts_with("yuvj");
+}
+
 const std::int32_t* display_matrix(const AVStream& stream) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
   const AVPacketSideData* side = av_packet_side_data_get(
@@ -63,6 +67,7 @@ Size2 FrameConverter::size_of(const AVFrame& frame) const {
 }
 
 PixelFormat FrameConverter::format_of(const AVFrame& frame) {
+  if (frame.format == AV_PIX_FMT_CUDA) return PixelFormat::Bgr8;
   const AVPixFmtDescriptor& layout = layout_of(frame);
   const int bits = layout.comp[0].depth;
   if ((layout.flags & AV_PIX_FMT_FLAG_FLOAT) != 0)
@@ -95,9 +100,9 @@ bool FrameConverter::prepare(const AVFrame& frame) {
   if (is_colour(format) && (layout.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) == 0) {
     constexpr int kUnity = 1 << 16;
     const int* matrix = sws_getCoefficients(frame.colorspace);
-    const bool full =
-        frame.color_range == AVCOL_RANGE_JPEG || std::string_view(layout.name).starts_with("yuvj");
-    sws_setColorspaceDetails(scaler_.get(), matrix, full ? 1 : 0, matrix, 1, 0, kUnity, kUnity);
+
+    sws_setColorspaceDetails(scaler_.get(), matrix, has_full_range(frame) ? 1 : 0, matrix, 1, 0, kUnity,
+                             kUnity);
   }
   return true;
 }
@@ -130,6 +135,41 @@ bool FrameConverter::convert(const AVFrame& frame, const Slot& slot) {
   if (flip_x_) cv::flip(shown, shown, 1);
   if (flip_y_) cv::flip(shown, shown, 0);
   return true;
+}
+
+bool FrameConverter::suits_nv12(const AVFrame& frame) const {
+  return (frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) &&
+         frame.width % 2 == 0 && frame.height % 2 == 0 && frame.linesize[0] > 0 && !turns();
+}
+
+YuvMatrix yuv_matrix_of(const AVFrame& frame) {
+  // swscale multiplies eight times a sample by a gain of 13 fractional bits, and keeps the product's upper
+  // half.
+  const bool full = has_full_range(frame);
+  const auto gain = [](i64 sixteen_bits) { return 8 * static_cast<int>((sixteen_bits + 4) >> 3); };
+  const auto chroma = [&](int index, i64 sign) {
+    const i64 stated = sign * sws_getCoefficients(frame.colorspace)[index];
+    return gain(full ? stated * 224 / 255 : stated);
+  };
+  const int luma = gain(full ? 1 << 16 : (i64{255} << 16) / 219);
+  YuvMatrix matrix{
+      .gains = {{luma, chroma(1, 1), 0}, {luma, chroma(2, -1), chroma(3, -1)}, {luma, 0, chroma(0, 1)}},
+      .term_bits = 16};
+  for (int row = 0; row < 3; ++row) {
+    for (int term = 0; term < 3; ++term)
+      matrix.offsets[row][term] = -matrix.gains[row][term] * (term > 0 ? 128 : (full ? 0 : 16));
+  }
+  return matrix;
+}
+
+void pack_nv12(const AVFrame& frame, const Slot& slot) {
+  const auto plane = [&](int index, int step) {
+    return cv::Mat(frame.height / step, frame.width / step, CV_8UC1, frame.data[index],
+                   frame.linesize[index]);
+  };
+  plane(0, 1).copyTo(cv::Mat(frame.height, frame.width, CV_8UC1, slot.pixels));
+  cv::Mat chroma(frame.height / 2, frame.width / 2, CV_8UC2, slot.row<u8>(frame.height));
+  cv::merge(std::vector{plane(1, 2), plane(2, 2)}, chroma);
 }
 
 }  // namespace voxscope

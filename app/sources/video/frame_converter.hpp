@@ -18,6 +18,10 @@ class FrameConverter {
   /// Fills a slot of that size and format. False if FFmpeg cannot convert such pixels.
   bool convert(const AVFrame& frame, const Slot& slot);
 
+  /// Whether the frame can go to the GPU as NV12.
+  bool suits_nv12(const AVFrame& frame) const;
+  bool turns() const { return transpose_ || flip_x_ || flip_y_; }
+
  private:
   struct Input {
     int width = 0, height = 0, format = 0, matrix = 0, range = 0;
@@ -31,5 +35,11 @@ class FrameConverter {
   Libav<SwsContext> scaler_;
   std::vector<std::byte> scratch_;
 };
+
+/// What `convert` does to 8-bit YUV 4:2:0.
+YuvMatrix yuv_matrix_of(const AVFrame& frame);
+
+/// Fills a slot of NV12 from such a frame.
+void pack_nv12(const AVFrame& frame, const Slot& slot);
 
 }  // namespace voxscope

@@ -13,6 +13,7 @@ extern "C" {
 namespace voxscope {
 
 struct LibavDeleter {
+  void operator()(AVBufferRef* buffer) const { av_buffer_unref(&buffer); }
   void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
   void operator()(AVIOContext* bytes) const { avio_close(bytes); }
   void operator()(AVFrame* frame) const { av_frame_free(&frame); }

@@ -50,7 +50,11 @@ class VideoSource final : public Source {
   VideoSource(const std::string& spec, const SourceOptions& options)
       : Source(is_url(spec) ? SourceKind::Stream : SourceKind::Video, display_name(spec), options.pin),
         spec_(spec),
-        options_(options) {
+        options_(options),
+        tries_gpu_(options.keeps_yuv() && options.file.decoding != Decoding::Cpu) {
+    if (!tries_gpu_ && options.file.decoding == Decoding::Gpu)
+      leave_gpu(options.pin ? "a channel or a stereo pair is taken on the host"
+                            : "the CPU backend is in use");
     rewind();
     converter_.emplace(demuxer().stream());
     info_.size = converter_->size_of(decoder_->frame());
@@ -96,10 +100,27 @@ class VideoSource final : public Source {
     return std::max(stated, frames_per_tick(survey().timestamps) / tick_s());
   }
 
+  void leave_gpu(const std::string& reason) {
+    tries_gpu_ = false;
+    warn("it is decoded on the CPU, since " + reason, "",
+         options_.file.decoding == Decoding::Gpu ? Severity::Warning : Severity::Note);
+  }
+
+  /// Decodes frame `index`, the next one. Where the GPU gives up, the CPU starts again and catches up.
+  bool decode(std::unique_ptr<Decoder>& decoder, i64 index) {
+    bool has_frame = decoder->advance();
+    if (decoder->gpu_refusal().empty()) return has_frame;
+    if (tries_gpu_) leave_gpu(decoder->gpu_refusal());
+    if (decoder->nvdec() == nullptr) return has_frame;
+    decoder = std::make_unique<Decoder>(spec_, options_);
+    for (i64 done = 0; done <= index && (done == 0 || has_frame); ++done) has_frame = decoder->advance();
+    return has_frame;
+  }
+
   /// Leaves frame 0 in the decoder.
   void rewind() {
-    auto decoder = std::make_unique<Decoder>(spec_, options_);
-    if (!decoder->advance()) {
+    auto decoder = std::make_unique<Decoder>(spec_, options_, tries_gpu_);
+    if (!decode(decoder, 0)) {
       throw Error(
           fmt::format("{}: no frame in it can be decoded; check that another program plays it, or give "
                       "--raw if it is headerless",
@@ -122,7 +143,7 @@ class VideoSource final : public Source {
   }
 
   bool advance() {
-    if (!decoder_->advance()) return false;
+    if (!decode(decoder_, held_ + 1)) return false;
     ++held_;
     const double period = 1 / (fps_ > 0 ? fps_ : kNominalRate);
     if (info_.endless && fps_ == 0) {
@@ -158,6 +179,13 @@ class VideoSource final : public Source {
     at_end_ = ended;
     if (ended) return {};
 
+    Slot slot =
+        decoder_->nvdec() != nullptr ? slot_for(decoder_->nvdec()->keep(decoder_->frame())) : converted();
+    slot.frame->time_s = time_s_;
+    return slot;
+  }
+
+  Slot converted() {
     const Libav<AVFrame> progressive =
         is_interlaced(decoder_->frame()) ? deinterlaced(decoder_->frame()) : nullptr;
     if (progressive) {
@@ -165,11 +193,15 @@ class VideoSource final : public Source {
            "FFmpeg's yadif=1 filter gives a frame per field");
     }
     const AVFrame& frame = progressive ? *progressive : decoder_->frame();
+    if (options_.keeps_yuv() && converter_->suits_nv12(frame)) {
+      Slot slot = new_slot(converter_->size_of(frame), YuvPacking::Nv12, yuv_matrix_of(frame));
+      pack_nv12(frame, slot);
+      return slot;
+    }
     Slot slot = new_slot(converter_->size_of(frame), FrameConverter::format_of(frame));
     if (!converter_->convert(frame, slot))
       throw Error(
           fmt::format("{}: its pixel format is not supported; convert it to H.264 or FFV1", info_.name));
-    slot.frame->time_s = time_s_;
     return slot;
   }
 
@@ -205,6 +237,7 @@ class VideoSource final : public Source {
 
   std::string spec_;
   SourceOptions options_;
+  bool tries_gpu_;
   std::unique_ptr<Decoder> decoder_;
   std::optional<FrameConverter> converter_;
   std::optional<Survey> survey_;

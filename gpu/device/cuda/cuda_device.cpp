@@ -87,7 +87,7 @@ Size3 CudaDevice::block_of(const Kernel& kernel, const void* function) {
 void CudaDevice::enqueue(const Kernel& kernel, const void* function, const LaunchWork& work,
                          std::span<const std::byte> arguments) {
   if (work.threads.count() == 0) return;
-  const Size3 block = block_of(kernel, function);
+  const Size3 block = work.block ? *work.block : block_of(kernel, function);
   const Size3 grid{divide_up(work.threads.x, block.x), divide_up(work.threads.y, block.y),
                    divide_up(work.threads.z, block.z)};
   const std::size_t shared = work.shared_bytes + work.shared_per_thread * block.count();
@@ -105,7 +105,8 @@ void CudaDevice::enqueue(const Kernel& kernel, const void* function, const Launc
                     shared,
                     work.bytes,
                     {arguments.begin(), arguments.end()},
-                    launches().lane()});
+                    launches().lane(),
+                    attributes_of(kernel, function).ptxVersion >= 90 && !std::getenv("VX_NOPDL")});
 }
 
 void CudaDevice::launch_alone(Launch& launch) {
@@ -139,6 +140,11 @@ void CudaDevice::synchronise() {
 }
 
 u64 CudaDevice::place_fence() {
+  if (waits_asleep && sleeping_fences_ < fences_.size()) {
+    fences_.at((latest_fence_ + 1) % fences_.size()) =
+        make_event(cudaEventDisableTiming | cudaEventBlockingSync);
+    ++sleeping_fences_;
+  }
   record(fences_.at(++latest_fence_ % fences_.size()), stream());
   return latest_fence_;
 }

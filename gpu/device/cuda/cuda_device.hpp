@@ -17,7 +17,11 @@ struct LaunchWork {
   std::size_t bytes = 0;              ///< The least that it reads and writes.
   std::size_t shared_bytes = 0;       ///< Dynamic shared memory a block,
   std::size_t shared_per_thread = 0;  ///< and a thread.
+  std::optional<Size3> block{};       ///< Where the work fixes the shape.
 };
+
+/// Whether a wait for a fence gives up the processor, which costs some tens of microseconds.
+inline std::atomic<bool> waits_asleep = false;
 
 /// The GPU backend. Launches wait in a queue until something needs their results, and then go to the
 /// stream as one graph, or on a timed frame one by one between events.
@@ -62,6 +66,7 @@ class CudaDevice final : public Device {
   bool upload_untimed_ = false;
   std::array<Event, kFramesInFlight> fences_;  ///< A ring. One that is used again only makes a wait longer.
   u64 latest_fence_ = 0;
+  u64 sleeping_fences_ = 0;
   std::unordered_map<const void*, cudaFuncAttributes> attributes_;
   std::vector<Launch> queue_;
   GraphCache graphs_;

@@ -1,5 +1,6 @@
 #include "gpu/device/cuda/services.hpp"
 
+#include <dlfcn.h>
 #include "gpu/device/cuda/cuda_device.hpp"
 
 namespace voxscope {
@@ -30,6 +31,30 @@ u64 create_texture(const void* texels, Size2 size, std::size_t pitch, int channe
 void destroy_texture(Device& device, u64 texture) noexcept {
   as_cuda(device).drain();
   discard(cudaDestroyTextureObject(texture));
+}
+
+void fetch_from_gpu(const Transfer& rows) {
+  check(cudaMemcpy2D(rows.to, rows.to_pitch, rows.from, rows.from_pitch, rows.row_bytes, rows.rows,
+                     cudaMemcpyDeviceToHost),
+        "cudaMemcpy2D", "copy");
+}
+
+void* context_for_decoder() {
+  check(cudaSetDevice(0), "cudaSetDevice", "capture");
+  check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags", "capture");
+  waits_asleep = true;
+  // FFmpeg would take the primary context by itself only if the runtime had not set its flags.
+  const std::unique_ptr<void, int (*)(void*)> driver(dlopen("libcuda.so.1", RTLD_LAZY), dlclose);
+  const auto get_current = reinterpret_cast<int (*)(void**)>(dlsym(driver.get(), "cuCtxGetCurrent"));
+  void* context = nullptr;
+  if (get_current == nullptr || get_current(&context) != 0) throw Error("the driver gives no CUDA context");
+  return context;
+}
+
+void wait_for_decoder() {
+  const Event done = make_event(cudaEventDisableTiming | cudaEventBlockingSync);
+  record(done, cudaStreamLegacy);
+  check(cudaEventSynchronize(done.get()), "cudaEventSynchronize", "capture");
 }
 
 }  // namespace voxscope

@@ -1,5 +1,6 @@
 #include "gpu/segment/regions/merger.hpp"
 
+#include "gpu/segment/regions/merge_steps.hpp"
 #include "gpu/segment/renumber.hpp"
 
 namespace voxscope {
@@ -16,43 +17,54 @@ float cost_limit(int strength, std::size_t area) {
 
 }  // namespace
 
-Merger::Merger(Device& device)
-    : device_(device),
-      sums_(device),
-      parents_(device),
-      spare_labels_(device),
-      looks_(device),
-      choices_(device),
-      ranker_(device) {}
+template <int kWords, class T>
+Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white, float limit) {
+  const Size3 rows{static_cast<int>(capacity_.rows())};
+  sums_.resize(Size3{rows.x * kWords});
+  choices_.resize(rows), parents_.resize(rows), firsts_.resize(rows);
+  if (is_first_.resize(rows)) is_first_.clear();
+  spare_labels_.resize(fine.labels.extent);
+  const RowCount count{fine.count, capacity_.rows()};
+  const MergeTables<kWords> tables{reinterpret_cast<MergeSums<kWords>*>(sums_.data()),
+                                   parents_.data(),
+                                   firsts_.data(),
+                                   is_first_.data(),
+                                   choices_.data(),
+                                   count};
+  DeviceView<u32> labels = fine.labels;
+  DeviceView<u32> spare = spare_labels_.view();
+  const Size3 spans = in_spans(labels.size(), kMergeSpan);
+  const std::size_t label_bytes = labels.size().area() * sizeof(u32);
+
+  for_each_row(device_, kernels::kMergeStart, count, StartRow<kWords>{tables});
+  for_each(device_, kernels::kMergeSums, {spans.x, divide_up(spans.y, SumFine<T, kWords>::kRows)},
+           SumFine<T, kWords>{tables, labels, colours}, label_bytes + colours.bytes());
+  for (std::size_t round = 0; round < kRounds.size(); ++round) {
+    for_each(device_, kernels::kMergeChoose, spans,
+             ChooseNeighbour<kWords>{tables, labels, round > 0 ? spare : DeviceView<u32>{}, white,
+                                     kRounds[round] * limit},
+             2 * label_bytes);
+    if (round > 0) std::swap(labels, spare);
+    for_each_row(device_, kernels::kMergeGather, count, GatherRow<kWords>{tables});
+  }
+
+  const Ranks ranks =
+      ranker_.run(kernels::kRenumber, divide_up(rows.x, 32), ChooseMerged{tables.is_first, count});
+  for_each(device_, kernels::kRelabel, spans, NumberMerged{labels, tables.parents, tables.firsts, ranks},
+           2 * label_bytes);
+  fine.demands.push_back(capacity_.demand(fine.host_count));
+  return {labels, ranks.total, ranker_.total(), std::move(fine.demands)};
+}
 
 template <class T>
 Labeling Merger::run(Labeling fine, Planes<const T> colours, WhiteLevel white, int strength,
                      std::size_t area) {
   capacity_.set(clamped<u32>(capacity_.rows(), divide_up<std::size_t>(area, 2), area));
-  const Size3 rows{static_cast<int>(capacity_.rows())};
-  sums_.resize(rows);
-  parents_.resize(rows);
-  looks_.resize(rows);
-  choices_.resize(rows);
-
-  const RowCount count{fine.count, capacity_.rows()};
-  const MergeTables tables{sums_.data(), parents_.data(), looks_.data(), choices_.data(), count};
-  sum_segments(device_, SumJob<T>{fine.labels, colours, {tables.sums, nullptr, count}});
-  spare_labels_.resize(fine.labels.extent);
-  DeviceView<u32> labels = fine.labels;
-  DeviceView<u32> spare = spare_labels_.view();
-  for (std::size_t round = 0; round < kRounds.size(); ++round) {
-    for_each_row(device_, kernels::kMergeLooks, count, PrepareLooks{tables, white, round == 0});
-    for_each(device_, kernels::kMergeChoose, in_spans(labels.size(), ChooseNeighbour::kSpan),
-             ChooseNeighbour{tables, labels, spare, kRounds[round] * cost_limit(strength, area)},
-             2 * labels.size().area() * sizeof(u32));
-    std::swap(labels, spare);
-    for_each_row(device_, kernels::kMergeJoin, count, JoinChosen{tables});
-    for_each(device_, kernels::kMergeGather, {static_cast<int>(divide_up(count.capacity, GatherSums::kRows))},
-             GatherSums{tables});
+  if constexpr (sizeof(T) == 1) {
+    if (area * 255 <= UINT32_MAX)
+      return merge<2>(std::move(fine), colours, white, cost_limit(strength, area));
   }
-  fine.labels = labels;
-  return renumber(device_, ranker_, std::move(fine), capacity_, IsRoot{tables.parents}, tables.parents);
+  return merge<4>(std::move(fine), colours, white, cost_limit(strength, area));
 }
 
 template Labeling Merger::run(Labeling, Planes<const u8>, WhiteLevel, int, std::size_t);

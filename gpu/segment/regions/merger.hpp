@@ -1,27 +1,29 @@
 #pragma once
 
+#include "gpu/image/planes.hpp"
 #include "gpu/segment/components.hpp"
-#include "gpu/segment/regions/merge_steps.hpp"
 
 namespace voxscope {
 
 /// Joins adjacent segments by size and mean colour, in a fixed number of rounds.
 class Merger {
  public:
-  explicit Merger(Device& device);
+  explicit Merger(Device& device) : device_(device) {}
 
   /// Spoils the fine labels. `strength` is from 1 to 100, and `area` the pixels that were labeled.
   template <class T>
   Labeling run(Labeling fine, Planes<const T> colours, WhiteLevel white, int strength, std::size_t area);
 
  private:
+  template <int kWords, class T>
+  Labeling merge(Labeling fine, Planes<const T> colours, WhiteLevel white, float limit);
+
   Device& device_;
   Capacity capacity_;
-  Buffer<ColourSums> sums_;
-  Buffer<u32> parents_, spare_labels_;
-  Buffer<MergeTables::Look> looks_;
-  Buffer<u64> choices_;
-  Ranker ranker_;
+  Buffer<u64> sums_{device_}, choices_{device_};
+  Buffer<u32> parents_{device_}, firsts_{device_}, spare_labels_{device_};
+  Buffer<u8> is_first_{device_};
+  Ranker ranker_{device_};
 };
 
 }  // namespace voxscope

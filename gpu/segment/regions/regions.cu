@@ -9,10 +9,16 @@ template struct EachOnGpu<SmoothSpan<u8>>;
 template struct EachOnGpu<SmoothSpan<u16>>;
 template struct EachOnGpu<SteadySpan<u8>>;
 template struct EachOnGpu<SteadySpan<u16>>;
-template struct EachOnGpu<EachRow<PrepareLooks>>;
-template struct EachOnGpu<ChooseNeighbour>;
-template struct EachOnGpu<EachRow<JoinChosen>>;
-template struct EachOnGpu<GatherSums>;
-template struct RankOnGpu<ChooseRows<IsRoot>>;
+template struct EachOnGpu<EachRow<StartRow<2>>>;
+template struct EachOnGpu<EachRow<StartRow<4>>>;
+template struct EachOnGpu<SumFine<u8, 2>>;
+template struct EachOnGpu<SumFine<u8, 4>>;
+template struct EachOnGpu<SumFine<u16, 4>>;
+template struct EachOnGpu<ChooseNeighbour<2>>;
+template struct EachOnGpu<ChooseNeighbour<4>>;
+template struct EachOnGpu<EachRow<GatherRow<2>>>;
+template struct EachOnGpu<EachRow<GatherRow<4>>>;
+template struct EachOnGpu<NumberMerged>;
+template struct RankOnGpu<ChooseMerged>;
 
 }  // namespace voxscope

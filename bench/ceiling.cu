@@ -1,0 +1,45 @@
+#include "bench/ceiling.hpp"
+
+#include <cmath>
+#include "bench/gpu_timer.hpp"
+#include "gpu/device/buffer.hpp"
+#include "gpu/device/launch.cuh"
+
+namespace voxscope::bench {
+namespace {
+
+struct Traffic {
+  const uint4* from;
+  uint4* to;
+  int reads, writes;
+};
+
+__global__ void traffic_kernel(const __grid_constant__ Traffic job) {
+  await_earlier_kernels();
+  const int index = thread_position().x;
+  const uint4 value = index < job.reads ? job.from[index] : uint4{};
+  // The input is all zeros, which the compiler cannot know, so no load is left out.
+  if (index < job.writes || (value.x | value.y | value.z | value.w) != 0) job.to[index] = value;
+}
+
+}  // namespace
+
+void add_ceiling(Results& results, Device& device, const std::string& name, std::size_t read,
+                 std::size_t written) {
+  const auto reads = static_cast<int>(read / sizeof(uint4)),
+             writes = static_cast<int>(written / sizeof(uint4));
+  Buffer<uint4> from(device, {reads}), to(device, {greater(reads, writes)});
+  from.clear();
+  double least = HUGE_VAL;
+  for (const int threads : {256, 512, 1024}) {
+    least = lesser(least, gpu_median_us(results, device, [&] {
+                     launch(device, kernels::kInspect, traffic_kernel,
+                            {.threads = {greater(reads, writes)}, .block = Size3{threads}},
+                            {from.data(), to.data(), reads, writes});
+                   }));
+  }
+  results.add({"ceiling/" + name, least, true,
+               "reads " + std::to_string(read) + " bytes and writes " + std::to_string(written)});
+}
+
+}  // namespace voxscope::bench

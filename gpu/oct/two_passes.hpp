@@ -1,0 +1,157 @@
+#pragma once
+
+#include "gpu/oct/line_steps.hpp"
+
+#include <array>
+#include <utility>
+
+namespace voxscope::oct {
+
+// The usual lengths of spectrometers, as a product of two factors. A block takes eight lines. Each thread
+// does a transform of the first factor in its registers, the block exchanges the results, and each does one
+// of the second. Neighbouring threads take the same part of different lines, so they share every table entry
+// that they load and write whole sectors of the transposed result.
+
+struct Factors {
+  int first, second;
+};
+
+/// The second is even and no less than the first, which is at most a run of the rolling mean.
+inline constexpr std::array<Factors, 5> kTwoPassLengths{{{25, 40}, {32, 32}, {32, 40}, {32, 48}, {32, 52}}};
+constexpr int kBlockLines = 8;
+
+/// One thread of a block. `run` calls `each(step)`, which must have every thread of the block take that step
+/// before it returns.
+template <int kFirst, int kSecond>
+class TwoPassWorker {
+ public:
+  static constexpr int kLength = kFirst * kSecond;
+  static constexpr int kThreads = kBlockLines * kSecond;
+  // Both strides spread a warp's accesses over all banks.
+  static constexpr int kLineWords = round_up(kLength, 32) + 4;
+  static constexpr int kRowWords = (kSecond | 1) * kBlockLines;
+  static constexpr int kWords = greater(kBlockLines * kLineWords, kFirst* kRowWords);
+
+  VOXSCOPE_HD TwoPassWorker(const Job& job, float* words, int first_line, int thread)
+      : job_(job),
+        words_(words),
+        first_line_(first_line),
+        thread_(thread),
+        slot_(thread % kBlockLines),
+        part_(thread / kBlockLines) {}
+
+  template <class Each>
+  VOXSCOPE_HD static void run(const Job& job, const Each& each) {
+    each([](TwoPassWorker& worker) { worker.load(); });
+    if (job.rolling_width > 0) {
+      each([](TwoPassWorker& worker) { worker.find_rolling_means(); });
+      each([](TwoPassWorker& worker) { worker.store_rolled(); });
+    }
+    each([](TwoPassWorker& worker) { worker.first_pass(); });
+    // Real and imaginary parts go through the same words in turn, which halves the shared memory.
+    each([](TwoPassWorker& worker) { worker.template give<&Factor::re>(); });
+    each([](TwoPassWorker& worker) { worker.template take<&Factor::re>(); });
+    each([](TwoPassWorker& worker) { worker.template give<&Factor::im>(); });
+  }
+
+  /// After `run`, with no need to wait for the others.
+  VOXSCOPE_HD void finish() {
+    if (part_ >= kFirst || first_line_ + slot_ >= job_.spectra.lines()) return;
+    take<&Factor::im>();
+    Factor bins[kSecond];
+    small_transform<kSecond, 1>(taken_, bins);
+    auto* target = reinterpret_cast<std::byte*>(&job_.depth(first_line_ + slot_, part_));
+    VOXSCOPE_UNROLL
+    for (int k = 0; k < kSecond / 2; ++k, target += kFirst * job_.depth.pitch)
+      *reinterpret_cast<float*>(target) = decibels(bins[k].re, bins[k].im);
+  }
+
+ private:
+  VOXSCOPE_HD float* line() const { return words_ + slot_ * kLineWords; }
+
+  /// A thread takes the same four samples of every line, and so their background once.
+  VOXSCOPE_HD void load() {
+    const int first = thread_ * kQuad;
+    if (first >= kLength) return;
+    job_.spectra.with_line(0, [&]<class Sample>(const Sample*) {
+      Quad values[kBlockLines];
+      VOXSCOPE_UNROLL
+      for (int slot = 0; slot < kBlockLines; ++slot) {
+        const std::byte* samples =
+            job_.spectra.rows.row(lesser(first_line_ + slot, job_.spectra.lines() - 1));
+        values[slot] = without_background(job_, reinterpret_cast<const Sample*>(samples), first);
+      }
+      VOXSCOPE_UNROLL
+      for (int slot = 0; slot < kBlockLines; ++slot) values[slot].store(words_ + slot * kLineWords + first);
+    });
+  }
+
+  VOXSCOPE_HD void find_rolling_means() {
+    if (part_ * kRun < kLength)
+      without_rolling_mean(line(), kLength, job_.rolling_width, part_ * kRun, rolled_);
+  }
+
+  VOXSCOPE_HD void store_rolled() {
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kRun; ++i)
+      if (part_ * kRun + i < kLength) line()[part_ * kRun + i] = rolled_[i];
+  }
+
+  VOXSCOPE_HD void first_pass() {
+    Factor points[kFirst];
+    const auto weigh = [&](const auto& value_at) {
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kFirst; ++i) {
+        const auto tap =
+            bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kSecond)));
+        const float value = value_at(tap, part_ + i * kSecond);
+        points[i] = {value * tap.weight.re, value * tap.weight.im};
+      }
+    };
+    const float* samples = line();
+    if (job_.positions != nullptr && job_.interpolation == Interpolation::Cubic) {
+      weigh([&](Tap /*tap*/, int n) {
+        return interpolated<Interpolation::Cubic>(samples, kLength, job_.positions[n]);
+      });
+    } else {
+      weigh([&](Tap tap, int /*n*/) {
+        return samples[tap.before] + tap.part * (samples[tap.before + 1] - samples[tap.before]);
+      });
+    }
+    small_transform<kFirst, 1>(points, given_);
+    VOXSCOPE_UNROLL
+    for (int k = 1; k < kFirst; ++k) given_[k] = times(given_[k], job_.twiddles[k * kSecond + part_]);
+  }
+
+  template <float Factor::* kPart>
+  VOXSCOPE_HD void give() {
+    VOXSCOPE_UNROLL
+    for (int k = 0; k < kFirst; ++k) words_[k * kRowWords + thread_] = given_[k].*kPart;
+  }
+
+  template <float Factor::* kPart>
+  VOXSCOPE_HD void take() {
+    const float* row = words_ + lesser(part_, kFirst - 1) * kRowWords + slot_;
+    VOXSCOPE_UNROLL
+    for (int n = 0; n < kSecond; ++n) taken_[n].*kPart = row[n * kBlockLines];
+  }
+
+  const Job& job_;
+  float* words_;
+  int first_line_, thread_, slot_, part_;
+  float rolled_[kRun];
+  Factor given_[kFirst], taken_[kSecond];
+};
+
+/// Calls `action.template operator()<Worker>()` with the worker for a length. Returns whether there is one.
+template <std::size_t kIndex = 0, class Action>
+bool with_two_passes(int length, const Action& action) {
+  if constexpr (kIndex < kTwoPassLengths.size()) {
+    using Worker = TwoPassWorker<kTwoPassLengths[kIndex].first, kTwoPassLengths[kIndex].second>;
+    if (length != Worker::kLength) return with_two_passes<kIndex + 1>(length, action);
+    action.template operator()<Worker>();
+  }
+  return kIndex < kTwoPassLengths.size();
+}
+
+}  // namespace voxscope::oct
