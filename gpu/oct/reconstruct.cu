@@ -152,7 +152,6 @@ class Worker {
 /// Three blocks a multiprocessor leave a thread 80 registers, the fewest that hold its points.
 template <int kPoints, bool kChirp>
 __global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_constant__ Job job) {
-  await_earlier_kernels();
   alignas(Quad) __shared__ float words[padded(kThreads * kWorkerPoints)];
   Worker<kPoints, kChirp>(job, words).run();
 }
@@ -165,7 +164,6 @@ __global__ __launch_bounds__(Own::kThreads,
                                  : (Own::kThreads <= 320
                                         ? 2
                                         : 1)) void two_pass_kernel(const __grid_constant__ Job job) {
-  await_earlier_kernels();
   extern __shared__ Quad shared_quads[];
   Own worker(job, shared_quads->at, static_cast<int>(blockIdx.x) * kBlockLines,
              static_cast<int>(threadIdx.x));

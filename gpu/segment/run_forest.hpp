@@ -125,17 +125,17 @@ struct ChooseRoots {
   const u32* tile_roots;
 
   VOXSCOPE_HD u32 operator()(u32 word) const {
-    // Most were never linked, and stay so. Asking four at a time overlaps the waits.
+    // Most were never linked, and stay so. Asking eight at a time overlaps the waits.
     const u32 candidates = tile_roots[word];
     u32 roots = 0;
-    for (int first = 0; first < kWordPixels && candidates >> first != 0; first += 4) {
-      u32 parents[4];
+    for (int first = 0; first < kWordPixels && candidates >> first != 0; first += 8) {
+      u32 parents[8];
       VOXSCOPE_UNROLL
-      for (int i = 0; i < 4; ++i)
+      for (int i = 0; i < 8; ++i)
         parents[i] =
             (candidates >> (first + i) & 1U) != 0 ? parent_of(forest, word * kWordPixels + first + i) : ~0U;
       VOXSCOPE_UNROLL
-      for (int i = 0; i < 4; ++i)
+      for (int i = 0; i < 8; ++i)
         roots |= (parents[i] == word * kWordPixels + first + i ? 1U : 0U) << (first + i);
     }
     for (u32 bits = candidates & ~roots; bits != 0; bits &= bits - 1)

@@ -96,7 +96,6 @@ struct TileTable {
 
 template <class T, bool kShape>
 __global__ void measure_kernel(const __grid_constant__ SumJob<T> job) {
-  await_earlier_kernels();
   extern __shared__ u32 table_memory[];
   const TileTable<kShape> table{table_memory, static_cast<u32>(block_threads())};
   const u32 slot = thread_rank();

@@ -42,8 +42,10 @@ struct SumFine {
   MergeTables<kWords> tables;
   DeviceView<const u32> labels;
   Planes<const T> colours;
+  int variant;
 
   VOXSCOPE_HD void operator()(int span, int band) const {
+    if (variant == 1) return by_label(span, band);
     const int x = span * kMergeSpan;
     Pack<u32, kMergeSpan> own[kRows];
     Pack<T, kMergeSpan> values[kRows][3];
@@ -72,6 +74,53 @@ struct SumFine {
     if (label - 1 < tables.count.capacity) tables.add(label - 1, pending);
   }
 
+  /// A segment that does not reach the pixels around the block is whole, and needs no atomics.
+  VOXSCOPE_HD void by_label(int span, int band) const {
+    constexpr int kPixels = kRows * kMergeSpan;
+    const int x = span * kMergeSpan;
+    u32 own[kPixels], around[2 * (kMergeSpan + kRows + 2)];
+    MergeSums<kWords> parts[kPixels];
+    int ring = 0;
+    VOXSCOPE_UNROLL
+    for (int row = -1; row <= kRows; ++row) {
+      const int y = clamped(band * kRows + row, 0, labels.extent.y - 1);
+      const bool exists = y == band * kRows + row;
+      const auto line = Pack<u32, kMergeSpan>::load(labels.row(y) + x);
+      around[ring++] = labels(greater(x - 1, 0), y);
+      around[ring++] = labels(lesser(x + kMergeSpan, labels.extent.x - 1), y);
+      if (row < 0 || row == kRows) {
+        VOXSCOPE_UNROLL
+        for (const u32 label : line.at) around[ring++] = label;
+        continue;
+      }
+      const auto plane = [&](int c) { return Pack<T, kMergeSpan>::load(colours.channel[c].row(y) + x); };
+      const auto red = plane(0), green = plane(1), blue = plane(2);
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kMergeSpan; ++i) {
+        own[row * kMergeSpan + i] = exists && x + i < labels.extent.x ? line.at[i] : 0;
+        parts[row * kMergeSpan + i] = MergeSums<kWords>::of_pixel({red.at[i], green.at[i], blue.at[i]});
+      }
+    }
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kPixels; ++i) {
+      const u32 label = own[i];
+      if (label - 1 >= tables.count.capacity) continue;
+      VOXSCOPE_UNROLL
+      for (int later = i + 1; later < kPixels; ++later)
+        if (own[later] == label) parts[i].add(parts[later]), own[later] = 0;
+      bool is_whole = true;
+      VOXSCOPE_UNROLL
+      for (const u32 other : around) is_whole = is_whole && other != label;
+      if (is_whole) {
+        tables.sums[label - 1] = parts[i];
+      } else if (i == 0) {
+        tables.add(label - 1, parts[i]);
+      } else {
+        hand_in(label, parts[i]);
+      }
+    }
+  }
+
   VOXSCOPE_HD void hand_in(u32 label, const MergeSums<kWords>& part) const {
     if (label - 1 >= tables.count.capacity) return;
     VOXSCOPE_UNROLL
@@ -81,7 +130,7 @@ struct SumFine {
 };
 
 /// Also brings the labels up to date, so that each is one step from a living row in the next round.
-template <int kWords>
+template <int kWords, bool kIsDense>
 struct ChooseNeighbour {
   /// Contrast past this counts no more, so that even a vivid speck is absorbed.
   static constexpr int kMostContrast = 3 * (4 * 40) * (4 * 40);
@@ -96,6 +145,7 @@ struct ChooseNeighbour {
   struct Look {
     u32 label, first, area;
     Vec3i colour;  ///< The mean, in quarter levels.
+    u64 choice = MergeTables<kWords>::kNoChoice;
   };
 
   VOXSCOPE_HD u32 merged(u32 label) const {
@@ -110,7 +160,10 @@ struct ChooseNeighbour {
     const auto mean = [&](int index) {
       return static_cast<int>(rintf(lesser(static_cast<float>(sums.field(index)) * scale, 1020)));
     };
-    return {label, tables.firsts[row], static_cast<u32>(sums.field(0)), {mean(1), mean(2), mean(3)}};
+    return {label,
+            merged_labels.data != nullptr ? tables.firsts[row] : row,
+            static_cast<u32>(sums.field(0)),
+            {mean(1), mean(2), mean(3)}};
   }
 
   VOXSCOPE_HD void operator()(int span, int y) const {
@@ -128,38 +181,64 @@ struct ChooseNeighbour {
     if (merged_labels.data != nullptr) own.store(merged_labels.row(y) + x);
     if (differences == 0) return;
 
-    // A GPU loads all its looks before the first atomic, so that the waits overlap. A CPU spares those that
-    // repeat.
     const auto white_value = static_cast<float>(white.value());
-    Look upper[kMergeSpan + 1];
-    Look lower[kMergeSpan];
-    VOXSCOPE_UNROLL
-    for (int i = 0; i <= kMergeSpan; ++i) {
-      const u32 label = i < kMergeSpan ? own.at[i] : next;
-      upper[i] = kLanes == 1 && i > 0 && label == own.at[i - 1] ? upper[i - 1] : look_of(label, white_value);
-      if (i < kMergeSpan)
-        lower[i] = kLanes == 1 && below.at[i] == label ? upper[i] : look_of(below.at[i], white_value);
-    }
-    VOXSCOPE_UNROLL
-    for (int i = 0; i < kMergeSpan; ++i) {
-      offer(upper[i], upper[i + 1]);
-      const bool offered = below.at[i] == upper[i + 1].label ||
-                           (i > 0 && own.at[i] == own.at[i - 1] && below.at[i] == below.at[i - 1]);
-      if (!offered) offer(upper[i], lower[i]);
+    const auto is_offered = [&](int i, u32 right) {
+      return below.at[i] == right || (i > 0 && own.at[i] == own.at[i - 1] && below.at[i] == below.at[i - 1]);
+    };
+    if constexpr (!kIsDense) {
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kMergeSpan; ++i) {
+        const u32 right = i + 1 < kMergeSpan ? own.at[i + 1] : next;
+        VOXSCOPE_UNROLL
+        for (int side = 0; side < 2; ++side) {
+          const u32 other = side == 0 ? right : below.at[i];
+          if (other == own.at[i] || (side == 1 && is_offered(i, right))) continue;
+          Look a = look_of(own.at[i], white_value), b = look_of(other, white_value);
+          offer(a, b), hand_in(a), hand_in(b);
+        }
+      }
+    } else {
+      Look upper[kMergeSpan + 1];
+      Look lower[kMergeSpan];
+      VOXSCOPE_UNROLL
+      for (int i = 0; i <= kMergeSpan; ++i) {
+        upper[i] = look_of(i < kMergeSpan ? own.at[i] : next, white_value);
+        if (i < kMergeSpan) lower[i] = look_of(below.at[i], white_value);
+      }
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kMergeSpan; ++i) {
+        offer(upper[i], upper[i + 1]);
+        if (!is_offered(i, upper[i + 1].label)) offer(upper[i], lower[i]);
+        hand_on(upper[i], upper[i + 1]);
+        if (i + 1 < kMergeSpan) hand_on(lower[i], lower[i + 1]);
+      }
+      hand_in(upper[kMergeSpan]), hand_in(lower[kMergeSpan - 1]);
     }
   }
 
-  VOXSCOPE_HD void offer(const Look& a, const Look& b) const {
+  VOXSCOPE_HD void offer(Look& a, Look& b) const {
     if (a.label == b.label || a.label == 0 || b.label == 0) return;
     const int contrast = dot(a.colour - b.colour, a.colour - b.colour);
     // No product feeds a sum, so fused multiply-adds cannot make the backends differ.
     const float weight =
         static_cast<float>(a.area) * static_cast<float>(b.area) / static_cast<float>(a.area + b.area);
     if (weight * static_cast<float>(lesser(contrast, kMostContrast)) > limit) return;
-    const bool a_is_larger = a.area != b.area ? a.area > b.area : a.first < b.first;
-    const u64 choice =
-        u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32 | (a_is_larger ? a.first : b.first);
-    atomic_min(tables.choices + ((a_is_larger ? b.label : a.label) - 1), choice);
+    const u64 cost = u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32;
+    if (a.area != b.area ? a.area > b.area : a.first < b.first) {
+      b.choice = lesser(b.choice, cost | a.first);
+    } else {
+      a.choice = lesser(a.choice, cost | b.first);
+    }
+  }
+
+  VOXSCOPE_HD void hand_on(const Look& look, Look& next) const {
+    if (look.label != next.label) return hand_in(look);
+    next.choice = lesser(next.choice, look.choice);
+  }
+
+  VOXSCOPE_HD void hand_in(const Look& look) const {
+    if (look.choice != MergeTables<kWords>::kNoChoice)
+      atomic_min(tables.choices + (look.label - 1), look.choice);
   }
 };
 
@@ -167,6 +246,7 @@ struct ChooseNeighbour {
 template <int kWords>
 struct GatherRow {
   MergeTables<kWords> tables;
+  int variant;
 
   VOXSCOPE_HD void operator()(u32 row) const {
     u64 choice =
@@ -175,7 +255,17 @@ struct GatherRow {
     const MergeSums<kWords> sums = tables.sums[row];
     const u32 first = tables.firsts[row];
     u32 end = row;
-    for (u32 parent = row; parent != end || choice != MergeTables<kWords>::kNoChoice;) {
+    u32 parent = row;
+#ifdef __CUDA_ARCH__
+    for (int step = 0; step < variant && (parent != end || choice != MergeTables<kWords>::kNoChoice);
+         ++step) {
+      end = parent != end ? parent : static_cast<u32>(choice);
+      parent = tables.parents[end];
+      choice = tables.choices[end];
+    }
+    if (end != row) tables.parents[row] = end;
+#endif
+    for (; parent != end || choice != MergeTables<kWords>::kNoChoice;) {
       end = parent != end ? parent : static_cast<u32>(choice);
       // Rows that come this way skip ahead, which halves a long chain at each step.
       atomic_write(tables.parents + row, end);
