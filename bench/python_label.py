@@ -1,6 +1,6 @@
 """Times voxscope.label beside CuPy's, from Python in one process.
 
-    python3 bench/python_label.py PHOTO
+python3 bench/python_label.py PHOTO
 """
 
 import sys

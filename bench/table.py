@@ -46,7 +46,11 @@ def number(value: float) -> str:
 
 
 def row(name: str, times: dict[str, float]) -> str:
-    peers = [f"{title} {number(times[key])}" for peer, title in PEERS.items() if (key := f"peer/{peer}/{name}") in times]
+    peers = [
+        f"{title} {number(times[key])}"
+        for peer, title in PEERS.items()
+        if (key := f"peer/{peer}/{name}") in times
+    ]
     ceiling = times.get("ceiling/" + name)
     limit = f"{number(ceiling)}, {times[name] / ceiling:.1f}x" if ceiling else ""
     return f"| `{name}` | {WORK[name]} | {number(times[name])} | {'; '.join(peers)} | {limit} |\n"
@@ -56,7 +60,9 @@ def main() -> None:
     results = json.load(sys.stdin)["results"]
     times = {result["name"]: result["median_us"] for result in results}
     right = {result["name"] for result in results if result["correct"]}
-    if faulty := [name for name in WORK if name not in right or times[name] < times.get("ceiling/" + name, 0)]:
+    if faulty := [
+        name for name in WORK if name not in right or times[name] < times.get("ceiling/" + name, 0)
+    ]:
         sys.exit(f"these rows are missing, wrong or faster than their ceiling: {', '.join(faulty)}")
     header = "| Name | Work | voxscope | Peer | Ceiling |\n|---|---|---|---|---|\n"
     table = header + "".join(row(name, times) for name in WORK)

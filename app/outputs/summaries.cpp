@@ -55,10 +55,10 @@ std::vector<TableCell> Summaries::frame_cells(const FrameRows& rows) {
   }
   const auto pixels = static_cast<double>(area);
   std::vector<TableCell> cells{{"frame", rows.frame},
-                          {"time_s", rows.time_s},
-                          {"count", count},
-                          {"area", area},
-                          {"coverage", pixels / searched_pixels(rows.analysis->size)}};
+                               {"time_s", rows.time_s},
+                               {"count", count},
+                               {"area", area},
+                               {"coverage", pixels / searched_pixels(rows.analysis->size)}};
   if (has_scale_) {
     const PixelScale scale = facts.scale.value_or(PixelScale{{NAN, NAN}});
     cells.insert(cells.end(), {{"unit", scale.unit}, {"real_area", pixels * scale.size.x * scale.size.y}});
@@ -73,13 +73,13 @@ std::vector<TableCell> Summaries::frame_cells(const FrameRows& rows) {
 std::vector<TableCell> Summaries::track_cells(const TrackSummary& track) const {
   const double seconds = track.last_s - track.first_s;
   std::vector<TableCell> cells{{"track", i64{track.number}},
-                          {"class", track.class_index < 0 ? "" : facts_.class_names[track.class_index]},
-                          {"first_frame", track.first_frame},
-                          {"last_frame", track.last_frame},
-                          {"frames", track.frames},
-                          {"duration_s", seconds},
-                          {"distance", track.distance},
-                          {"speed", track.distance / seconds}};
+                               {"class", track.class_index < 0 ? "" : facts_.class_names[track.class_index]},
+                               {"first_frame", track.first_frame},
+                               {"last_frame", track.last_frame},
+                               {"frames", track.frames},
+                               {"duration_s", seconds},
+                               {"distance", track.distance},
+                               {"speed", track.distance / seconds}};
   if (has_scale_) {
     cells.insert(cells.end(), {{"unit", facts_.scale ? facts_.scale->unit : ""},
                                {"real_distance", track.real_distance},

@@ -5,7 +5,9 @@ import numpy as np
 import voxscope
 
 z, y, x = np.indices((40, 40, 80))
-volume = sum(np.exp(-((z - 20) ** 2 + (y - 20) ** 2 + (x - at) ** 2) / spread) for at, spread in ((20, 100), (60, 50)))
+volume = sum(
+    np.exp(-((z - 20) ** 2 + (y - 20) ** 2 + (x - at) ** 2) / spread) for at, spread in ((20, 100), (60, 50))
+)
 labels, count = voxscope.label(np.greater(volume, 0.5), connectivity=26)
 table = voxscope.measure(labels, volume)
 print(f"{count} balls of {table['voxels'].tolist()} voxels, at x = {table['x'].tolist()}")

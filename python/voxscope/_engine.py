@@ -67,7 +67,7 @@ class Engine:
         else:
             library.voxscope_create_from_file(os.fsencode(_preset_file(preset)), c.byref(self._handle))
         self._destroy = weakref.finalize(self, library.voxscope_destroy, self._handle)
-        self._destroy.atexit = False
+        self._destroy.atexit = False  # type: ignore[misc]
         self.set(**settings)
 
     def __enter__(self) -> "Engine":
@@ -94,7 +94,7 @@ class Engine:
         return array.pointer(stream.value)
 
     def set(self, **settings: Value) -> None:
-        """Changes settings, named as their flags: `min_area=30, range=(128, 255), classes=["red=hsv:..."]`.
+        """Changes settings, named as their flags: `min_area=30, range=(128, 255), classes=[...]`.
 
         As on the command line, `range` and `classes` choose their mode unless `segment` is given.
         """
@@ -112,13 +112,15 @@ class Engine:
         """Segments, measures and tracks the next frame, and returns its `table`.
 
         Args:
-            frame: y, x and perhaps 3 or 4 channels. Integers lie from 0 to 65535, and floats in `float_range`.
+            frame: y, x and perhaps 3 or 4 channels. Integers lie in 0 to 65535, floats in `float_range`.
             order: of the channels. OpenCV's is "bgr".
             time_s: its time. Without it, frames are counted at the `fps` setting, or at 30 a second.
         """
         given = Given(frame, "frame")
         with self._lock:
-            self._call("push_array", self._pointer(given), _order(order), math.nan if time_s is None else time_s)
+            self._call(
+                "push_array", self._pointer(given), _order(order), math.nan if time_s is None else time_s
+            )
             self._frame, self._volume_shape = given, None
             return self.table()
 

@@ -16,7 +16,8 @@ class _Labeler:
     def __init__(self, on_gpu: bool) -> None:
         self.handle, stream = c.c_void_p(), c.c_void_p()
         library.voxscope_labeler_create(ON_GPU if on_gpu else ON_HOST, c.byref(self.handle))
-        weakref.finalize(self, library.voxscope_labeler_destroy, self.handle).atexit = False
+        destroy = weakref.finalize(self, library.voxscope_labeler_destroy, self.handle)
+        destroy.atexit = False  # type: ignore[misc]  # Another thread may still be at work then.
         library.voxscope_labeler_stream(self.handle, c.byref(stream))
         self.stream = stream.value
 
@@ -48,13 +49,19 @@ def label(mask: ArrayT, connectivity: int = 8) -> tuple[ArrayT, int]:
     """
     given = Given(mask, "mask", floats=False)
     if connectivity not in (4, 8, 6, 18, 26):
-        raise ValueError(f"connectivity {connectivity!r} is not valid; give 4 or 8 in 2D, and 6, 18 or 26 in 3D")
+        raise ValueError(
+            f"connectivity {connectivity!r} is not valid; give 4 or 8 in 2D, and 6, 18 or 26 in 3D"
+        )
     labeler = _labelers.of(given)
     # Made first, so that the wait for the mask covers whatever last used this memory.
     labels = given.new_labels(given.array.shape)
     count = c.c_uint32()
     library.voxscope_label(
-        labeler.handle, given.pointer(labeler.stream), int(connectivity), labels.pointer(_NO_WAIT), c.byref(count)
+        labeler.handle,
+        given.pointer(labeler.stream),
+        int(connectivity),
+        labels.pointer(_NO_WAIT),
+        c.byref(count),
     )
     return labels.array, count.value
 
@@ -66,7 +73,10 @@ def _measure(labels: Given, image: Any) -> Table:
     labeler = _labelers.of(labels)
     table = BorrowedTable()
     library.voxscope_measure(
-        labeler.handle, labels.pointer(labeler.stream), values and values.pointer(labeler.stream), c.byref(table)
+        labeler.handle,
+        labels.pointer(labeler.stream),
+        values and values.pointer(labeler.stream),
+        c.byref(table),
     )
     return table.copy()
 
@@ -76,11 +86,11 @@ def measure(labels: Any, image: Any = None) -> Table:
 
     Args:
         labels: integers from 0 to 2**24, in 2D or 3D.
-        image: integers or floats of the same shape, or with a last axis of red, green, blue and perhaps alpha.
+        image: integers or floats of the same shape, or with a last axis of RGB or RGBA.
 
     Returns:
-        NumPy columns: `id`, `area` or `voxels`, the centroid, the box and, in 2D, the ellipse. An image adds the
-        mean, least, greatest and total intensity, or for colour the mean `red`, `green` and `blue`.
+        NumPy columns: `id`, `area` or `voxels`, the centroid, the box and, in 2D, the ellipse. An image
+        adds the mean, least, greatest and total intensity, or for colour the mean `red`, `green` and `blue`.
     """
     given = Given(labels, "labels", floats=False)
     shape = tuple(labels.shape)

@@ -11,7 +11,9 @@ from program import ProgramTest
 
 ROOT = Path(__file__).parents[2]
 # Without their hardware these may fail, but not for a wrong flag.
-NEEDS_HARDWARE = re.compile(r"gst:(libcamera|aravis)|/dev/(tty|video)|voxscope (tune|calibrate)|--calibration|--depth camera")
+NEEDS_HARDWARE = re.compile(
+    r"gst:(libcamera|aravis)|/dev/(tty|video)|voxscope (tune|calibrate)|--calibration|--depth camera"
+)
 # The demo stands in for a camera, and every run ends soon.
 PRELUDE = r"""
 set -o pipefail
@@ -48,7 +50,14 @@ class Manual(ProgramTest):
         for name in ("mouse.mp4", "street.avi", "clip.mov", "clip.h264"):
             subprocess.run(["ffmpeg", "-v", "error", "-i", "clip.mp4", name], cwd=self.folder, check=True)
         grey = picture[..., 1].astype(np.uint16) * 8
-        for name in ("plate/a.tif", "plate/b.tif", "frames/1.tif", "frames/2.tif", "slices/1.tif", "slices/2.tif"):
+        for name in (
+            "plate/a.tif",
+            "plate/b.tif",
+            "frames/1.tif",
+            "frames/2.tif",
+            "slices/1.tif",
+            "slices/2.tif",
+        ):
             self.write(name, grey)
         self.write("cells.tif", np.tile(grey, (3, 2, 1, 1)), imagej=True, metadata={"axes": "ZCYX"})
         for name in ("head.nrrd", "scan.nrrd"):
@@ -74,6 +83,10 @@ class Manual(ProgramTest):
             with self.subTest(command):
                 (self.folder / "voxscope/last-settings.json").unlink(missing_ok=True)
                 shell = ["bash", "-O", "extglob", "-c", PRELUDE + command]
-                done = subprocess.run(shell, cwd=self.folder, env=environment, capture_output=True, timeout=120)
-                self.assertIn(done.returncode, (0, 1) if NEEDS_HARDWARE.search(command) else (0,), done.stderr)
+                done = subprocess.run(
+                    shell, cwd=self.folder, env=environment, capture_output=True, timeout=120
+                )
+                self.assertIn(
+                    done.returncode, (0, 1) if NEEDS_HARDWARE.search(command) else (0,), done.stderr
+                )
                 self.assertNotIn(b"has no effect with", done.stderr)

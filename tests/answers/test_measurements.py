@@ -39,9 +39,13 @@ class Contrast(ProgramTest):
 
     def test_half_height_outlines_dim_and_bright_alike(self):
         y, x = np.indices((40, 80))
-        spots = sum(peak * np.exp(-((x - at) ** 2 + (y - 20) ** 2) / 18) for at, peak in ((20, 6e4), (60, 9e3)))
+        spots = sum(
+            peak * np.exp(-((x - at) ** 2 + (y - 20) ** 2) / 18) for at, peak in ((20, 6e4), (60, 9e3))
+        )
         self.write("a.tif", spots.astype(np.uint16))
-        self.assertEqual(list(column(self.analyze("a.tif --half-height 6 --range 900:65535"), "area")), [37, 37])
+        self.assertEqual(
+            list(column(self.analyze("a.tif --half-height 6 --range 900:65535"), "area")), [37, 37]
+        )
 
     def test_noise_alone_gets_a_warning(self):
         self.write("a.tif", np.random.default_rng(1).normal(100, 5, (99, 99)).astype(np.uint8))
@@ -76,7 +80,9 @@ class Columns(ProgramTest):
             "weighted_x": lambda region: region.centroid_weighted[1],
             "weighted_y": lambda region: region.centroid_weighted[0],
         }.items():
-            assert_allclose(column(rows, name), [value(region) for region in regions], atol=1e-4, err_msg=name)
+            assert_allclose(
+                column(rows, name), [value(region) for region in regions], atol=1e-4, err_msg=name
+            )
 
     def test_real_units_come_from_the_file_or_the_flag(self):
         image = squares([[(20, 10)]])[0]
@@ -87,7 +93,9 @@ class Columns(ProgramTest):
             (row,) = self.analyze("a.tif --range 1:255 " + flags)
             self.assertEqual((row["unit"], row["area"]), (unit, "25"))
             found = [float(row["real_" + name]) for name in ("x", "y", "area", "diameter")]
-            assert_allclose(found, [20 * wide, 10 * high, 25 * wide * high, np.sqrt(100 * wide * high / np.pi)])
+            assert_allclose(
+                found, [20 * wide, 10 * high, 25 * wide * high, np.sqrt(100 * wide * high / np.pi)]
+            )
         self.refuses("analyze a.tif --pixel-size 0.65", 2, "its unit")
 
     def test_speed_spans_a_gap(self):
@@ -100,6 +108,12 @@ class Columns(ProgramTest):
         self.write("a.tif", blobs())
         expected = self.labels("a.tif --segment threshold --drop-border --roi 10,20,70,50")
         for shape in ("rect:10,20,70,50", "polygon:9.5,19.5,79.5,19.5,79.5,69.5,9.5,69.5"):
-            assert_array_equal(self.labels("a.tif --segment threshold --drop-border --arena " + shape), expected)
-        for wrong, message in (("circle:1,2", "X,Y,R"), ("circle:1,2,0", "above 0"), ("polygon:1,2,3,4", "X,Y")):
+            assert_array_equal(
+                self.labels("a.tif --segment threshold --drop-border --arena " + shape), expected
+            )
+        for wrong, message in (
+            ("circle:1,2", "X,Y,R"),
+            ("circle:1,2,0", "above 0"),
+            ("polygon:1,2,3,4", "X,Y"),
+        ):
             self.refuses("analyze a.tif --arena " + wrong, 2, message)

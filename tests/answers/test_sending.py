@@ -34,7 +34,9 @@ class Sending(ProgramTest):
         self.analyze(f"a.tif --range 1:255 --intrinsics 50,50,20,30 --send udp://{self.address}")
         full, empty = (json.loads(self.receiver.recv(65536)) for _ in range(2))
         self.assertEqual((empty["frame"], empty["count"], empty["targets"]), (1, 0, []))
-        self.assertEqual([(t["area"], t["yaw"], t["pitch"]) for t in full["targets"]], [(49, 45, 0), (25, 0, 21.801)])
+        self.assertEqual(
+            [(t["area"], t["yaw"], t["pitch"]) for t in full["targets"]], [(49, 45, 0), (25, 0, 21.801)]
+        )
         self.assertTrue(start <= full["capture_time"] <= time.time())
 
     @unittest.skipUnless(shutil.which("oscdump"), "this needs liblo-tools")

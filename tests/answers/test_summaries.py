@@ -11,19 +11,29 @@ class Summaries(ProgramTest):
     def test_every_frame_has_a_row_and_tracks_restart_in_each_file(self):
         self.write("a.tif", squares([[(10, 10), (50, 30)], [], [(12, 10)]]))
         self.write("=b,1.tif", squares([[(80, 40)]])[0])
-        rows = self.analyze("a.tif =b,1.tif --range 1:255 --roi 0,0,100,50 --per-frame f.csv --per-track t.jsonl")
-        self.assertEqual([(row["frame"], row["track"], row["file"]) for row in rows][-2:], [("2", "1", "a.tif"), ("0", "1", "'=b,1.tif")])
+        rows = self.analyze(
+            "a.tif =b,1.tif --range 1:255 --roi 0,0,100,50 --per-frame f.csv --per-track t.jsonl"
+        )
+        self.assertEqual(
+            [(row["frame"], row["track"], row["file"]) for row in rows][-2:],
+            [("2", "1", "a.tif"), ("0", "1", "'=b,1.tif")],
+        )
         frames = self.table("f.csv")
         self.assertEqual(list(column(frames, "count")), [2, 0, 1, 1])
         assert_allclose(column(frames, "coverage"), [0.01, 0, 0.005, 0.005])
         tracks = [json.loads(line) for line in (self.folder / "t.jsonl").read_text().splitlines()]
-        self.assertEqual([(t["track"], t["frames"], t["file"]) for t in tracks], [(1, 2, "a.tif"), (2, 1, "a.tif"), (1, 1, "=b,1.tif")])
+        self.assertEqual(
+            [(t["track"], t["frames"], t["file"]) for t in tracks],
+            [(1, 2, "a.tif"), (2, 1, "a.tif"), (1, 1, "=b,1.tif")],
+        )
 
     def test_a_folder_is_one_sequence_with_a_file_column(self):
         for index in range(2):
             self.write(f"in/{index}.tif", squares([[(10 + index, 10)]])[0])
         rows = self.analyze("in --range 1:255 --labels out/%s.tif")
-        self.assertEqual([(row["track"], row["file"]) for row in rows], [("1", "in/0.tif"), ("1", "in/1.tif")])
+        self.assertEqual(
+            [(row["track"], row["file"]) for row in rows], [("1", "in/0.tif"), ("1", "in/1.tif")]
+        )
         self.assertTrue((self.folder / "out/1.tif").exists())
 
     def test_nothing_is_lost_to_a_wrong_name(self):
@@ -62,12 +72,16 @@ class Summaries(ProgramTest):
         stack[[0, -1], 30, 50] = 200
         self.write("a.tif", stack)
         rows = self.analyze("a.tif --range 1:255 --track-gate 5 --animals 2")
-        self.assertEqual([(row["x"], row["track"]) for row in rows[-2:]], [("20.0000", "1"), ("70.0000", "2")])
+        self.assertEqual(
+            [(row["x"], row["track"]) for row in rows[-2:]], [("20.0000", "1"), ("70.0000", "2")]
+        )
 
     def test_a_wide_gate_gets_a_warning_and_auto_makes_no_jumps(self):
         random = np.random.default_rng(1)
         grid = [(x, y) for x in range(10, 200, 15) for y in range(10, 200, 15)]
-        self.write("a.tif", squares([[at for at in grid if random.random() < 0.8] for _ in range(20)], (210, 210)))
+        self.write(
+            "a.tif", squares([[at for at in grid if random.random() < 0.8] for _ in range(20)], (210, 210))
+        )
         self.assertIn("--track-gate auto", self.run_program("analyze a.tif --range 1:255").stderr)
         tracks = self.analyze("a.tif --range 1:255 --track-gate auto --per-track -")
         self.assertEqual(list(column(tracks, "distance")), [0] * len(grid))

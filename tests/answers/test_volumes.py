@@ -7,7 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from program import ProgramTest, column
 from scipy import ndimage
 
-SPACE = "space: left-posterior-superior\nspace directions: (0,0.5,0) (-0.25,0,0) (0,1,2)\nspace origin: (10,20,30)\n"
+SPACE = """space: left-posterior-superior
+space directions: (0,0.5,0) (-0.25,0,0) (0,1,2)
+space origin: (10,20,30)
+"""
 TYPES = {"int16": "short", "uint8": "uchar", "float32": "float", "uint32": "uint"}
 
 
@@ -24,7 +27,9 @@ class Volumes(ProgramTest):
     def write_nrrd(self, name, array, fields=""):
         sizes = " ".join(map(str, array.shape[::-1]))
         header = f"NRRD0004\ntype: {TYPES[array.dtype.name]}\ndimension: 3\nsizes: {sizes}\n{fields}"
-        (self.folder / name).write_bytes(f"{header}endian: little\nencoding: raw\n\n".encode() + array.tobytes())
+        (self.folder / name).write_bytes(
+            f"{header}endian: little\nencoding: raw\n\n".encode() + array.tobytes()
+        )
 
     def count(self, words):
         rows = self.analyze(words + " --labels labels.nrrd")
@@ -54,7 +59,10 @@ class Volumes(ProgramTest):
             expected[name + "_intensity"] = function(volume, labels, ids)
         for axis, (first, side) in enumerate((("front", "depth"), ("top", "height"), ("left", "width"))):
             spans = [box[axis] for box in ndimage.find_objects(labels)]
-            expected |= {first: [span.start for span in spans], side: [span.stop - span.start for span in spans]}
+            expected |= {
+                first: [span.start for span in spans],
+                side: [span.stop - span.start for span in spans],
+            }
         for name, values in expected.items():
             assert_allclose(column(rows, name), values, atol=1e-6, err_msg=name)
         self.assertEqual(rows[0]["unit"], "mm")
@@ -79,7 +87,13 @@ class Volumes(ProgramTest):
 
     def test_pages_and_folders_are_volumes_only_with_3d(self):
         stack = ((hills() > -50) * 200).astype(np.uint8)
-        self.write("stack.tif", stack, imagej=True, resolution=(2, 2), metadata={"spacing": 3, "unit": "um", "axes": "ZYX"})
+        self.write(
+            "stack.tif",
+            stack,
+            imagej=True,
+            resolution=(2, 2),
+            metadata={"spacing": 3, "unit": "um", "axes": "ZYX"},
+        )
         for z, page in enumerate(stack):
             self.write(f"pages/{z}.tif", page)
         self.assertIn("frame", self.analyze("stack.tif --range 1:255")[0])
@@ -91,7 +105,9 @@ class Volumes(ProgramTest):
     def test_several_volumes_share_a_table(self):
         for name, seed in (("a", 1), ("b", 2)):
             self.write_nrrd(name + ".nrrd", hills(seed=seed))
-        lines = self.run_program("analyze a.nrrd b.nrrd --range 0:999 --format jsonl --labels out/%s.nrrd").stdout
+        lines = self.run_program(
+            "analyze a.nrrd b.nrrd --range 0:999 --format jsonl --labels out/%s.nrrd"
+        ).stdout
         files = [json.loads(line)["file"] for line in lines.splitlines()]
         self.assertEqual(files.count("b.nrrd"), components(hills(seed=2) >= 0).max())
         self.assertEqual(sorted(file.name for file in (self.folder / "out").iterdir()), ["a.nrrd", "b.nrrd"])

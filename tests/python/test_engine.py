@@ -31,7 +31,9 @@ class Engine(unittest.TestCase):
         self.assertEqual(list(tables[0]), list(rows[0]))
         for name in set(rows[0]) - {"class"}:
             expected = [float(row[name] or "nan") for row in rows]
-            assert_allclose(np.concatenate([table[name] for table in tables]), expected, atol=1e-3, err_msg=name)
+            assert_allclose(
+                np.concatenate([table[name] for table in tables]), expected, atol=1e-3, err_msg=name
+            )
 
     def test_labels_frames_of_any_type_and_layout(self):
         frame = blobs((70, 90))

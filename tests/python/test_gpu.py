@@ -30,7 +30,9 @@ class OnTheGpu:
                     given = self.upload(mask)[part]
                     labels, count = voxscope.label(given, connectivity)
                     expected, number = voxscope.label(mask[part], connectivity)
-                    self.assertEqual((type(labels), labels.device, count), (type(given), given.device, number))
+                    self.assertEqual(
+                        (type(labels), labels.device, count), (type(given), given.device, number)
+                    )
                     assert_array_equal(self.download(labels), expected)
             table = voxscope.measure(labels, self.upload(values)[part])
             for name, column in voxscope.measure(expected, values[part]).items():

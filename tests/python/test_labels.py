@@ -18,7 +18,9 @@ def noise(shape, share=0.4, seed=1):
 
 class Label(unittest.TestCase):
     def check(self, mask, connectivity):
-        expected, number = ndimage.label(mask, ndimage.generate_binary_structure(mask.ndim, RANKS[connectivity]))
+        expected, number = ndimage.label(
+            mask, ndimage.generate_binary_structure(mask.ndim, RANKS[connectivity])
+        )
         labels, count = voxscope.label(mask, connectivity)
         self.assertEqual((count, labels.dtype), (number, np.int32))
         assert_array_equal(labels, expected)
@@ -97,7 +99,9 @@ class Measure(unittest.TestCase):
             assert_array_equal(table[first] + table[side], expected[f"bbox-{axis + labels.ndim}"])
         for own, theirs in pairs.items():
             assert_allclose(table[own], expected[theirs], atol=1e-6, err_msg=own)
-        assert_allclose(table["total_intensity"], ndimage.sum_labels(image.astype(float), labels, table["id"]))
+        assert_allclose(
+            table["total_intensity"], ndimage.sum_labels(image.astype(float), labels, table["id"])
+        )
 
     def test_equals_scikit_image(self):
         for shape in ((60, 75), (9, 20, 37)):
