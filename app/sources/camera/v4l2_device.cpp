@@ -114,7 +114,6 @@ V4l2Device::V4l2Device(std::string path)
 }
 
 bool V4l2Device::captures_video() const { return (capabilities_ & V4L2_CAP_VIDEO_CAPTURE) != 0; }
-bool V4l2Device::takes_video() const { return (capabilities_ & V4L2_CAP_VIDEO_OUTPUT) != 0; }
 bool V4l2Device::needs_libcamera() const { return (capabilities_ & V4L2_CAP_IO_MC) != 0; }
 
 bool V4l2Device::ask(unsigned long request, void* argument) const {

@@ -28,8 +28,6 @@ class V4l2Device {
   int descriptor() const { return descriptor_.get(); }
   /// False for a metadata or output node.
   bool captures_video() const;
-  /// Whether pictures can be written to it, as to v4l2loopback.
-  bool takes_video() const;
   /// One of the many nodes of an image processor such as Intel's IPU6, which is silent until a program has
   /// wired it to a sensor.
   bool needs_libcamera() const;
