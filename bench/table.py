@@ -1,6 +1,6 @@
 """Writes the table of docs/performance.md from the benchmark's JSON.
 
-build/voxscope-bench --json | python3 bench/table.py
+bench/run --json | python3 bench/table.py
 """
 
 import json

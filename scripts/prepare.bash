@@ -166,3 +166,13 @@ configure() {
   cmake -S "$root" --preset "$preset" --no-warn-unused-cli "${fresh[@]}" "${options[@]}" || return
   echo "${options[*]}" >"$record"
 }
+
+# configure_with_peers [OPTION...] configures the default build with the benchmark's optional peers.
+configure_with_peers() {
+  install_packages build test peers
+  if [[ ! -d $cache/npp ]]; then
+    micromamba create -qy -p "$cache/npp" --override-channels -c conda-forge --no-deps \
+      libnpp-static=13.0 libnpp-dev=13.0 || say "micromamba could not fetch NPP, so it is a peer only if the toolkit has it"
+  fi
+  configure default -DVOXSCOPE_TESTS=ON "-DCMAKE_PREFIX_PATH=$cache/npp" "$@"
+}
