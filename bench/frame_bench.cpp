@@ -155,7 +155,89 @@ void bench_volume(Results& results, Device& device, int side) {
 
 }  // namespace
 
+void sweep(Results& results, Device& device, const Inputs& inputs) {
+  const PinnedFrame big(device, tiled(inputs.colour, k1080p)),
+      small(device, tiled(inputs.colour, {854, 480}));
+  Scope a(device), b(device);
+  BlockShapes shapes;
+  const auto time = [&](const std::string& what, bool each) {
+    device.launches().set_shapes(shapes);
+    const double x = gpu_median_us(results, device, [&] { a.next_frame(big); });
+    const double y = gpu_median_us(results, device, [&] { b.next_frame(small); });
+    fmt::print("{} {:.0f} {:.0f} ", what, x, y);
+    if (each) {
+      for (int i = 0; i < 2; ++i) {
+        if (i == 1) setenv("VX_EACH", "1", 1);
+        device.launches().begin_frame(true);
+        a.next_frame(big);
+        device.synchronise();
+      }
+      device.launches().begin_frame(false);
+      unsetenv("VX_EACH");
+    }
+    fmt::print("\n");
+    fflush(stdout);
+    return x + 2 * y;
+  };
+  const auto knob = [&](const char* name, std::vector<const char*> values) {
+    double best = 1e9;
+    const char* winner = nullptr;
+    for (const char* v : values) {
+      setenv(name, v, 1);
+      if (const double t = time(fmt::format("{}={}", name, v), true); t < best) best = t, winner = v;
+    }
+    setenv(name, winner, 1);
+    fmt::print("export {}={}\n", name, winner);
+  };
+  const auto block = [&](const char* name, std::vector<Size3> values) {
+    double best = time("base", false) - 4;
+    std::optional<Size3> winner;
+    for (Size3 v : values) {
+      shapes[name] = v;
+      if (const double t = time(fmt::format("{} {}x{}x{}", name, v.x, v.y, v.z), false); t < best)
+        best = t, winner = v;
+    }
+    if (winner && name[0] == 'm')
+      shapes[name] = *winner,
+      fmt::print("export BLOCKS=\"--block {} {} {} 1\"\n", name, winner->x, winner->y);
+    else
+      shapes.erase(name);
+  };
+  time("warm", false);
+  knob("VX_DENSE", {"0", "1", "2", "3", "6"});
+  knob("VX_ROOTS", {"0", "1"});
+  knob("VX_HOPS", {"32", "64", "256"});
+  knob("VX_MEASURE", {"0", "1", "2", "3"});
+  block("merge.choose", {{32, 4}, {16, 8}, {4, 32}, {8, 32}});
+  block("label.tiles", {{4, 16, 4}, {2, 32, 4}, {4, 32, 4}, {2, 32, 2}});
+  time("final", true);
+  print_launches(device, [&] { a.next_frame(big); });
+  print_launches(device, [&] { b.next_frame(small); });
+  fmt::print("segments only {:.0f}\n", gpu_median_us(results, device, [&] {
+               a.next_frame(big, {.segments = true, .keep_up = false});
+             }));
+  fmt::print("scene only {:.0f}\n", gpu_median_us(results, device, [&] {
+               a.next_frame(big, {.scene_target = {.size = k1080p, .to_host = false}});
+             }));
+  for (const bool tracks : {false, true}) {
+    Work work = kFrameWork;
+    work.tracks = tracks;
+    Engine engine({.backend = BackendChoice::Cuda, .blocks = shapes});
+    for (int pass = 0; pass < 2; ++pass) {
+      double push = 0, submit = 0;
+      const Stamp epoch = new_stamp();
+      for (int index = 0; index < 200; ++index) {
+        push += host_microseconds([&] { engine.push({{big.view}, {epoch, index}, index / 30.0}); });
+        submit += host_microseconds([&] { engine.submit(work); });
+      }
+      fmt::print("stream tracks={} push {:.0f} submit {:.0f}\n", tracks, push / 200, submit / 200);
+    }
+  }
+  fflush(stdout);
+}
+
 void bench_frames(Results& results, Device& device, const Inputs& inputs) {
+  if (std::getenv("VX_SWEEP") && results.wants("frame/480p")) return sweep(results, device, inputs);
   for (const auto& [size, suffix] : {std::pair<Size2, std::string>{{854, 480}, "480p"},
                                      {k1080p, "1080p"},
                                      {k4k, "4k"},

@@ -110,8 +110,10 @@ Labeling Components::join_and_number(const Words& words, const Rule& find_links,
   for_each(device_, kernels::kLabelSeams, {seams.threads()}, seams);
   for_each(device_, kernels::kLabelSlices, {words.across, size.y, size.z - 1},
            JoinSlices{words, forest, size.y, connectivity});
-  const Ranks ranks = ranker_.run(kernels::kLabelRoots, static_cast<int>(words.count()),
-                                  ChooseRoots{forest, tile_roots_.data()});
+  const Ranks ranks =
+      ranker_.run(kernels::kLabelRoots, static_cast<int>(words.count()),
+                  ChooseRoots{forest, tile_roots_.data(),
+                              std::getenv("VX_ROOTS") ? std::atoi(std::getenv("VX_ROOTS")) : 1});
 
   const WriteLabels write{words, {forest.parents, forest.words}, ranks, labels};
   if (device_.is_cuda()) {

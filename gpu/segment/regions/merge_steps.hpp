@@ -16,8 +16,8 @@ namespace voxscope {
 
 namespace kernels {
 inline const NamedKernel kMergeStart{"merge.start", "merge", kLine};
-inline const NamedKernel kMergeSums{"merge.sums", "merge", {32, 4}};
-inline const NamedKernel kMergeChoose{"merge.choose", "merge", {32, 4}};
+inline const NamedKernel kMergeSums{"merge.sums", "merge", {8, 16}};
+inline const NamedKernel kMergeChoose{"merge.choose", "merge", {8, 16}};
 inline const NamedKernel kMergeGather{"merge.gather", "merge", kLine};
 }  // namespace kernels
 
@@ -42,40 +42,9 @@ struct SumFine {
   MergeTables<kWords> tables;
   DeviceView<const u32> labels;
   Planes<const T> colours;
-  int variant;
-
-  VOXSCOPE_HD void operator()(int span, int band) const {
-    if (variant == 1) return by_label(span, band);
-    const int x = span * kMergeSpan;
-    Pack<u32, kMergeSpan> own[kRows];
-    Pack<T, kMergeSpan> values[kRows][3];
-    VOXSCOPE_UNROLL
-    for (int row = 0; row < kRows; ++row) {
-      const int y = lesser(band * kRows + row, labels.extent.y - 1);
-      own[row] = Pack<u32, kMergeSpan>::load(labels.row(y) + x);
-      VOXSCOPE_UNROLL
-      for (int c = 0; c < 3; ++c) values[row][c] = Pack<T, kMergeSpan>::load(colours.channel[c].row(y) + x);
-    }
-    u32 label = 0;
-    MergeSums<kWords> pending{};
-    VOXSCOPE_UNROLL
-    for (int step = 0; step < kRows * kMergeSpan; ++step) {
-      // To and fro, so that each pixel is next to the last.
-      const int row = step / kMergeSpan;
-      const int i = row % 2 == 0 ? step % kMergeSpan : kMergeSpan - 1 - step % kMergeSpan;
-      if (x + i >= labels.extent.x || band * kRows + row >= labels.extent.y) continue;
-      if (own[row].at[i] != label) {
-        hand_in(label, pending);
-        label = own[row].at[i], pending = {};
-      }
-      pending.add(
-          MergeSums<kWords>::of_pixel({values[row][0].at[i], values[row][1].at[i], values[row][2].at[i]}));
-    }
-    if (label - 1 < tables.count.capacity) tables.add(label - 1, pending);
-  }
 
   /// A segment that does not reach the pixels around the block is whole, and needs no atomics.
-  VOXSCOPE_HD void by_label(int span, int band) const {
+  VOXSCOPE_HD void operator()(int span, int band) const {
     constexpr int kPixels = kRows * kMergeSpan;
     const int x = span * kMergeSpan;
     u32 own[kPixels], around[2 * (kMergeSpan + kRows + 2)];
@@ -143,9 +112,8 @@ struct ChooseNeighbour {
   float limit;
 
   struct Look {
-    u32 label, first, area;
+    u32 row, first, area;
     Vec3i colour;  ///< The mean, in quarter levels.
-    u64 choice = MergeTables<kWords>::kNoChoice;
   };
 
   VOXSCOPE_HD u32 merged(u32 label) const {
@@ -154,13 +122,13 @@ struct ChooseNeighbour {
   }
 
   VOXSCOPE_HD Look look_of(u32 label, float white_value) const {
-    const u32 row = greater(label, 1U) - 1;
+    const u32 row = label - 1;
     const MergeSums<kWords> sums = tables.sums[row];
     const float scale = 1020 / (static_cast<float>(sums.field(0)) * white_value);
     const auto mean = [&](int index) {
       return static_cast<int>(rintf(lesser(static_cast<float>(sums.field(index)) * scale, 1020)));
     };
-    return {label,
+    return {row,
             merged_labels.data != nullptr ? tables.firsts[row] : row,
             static_cast<u32>(sums.field(0)),
             {mean(1), mean(2), mean(3)}};
@@ -181,64 +149,51 @@ struct ChooseNeighbour {
     if (merged_labels.data != nullptr) own.store(merged_labels.row(y) + x);
     if (differences == 0) return;
 
+    // Side 2i is to the right of pixel i, and side 2i + 1 below it.
+    constexpr int kSides = 2 * kMergeSpan;
+    u32 low[kSides], high[kSides];
+    u32 borders = 0;
+    VOXSCOPE_UNROLL
+    for (int side = 0; side < kSides; ++side) {
+      const int i = side / 2;
+      const u32 other = side % 2 == 1 ? below.at[i] : (i + 1 < kMergeSpan ? own.at[i + 1] : next);
+      low[side] = lesser(own.at[i], other), high[side] = greater(own.at[i], other);
+      if (low[side] != 0 && low[side] != high[side]) borders |= 1U << side;
+    }
     const auto white_value = static_cast<float>(white.value());
-    const auto is_offered = [&](int i, u32 right) {
-      return below.at[i] == right || (i > 0 && own.at[i] == own.at[i - 1] && below.at[i] == below.at[i - 1]);
-    };
-    if constexpr (!kIsDense) {
+    if constexpr (kIsDense) {
       VOXSCOPE_UNROLL
-      for (int i = 0; i < kMergeSpan; ++i) {
-        const u32 right = i + 1 < kMergeSpan ? own.at[i + 1] : next;
+      for (int side = 0; side < kSides; ++side) {
+        bool is_new = (borders >> side & 1U) != 0;
         VOXSCOPE_UNROLL
-        for (int side = 0; side < 2; ++side) {
-          const u32 other = side == 0 ? right : below.at[i];
-          if (other == own.at[i] || (side == 1 && is_offered(i, right))) continue;
-          Look a = look_of(own.at[i], white_value), b = look_of(other, white_value);
-          offer(a, b), hand_in(a), hand_in(b);
-        }
+        for (int earlier = greater(0, side - 2); earlier < side; ++earlier)
+          is_new = is_new && (low[earlier] != low[side] || high[earlier] != high[side]);
+        if (is_new) offer(look_of(low[side], white_value), look_of(high[side], white_value));
       }
     } else {
-      Look upper[kMergeSpan + 1];
-      Look lower[kMergeSpan];
-      VOXSCOPE_UNROLL
-      for (int i = 0; i <= kMergeSpan; ++i) {
-        upper[i] = look_of(i < kMergeSpan ? own.at[i] : next, white_value);
-        if (i < kMergeSpan) lower[i] = look_of(below.at[i], white_value);
+      // One turn for each pair of segments. A turn for each side would have a warp take nearly all of them.
+      while (borders != 0) {
+        u32 a = 0, b = 0;
+        VOXSCOPE_UNROLL
+        for (int side = 0; side < kSides; ++side)
+          if ((borders >> side & 1U) != 0) a = low[side], b = high[side];
+        VOXSCOPE_UNROLL
+        for (int side = 0; side < kSides; ++side)
+          if (low[side] == a && high[side] == b) borders &= ~(1U << side);
+        offer(look_of(a, white_value), look_of(b, white_value));
       }
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < kMergeSpan; ++i) {
-        offer(upper[i], upper[i + 1]);
-        if (!is_offered(i, upper[i + 1].label)) offer(upper[i], lower[i]);
-        hand_on(upper[i], upper[i + 1]);
-        if (i + 1 < kMergeSpan) hand_on(lower[i], lower[i + 1]);
-      }
-      hand_in(upper[kMergeSpan]), hand_in(lower[kMergeSpan - 1]);
     }
   }
 
-  VOXSCOPE_HD void offer(Look& a, Look& b) const {
-    if (a.label == b.label || a.label == 0 || b.label == 0) return;
+  VOXSCOPE_HD void offer(const Look& a, const Look& b) const {
     const int contrast = dot(a.colour - b.colour, a.colour - b.colour);
     // No product feeds a sum, so fused multiply-adds cannot make the backends differ.
     const float weight =
         static_cast<float>(a.area) * static_cast<float>(b.area) / static_cast<float>(a.area + b.area);
     if (weight * static_cast<float>(lesser(contrast, kMostContrast)) > limit) return;
     const u64 cost = u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32;
-    if (a.area != b.area ? a.area > b.area : a.first < b.first) {
-      b.choice = lesser(b.choice, cost | a.first);
-    } else {
-      a.choice = lesser(a.choice, cost | b.first);
-    }
-  }
-
-  VOXSCOPE_HD void hand_on(const Look& look, Look& next) const {
-    if (look.label != next.label) return hand_in(look);
-    next.choice = lesser(next.choice, look.choice);
-  }
-
-  VOXSCOPE_HD void hand_in(const Look& look) const {
-    if (look.choice != MergeTables<kWords>::kNoChoice)
-      atomic_min(tables.choices + (look.label - 1), look.choice);
+    const bool a_leads = a.area != b.area ? a.area > b.area : a.first < b.first;
+    atomic_min(tables.choices + (a_leads ? b.row : a.row), cost | (a_leads ? a.first : b.first));
   }
 };
 

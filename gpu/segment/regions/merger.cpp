@@ -41,7 +41,7 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
   };
   for_each_row(device_, kernels::kMergeStart, count, StartRow<kWords>{tables});
   for_each(device_, kernels::kMergeSums, {spans.x, divide_up(spans.y, SumFine<T, kWords>::kRows)},
-           SumFine<T, kWords>{tables, labels, colours, env("VX_SUM", 1)}, label_bytes + colours.bytes());
+           SumFine<T, kWords>{tables, labels, colours}, label_bytes + colours.bytes());
   for (std::size_t round = 0; round < kRounds.size(); ++round) {
     const auto choose = [&]<bool kIsDense>() {
       for_each(device_, kernels::kMergeChoose, spans,
@@ -52,7 +52,7 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
     static_cast<int>(round) < env("VX_DENSE", 2) ? choose.template operator()<true>()
                                                  : choose.template operator()<false>();
     if (round > 0) std::swap(labels, spare);
-    for_each_row(device_, kernels::kMergeGather, count, GatherRow<kWords>{tables, env("VX_HOPS", 8)});
+    for_each_row(device_, kernels::kMergeGather, count, GatherRow<kWords>{tables, env("VX_HOPS", 32)});
   }
 
   const Ranks ranks =
