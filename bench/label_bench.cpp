@@ -86,13 +86,6 @@ Result bench_measure(Results& results, Device& device, const std::string& name, 
     measured = table.measure(components.of_mask(mask.view(), whole(keys.size), connectivity),
                              frame.channels.shown(), {});
   };
-  if (std::getenv("VX_SWEEP"))
-    for (const char* r : {"0", "1"})
-      for (const char* v : {"3", "2", "1", "0"}) {
-        setenv("VX_ROOTS", r, 1);
-        setenv("VX_MEASURE", v, 1);
-        fmt::print("measure roots {} {} {:.1f}\n", r, v, gpu_median_us(results, device, work));
-      }
   work();
   device.synchronise();
   were_met(measured.demands);

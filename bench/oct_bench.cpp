@@ -53,26 +53,6 @@ void bench_reconstruction(Results& results, Device& device, const std::string& n
   const double time = gpu_median_us(
       results, device, [&] { result = stage.reconstruct<u16>(spectra.view(), settings, curves); });
 
-  if (std::getenv("VX_SWEEP")) {
-    const auto knob = [&](std::string key, std::vector<const char*> values) {
-      key += std::to_string(size.width);
-      double best = 1e9;
-      const char* winner = nullptr;
-      for (const char* v : values) {
-        setenv(key.c_str(), v, 1);
-        const double t = gpu_median_us(
-            results, device, [&] { result = stage.reconstruct<u16>(spectra.view(), settings, curves); });
-        fmt::print("{}={}: {:.0f}  ", key, v, t);
-        if (t < best * 0.99) best = t, winner = v;
-      }
-      setenv(key.c_str(), winner, 1);
-      fmt::print("\nexport {}={}\n", key, winner);
-    };
-    knob("VX_AHEAD", {"0", "132", "400", "800"});
-    knob("VX_OCT", {"0", "1", "2", "3", "4", "5", "6", "7"});
-    fflush(stdout);
-    return;
-  }
   const HostImage<float> depth = download_image(device, result);
   double worst = 0;
   for (int line = 0; line < kDistinctLines; ++line) {

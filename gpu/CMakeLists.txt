@@ -3,8 +3,6 @@ find_package(TBB REQUIRED)
 if(VOXSCOPE_HAS_CUDA)
   voxscope_layer(voxscope_gpu)
   target_link_libraries(voxscope_gpu PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
-  # Many points lie on a voxel's very edge, where a fused multiply-add would round them to another side than a CPU.
-  set_source_files_properties(depth/depth.cu scenes/points/points.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 else()
   voxscope_layer(voxscope_gpu EXCLUDE /gpu/device/cuda/)
   set_property(SOURCE device/optional_cuda.cpp PROPERTY COMPILE_DEFINITIONS "VOXSCOPE_WHY_NO_CUDA=\"${VOXSCOPE_WHY_NO_CUDA}\"")

@@ -62,7 +62,6 @@ struct Job {
   const Factor* twiddles;
   const Factor* chirp_spectrum;  ///< One a point. Null where the line's own length is transformed.
   const Tap* taps;               ///< One a sample. Null unless the length takes two passes.
-  int ahead;
 };
 
 template <class Sample>

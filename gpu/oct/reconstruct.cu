@@ -152,19 +152,21 @@ class Worker {
 /// Three blocks a multiprocessor leave a thread 80 registers, the fewest that hold its points.
 template <int kPoints, bool kChirp>
 __global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_constant__ Job job) {
+  await_earlier_kernels();
   alignas(Quad) __shared__ float words[padded(kThreads * kWorkerPoints)];
   Worker<kPoints, kChirp>(job, words).run();
 }
 
 /// As many blocks share a multiprocessor as leave a thread the registers for its points.
-template <class Own, int kMin>
-__global__ __launch_bounds__(Own::kThreads, kMin) void two_pass_kernel(const __grid_constant__ Job job) {
+template <class Own>
+__global__ __launch_bounds__(Own::kThreads,
+                             Own::kThreads <= 256
+                                 ? 3
+                                 : (Own::kThreads <= 320
+                                        ? 2
+                                        : 1)) void two_pass_kernel(const __grid_constant__ Job job) {
+  await_earlier_kernels();
   extern __shared__ Quad shared_quads[];
-  if (const int later = static_cast<int>(blockIdx.x + job.ahead) * kBlockLines;
-      job.ahead > 0 && later + kBlockLines <= job.spectra.lines()) {
-    for (u32 at = threadIdx.x * 64; at < kBlockLines * job.spectra.rows.pitch; at += Own::kThreads * 64)
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(job.spectra.rows.row(later) + at));
-  }
   Own worker(job, shared_quads->at, static_cast<int>(blockIdx.x) * kBlockLines,
              static_cast<int>(threadIdx.x));
   Own::run(job, [&](const auto& step) {
@@ -189,29 +191,12 @@ Function function_for(int points) {
 
 void reconstruct_on_gpu(Device& device, const Job& job, std::size_t bytes) {
   const auto in_two_passes = [&]<class Own>() {
-    const auto env = [&](const char* name, int usual) {
-      const char* v = std::getenv((name + std::to_string(Own::kLength)).c_str());
-      return v ? std::atoi(v) : usual;
-    };
-    constexpr int kMin = Own::kThreads <= 256 ? 3 : Own::kThreads <= 320 ? 2 : 1;
-    constexpr int kOther = kMin == 2 ? 3 : 2;
-    using Function = void (*)(Job);
-    const Function functions[]{two_pass_kernel<typename Own::template With<0>, kMin>,
-                               two_pass_kernel<typename Own::template With<1>, kMin>,
-                               two_pass_kernel<typename Own::template With<2>, kMin>,
-                               two_pass_kernel<typename Own::template With<3>, kMin>,
-                               two_pass_kernel<typename Own::template With<0>, kOther>,
-                               two_pass_kernel<typename Own::template With<1>, kOther>,
-                               two_pass_kernel<typename Own::template With<2>, kOther>,
-                               two_pass_kernel<typename Own::template With<3>, kOther>};
-    Job own = job;
-    own.ahead = env("VX_AHEAD", 0);
-    launch(device, kernels::kOct, functions[env("VX_OCT", 0)],
+    launch(device, kernels::kOct, two_pass_kernel<Own>,
            {.threads = {divide_up(job.spectra.lines(), kBlockLines) * Own::kThreads},
             .bytes = bytes,
             .shared_bytes = Own::kWords * sizeof(float),
             .block = Size3{Own::kThreads}},
-           own);
+           job);
   };
   if (with_two_passes(job.spectra.length(), in_two_passes)) return;
   const Function function = job.chirp_spectrum != nullptr ? function_for<512, true>(job.points)

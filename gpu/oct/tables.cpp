@@ -114,8 +114,6 @@ Tables make_tables(int length, const OctSettings& settings, const OctCurves& cur
   for (const double position : positions)
     tables.positions.push_back(
         static_cast<u32>(std::llround(std::ldexp(clamped(position, 0.0, length - 1.0), kFractionBits))));
-  for (int n = 0; n < length && has_two_passes && positions.empty(); ++n)
-    tables.positions.push_back(n << kFractionBits);
   tables.weights.resize(points);
   const double sign = settings.dispersion_sign == Sign::Plus ? 1 : -1;
   for (int n = 0; n < length; ++n) {

@@ -22,11 +22,9 @@ constexpr int kBlockLines = 8;
 
 /// One thread of a block. `run` calls `each(step)`, which must have every thread of the block take that step
 /// before it returns.
-template <int kFirst, int kSecond, int kLean = 3>
+template <int kFirst, int kSecond>
 class TwoPassWorker {
  public:
-  template <int k>
-  using With = TwoPassWorker<kFirst, kSecond, k>;
   static constexpr int kLength = kFirst * kSecond;
   static constexpr int kThreads = kBlockLines * kSecond;
   // Both strides spread a warp's accesses over all banks.
@@ -74,8 +72,6 @@ class TwoPassWorker {
   /// A thread takes the same four samples of every line, and so their background once.
   VOXSCOPE_HD void load() {
     const int first = thread_ * kQuad;
-    // A position at the end of a line takes no part of the word after it, which must be finite for that.
-    if (part_ == 0) line()[kLength] = 0;
     if (first >= kLength) return;
     job_.spectra.with_line(0, [&]<class Sample>(const Sample*) {
       Quad values[kBlockLines];
@@ -106,15 +102,8 @@ class TwoPassWorker {
     const auto weigh = [&](const auto& value_at) {
       VOXSCOPE_UNROLL
       for (int i = 0; i < kFirst; ++i) {
-        Tap tap;
-        if constexpr ((kLean & 2) != 0) {
-          const u32 position = job_.positions[part_ + i * kSecond];
-          tap = {static_cast<int>(position >> kFractionBits),
-                 bits_as<float>(bits_as<u32>(8.0F) | position % (1U << kFractionBits)) - 8,
-                 job_.weights[part_ + i * kSecond]};
-        } else {
-          tap = bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kSecond)));
-        }
+        const auto tap =
+            bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kSecond)));
         const float value = value_at(tap, part_ + i * kSecond);
         points[i] = {value * tap.weight.re, value * tap.weight.im};
       }
@@ -130,17 +119,8 @@ class TwoPassWorker {
       });
     }
     small_transform<kFirst, 1>(points, given_);
-    if constexpr ((kLean & 1) != 0) {
-      const auto twiddle = [&](int k) { return job_.twiddles[k * kSecond + part_]; };
-      VOXSCOPE_UNROLL
-      for (int k = 1; k < kFirst; ++k) {
-        if (k % 4 != 0) given_[k] = times(given_[k], twiddle(k % 4));
-        if (k >= 4) given_[k] = times(given_[k], twiddle(k - k % 4));
-      }
-    } else {
-      VOXSCOPE_UNROLL
-      for (int k = 1; k < kFirst; ++k) given_[k] = times(given_[k], job_.twiddles[k * kSecond + part_]);
-    }
+    VOXSCOPE_UNROLL
+    for (int k = 1; k < kFirst; ++k) given_[k] = times(given_[k], job_.twiddles[k * kSecond + part_]);
   }
 
   template <float Factor::* kPart>

@@ -12,6 +12,12 @@ template <class Rule>
 Size2 label_tiles(Device& device, const TileJob& job, const Rule& find_links) {
   const Size3 grid{job.words.across, job.words.down};
   if constexpr (kHasCuda) {
+    if constexpr (!std::is_same_v<Rule, LinksAreFound>) {
+      if (device.is_cuda() && std::getenv("VX_NOFUSE")) {
+        for_each(device, kernels::kLabelLinks, grid, find_links);
+        return label_tiles_on_gpu(device, job, LinksAreFound{});
+      }
+    }
     if (device.is_cuda()) return label_tiles_on_gpu(device, job, find_links);
   }
   if constexpr (!std::is_same_v<Rule, LinksAreFound>) {
@@ -110,10 +116,8 @@ Labeling Components::join_and_number(const Words& words, const Rule& find_links,
   for_each(device_, kernels::kLabelSeams, {seams.threads()}, seams);
   for_each(device_, kernels::kLabelSlices, {words.across, size.y, size.z - 1},
            JoinSlices{words, forest, size.y, connectivity});
-  const Ranks ranks =
-      ranker_.run(kernels::kLabelRoots, static_cast<int>(words.count()),
-                  ChooseRoots{forest, tile_roots_.data(),
-                              std::getenv("VX_ROOTS") ? std::atoi(std::getenv("VX_ROOTS")) : 1});
+  const Ranks ranks = ranker_.run(kernels::kLabelRoots, static_cast<int>(words.count()),
+                                  ChooseRoots{forest, tile_roots_.data()});
 
   const WriteLabels write{words, {forest.parents, forest.words}, ranks, labels};
   if (device_.is_cuda()) {

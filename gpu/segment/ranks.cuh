@@ -42,6 +42,7 @@ struct RankArguments {
 /// The last block to finish sums the groups, which saves a launch.
 template <class Chooser>
 __global__ void rank_kernel(const __grid_constant__ RankArguments<Chooser> job) {
+  await_earlier_kernels();
   const auto word = static_cast<u32>(thread_position().x);
   const u32 chosen = word < job.words ? job.chooser(word) : 0;
   const Prefix own = block_prefix(count_bits(chosen));

@@ -121,58 +121,25 @@ struct JoinSeams {
 
 /// Points each tile's roots at the frame's, and chooses those.
 struct ChooseRoots {
-  /// This many runs climb in step, so that their waits for memory overlap.
-  static constexpr int kTogether = 16;
   RunForest<true> forest;
   const u32* tile_roots;
-  int variant;
 
   VOXSCOPE_HD u32 operator()(u32 word) const {
+    // Most were never linked, and stay so. Asking four at a time overlaps the waits.
     const u32 candidates = tile_roots[word];
     u32 roots = 0;
-    if (variant == 0) {
-      for (int first = 0; first < kWordPixels && candidates >> first != 0; first += 8) {
-        u32 parents[8];
-        VOXSCOPE_UNROLL
-        for (int i = 0; i < 8; ++i)
-          parents[i] =
-              (candidates >> (first + i) & 1U) != 0 ? parent_of(forest, word * kWordPixels + first + i) : ~0U;
-        VOXSCOPE_UNROLL
-        for (int i = 0; i < 8; ++i)
-          roots |= (parents[i] == word * kWordPixels + first + i ? 1U : 0U) << (first + i);
-      }
-      for (u32 bits = candidates & ~roots; bits != 0; bits &= bits - 1) {
-        const u32 node = word * kWordPixels + lowest_bit(bits);
-        lower_parent(forest, node, find_root(forest, node));
-      }
-      return roots;
-    }
-    for (int first = 0; first < kWordPixels && candidates >> first != 0; first += kTogether)
-      roots |= flatten(word * kWordPixels + first, candidates >> first & ((1U << kTogether) - 1)) << first;
-    return roots;
-  }
-
-  /// Takes a bit for each of the runs from `first` on that is to climb, and returns those that are roots.
-  VOXSCOPE_HD u32 flatten(u32 first, u32 climbing) const {
-    u32 reached[kTogether];
-    VOXSCOPE_UNROLL
-    for (int i = 0; i < kTogether; ++i) reached[i] = first + i;
-    u32 roots = climbing;
-    while (climbing != 0) {
-      u32 above[kTogether];
+    for (int first = 0; first < kWordPixels && candidates >> first != 0; first += 4) {
+      u32 parents[4];
       VOXSCOPE_UNROLL
-      for (int i = 0; i < kTogether; ++i)
-        above[i] = (climbing >> i & 1U) != 0 ? parent_of(forest, reached[i]) : reached[i];
-      climbing = 0;
+      for (int i = 0; i < 4; ++i)
+        parents[i] =
+            (candidates >> (first + i) & 1U) != 0 ? parent_of(forest, word * kWordPixels + first + i) : ~0U;
       VOXSCOPE_UNROLL
-      for (int i = 0; i < kTogether; ++i) {
-        if (above[i] == reached[i]) continue;
-        // Those that come this way skip ahead, which halves a long path at each step.
-        atomic_write(forest.slot(first + i), above[i]);
-        reached[i] = above[i], climbing |= 1U << i;
-      }
-      roots &= ~climbing;
+      for (int i = 0; i < 4; ++i)
+        roots |= (parents[i] == word * kWordPixels + first + i ? 1U : 0U) << (first + i);
     }
+    for (u32 bits = candidates & ~roots; bits != 0; bits &= bits - 1)
+      flatten(forest, word * kWordPixels + lowest_bit(bits));
     return roots;
   }
 };

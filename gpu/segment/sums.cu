@@ -9,6 +9,7 @@ namespace voxscope {
 namespace {
 
 constexpr int kColumnRows = 16;
+constexpr int kBatch = 8;
 
 /// Sums within a block's tile, whose coordinates are small enough for 32 bits.
 enum Field {
@@ -93,8 +94,9 @@ struct TileTable {
   }
 };
 
-template <class T, bool kShape, int kBatch, int kBound>
-__global__ void __launch_bounds__(kBound) measure_kernel(const __grid_constant__ SumJob<T> job) {
+template <class T, bool kShape>
+__global__ void measure_kernel(const __grid_constant__ SumJob<T> job) {
+  await_earlier_kernels();
   extern __shared__ u32 table_memory[];
   const TileTable<kShape> table{table_memory, static_cast<u32>(block_threads())};
   const u32 slot = thread_rank();
@@ -149,13 +151,8 @@ __global__ void __launch_bounds__(kBound) measure_kernel(const __grid_constant__
 template <class T>
 void sum_segments_on_gpu(Device& device, const SumJob<T>& job) {
   const Size2 size = job.labels.size();
-  const int v = std::getenv("VX_MEASURE") ? std::atoi(std::getenv("VX_MEASURE")) : 0;
   launch(device, kernels::kMeasure,
-         job.tables.shape == nullptr ? measure_kernel<T, false, 8, 1024>
-         : v == 0                    ? measure_kernel<T, true, 8, 768>
-         : v == 1                    ? measure_kernel<T, true, 8, 1024>
-         : v == 2                    ? measure_kernel<T, true, 4, 1024>
-                                     : measure_kernel<T, true, 2, 1024>,
+         job.tables.shape != nullptr ? measure_kernel<T, true> : measure_kernel<T, false>,
          {.threads = {size.width, divide_up(size.height, kColumnRows)},
           .bytes = size.area() * sizeof(u32) + job.planes.bytes(),
           .shared_per_thread = (1 + kFields) * sizeof(u32)},

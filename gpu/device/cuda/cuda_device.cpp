@@ -105,7 +105,8 @@ void CudaDevice::enqueue(const Kernel& kernel, const void* function, const Launc
                     shared,
                     work.bytes,
                     {arguments.begin(), arguments.end()},
-                    launches().lane()});
+                    launches().lane(),
+                    attributes_of(kernel, function).ptxVersion >= 90 && !std::getenv("VX_NOPDL")});
 }
 
 void CudaDevice::launch_alone(Launch& launch) {
@@ -159,8 +160,6 @@ void CudaDevice::report_times() {
   for (std::size_t i = 0; i < timed.size(); ++i) {
     const Launch& launch = timed[i];
     const float time_us = microseconds_between(intervals_[i].start, intervals_[i].end);
-    if (std::getenv("VX_EACH") && launch.kernel->stage == "merge")
-      printf("%c%.0f ", launch.kernel->name[7], time_us);  // TEMP
     describe_launch(launches().record(*launch.kernel, launch.bytes, time_us), launch,
                     attributes_of(*launch.kernel, launch.function), properties_);
   }

@@ -16,8 +16,8 @@ namespace voxscope {
 
 namespace kernels {
 inline const NamedKernel kMergeStart{"merge.start", "merge", kLine};
-inline const NamedKernel kMergeSums{"merge.sums", "merge", {8, 16}};
-inline const NamedKernel kMergeChoose{"merge.choose", "merge", {8, 16}};
+inline const NamedKernel kMergeSums{"merge.sums", "merge", {32, 4}};
+inline const NamedKernel kMergeChoose{"merge.choose", "merge", {32, 4}};
 inline const NamedKernel kMergeGather{"merge.gather", "merge", kLine};
 }  // namespace kernels
 
@@ -43,51 +43,33 @@ struct SumFine {
   DeviceView<const u32> labels;
   Planes<const T> colours;
 
-  /// A segment that does not reach the pixels around the block is whole, and needs no atomics.
   VOXSCOPE_HD void operator()(int span, int band) const {
-    constexpr int kPixels = kRows * kMergeSpan;
     const int x = span * kMergeSpan;
-    u32 own[kPixels], around[2 * (kMergeSpan + kRows + 2)];
-    MergeSums<kWords> parts[kPixels];
-    int ring = 0;
+    Pack<u32, kMergeSpan> own[kRows];
+    Pack<T, kMergeSpan> values[kRows][3];
     VOXSCOPE_UNROLL
-    for (int row = -1; row <= kRows; ++row) {
-      const int y = clamped(band * kRows + row, 0, labels.extent.y - 1);
-      const bool exists = y == band * kRows + row;
-      const auto line = Pack<u32, kMergeSpan>::load(labels.row(y) + x);
-      around[ring++] = labels(greater(x - 1, 0), y);
-      around[ring++] = labels(lesser(x + kMergeSpan, labels.extent.x - 1), y);
-      if (row < 0 || row == kRows) {
-        VOXSCOPE_UNROLL
-        for (const u32 label : line.at) around[ring++] = label;
-        continue;
-      }
-      const auto plane = [&](int c) { return Pack<T, kMergeSpan>::load(colours.channel[c].row(y) + x); };
-      const auto red = plane(0), green = plane(1), blue = plane(2);
+    for (int row = 0; row < kRows; ++row) {
+      const int y = lesser(band * kRows + row, labels.extent.y - 1);
+      own[row] = Pack<u32, kMergeSpan>::load(labels.row(y) + x);
       VOXSCOPE_UNROLL
-      for (int i = 0; i < kMergeSpan; ++i) {
-        own[row * kMergeSpan + i] = exists && x + i < labels.extent.x ? line.at[i] : 0;
-        parts[row * kMergeSpan + i] = MergeSums<kWords>::of_pixel({red.at[i], green.at[i], blue.at[i]});
-      }
+      for (int c = 0; c < 3; ++c) values[row][c] = Pack<T, kMergeSpan>::load(colours.channel[c].row(y) + x);
     }
+    u32 label = 0;
+    MergeSums<kWords> pending{};
     VOXSCOPE_UNROLL
-    for (int i = 0; i < kPixels; ++i) {
-      const u32 label = own[i];
-      if (label - 1 >= tables.count.capacity) continue;
-      VOXSCOPE_UNROLL
-      for (int later = i + 1; later < kPixels; ++later)
-        if (own[later] == label) parts[i].add(parts[later]), own[later] = 0;
-      bool is_whole = true;
-      VOXSCOPE_UNROLL
-      for (const u32 other : around) is_whole = is_whole && other != label;
-      if (is_whole) {
-        tables.sums[label - 1] = parts[i];
-      } else if (i == 0) {
-        tables.add(label - 1, parts[i]);
-      } else {
-        hand_in(label, parts[i]);
+    for (int step = 0; step < kRows * kMergeSpan; ++step) {
+      // To and fro, so that each pixel is next to the last.
+      const int row = step / kMergeSpan;
+      const int i = row % 2 == 0 ? step % kMergeSpan : kMergeSpan - 1 - step % kMergeSpan;
+      if (x + i >= labels.extent.x || band * kRows + row >= labels.extent.y) continue;
+      if (own[row].at[i] != label) {
+        hand_in(label, pending);
+        label = own[row].at[i], pending = {};
       }
+      pending.add(
+          MergeSums<kWords>::of_pixel({values[row][0].at[i], values[row][1].at[i], values[row][2].at[i]}));
     }
+    if (label - 1 < tables.count.capacity) tables.add(label - 1, pending);
   }
 
   VOXSCOPE_HD void hand_in(u32 label, const MergeSums<kWords>& part) const {
@@ -99,7 +81,7 @@ struct SumFine {
 };
 
 /// Also brings the labels up to date, so that each is one step from a living row in the next round.
-template <int kWords, bool kIsDense>
+template <int kWords>
 struct ChooseNeighbour {
   /// Contrast past this counts no more, so that even a vivid speck is absorbed.
   static constexpr int kMostContrast = 3 * (4 * 40) * (4 * 40);
@@ -112,7 +94,7 @@ struct ChooseNeighbour {
   float limit;
 
   struct Look {
-    u32 row, first, area;
+    u32 label, first, area;
     Vec3i colour;  ///< The mean, in quarter levels.
   };
 
@@ -122,16 +104,13 @@ struct ChooseNeighbour {
   }
 
   VOXSCOPE_HD Look look_of(u32 label, float white_value) const {
-    const u32 row = label - 1;
+    const u32 row = greater(label, 1U) - 1;
     const MergeSums<kWords> sums = tables.sums[row];
     const float scale = 1020 / (static_cast<float>(sums.field(0)) * white_value);
     const auto mean = [&](int index) {
       return static_cast<int>(rintf(lesser(static_cast<float>(sums.field(index)) * scale, 1020)));
     };
-    return {row,
-            merged_labels.data != nullptr ? tables.firsts[row] : row,
-            static_cast<u32>(sums.field(0)),
-            {mean(1), mean(2), mean(3)}};
+    return {label, tables.firsts[row], static_cast<u32>(sums.field(0)), {mean(1), mean(2), mean(3)}};
   }
 
   VOXSCOPE_HD void operator()(int span, int y) const {
@@ -149,51 +128,38 @@ struct ChooseNeighbour {
     if (merged_labels.data != nullptr) own.store(merged_labels.row(y) + x);
     if (differences == 0) return;
 
-    // Side 2i is to the right of pixel i, and side 2i + 1 below it.
-    constexpr int kSides = 2 * kMergeSpan;
-    u32 low[kSides], high[kSides];
-    u32 borders = 0;
-    VOXSCOPE_UNROLL
-    for (int side = 0; side < kSides; ++side) {
-      const int i = side / 2;
-      const u32 other = side % 2 == 1 ? below.at[i] : (i + 1 < kMergeSpan ? own.at[i + 1] : next);
-      low[side] = lesser(own.at[i], other), high[side] = greater(own.at[i], other);
-      if (low[side] != 0 && low[side] != high[side]) borders |= 1U << side;
-    }
+    // A GPU loads all its looks before the first atomic, so that the waits overlap. A CPU spares those that
+    // repeat.
     const auto white_value = static_cast<float>(white.value());
-    if constexpr (kIsDense) {
-      VOXSCOPE_UNROLL
-      for (int side = 0; side < kSides; ++side) {
-        bool is_new = (borders >> side & 1U) != 0;
-        VOXSCOPE_UNROLL
-        for (int earlier = greater(0, side - 2); earlier < side; ++earlier)
-          is_new = is_new && (low[earlier] != low[side] || high[earlier] != high[side]);
-        if (is_new) offer(look_of(low[side], white_value), look_of(high[side], white_value));
-      }
-    } else {
-      // One turn for each pair of segments. A turn for each side would have a warp take nearly all of them.
-      while (borders != 0) {
-        u32 a = 0, b = 0;
-        VOXSCOPE_UNROLL
-        for (int side = 0; side < kSides; ++side)
-          if ((borders >> side & 1U) != 0) a = low[side], b = high[side];
-        VOXSCOPE_UNROLL
-        for (int side = 0; side < kSides; ++side)
-          if (low[side] == a && high[side] == b) borders &= ~(1U << side);
-        offer(look_of(a, white_value), look_of(b, white_value));
-      }
+    Look upper[kMergeSpan + 1];
+    Look lower[kMergeSpan];
+    VOXSCOPE_UNROLL
+    for (int i = 0; i <= kMergeSpan; ++i) {
+      const u32 label = i < kMergeSpan ? own.at[i] : next;
+      upper[i] = kLanes == 1 && i > 0 && label == own.at[i - 1] ? upper[i - 1] : look_of(label, white_value);
+      if (i < kMergeSpan)
+        lower[i] = kLanes == 1 && below.at[i] == label ? upper[i] : look_of(below.at[i], white_value);
+    }
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kMergeSpan; ++i) {
+      offer(upper[i], upper[i + 1]);
+      const bool offered = below.at[i] == upper[i + 1].label ||
+                           (i > 0 && own.at[i] == own.at[i - 1] && below.at[i] == below.at[i - 1]);
+      if (!offered) offer(upper[i], lower[i]);
     }
   }
 
   VOXSCOPE_HD void offer(const Look& a, const Look& b) const {
+    if (a.label == b.label || a.label == 0 || b.label == 0) return;
     const int contrast = dot(a.colour - b.colour, a.colour - b.colour);
     // No product feeds a sum, so fused multiply-adds cannot make the backends differ.
     const float weight =
         static_cast<float>(a.area) * static_cast<float>(b.area) / static_cast<float>(a.area + b.area);
     if (weight * static_cast<float>(lesser(contrast, kMostContrast)) > limit) return;
-    const u64 cost = u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32;
-    const bool a_leads = a.area != b.area ? a.area > b.area : a.first < b.first;
-    atomic_min(tables.choices + (a_leads ? b.row : a.row), cost | (a_leads ? a.first : b.first));
+    const bool a_is_larger = a.area != b.area ? a.area > b.area : a.first < b.first;
+    const u64 choice =
+        u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32 | (a_is_larger ? a.first : b.first);
+    atomic_min(tables.choices + ((a_is_larger ? b.label : a.label) - 1), choice);
   }
 };
 
@@ -201,7 +167,6 @@ struct ChooseNeighbour {
 template <int kWords>
 struct GatherRow {
   MergeTables<kWords> tables;
-  int variant;
 
   VOXSCOPE_HD void operator()(u32 row) const {
     u64 choice =
@@ -210,17 +175,7 @@ struct GatherRow {
     const MergeSums<kWords> sums = tables.sums[row];
     const u32 first = tables.firsts[row];
     u32 end = row;
-    u32 parent = row;
-#ifdef __CUDA_ARCH__
-    for (int step = 0; step < variant && (parent != end || choice != MergeTables<kWords>::kNoChoice);
-         ++step) {
-      end = parent != end ? parent : static_cast<u32>(choice);
-      parent = tables.parents[end];
-      choice = tables.choices[end];
-    }
-    if (end != row) tables.parents[row] = end;
-#endif
-    for (; parent != end || choice != MergeTables<kWords>::kNoChoice;) {
+    for (u32 parent = row; parent != end || choice != MergeTables<kWords>::kNoChoice;) {
       end = parent != end ? parent : static_cast<u32>(choice);
       // Rows that come this way skip ahead, which halves a long chain at each step.
       atomic_write(tables.parents + row, end);

@@ -36,23 +36,16 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
   const Size3 spans = in_spans(labels.size(), kMergeSpan);
   const std::size_t label_bytes = labels.size().area() * sizeof(u32);
 
-  const auto env = [](const char* name, int usual) {
-    return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
-  };
   for_each_row(device_, kernels::kMergeStart, count, StartRow<kWords>{tables});
   for_each(device_, kernels::kMergeSums, {spans.x, divide_up(spans.y, SumFine<T, kWords>::kRows)},
            SumFine<T, kWords>{tables, labels, colours}, label_bytes + colours.bytes());
   for (std::size_t round = 0; round < kRounds.size(); ++round) {
-    const auto choose = [&]<bool kIsDense>() {
-      for_each(device_, kernels::kMergeChoose, spans,
-               ChooseNeighbour<kWords, kIsDense>{tables, labels, round > 0 ? spare : DeviceView<u32>{}, white,
-                                                 kRounds[round] * limit},
-               2 * label_bytes);
-    };
-    static_cast<int>(round) < env("VX_DENSE", 2) ? choose.template operator()<true>()
-                                                 : choose.template operator()<false>();
+    for_each(device_, kernels::kMergeChoose, spans,
+             ChooseNeighbour<kWords>{tables, labels, round > 0 ? spare : DeviceView<u32>{}, white,
+                                     kRounds[round] * limit},
+             2 * label_bytes);
     if (round > 0) std::swap(labels, spare);
-    for_each_row(device_, kernels::kMergeGather, count, GatherRow<kWords>{tables, env("VX_HOPS", 32)});
+    for_each_row(device_, kernels::kMergeGather, count, GatherRow<kWords>{tables});
   }
 
   const Ranks ranks =
