@@ -8,9 +8,6 @@ target_link_libraries(voxscope-bench PRIVATE
 target_include_directories(voxscope-bench PRIVATE ${PROJECT_SOURCE_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_executable(voxscope-decode decode.cpp)
-target_link_libraries(voxscope-decode PRIVATE voxscope_sources)
-
 if(NOT VOXSCOPE_HAS_CUDA)
   return()
 endif()
