@@ -21,7 +21,7 @@ class Sending(ProgramTest):
         self.receiver = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
         self.receiver.bind(("127.0.0.1", 0))
         self.receiver.settimeout(60)
-        self.address = "127.0.0.1:%d" % self.receiver.getsockname()[1]
+        self.address = f"127.0.0.1:{self.receiver.getsockname()[1]}"
 
     def terminal(self):
         master, slave = os.openpty()
