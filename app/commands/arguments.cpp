@@ -116,6 +116,45 @@ CLI::Option* add_send(CLI::App& command, Arguments& arguments) {
       ->option_text("udp://HOST:PORT|osc://HOST:PORT|serial:DEVICE");
 }
 
+void add_trajectory(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("--trajectory", arguments.common.trajectory,
+                  "Track the camera, and write its poses in TUM's format.")
+      ->option_text("FILE");
+}
+
+void add_analysis(CLI::App& analyze, Arguments& arguments) {
+  analyze.add_option("--csv", arguments.table, "Write the table here. Default: standard output.")
+      ->option_text("FILE");
+  analyze.add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
+      ->check(CLI::IsMember({"csv", "jsonl"}))
+      ->option_text("csv|jsonl");
+  analyze
+      .add_option(
+          "--labels", arguments.labels,
+          "Write each frame's labels as a 32-bit TIFF, or a volume's as .nrrd. %s is its file's name.")
+      ->option_text("out/%05d.tif");
+  analyze
+      .add_option("--per-frame", arguments.per_frame,
+                  "Write a row for every frame: count, area and coverage.")
+      ->option_text("FILE");
+  analyze
+      .add_option("--per-track", arguments.per_track,
+                  "Write a row for every track: duration, distance, speed, zones and crossings.")
+      ->option_text("FILE");
+  add_send(analyze, arguments);
+  add_trajectory(analyze, arguments);
+  add_source(
+      analyze, arguments, true,
+      {"General", "Camera", "File", "Input", "Depth", "Segments", "Clean-up", "Tracks", "Measure", "OCT"});
+  analyze
+      .add_option("MORE", arguments.common.more_sources, "Further files. Frames and tracks restart in each.")
+      ->type_name("");
+  for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
+    analyze.get_option(flag)->group("");
+  analyze.get_option("--3d")->group("Segments");
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   const auto add = [&](const char* name, const char* help) {
     return app.add_subcommand(name, help)->group("Commands");
@@ -130,57 +169,22 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   const auto add_output = [&](CLI::App* command, const char* help) {
     return command->add_option("-o,--output", arguments.output, help)->required()->option_text("FILE");
   };
-  const auto add_trajectory = [&](CLI::App* command) {
-    command
-        ->add_option("--trajectory", arguments.common.trajectory,
-                     "Track the camera, and write its poses in TUM's format.")
-        ->option_text("FILE");
-  };
 
-  CLI::App* analyze =
-      add("analyze", "Measure and track every frame's segments, or a volume's objects, as CSV.")
-          ->alias("analyse");
-  analyze->add_option("--csv", arguments.table, "Write the table here. Default: standard output.")
-      ->option_text("FILE");
-  analyze->add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
-      ->check(CLI::IsMember({"csv", "jsonl"}))
-      ->option_text("csv|jsonl");
-  analyze
-      ->add_option(
-          "--labels", arguments.labels,
-          "Write each frame's labels as a 32-bit TIFF, or a volume's as .nrrd. %s is its file's name.")
-      ->option_text("out/%05d.tif");
-  analyze
-      ->add_option("--per-frame", arguments.per_frame,
-                   "Write a row for every frame: count, area and coverage.")
-      ->option_text("FILE");
-  analyze
-      ->add_option("--per-track", arguments.per_track,
-                   "Write a row for every track: duration, distance, speed, zones and crossings.")
-      ->option_text("FILE");
-  add_send(*analyze, arguments);
-  add_trajectory(analyze);
-  add_source(
-      *analyze, arguments, true,
-      {"General", "Camera", "File", "Input", "Depth", "Segments", "Clean-up", "Tracks", "Measure", "OCT"});
-  analyze
-      ->add_option("MORE", arguments.common.more_sources, "Further files. Frames and tracks restart in each.")
-      ->type_name("");
-  for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
-    analyze->get_option(flag)->group("");
-  analyze->get_option("--3d")->group("Segments");
+  add_analysis(*add("analyze", "Measure and track every frame's segments, or a volume's objects, as CSV.")
+                    ->alias("analyse"),
+               arguments);
 
   CLI::App* render = add("render", "Write a view as a picture or a video.");
   add_output(render, ".png, .jpg or .tif for the last frame; .mp4 or .mkv for every frame.");
   add_size(render);
-  add_trajectory(render);
+  add_trajectory(*render, arguments);
   add_source(*render, arguments, true);
 
   CLI::App* exporter = add("export", "Write a view's voxels, mesh or distances.");
   add_output(exporter,
              ".vox for a voxel editor, .nrrd for the values, .ply or .stl for a mesh, .pfm for distances.")
       ->required(false);
-  add_trajectory(exporter);
+  add_trajectory(*exporter, arguments);
   add_source(*exporter, arguments, true);
 
   CLI::App* calibrate = add("calibrate", "Calibrate a camera or a stereo pair from views of a chessboard.");
