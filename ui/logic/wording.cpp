@@ -44,7 +44,7 @@ std::string distance_text(float metres) {
 std::string unit_text(const std::string& unit) { return unit == "um" ? "µm" : unit; }
 
 std::string voxel_text(Vec3i voxel, const std::optional<Vec3<double>>& position, const std::string& unit) {
-  const std::string place = fmt::format("x {}   y {}   z {}", voxel.x, voxel.y, voxel.z);
+  std::string place = fmt::format("x {}   y {}   z {}", voxel.x, voxel.y, voxel.z);
   if (!position) return place;
   return fmt::format("{}   at ({:.5g}, {:.5g}, {:.5g}){}{}", place, position->x, position->y, position->z,
                      unit.empty() ? "" : " ", unit_text(unit));
