@@ -134,7 +134,7 @@ class RoomSource final : public Source {
     const Slot second = info_.has_depth ? new_slot(kDemoRoomSize, PixelFormat::Grey16)
                                         : draw(pose * Pose{.position = {kDemoRoomBaseline, 0, 0}}, {});
     Slot slot = draw(pose, info_.has_depth ? second : Slot{});
-    (info_.has_depth ? slot.frame->depth : slot.frame->right) = {second.frame->view, second.frame};
+    (info_.has_depth ? slot.frame->depth : slot.frame->right) = Image{second.frame->view, second.frame};
     slot.frame->camera = camera_;
     return slot;
   }
