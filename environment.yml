@@ -26,6 +26,7 @@ dependencies:
   - libgl-devel
   - libglu
   - libheif
+  - libiconv
   - libjpeg-turbo
   - libopencv=4
   - libtiff
