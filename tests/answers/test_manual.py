@@ -86,6 +86,8 @@ class Manual(ProgramTest):
                 done = subprocess.run(
                     shell, cwd=self.folder, env=environment, capture_output=True, timeout=120
                 )
+                if b"built without GStreamer" in done.stderr:  # As conda-forge's OpenCV is.
+                    continue
                 self.assertIn(
                     done.returncode, (0, 1) if NEEDS_HARDWARE.search(command) else (0,), done.stderr
                 )

@@ -152,8 +152,10 @@ TEST_F(GuardedWindow, KeysThatComeWithinOneFrameKeepTheirOrder) {
   for (const int key : {GLFW_KEY_A, GLFW_KEY_B, GLFW_KEY_C, GLFW_KEY_BACKSPACE, GLFW_KEY_BACKSPACE,
                         GLFW_KEY_HOME, GLFW_KEY_D, GLFW_KEY_ENTER})
     tap(key);
-  turn(12);
-  EXPECT_TRUE(fs::exists(folder_ / "da.json"));
+  EXPECT_TRUE(eventually([&] {
+    turn(1);
+    return fs::exists(folder_ / "da.json");
+  }));
 }
 
 class RandomInput : public GuardedWindow, public ::testing::WithParamInterface<unsigned> {};
