@@ -183,7 +183,8 @@ TEST_F(Video, FramesThatShareATimestampStayWithinATickOfIt) {
       ASSERT_NEAR(before = frame->time_s, std::round(frame->index * 1000.0 / rate) / 1000, 0.001) << rate;
     }
   }
-  const auto frames = frames_of(make(kClip + " -c:v ffv1 -bsf:v 'setts=ts=floor(N/2)*0.08/TB'", "pairs.mkv"));
+  const auto frames = frames_of(
+      make(kClip + " -c:v ffv1 -enc_time_base 1:1000 -bsf:v 'setts=ts=floor(N/2)*80'", "pairs.mkv"));
   EXPECT_GT(frames.at(59)->time_s, frames.at(58)->time_s);
   EXPECT_NEAR(frames.at(59)->time_s, 29 * 0.08, 0.001);
 }
