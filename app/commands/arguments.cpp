@@ -56,8 +56,10 @@ class HelpFormatter : public CLI::Formatter {
   std::string make_footer(const CLI::App* /*app*/) const override { return {}; }
   std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
     const std::string footer = app->get_footer();
-    return std::string(trimmed(Formatter::make_help(app, std::move(name), mode))) + '\n' +
-           (footer.empty() ? "" : '\n' + footer + '\n');
+    std::string help(trimmed(Formatter::make_help(app, std::move(name), mode)));
+    // Its doubled empty lines would push the help past one screen.
+    for (std::size_t at = 0; (at = help.find("\n\n\n", at)) != std::string::npos;) help.erase(at, 1);
+    return help + '\n' + (footer.empty() ? "" : '\n' + footer + '\n');
   }
   std::string make_option_name(const CLI::Option* option, bool positional) const override {
     const std::string name = Formatter::make_option_name(option, positional);

@@ -23,7 +23,7 @@ TEST(Usage, HelpNamesEveryCommandAndSetting) {
     const std::string brief = output_of({command, "--help"});
     EXPECT_THAT(brief, ::testing::AllOf(HasSubstr("voxscope " + command + " [OPTIONS]"), HasSubstr("Example"),
                                         HasSubstr("--help-all")));
-    EXPECT_LE(std::ranges::count(brief, '\n'), 40) << command;
+    EXPECT_LE(std::ranges::count(brief, '\n'), 36) << command;
     EXPECT_THAT(output_of({command, "--help-all"}), HasSubstr("voxscope " + command + " [OPTIONS]"));
   }
   for (const Setting& setting : all_settings())
