@@ -20,16 +20,14 @@ set -o pipefail
 camera-sdk() { head -c $((1024 * 1000 * 2)) /dev/urandom; }
 your-program() { cat; }
 voxscope() {
-  local words=("${@/#camera:[0-9]/demo:160x120}") display=()
+  local words=("${@/#camera:[0-9]/demo:160x120}")
   [[ $* != *--frames* ]] || words=($(sed -E 's/--frames [0-9]+/--frames 2/' <<<"${words[*]}"))
   case $1 in
     sources | doctor | info | analyze | render | export | calibrate | tune)
       [[ $* == *--frames* || $* != *@(camera:|demo)* ]] || words+=(--frames 2) ;;
-    *)
-      display=(xvfb-run -a)
-      [[ $* == *--frames* ]] || words+=(--frames 1) ;;
+    *) [[ $* == *--frames* ]] || words+=(--frames 1) ;;
   esac
-  "${display[@]}" "$VOXSCOPE" "${words[@]}"
+  "$VOXSCOPE" "${words[@]}"
 }
 """
 
@@ -68,6 +66,12 @@ class Manual(ProgramTest):
         for name in ("k.csv", "phase.csv"):
             np.savetxt(self.folder / name, np.arange(1024))
 
+    def start_display(self):
+        command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x1024x24"]
+        server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        self.addCleanup(server.terminate)
+        return ":" + server.stdout.readline().strip()
+
     def test_every_command_runs(self):
         self.make_files()
         commands = []
@@ -79,15 +83,16 @@ class Manual(ProgramTest):
         self.assertGreater(len(commands), 50)
 
         environment = os.environ | {name: str(self.folder) for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME")}
+        environment["DISPLAY"] = self.start_display()
         for command in dict.fromkeys(commands):
             with self.subTest(command):
+                if "gst:" in command and not re.search(r"GStreamer: +YES", cv2.getBuildInformation()):
+                    self.skipTest("this OpenCV has no GStreamer")
                 (self.folder / "voxscope/last-settings.json").unlink(missing_ok=True)
                 shell = ["bash", "-O", "extglob", "-c", PRELUDE + command]
                 done = subprocess.run(
                     shell, cwd=self.folder, env=environment, capture_output=True, timeout=120
                 )
-                if b"built without GStreamer" in done.stderr:  # As conda-forge's OpenCV is.
-                    continue
                 self.assertIn(
                     done.returncode, (0, 1) if NEEDS_HARDWARE.search(command) else (0,), done.stderr
                 )
