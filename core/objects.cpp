@@ -28,36 +28,36 @@ Ellipse ellipse(const ObjectRow& row) {
 }  // namespace
 
 // clang-format off
-#define OF(expression) [](const ObjectRow& row) { return static_cast<double>(expression); }
+#define NUMBER(expression) [](const ObjectRow& row) { return static_cast<double>(expression); }
 
 std::vector<const ObjectColumn*> object_columns(bool is_solid, bool has_values, bool has_spacing) {
   using enum ObjectColumn::Group;
   // Scripts rely on the order, so a new column goes at the end.
   static constexpr auto kColumns = std::to_array<ObjectColumn>({
-    {Always, "id", true, OF(row.id), "Object", "Its label."},
-    {Solid, "voxels", true, OF(row.sums.voxels), "Voxels"},
-    {Flat, "area", true, OF(row.sums.voxels)},
-    {Always, "x", false, OF(row.sums.centroid().x), "x", "The centroid, in voxels."},
-    {Always, "y", false, OF(row.sums.centroid().y), "y", "The centroid, in voxels."},
-    {Solid, "z", false, OF(row.sums.centroid().z), "z", "The centroid, in voxels."},
-    {Always, "left", true, OF(row.sums.box().low.x)},
-    {Always, "top", true, OF(row.sums.box().low.y)},
-    {Solid, "front", true, OF(row.sums.box().low.z)},
-    {Always, "width", true, OF(sides(row).x), "Width", "Of the bounding box, in voxels."},
-    {Always, "height", true, OF(sides(row).y), "Height", "Of the bounding box, in voxels."},
-    {Solid, "depth", true, OF(sides(row).z), "Depth", "Of the bounding box, in voxels."},
-    {Flat, "major", false, OF(ellipse(row).major)},
-    {Flat, "minor", false, OF(ellipse(row).minor)},
-    {Flat, "angle", false, OF(ellipse(row).angle)},
-    {Intensity, "mean_intensity", false, OF(row.sums.total / static_cast<double>(row.sums.voxels)), "Mean", "Of the stored values."},
-    {Intensity, "min_intensity", false, OF(value_of(~row.sums.not_least))},
-    {Intensity, "max_intensity", false, OF(value_of(row.sums.greatest)), "Greatest", "Of the stored values."},
-    {Intensity, "total_intensity", false, OF(row.sums.total)},
-    {Real, "real_x", false, OF(centre(row).x)},
-    {Real, "real_y", false, OF(centre(row).y)},
-    {Real, "real_z", false, OF(centre(row).z)},
+    {Always, "id", true, NUMBER(row.id), "Object", "Its label."},
+    {Solid, "voxels", true, NUMBER(row.sums.voxels), "Voxels"},
+    {Flat, "area", true, NUMBER(row.sums.voxels)},
+    {Always, "x", false, NUMBER(row.sums.centroid().x), "x", "The centroid, in voxels."},
+    {Always, "y", false, NUMBER(row.sums.centroid().y), "y", "The centroid, in voxels."},
+    {Solid, "z", false, NUMBER(row.sums.centroid().z), "z", "The centroid, in voxels."},
+    {Always, "left", true, NUMBER(row.sums.box().low.x)},
+    {Always, "top", true, NUMBER(row.sums.box().low.y)},
+    {Solid, "front", true, NUMBER(row.sums.box().low.z)},
+    {Always, "width", true, NUMBER(sides(row).x), "Width", "Of the bounding box, in voxels."},
+    {Always, "height", true, NUMBER(sides(row).y), "Height", "Of the bounding box, in voxels."},
+    {Solid, "depth", true, NUMBER(sides(row).z), "Depth", "Of the bounding box, in voxels."},
+    {Flat, "major", false, NUMBER(ellipse(row).major)},
+    {Flat, "minor", false, NUMBER(ellipse(row).minor)},
+    {Flat, "angle", false, NUMBER(ellipse(row).angle)},
+    {Intensity, "mean_intensity", false, NUMBER(row.sums.total / static_cast<double>(row.sums.voxels)), "Mean", "Of the stored values."},
+    {Intensity, "min_intensity", false, NUMBER(value_of(~row.sums.not_least))},
+    {Intensity, "max_intensity", false, NUMBER(value_of(row.sums.greatest)), "Greatest", "Of the stored values."},
+    {Intensity, "total_intensity", false, NUMBER(row.sums.total)},
+    {Real, "real_x", false, NUMBER(centre(row).x)},
+    {Real, "real_y", false, NUMBER(centre(row).y)},
+    {Real, "real_z", false, NUMBER(centre(row).z)},
     {Real, "real_volume", false, real_volume, "Volume", "In the cube of the voxel size's unit."},
-    {Real, "real_diameter", false, OF(std::cbrt(6 * real_volume(row) / std::numbers::pi)), "Diameter", "Of the ball with the same volume."},
+    {Real, "real_diameter", false, NUMBER(std::cbrt(6 * real_volume(row) / std::numbers::pi)), "Diameter", "Of the ball with the same volume."},
   });
   const std::array applies{true, is_solid, !is_solid, has_values, is_solid && has_spacing};
   std::vector<const ObjectColumn*> columns;

@@ -13,14 +13,6 @@ constexpr int kRuns = 7;
 /// A shape must beat the default by this much, so that noise does not choose the winner.
 constexpr float kMargin = 0.97F;
 
-/// Everything that a frame's kernels produce.
-struct Output {
-  HostImage<u32> labels;
-  std::vector<Segment> segments;
-  HostImage<Rgba> scene, picture;
-  bool operator==(const Output&) const = default;
-};
-
 Settings settings_to_tune(const Engine& engine) {
   Settings settings = engine.settings();
   settings.backend = engine.device().is_cuda() ? BackendChoice::Cuda : BackendChoice::Cpu;
@@ -64,6 +56,14 @@ void choose_best(KernelTuning& tuning) {
 }  // namespace
 
 struct Tuner::Sweep {
+  /// Everything that a frame's kernels produce.
+  struct Output {
+    HostImage<u32> labels;
+    std::vector<Segment> segments;
+    HostImage<Rgba> scene, picture;
+    bool operator==(const Output&) const = default;
+  };
+
   Engine engine;
   Work work;
   Output reference;

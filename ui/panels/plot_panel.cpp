@@ -12,7 +12,7 @@ namespace voxscope::ui {
 
 namespace {
 
-using Kind = PlotChoice::Kind;
+using PlotKind = PlotChoice::Kind;
 
 /// Returns the column that is chosen, or null for the count.
 const SegmentColumn* choose_column(PlotChoice& choice, const Model& model) {
@@ -21,7 +21,7 @@ const SegmentColumn* choose_column(PlotChoice& choice, const Model& model) {
     return column->value == nullptr || column->name == "frame" || column->name == "time_s" ||
            column->name == "id" || column->name == "track";
   });
-  if (choice.kind == Kind::OverTime) columns.insert(columns.begin(), nullptr);
+  if (choice.kind == PlotKind::OverTime) columns.insert(columns.begin(), nullptr);
   std::vector<std::string> names;
   for (const SegmentColumn* column : columns) names.emplace_back(column != nullptr ? column->name : "count");
   auto index =
@@ -88,16 +88,16 @@ void plot_profile(Context& context) {
 
 void plot_panel(Context& context) {
   if (context.model.analysis == nullptr) return note("There is no frame to plot.");
-  Kind& kind = context.state.plot.kind;
+  PlotKind& kind = context.state.plot.kind;
   ImGui::SetNextItemWidth(px(270));
   if (auto index = static_cast<int>(kind);
       chooser(std::array<std::string, 3>{"Over time", "Histogram", "Profile"}, index))
-    kind = static_cast<Kind>(index);
+    kind = static_cast<PlotKind>(index);
   ImGui::SameLine(0, px(12));
   const IdScope id("subject");
-  if (kind == Kind::OverTime) plot_over_time(context);
-  if (kind == Kind::Histogram) plot_histogram(context);
-  if (kind == Kind::Profile) plot_profile(context);
+  if (kind == PlotKind::OverTime) plot_over_time(context);
+  if (kind == PlotKind::Histogram) plot_histogram(context);
+  if (kind == PlotKind::Profile) plot_profile(context);
 }
 
 }  // namespace voxscope::ui

@@ -7,7 +7,7 @@
 namespace voxscope::ui {
 namespace {
 
-void header(Context& context, Box box) {
+void picture_header(Context& context, Box box) {
   const Pane pane("picture header", box, px(8, 6));
   State& state = context.state;
   const std::vector<View> views = context.model.views(false, context.flat_view());
@@ -129,7 +129,7 @@ void draw_guides(const Context& context, Box area) {
 }  // namespace
 
 void picture_view(Context& context, Box area) {
-  if (context.state.show_panels) header(context, view_header(area));
+  if (context.state.show_panels) picture_header(context, view_header(area));
   const Pane pane("picture", area, {});
   const Model& model = context.model;
   PictureFraming& framing = context.state.framing;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr float kDegreesPerUnit = 0.3F;
 
-void header(Context& context, Box box) {
+void scene_header(Context& context, Box box) {
   if (titled_header("scene header", box, choice_labels("view").at(static_cast<std::size_t>(context.view())),
                     "Drag to orbit, right-drag to pan, scroll to zoom",
                     context.settings.orbit != Orbit{} || context.state.steered, "Reset the view (R)."))
@@ -88,7 +88,7 @@ Box fitted(Box area, Size2 shape) {
 }  // namespace
 
 void scene_view(Context& context, Box area) {
-  if (context.state.show_panels) header(context, view_header(area));
+  if (context.state.show_panels) scene_header(context, view_header(area));
   if (!context.model.output_size.empty()) area = fitted(area, context.model.output_size);
   const Pane pane("scene", area, {});
   context.request.scene_area = area.pixels();

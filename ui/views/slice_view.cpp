@@ -11,7 +11,7 @@
 namespace voxscope::ui {
 namespace {
 
-void header(Context& context, Box box) {
+void slice_header(Context& context, Box box) {
   if (titled_header("slice header", box, "Slices", "Scroll to step, Ctrl+scroll to zoom",
                     !context.state.framing.fits(), "Show the whole slices (R)."))
     context.state.framing = {};
@@ -78,7 +78,7 @@ void use_pointer(Context& context, const SliceLayout& layout, const Gesture& ges
 }  // namespace
 
 void slice_view(Context& context, Box area) {
-  header(context, view_header(area));
+  slice_header(context, view_header(area));
   ImGui::GetBackgroundDrawList()->AddRectFilled(area.at(0, 1) - px(0, 48), area.max, kBackdrop);
   const Box readout = area.cut_bottom(px(48));
   const Pane pane("slices", {area.min, readout.max}, {});

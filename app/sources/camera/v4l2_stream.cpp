@@ -12,7 +12,6 @@
 namespace voxscope {
 namespace {
 
-constexpr u32 kCapture = V4L2_BUF_TYPE_VIDEO_CAPTURE;
 /// Enough that the driver always has one to fill. More would only hold stale frames.
 constexpr u32 kBuffers = 4;
 
@@ -21,10 +20,11 @@ constexpr u32 kBuffers = 4;
 void V4l2Stream::Unmap::operator()(u8* memory) const { munmap(memory, length); }
 
 V4l2Stream::V4l2Stream(const V4l2Device& device) : device_(device) {
-  v4l2_requestbuffers request{.count = kBuffers, .type = kCapture, .memory = V4L2_MEMORY_MMAP};
+  v4l2_requestbuffers request{
+      .count = kBuffers, .type = V4L2_BUF_TYPE_VIDEO_CAPTURE, .memory = V4L2_MEMORY_MMAP};
   if (!device.ask(VIDIOC_REQBUFS, &request)) fail_to_start(errno);
   for (u32 index = 0; index < request.count; ++index) {
-    v4l2_buffer buffer{.index = index, .type = kCapture, .memory = V4L2_MEMORY_MMAP};
+    v4l2_buffer buffer{.index = index, .type = V4L2_BUF_TYPE_VIDEO_CAPTURE, .memory = V4L2_MEMORY_MMAP};
     if (!device.ask(VIDIOC_QUERYBUF, &buffer)) fail_to_start(errno);
     void* memory = mmap(nullptr, buffer.length, PROT_READ | PROT_WRITE, MAP_SHARED, device.descriptor(),
                         buffer.m.offset);
@@ -32,11 +32,11 @@ V4l2Stream::V4l2Stream(const V4l2Device& device) : device_(device) {
     buffers_.emplace_back(static_cast<u8*>(memory), Unmap{buffer.length});
     if (!device.ask(VIDIOC_QBUF, &buffer)) fail_to_start(errno);
   }
-  if (u32 type = kCapture; !device.ask(VIDIOC_STREAMON, &type)) fail_to_start(errno);
+  if (u32 type = V4L2_BUF_TYPE_VIDEO_CAPTURE; !device.ask(VIDIOC_STREAMON, &type)) fail_to_start(errno);
 }
 
 V4l2Stream::~V4l2Stream() {
-  u32 type = kCapture;
+  u32 type = V4L2_BUF_TYPE_VIDEO_CAPTURE;
   device_.ask(VIDIOC_STREAMOFF, &type);
 }
 
@@ -45,7 +45,7 @@ void V4l2Stream::take(std::chrono::milliseconds wait, const std::function<void(c
       "the camera stopped sending frames; check its cable, or try a smaller size or MJPG";
   pollfd request{.fd = device_.descriptor(), .events = POLLIN};
   if (poll(&request, 1, static_cast<int>(wait.count())) <= 0) return;
-  v4l2_buffer buffer{.type = kCapture, .memory = V4L2_MEMORY_MMAP};
+  v4l2_buffer buffer{.type = V4L2_BUF_TYPE_VIDEO_CAPTURE, .memory = V4L2_MEMORY_MMAP};
   if (!device_.ask(VIDIOC_DQBUF, &buffer)) {
     if (errno != EAGAIN) device_.fail(kStopped);
     // A driver that signals with nothing to give must not make this spin.

@@ -5,8 +5,6 @@
 namespace voxscope {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
-
 /// Bytes past the end count as 0.
 long byte_at(std::string_view bytes, std::size_t at) {
   return at < bytes.size() ? static_cast<unsigned char>(bytes[at]) : 0;
@@ -39,7 +37,7 @@ ImageHeader png_header(std::string_view bytes) {
 /// Steps over segments by their length, since an EXIF thumbnail has a size and an end marker of its own.
 ImageHeader jpeg_header(std::string_view bytes) {
   ImageHeader header{.complete = false};
-  for (std::size_t at = 2; !header.complete && (at = bytes.find('\xFF', at)) != kNowhere;) {
+  for (std::size_t at = 2; !header.complete && (at = bytes.find('\xFF', at)) != std::string_view::npos;) {
     const long marker = byte_at(bytes, at + 1);
     const bool has_length = marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD9);
     const bool starts_frame = marker >> 4 == 0xC && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
@@ -48,7 +46,7 @@ ImageHeader jpeg_header(std::string_view bytes) {
       header.width = big_endian(bytes, at + 7, 2);
     }
     header.complete = marker == 0xD9;
-    header.is_followed = header.complete && bytes.find("\xFF\xD8\xFF", at) != kNowhere;
+    header.is_followed = header.complete && bytes.find("\xFF\xD8\xFF", at) != std::string_view::npos;
     at += has_length ? 2 + big_endian(bytes, at + 2, 2) : 1;
   }
   return header;
