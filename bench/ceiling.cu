@@ -15,7 +15,6 @@ struct Traffic {
 };
 
 __global__ void traffic_kernel(const __grid_constant__ Traffic job) {
-  await_earlier_kernels();
   const int index = thread_position().x;
   const uint4 value = index < job.reads ? job.from[index] : uint4{};
   // The input is all zeros, which the compiler cannot know, so no load is left out.

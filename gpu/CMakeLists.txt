@@ -1,6 +1,8 @@
 # The backends and the pipeline. It needs no OpenCV, GLFW or ImGui.
 find_package(TBB REQUIRED)
 if(VOXSCOPE_HAS_CUDA)
+  # Many points lie on a voxel's very edge, where a fused multiply-add would round them to another side than a CPU.
+  set_source_files_properties(depth/depth.cu scenes/points/points.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
   voxscope_layer(voxscope_gpu)
   target_link_libraries(voxscope_gpu PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
 else()

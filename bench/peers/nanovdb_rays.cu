@@ -45,7 +45,6 @@ struct NanoVdbFirstHit {
 };
 
 __global__ void nanovdb_kernel(const __grid_constant__ NanoVdbFirstHit job) {
-  await_earlier_kernels();
   const Vec3i at = thread_position();
   if (job.hits.extent.contains(at)) job(at.x, at.y);
 }

@@ -17,7 +17,6 @@ __device__ __forceinline__ u32 between(u32 below, u32 above) { return __byte_per
 /// A warp walks one line. It loads a batch of costs ahead, since each step depends on the one before.
 template <int kWords>
 __global__ void __launch_bounds__(512) paths_kernel(const __grid_constant__ PathJob job) {
-  await_earlier_kernels();
   constexpr int kPairs = 2 * kWords;
   constexpr int kBatch = kWords == 1 ? 8 : 2;
   const int number = thread_position().y;
@@ -84,7 +83,6 @@ __global__ void __launch_bounds__(512) paths_kernel(const __grid_constant__ Path
 /// A warp chooses for 32 pixels in turn, and then each lane finishes one of them.
 template <int kWords>
 __global__ void __launch_bounds__(512) winners_kernel(const __grid_constant__ WinnerJob job) {
-  await_earlier_kernels();
   const Vec3i at = thread_position();
   if (at.y >= job.found.extent.y) return;
   const int lane = static_cast<int>(threadIdx.x);

@@ -87,7 +87,7 @@ struct EachRow {
 /// Enqueues `body` for each row of a table. Its kernel is `EachOnGpu<EachRow<Body>>`.
 template <class Body>
 void for_each_row(Device& device, const Kernel& kernel, RowCount count, const Body& body) {
-  constexpr u32 kMostThreads = 1U << 18;
+  constexpr u32 kMostThreads = 1U << 19;
   const u32 threads = device.is_cuda() ? lesser(count.capacity, kMostThreads) : count.rows();
   for_each(device, kernel, {static_cast<int>(threads)}, EachRow<Body>{count, threads, body});
 }

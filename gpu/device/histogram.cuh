@@ -17,7 +17,6 @@ struct HistogramArguments {
 /// atomics on one global address.
 template <class Binner>
 __global__ void histogram_kernel(const __grid_constant__ HistogramArguments<Binner> job) {
-  await_earlier_kernels();
   extern __shared__ u32 block_counts[];
   for (int bin = thread_rank(); bin < job.shared_bins; bin += block_threads()) block_counts[bin] = 0;
   __syncthreads();

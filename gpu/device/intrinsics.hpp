@@ -158,6 +158,31 @@ VOXSCOPE_HD float lane_sum(float value) {
   return value;
 }
 
+/// A bit for each lane that passes true.
+VOXSCOPE_HD u32 lane_bits(bool is_set) {
+#ifdef __CUDA_ARCH__
+  return __ballot_sync(0xFFFFFFFFU, is_set);
+#else
+  return is_set ? 1 : 0;
+#endif
+}
+
+/// A bit for each lane that passes the same value as this one.
+VOXSCOPE_HD u32 lanes_alike([[maybe_unused]] u64 value) {
+#ifdef __CUDA_ARCH__
+  return __match_any_sync(0xFFFFFFFFU, value);
+#else
+  return 1;
+#endif
+}
+
+/// After it, each lane sees what the others wrote before it.
+VOXSCOPE_HD void meet_lanes() {
+#ifdef __CUDA_ARCH__
+  __syncwarp();
+#endif
+}
+
 /// Floats as integers in the same order, for atomics.
 VOXSCOPE_HD u32 ordered_bits(float value) {
   const auto bits = bits_as<u32>(value);

@@ -7,15 +7,6 @@
 
 namespace voxscope {
 
-/// Every kernel begins with this. From sm_90 on, a graph starts a kernel while the one before it still runs,
-/// which hides the launch; this waits for that one's results, and lets the next start.
-__device__ __forceinline__ void await_earlier_kernels() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
-#endif
-}
-
 /// This thread's position in a grid of one, two or three dimensions.
 __device__ __forceinline__ Vec3i thread_position() {
   return {static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
@@ -66,7 +57,6 @@ struct EachArguments {
 
 template <class Body>
 __global__ void each_kernel(const __grid_constant__ EachArguments<Body> each) {
-  await_earlier_kernels();
   const Vec3i at = thread_position();
   if (each.extent.contains(at)) call_at(each.body, at.x, at.y, at.z);
 }

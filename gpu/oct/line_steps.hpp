@@ -41,7 +41,7 @@ struct Spectra {
   }
 };
 
-/// Where a point is read and how it is weighted, in one load.
+/// Where a point is read, by linear interpolation, and how it is weighted, in one load.
 struct alignas(16) Tap {
   int before;  ///< The sample before its position, at most the last but one.
   float part;
@@ -137,9 +137,12 @@ constexpr float kLeastPower = 1e-12F;
 VOXSCOPE_HD float decibels(float re, float im) {
   constexpr float kPerDoubling = 3.01029996F;
   const float power = re * re + im * im;
-  const float bounded = power > kLeastPower ? lesser(power, FLT_MAX) : kLeastPower;
+  const float bounded = fminf(fmaxf(power, kLeastPower), FLT_MAX);
 #ifdef __CUDA_ARCH__
-  return kPerDoubling * __log2f(bounded);
+  // __log2f would spend three more instructions on numbers below the floor.
+  float doublings = 0;
+  asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(doublings) : "f"(bounded));
+  return kPerDoubling * doublings;
 #else
   return kPerDoubling * log2f(bounded);
 #endif

@@ -152,20 +152,16 @@ class Worker {
 /// Three blocks a multiprocessor leave a thread 80 registers, the fewest that hold its points.
 template <int kPoints, bool kChirp>
 __global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_constant__ Job job) {
-  await_earlier_kernels();
   alignas(Quad) __shared__ float words[padded(kThreads * kWorkerPoints)];
   Worker<kPoints, kChirp>(job, words).run();
 }
 
 /// As many blocks share a multiprocessor as leave a thread the registers for its points.
+constexpr int blocks_at_once(int threads) { return threads <= 256 ? 3 : (threads <= 320 ? 2 : 1); }
+
 template <class Own>
-__global__ __launch_bounds__(Own::kThreads,
-                             Own::kThreads <= 256
-                                 ? 3
-                                 : (Own::kThreads <= 320
-                                        ? 2
-                                        : 1)) void two_pass_kernel(const __grid_constant__ Job job) {
-  await_earlier_kernels();
+__global__ __launch_bounds__(Own::kThreads, blocks_at_once(Own::kThreads)) void two_pass_kernel(
+    const __grid_constant__ Job job) {
   extern __shared__ Quad shared_quads[];
   Own worker(job, shared_quads->at, static_cast<int>(blockIdx.x) * kBlockLines,
              static_cast<int>(threadIdx.x));

@@ -66,11 +66,13 @@ std::vector<Factor> twiddles_for(int points) {
   return twiddles;
 }
 
+/// In pairs, as the second pass loads them.
 std::vector<Factor> twiddles_between(Factors factors) {
   std::vector<Factor> twiddles;
-  for (int bin = 0; bin < factors.first; ++bin)
-    for (int part = 0; part < factors.second; ++part)
-      twiddles.push_back(polar(1, -2 * pi * bin * part / (factors.first * factors.second)));
+  for (int pair = 0; pair < factors.second; pair += 2)
+    for (int bin = 0; bin < factors.first; ++bin)
+      for (const int part : {pair, pair + 1})
+        twiddles.push_back(polar(1, -2 * pi * bin * part / (factors.first * factors.second)));
   return twiddles;
 }
 
@@ -121,8 +123,9 @@ Tables make_tables(int length, const OctSettings& settings, const OctCurves& cur
     tables.weights[n] = polar(window_at(settings.window, n / (length - 1.0)), angle);
   }
   if (needs_chirp) tables.chirp_spectrum = chirp_spectrum_for(length, points, tables.twiddles);
+  const bool taps_resample = !positions.empty() && settings.interpolation == Interpolation::Linear;
   for (int n = 0; n < length && has_two_passes; ++n) {
-    const double position = positions.empty() ? n : std::ldexp(tables.positions[n], -kFractionBits);
+    const double position = taps_resample ? std::ldexp(tables.positions[n], -kFractionBits) : n;
     const int before = lesser(static_cast<int>(position), length - 2);
     tables.taps.push_back({before, static_cast<float>(position - before), tables.weights[n]});
   }

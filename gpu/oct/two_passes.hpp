@@ -45,7 +45,12 @@ class TwoPassWorker {
     each([](TwoPassWorker& worker) { worker.load(); });
     if (job.rolling_width > 0) {
       each([](TwoPassWorker& worker) { worker.find_rolling_means(); });
-      each([](TwoPassWorker& worker) { worker.store_rolled(); });
+      each([](TwoPassWorker& worker) { worker.store_run(); });
+    }
+    // A step of its own, since a branch in the first pass would cost every line registers.
+    if (job.positions != nullptr && job.interpolation == Interpolation::Cubic) {
+      each([](TwoPassWorker& worker) { worker.resample_cubic(); });
+      each([](TwoPassWorker& worker) { worker.store_run(); });
     }
     each([](TwoPassWorker& worker) { worker.first_pass(); });
     // Real and imaginary parts go through the same words in turn, which halves the shared memory.
@@ -58,6 +63,12 @@ class TwoPassWorker {
   VOXSCOPE_HD void finish() {
     if (part_ >= kFirst || first_line_ + slot_ >= job_.spectra.lines()) return;
     take<&Factor::im>();
+    VOXSCOPE_UNROLL
+    for (int n = 0; n < kSecond; n += 2) {
+      const Quad two = Quad::load(reinterpret_cast<const float*>(job_.twiddles + n * kFirst + 2 * part_));
+      if (n > 0) taken_[n] = times(taken_[n], {two.at[0], two.at[1]});
+      taken_[n + 1] = times(taken_[n + 1], {two.at[2], two.at[3]});
+    }
     Factor bins[kSecond];
     small_transform<kSecond, 1>(taken_, bins);
     auto* target = reinterpret_cast<std::byte*>(&job_.depth(first_line_ + slot_, part_));
@@ -75,11 +86,11 @@ class TwoPassWorker {
     if (first >= kLength) return;
     job_.spectra.with_line(0, [&]<class Sample>(const Sample*) {
       Quad values[kBlockLines];
+      const std::byte* samples = job_.spectra.rows.row(first_line_);
       VOXSCOPE_UNROLL
       for (int slot = 0; slot < kBlockLines; ++slot) {
-        const std::byte* samples =
-            job_.spectra.rows.row(lesser(first_line_ + slot, job_.spectra.lines() - 1));
         values[slot] = without_background(job_, reinterpret_cast<const Sample*>(samples), first);
+        if (first_line_ + slot + 1 < job_.spectra.lines()) samples += job_.spectra.rows.pitch;
       }
       VOXSCOPE_UNROLL
       for (int slot = 0; slot < kBlockLines; ++slot) values[slot].store(words_ + slot * kLineWords + first);
@@ -87,40 +98,34 @@ class TwoPassWorker {
   }
 
   VOXSCOPE_HD void find_rolling_means() {
-    if (part_ * kRun < kLength)
-      without_rolling_mean(line(), kLength, job_.rolling_width, part_ * kRun, rolled_);
+    if (part_ * kRun < kLength) without_rolling_mean(line(), kLength, job_.rolling_width, part_ * kRun, run_);
   }
 
-  VOXSCOPE_HD void store_rolled() {
+  VOXSCOPE_HD void resample_cubic() {
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kRun; ++i) {
+      const u32 position = job_.positions[lesser(part_ * kRun + i, kLength - 1)];
+      run_[i] = interpolated<Interpolation::Cubic>(line(), kLength, position);
+    }
+  }
+
+  VOXSCOPE_HD void store_run() {
     VOXSCOPE_UNROLL
     for (int i = 0; i < kRun; ++i)
-      if (part_ * kRun + i < kLength) line()[part_ * kRun + i] = rolled_[i];
+      if (part_ * kRun + i < kLength) line()[part_ * kRun + i] = run_[i];
   }
 
   VOXSCOPE_HD void first_pass() {
     Factor points[kFirst];
-    const auto weigh = [&](const auto& value_at) {
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < kFirst; ++i) {
-        const auto tap =
-            bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kSecond)));
-        const float value = value_at(tap, part_ + i * kSecond);
-        points[i] = {value * tap.weight.re, value * tap.weight.im};
-      }
-    };
-    const float* samples = line();
-    if (job_.positions != nullptr && job_.interpolation == Interpolation::Cubic) {
-      weigh([&](Tap /*tap*/, int n) {
-        return interpolated<Interpolation::Cubic>(samples, kLength, job_.positions[n]);
-      });
-    } else {
-      weigh([&](Tap tap, int /*n*/) {
-        return samples[tap.before] + tap.part * (samples[tap.before + 1] - samples[tap.before]);
-      });
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kFirst; ++i) {
+      const auto tap =
+          bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kSecond)));
+      const float* pair = line() + tap.before;
+      const float value = pair[0] + tap.part * (pair[1] - pair[0]);
+      points[i] = {value * tap.weight.re, value * tap.weight.im};
     }
     small_transform<kFirst, 1>(points, given_);
-    VOXSCOPE_UNROLL
-    for (int k = 1; k < kFirst; ++k) given_[k] = times(given_[k], job_.twiddles[k * kSecond + part_]);
   }
 
   template <float Factor::* kPart>
@@ -139,7 +144,7 @@ class TwoPassWorker {
   const Job& job_;
   float* words_;
   int first_line_, thread_, slot_, part_;
-  float rolled_[kRun];
+  float run_[kRun];
   Factor given_[kFirst], taken_[kSecond];
 };
 

@@ -8,10 +8,27 @@
 
 namespace voxscope {
 
+/// Right to a few last bits, which no colour shows, in a tenth of a GPU's instructions.
+VOXSCOPE_HD float rough_quotient(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __fdividef(a, b);
+#else
+  return a / b;
+#endif
+}
+VOXSCOPE_HD float rough_inverse_root(float value) {
+#ifdef __CUDA_ARCH__
+  return rsqrtf(value);
+#else
+  return 1 / sqrtf(value);
+#endif
+}
+VOXSCOPE_HD Vec3f rough_unit(Vec3f v) { return v * rough_inverse_root(dot(v, v)); }
+
 /// What is the same for all rays of one pass over the picture.
 struct Lighting {
-  Vec3f spacing;
-  Vec3f sun;  ///< Unit directions, in the scene's true proportions.
+  Vec3f spacing, per_unit;  ///< A voxel's sides, and their inverses.
+  Vec3f sun;                ///< Unit directions, in the scene's true proportions.
   Vec3f sky;
   Vec3f to_eye;
   float sun_strength;
@@ -20,7 +37,7 @@ struct Lighting {
   float jitter;  ///< 0 to 1, new each pass.
 
   /// A normal in the scene's proportions, from a gradient in voxels.
-  VOXSCOPE_HD Vec3f normal_of(Vec3f gradient) const { return normalised(gradient / spacing); }
+  VOXSCOPE_HD Vec3f normal_of(Vec3f gradient) const { return rough_unit(gradient * per_unit); }
 };
 
 /// Where a ray met a voxel.
@@ -111,13 +128,13 @@ VOXSCOPE_HD Vec3f shade(const Octree& tree, const Contact& contact, const Surfac
   const float cubeness = contact.cubeness();
   const bool is_smooth = dot(surface.gradient, surface.gradient) > 1e-20F;
   const Vec3f smooth = is_smooth ? light.normal_of(surface.gradient) : light.normal_of(face);
-  const Vec3f normal = normalised(mix(smooth, light.normal_of(face), 0.6F * cubeness));
+  const Vec3f normal = rough_unit(mix(smooth, light.normal_of(face), 0.6F * cubeness));
 
   float sun = greater(0.0F, dot(normal, light.sun));
   if (light.shadows && sun > 0) {
     // From clear of the steps of a smooth surface, which would otherwise shade each other in stripes.
-    const Vec3f lift = is_smooth ? normalised(surface.gradient) * (1.75F * (1 - cubeness)) : Vec3f{};
-    if (trace(tree, {contact.point + face * 0.02F + lift, light.sun / light.spacing}).found()) sun = 0;
+    const Vec3f lift = is_smooth ? rough_unit(surface.gradient) * (1.75F * (1 - cubeness)) : Vec3f{};
+    if (trace(tree, {contact.point + face * 0.02F + lift, light.sun * light.per_unit}).found()) sun = 0;
   }
   float openness = surface.openness;
   if (light.occlusion && cubeness > 0) openness *= 1 + (corner_openness(tree, contact) - 1) * cubeness;
@@ -128,7 +145,8 @@ VOXSCOPE_HD Vec3f shade(const Octree& tree, const Contact& contact, const Surfac
   const Vec3f lit = Vec3f{0.92F, 0.98F, 1.10F} * sky +
                     Vec3f{1.06F, 1.0F, 0.90F} * (light.sun_strength * sun * (0.6F + 0.4F * openness));
   // A square root stands for the sRGB curve.
-  return surface.colour * Vec3f{sqrtf(lit.x), sqrtf(lit.y), sqrtf(lit.z)};
+  return surface.colour * lit *
+         Vec3f{rough_inverse_root(lit.x), rough_inverse_root(lit.y), rough_inverse_root(lit.z)};
 }
 
 }  // namespace voxscope

@@ -21,7 +21,7 @@ struct alignas(8) RaySum {
   u16 red, green, blue, rays;
 
   VOXSCOPE_HD Rgba mean() const {
-    const float scale = 1.0F / (255 * rays);
+    const float scale = rough_quotient(1, 255 * rays);
     return to_rgba({red * scale, green * scale, blue * scale});
   }
 };
@@ -63,9 +63,9 @@ struct RaycastPixel {
       return pass.backdrop(own.x / 2 + (x + pass.offset.x - shown.x / 2) * scale,
                            own.y / 2 + (y + pass.offset.y - shown.y / 2) * scale);
     }
-    const float across = static_cast<float>(x) / pass.target.extent.x - 0.5F;
-    const float down = static_cast<float>(y) / pass.target.extent.y - 0.4F;
-    const float dither = static_cast<float>(((x ^ y) & 1) * 2 + (y & 1)) / (4 * 255);
+    const float across = rough_quotient(x, pass.target.extent.x) - 0.5F;
+    const float down = rough_quotient(y, pass.target.extent.y) - 0.4F;
+    const float dither = static_cast<float>(((x ^ y) & 1) * 2 + (y & 1)) * (0.25F / 255);
     return mix({0.135F, 0.148F, 0.178F}, {0.055F, 0.06F, 0.075F}, 1.7F * (across * across + down * down)) +
            Vec3f{dither, dither, dither};
   }

@@ -23,6 +23,7 @@ Lighting lighting_for(const SceneFrame& frame, const RayCamera& camera, Size2 si
   // Azimuth counts from the scene's own framing, so every scene is lit from the same side.
   const float azimuth = frame.home_yaw + settings.sun_azimuth + reach * std::cos(turn);
   return {.spacing = frame.spacing,
+          .per_unit = Vec3f{1, 1, 1} / frame.spacing,
           .sun = frame.direction(azimuth, settings.sun_elevation + reach * std::sin(turn)),
           .sky = frame.direction(0, 90),
           .to_eye = normalised(ahead * frame.spacing) * -1,

@@ -17,7 +17,7 @@ SceneKind world_scene();
 
 namespace {
 
-const std::vector<SceneKind>& kinds() {
+const std::vector<SceneKind>& scene_kinds() {
   static const std::vector kKinds{relief_scene(),  colours_scene(), trails_scene(), volume_scene(),
                                   figures_scene(), points_scene(),  world_scene()};
   return kKinds;
@@ -25,7 +25,7 @@ const std::vector<SceneKind>& kinds() {
 
 }  // namespace
 
-const SceneKind& kind_of(View view) { return kinds().at(static_cast<std::size_t>(view)); }
+const SceneKind& kind_of(View view) { return scene_kinds().at(static_cast<std::size_t>(view)); }
 
 const SceneInfo& info_of(View view) {
   static const SceneInfo kFlat;
@@ -35,7 +35,7 @@ const SceneInfo& info_of(View view) {
 std::span<const SceneInfo> all_scenes() {
   static const std::vector<SceneInfo> kInfos = [] {
     std::vector<SceneInfo> infos;
-    std::ranges::transform(kinds(), std::back_inserter(infos), &SceneKind::info);
+    std::ranges::transform(scene_kinds(), std::back_inserter(infos), &SceneKind::info);
     return infos;
   }();
   return kInfos;

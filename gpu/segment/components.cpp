@@ -12,12 +12,6 @@ template <class Rule>
 Size2 label_tiles(Device& device, const TileJob& job, const Rule& find_links) {
   const Size3 grid{job.words.across, job.words.down};
   if constexpr (kHasCuda) {
-    if constexpr (!std::is_same_v<Rule, LinksAreFound>) {
-      if (device.is_cuda() && std::getenv("VX_NOFUSE")) {
-        for_each(device, kernels::kLabelLinks, grid, find_links);
-        return label_tiles_on_gpu(device, job, LinksAreFound{});
-      }
-    }
     if (device.is_cuda()) return label_tiles_on_gpu(device, job, find_links);
   }
   if constexpr (!std::is_same_v<Rule, LinksAreFound>) {

@@ -14,7 +14,6 @@ struct RuledTileJob : TileJob {
 /// global memory. The busiest word sets the pace, so the threads along z share each word's work.
 template <class Rule>
 __global__ void __launch_bounds__(512) label_tiles_kernel(const __grid_constant__ RuledTileJob<Rule> job) {
-  await_earlier_kernels();
   extern __shared__ u32 tile_memory[];
   const u32 tile_words = blockDim.x * blockDim.y;
   u32* starts = tile_memory;
@@ -72,13 +71,9 @@ Size2 label_tiles_on_gpu(Device& device, const TileJob& job, const Rule& find_li
   return tile;
 }
 
-template struct EachOnGpu<FindLinks<u8>>;
 template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u8>&);
-template struct EachOnGpu<FindLinks<u16>>;
 template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u16>&);
-template struct EachOnGpu<FindLinks<u8, true>>;
 template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u8, true>&);
-template struct EachOnGpu<FindLinks<u16, true>>;
 template Size2 label_tiles_on_gpu(Device&, const TileJob&, const FindLinks<u16, true>&);
 template Size2 label_tiles_on_gpu(Device&, const TileJob&, const LinksAreFound&);
 template struct EachOnGpu<JoinSeams>;

@@ -15,7 +15,7 @@ ModeKind foreground_mode();
 
 namespace {
 
-const std::vector<ModeKind>& kinds() {
+const std::vector<ModeKind>& mode_kinds() {
   static const std::vector kKinds{regions_mode(), threshold_mode(), classes_mode(), motion_mode(),
                                   foreground_mode()};
   return kKinds;
@@ -23,12 +23,12 @@ const std::vector<ModeKind>& kinds() {
 
 }  // namespace
 
-const ModeKind& kind_of(SegmentMode mode) { return kinds().at(static_cast<std::size_t>(mode)); }
+const ModeKind& kind_of(SegmentMode mode) { return mode_kinds().at(static_cast<std::size_t>(mode)); }
 
 std::span<const ModeInfo> all_modes() {
   static const std::vector<ModeInfo> kInfos = [] {
     std::vector<ModeInfo> infos;
-    std::ranges::transform(kinds(), std::back_inserter(infos), &ModeKind::info);
+    std::ranges::transform(mode_kinds(), std::back_inserter(infos), &ModeKind::info);
     return infos;
   }();
   return kInfos;

@@ -42,7 +42,6 @@ struct RankArguments {
 /// The last block to finish sums the groups, which saves a launch.
 template <class Chooser>
 __global__ void rank_kernel(const __grid_constant__ RankArguments<Chooser> job) {
-  await_earlier_kernels();
   const auto word = static_cast<u32>(thread_position().x);
   const u32 chosen = word < job.words ? job.chooser(word) : 0;
   const Prefix own = block_prefix(count_bits(chosen));
@@ -60,11 +59,12 @@ __global__ void rank_kernel(const __grid_constant__ RankArguments<Chooser> job) 
   const u32 share = divide_up<u32>(gridDim.x, Ranks::kGroupWords);
   const u32 first = threadIdx.x * share;
   const u32 end = lesser(first + share, gridDim.x);
-  u32 sum = 0;
-  for (u32 group = first; group < end; ++group) sum += __ldcg(job.ranks.groups + group);
+  const u32 leading = first < end ? __ldcg(job.ranks.groups + first) : 0;
+  u32 sum = leading;
+  for (u32 group = first + 1; group < end; ++group) sum += __ldcg(job.ranks.groups + group);
   Prefix all = block_prefix(sum);
   for (u32 group = first; group < end; ++group) {
-    const u32 count = __ldcg(job.ranks.groups + group);
+    const u32 count = group == first ? leading : __ldcg(job.ranks.groups + group);
     job.ranks.groups[group] = all.before;
     all.before += count;
   }

@@ -121,25 +121,39 @@ struct JoinSeams {
 
 /// Points each tile's roots at the frame's, and chooses those.
 struct ChooseRoots {
+  /// So many climb in step, so that their waits overlap.
+  static constexpr int kClimbers = 4;
+
   RunForest<true> forest;
   const u32* tile_roots;
 
   VOXSCOPE_HD u32 operator()(u32 word) const {
-    // Most were never linked, and stay so. Asking four at a time overlaps the waits.
-    const u32 candidates = tile_roots[word];
-    u32 roots = 0;
-    for (int first = 0; first < kWordPixels && candidates >> first != 0; first += 4) {
-      u32 parents[4];
+    u32 roots = tile_roots[word];
+    for (u32 waiting = roots; waiting != 0;) {
+      u32 runs[kClimbers], reached[kClimbers];
+      bool climbs[kClimbers];
       VOXSCOPE_UNROLL
-      for (int i = 0; i < 4; ++i)
-        parents[i] =
-            (candidates >> (first + i) & 1U) != 0 ? parent_of(forest, word * kWordPixels + first + i) : ~0U;
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < 4; ++i)
-        roots |= (parents[i] == word * kWordPixels + first + i ? 1U : 0U) << (first + i);
+      for (int i = 0; i < kClimbers; ++i, waiting &= waiting - 1) {
+        climbs[i] = waiting != 0;
+        runs[i] = reached[i] = word * kWordPixels + lowest_bit(waiting | 1U << 31);
+      }
+      for (bool any_climbs = true; any_climbs;) {
+        u32 parents[kClimbers];
+        VOXSCOPE_UNROLL
+        for (int i = 0; i < kClimbers; ++i)
+          parents[i] = climbs[i] ? parent_of(forest, reached[i]) : reached[i];
+        any_climbs = false;
+        VOXSCOPE_UNROLL
+        for (int i = 0; i < kClimbers; ++i) {
+          climbs[i] = parents[i] != reached[i];
+          if (!climbs[i]) continue;
+          // Others that come this way skip ahead, which halves a long chain at each step.
+          if (reached[i] != runs[i]) atomic_write(forest.slot(runs[i]), parents[i]);
+          reached[i] = parents[i], any_climbs = true;
+          roots &= ~(1U << runs[i] % kWordPixels);
+        }
+      }
     }
-    for (u32 bits = candidates & ~roots; bits != 0; bits &= bits - 1)
-      flatten(forest, word * kWordPixels + lowest_bit(bits));
     return roots;
   }
 };
@@ -163,12 +177,14 @@ struct WriteLabels {
     const u32 members = words.members[word] >> first;
     const u32 starts = words.starts[word];
     Pack<u32, kSpan> result{};
-    u32 label = 0;
-    VOXSCOPE_UNROLL
-    for (int i = 0; i < kSpan; ++i) {
-      if ((members >> i & 1U) == 0) continue;
-      if (label == 0 || (starts >> (first + i) & 1U) != 0) label = label_of(run_at(word, starts, first + i));
-      result.at[i] = label;
+    if (members % (1U << kSpan) != 0) {
+      // With no branch between them the four searches overlap. The background repeats a member's.
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kSpan; ++i) {
+        const bool is_member = (members >> i & 1U) != 0;
+        const u32 label = label_of(run_at(word, starts, first + (is_member ? i : lowest_bit(members))));
+        result.at[i] = is_member ? label : 0;
+      }
     }
     result.store(labels.row(y) + span * kSpan);
   }

@@ -9,10 +9,11 @@ namespace voxscope {
 namespace {
 
 constexpr int kColumnRows = 16;
+/// So many rows are loaded before any is summed, so that the waits overlap.
 constexpr int kBatch = 8;
 
 /// Sums within a block's tile, whose coordinates are small enough for 32 bits.
-enum Field {
+enum TallyField {
   kArea,
   kRed,
   kGreen,
@@ -33,6 +34,17 @@ template <bool kShape>
 struct Tally {
   static constexpr int kUsed = kShape ? kFields : kX;
   u32 at[kFields];
+
+#if __CUDA_ARCH__ >= 800
+  __device__ Tally of_warp() const {
+    Tally all{};
+#pragma unroll
+    for (int index = 0; index < kUsed; ++index)
+      all.at[index] = index < kNotFirst ? __reduce_add_sync(kWholeWarp, at[index])
+                                        : __reduce_max_sync(kWholeWarp, at[index]);
+    return all;
+  }
+#endif
 
   __device__ void add_to_frame(const SumTables& tables, u32 label, int frame_width) const {
     tables.colour[label - 1].add_atomically({at[kArea], at[kRed], at[kGreen], at[kBlue]});
@@ -95,8 +107,7 @@ struct TileTable {
 };
 
 template <class T, bool kShape>
-__global__ void measure_kernel(const __grid_constant__ SumJob<T> job) {
-  await_earlier_kernels();
+__global__ void __launch_bounds__(512) measure_kernel(const __grid_constant__ SumJob<T> job) {
   extern __shared__ u32 table_memory[];
   const TileTable<kShape> table{table_memory, static_cast<u32>(block_threads())};
   const u32 slot = thread_rank();
@@ -136,6 +147,17 @@ __global__ void measure_kernel(const __grid_constant__ SumJob<T> job) {
       stretch.y += y, stretch.yy += y * y, stretch.bottom = y;
     }
   }
+#if __CUDA_ARCH__ >= 800
+  // The lanes that end in the same segment as the first would wait in turn for its slot.
+  const u32 ending = lane_bits(stretch.label - 1 < rows);
+  const u32 label = __shfl_sync(kWholeWarp, stretch.label, lowest_bit(ending | 1U << 31));
+  const bool shares = stretch.label == label;
+  if (ending != 0 && count_bits(lane_bits(shares)) > 4) {
+    const Tally<kShape> tally = (shares ? stretch.tally<kShape>() : Tally<kShape>{}).of_warp();
+    if (threadIdx.x == 0 && !table.add(label, tally)) tally.add_to_frame(job.tables, label, size.width);
+    if (shares) stretch.label = 0;
+  }
+#endif
   hand_in(stretch);
   __syncthreads();
 
@@ -152,7 +174,7 @@ template <class T>
 void sum_segments_on_gpu(Device& device, const SumJob<T>& job) {
   const Size2 size = job.labels.size();
   launch(device, kernels::kMeasure,
-         job.tables.shape != nullptr ? measure_kernel<T, true> : measure_kernel<T, false>,
+         job.tables.shape == nullptr ? measure_kernel<T, false> : measure_kernel<T, true>,
          {.threads = {size.width, divide_up(size.height, kColumnRows)},
           .bytes = size.area() * sizeof(u32) + job.planes.bytes(),
           .shared_per_thread = (1 + kFields) * sizeof(u32)},

@@ -59,12 +59,4 @@ VOXSCOPE_HD void unite(const Forest& forest, u32 a, u32 b) {
   }
 }
 
-/// Makes the root a node's parent, once all unions are done.
-template <class Forest>
-VOXSCOPE_HD u32 flatten(const Forest& forest, u32 node) {
-  const u32 root = find_root(forest, node);
-  if (root != node) lower_parent(forest, node, root);
-  return root;
-}
-
 }  // namespace voxscope

@@ -17,7 +17,6 @@ struct BrickArguments {
 /// leaves wait in registers while the block claims room for all of them with one atomic.
 template <class Shape>
 __global__ void __launch_bounds__(512) bricks_kernel(const __grid_constant__ BrickArguments<Shape> job) {
-  await_earlier_kernels();
   __shared__ u32 block_leaves;
   __shared__ u32 block_first;
   const OctreeParts& parts = job.parts;

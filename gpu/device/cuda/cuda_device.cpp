@@ -105,8 +105,7 @@ void CudaDevice::enqueue(const Kernel& kernel, const void* function, const Launc
                     shared,
                     work.bytes,
                     {arguments.begin(), arguments.end()},
-                    launches().lane(),
-                    attributes_of(kernel, function).ptxVersion >= 90 && !std::getenv("VX_NOPDL")});
+                    launches().lane()});
 }
 
 void CudaDevice::launch_alone(Launch& launch) {

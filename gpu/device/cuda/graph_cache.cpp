@@ -17,21 +17,6 @@ cudaKernelNodeParams node_for(Launch& launch, void*& slot) {
           .kernelParams = &slot};
 }
 
-void add_edge(cudaGraph_t graph, cudaGraphNode_t from, cudaGraphNode_t to, [[maybe_unused]] bool overlaps) {
-#if CUDART_VERSION >= 12030
-  cudaGraphEdgeData edge{};
-  if (overlaps)
-    edge.from_port = cudaGraphKernelNodePortProgrammatic, edge.type = cudaGraphDependencyTypeProgrammatic;
-#endif
-#if CUDART_VERSION >= 13000
-  check(cudaGraphAddDependencies(graph, &from, &to, &edge, 1), "cudaGraphAddDependencies");
-#elif CUDART_VERSION >= 12030
-  check(cudaGraphAddDependencies_v2(graph, &from, &to, &edge, 1), "cudaGraphAddDependencies");
-#else
-  check(cudaGraphAddDependencies(graph, &from, &to, 1), "cudaGraphAddDependencies");
-#endif
-}
-
 /// The segments are a long chain of short kernels. With priority they do not queue behind the raycast's
 /// blocks, which fill the gaps instead.
 void put_first(cudaGraphNode_t node) {
@@ -51,9 +36,6 @@ GraphCache::Graph GraphCache::build(std::span<Launch> launches) {
   // The latest node in each lane.
   cudaGraphNode_t left = nullptr;
   cudaGraphNode_t right = nullptr;
-  cudaGraphNode_t trunk = nullptr;
-  const bool has_lanes =
-      std::ranges::count(launches, Lane::Right, &Launch::lane) > 0 && !std::getenv("VX_NOPRIO");
   for (Launch& launch : launches) {
     void* slot = nullptr;
     const cudaKernelNodeParams parameters = node_for(launch, slot);
@@ -61,21 +43,13 @@ GraphCache::Graph GraphCache::build(std::span<Launch> launches) {
     if (launch.lane != Lane::Right) earlier.push_back(left);
     if (launch.lane == Lane::Right || (launch.lane == Lane::Both && right != left)) earlier.push_back(right);
     std::erase(earlier, nullptr);
-    // The first kernel of the right lane would wait beside the left one's, and take its room.
-    cudaGraphNode_t latest_in_lane =
-        launch.lane == Lane::Right && right == trunk ? nullptr : (launch.lane == Lane::Right ? right : left);
     cudaGraphNode_t node = nullptr;
-    check(cudaGraphAddKernelNode(&node, definition, nullptr, 0, &parameters), launch.kernel->name,
-          launch.kernel->stage);
-    for (cudaGraphNode_t before : earlier)
-      add_edge(definition, before, node,
-               launch.starts_early && earlier.size() == 1 &&
-                   (launch.lane != Lane::Right || !std::getenv("VX_NOPDLR")) && before == latest_in_lane);
-    if (launch.lane != Lane::Right && has_lanes) put_first(node);
+    check(cudaGraphAddKernelNode(&node, definition, earlier.data(), earlier.size(), &parameters),
+          launch.kernel->name, launch.kernel->stage);
     graph.nodes.push_back(node);
+    if (launch.lane == Lane::Left) put_first(node);
     if (launch.lane != Lane::Right) left = node;
     if (launch.lane != Lane::Left) right = node;
-    if (launch.lane == Lane::Both) trunk = node;
   }
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, definition, cudaGraphInstantiateFlagUseNodePriority),

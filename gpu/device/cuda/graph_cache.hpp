@@ -19,7 +19,7 @@ struct Launch {
   std::size_t bytes = 0;
   std::vector<std::byte> arguments;
   Lane lane = Lane::Both;
-  bool starts_early = false;  ///< Its code waits for the kernels before it.
+
   bool operator==(const Launch&) const = default;
 };
 

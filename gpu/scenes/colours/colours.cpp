@@ -10,8 +10,8 @@ namespace voxscope {
 namespace {
 
 // Across the grey diagonal, along which most colours lie.
-constexpr float kHomeYaw = 32;
-constexpr float kHomePitch = 20;
+constexpr float kCubeYaw = 32;
+constexpr float kCubePitch = 20;
 
 /// The one label whose colours are lit, 0 for those of every segment, or nothing for all colours.
 std::optional<u32> selection_of(const SceneInput& input) {
@@ -43,7 +43,7 @@ class Colours final : public SceneOf<ColourVoxels> {
       const ColourCube cube = counted.cube;
       const Size3 size{cube.side, cube.side, cube.side};
       ColourVoxels voxels{builder_.build(size, ColoursShape{cube, counted.filled, counted.filled}),
-                          {.size = size, .z_up = true, .home_yaw = kHomeYaw, .home_pitch = kHomePitch},
+                          {.size = size, .z_up = true, .home_yaw = kCubeYaw, .home_pitch = kCubePitch},
                           cube};
       if (counted.selected != nullptr)
         voxels.selected = selected_builder_.build(size, ColoursShape{cube, counted.filled, counted.selected});

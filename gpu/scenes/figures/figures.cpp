@@ -10,9 +10,9 @@ namespace voxscope {
 namespace {
 
 constexpr int kUsualCubes = 160;
-constexpr float kHomeYaw = 12;
-constexpr float kHomePitch = 9;
-constexpr float kHomeZoom = 1.25F;
+constexpr float kFiguresYaw = 12;
+constexpr float kFiguresPitch = 9;
+constexpr float kFiguresZoom = 1.25F;
 
 /// The segments as rounded solids, on a stage that is made of the rest of the frame.
 class Figures final : public SceneOf<FigureVoxels> {
@@ -29,10 +29,12 @@ class Figures final : public SceneOf<FigureVoxels> {
     const Stamped<Octree>& octree =
         tree_.get(settled.stamp, shape.has_wall, [&] { return builder_.build(shape.size(), shape); });
 
-    const SceneFrame frame{
-        .size = shape.size(), .home_yaw = kHomeYaw, .home_pitch = kHomePitch, .home_zoom = kHomeZoom};
+    const SceneFrame frame{.size = shape.size(),
+                           .home_yaw = kFiguresYaw,
+                           .home_pitch = kFiguresPitch,
+                           .home_zoom = kFiguresZoom};
     const LightSettings& light = input.settings().light;
-    const Vec3f sun = frame.direction(kHomeYaw + light.sun_azimuth, light.sun_elevation);
+    const Vec3f sun = frame.direction(kFiguresYaw + light.sun_azimuth, light.sun_elevation);
     return look_.get(octree.stamp, sun, [&] {
       const Size2 map{frame.size.x, 2 * shape.cells.extent.y + frame.size.z};
       rays_.resize(map);

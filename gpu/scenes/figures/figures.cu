@@ -8,7 +8,6 @@ namespace {
 
 /// One block does every sweep, since a launch for each would take ten times as long.
 __global__ void __launch_bounds__(1024) inflate_kernel(const __grid_constant__ Inflation job) {
-  await_earlier_kernels();
   const Vec3i at = thread_position();
   const Size3 size = job.nodes.extent;
   const Size3 team{static_cast<int>(blockDim.x), static_cast<int>(blockDim.y)};

@@ -11,7 +11,7 @@
 namespace voxscope {
 namespace {
 
-constexpr float kHomeYaw = 16, kHomePitch = 14;
+constexpr float kPointsYaw = 16, kPointsPitch = 14;
 constexpr std::size_t kMostBytes = std::size_t{128} << 20;
 
 /// What changes slowly, so that the view is steady. In metres.
@@ -80,7 +80,7 @@ class Points final : public SceneOf<PointVoxels> {
                              framed.focus.high * (1 / voxel_m) + thrice(2.0F)};
     const Vec3f middle = mix(focus.low, focus.high, 0.5F);
     const Range<Vec3i> box = bricks_.box_near(middle);
-    const SceneFrame shown = frame_behind({}, box, focus, kHomeYaw, kHomePitch);
+    const SceneFrame shown = frame_behind({}, box, focus, kPointsYaw, kPointsPitch);
     const float span = length(focus.high - focus.low);
     const Vec3f zero = box.low.as<float>() * -1;
     const MetricGrid grid{Vec3f{middle.x, focus.high.y + 0.03F * span, middle.z} + zero, zero,

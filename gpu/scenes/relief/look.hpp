@@ -30,7 +30,7 @@ VOXSCOPE_HD float relief_openness(const ReliefVoxels& relief, Vec3i voxel) {
         levels(clamped(voxel.x + dx, 0, levels.extent.x - 1), clamped(voxel.y + dy, 0, levels.extent.y - 1));
     return level != 0 ? level - own : 0;
   };
-  const float voxels_a_level = static_cast<float>(relief.tree.size.z - 1) / kTopLevel;
+  const float voxels_a_level = static_cast<float>(relief.tree.size.z - 1) * (1.0F / kTopLevel);
   float covered = 0;
   int reach = greater(1, greater(levels.extent.x, levels.extent.y) / 240);
   VOXSCOPE_UNROLL
@@ -38,8 +38,8 @@ VOXSCOPE_HD float relief_openness(const ReliefVoxels& relief, Vec3i voxel) {
     const int turn = ring == 1 ? reach : 0;
     const int hollow = greater(0, rise(reach, turn) + rise(-reach, -turn)) +
                        greater(0, rise(-turn, reach) + rise(turn, -reach));
-    const float slope = static_cast<float>(hollow) * voxels_a_level / static_cast<float>(4 * reach);
-    covered += slope / (1 + slope);
+    const float height = static_cast<float>(hollow) * voxels_a_level;
+    covered += rough_quotient(height, height + static_cast<float>(4 * reach));
   }
   return 1 - 0.3F * covered;
 }
@@ -52,7 +52,7 @@ VOXSCOPE_HD Vec3f radiance(const ReliefVoxels& relief, const Ray& ray, const Lig
   const Vec3f at = contact.point;
   const float reach = greater(1.0F, contact.footprint);
   // Half the true slope, since the frame has shading of its own and a face would look embossed.
-  const float steepness = static_cast<float>(relief.tree.size.z - 1) / (4 * reach);
+  const float steepness = rough_quotient(static_cast<float>(relief.tree.size.z - 1), 4 * reach);
   Surface surface{filtered_paint(relief, contact),
                   {(relief.levels(at.x - reach, at.y) - relief.levels(at.x + reach, at.y)) * steepness,
                    (relief.levels(at.x, at.y - reach) - relief.levels(at.x, at.y + reach)) * steepness, 1},

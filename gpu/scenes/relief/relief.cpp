@@ -5,8 +5,8 @@ namespace voxscope {
 namespace {
 
 // Nearly face on, so that people know themselves, and far enough round to show the depth.
-constexpr float kHomeYaw = 16;
-constexpr float kHomePitch = -14;
+constexpr float kReliefYaw = 16;
+constexpr float kReliefPitch = -14;
 constexpr int kHighest = 2047;
 constexpr float kSoftenUnits = 640;
 
@@ -48,7 +48,7 @@ class Relief final : public SceneOf<ReliefVoxels> {
     const bool marks_segment = input.highlight.segment != 0;
     return look_.get(columns.stamp, stamp_if(marks_segment), [&] {
       return ReliefVoxels{octree,
-                          {.size = columns.size, .home_yaw = kHomeYaw, .home_pitch = kHomePitch},
+                          {.size = columns.size, .home_yaw = kReliefYaw, .home_pitch = kReliefPitch},
                           columns.grid,
                           levels_.sampler(),
                           paint_.sampler(),

@@ -8,8 +8,8 @@ namespace {
 /// The bound on the cells on show.
 constexpr std::size_t kMostCells = 24'000'000;
 constexpr float kLengthInWidths = 1.25F;
-constexpr float kHomeYaw = 52;
-constexpr float kHomePitch = 18;
+constexpr float kTrailsYaw = 52;
+constexpr float kTrailsPitch = 18;
 
 Size3 cells_of(Size2 frame, int step, int length) {
   return {divide_up(frame.width, step), divide_up(frame.height, step), length};
@@ -52,7 +52,7 @@ class Trails final : public SceneOf<TrailVoxels> {
           kLengthInWidths * static_cast<float>(greater(size.x, size.y)) / static_cast<float>(size.z);
       return TrailVoxels{
           octree,
-          {.size = size, .spacing = {1, 1, frame_depth}, .home_yaw = kHomeYaw, .home_pitch = kHomePitch},
+          {.size = size, .spacing = {1, 1, frame_depth}, .home_yaw = kTrailsYaw, .home_pitch = kTrailsPitch},
           recorded.ring,
           store.colours.view(),
           store.tracks.view(),

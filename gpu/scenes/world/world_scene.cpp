@@ -8,7 +8,7 @@
 namespace voxscope {
 namespace {
 
-constexpr float kHomeYaw = 18, kHomePitch = 16;
+constexpr float kWorldYaw = 18, kWorldPitch = 16;
 constexpr std::size_t kMostPathStrokes = 240;
 constexpr Rgba kPathColour{255, 199, 56, 255}, kCameraColour{240, 244, 250, 255},
     kLostColour{247, 112, 106, 255};
@@ -68,7 +68,7 @@ class WorldScene final : public SceneOf<WorldVoxels> {
     const Pose& first = world_->path().front().pose;
     const Vec3f home = first.position * (1 / voxel_m);
     SceneFrame shown = frame_behind(first, box, {least_of(bulk.low, home), greatest_of(bulk.high, home)},
-                                    kHomeYaw, kHomePitch);
+                                    kWorldYaw, kWorldPitch);
     shown.home_zoom = 1.15F;
     report.metric = {box.low.as<float>() * voxel_m, voxel_m, 0, frame.camera().is_assumed};
 

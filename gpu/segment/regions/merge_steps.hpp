@@ -3,6 +3,7 @@
 #include "gpu/image/planes.hpp"
 #include "gpu/segment/links.hpp"
 #include "gpu/segment/ranks.hpp"
+#include "gpu/segment/regions/borders.hpp"
 #include "gpu/segment/regions/merge_tables.hpp"
 
 #include <cmath>
@@ -16,8 +17,8 @@ namespace voxscope {
 
 namespace kernels {
 inline const NamedKernel kMergeStart{"merge.start", "merge", kLine};
-inline const NamedKernel kMergeSums{"merge.sums", "merge", {32, 4}};
-inline const NamedKernel kMergeChoose{"merge.choose", "merge", {32, 4}};
+inline const NamedKernel kMergeSums{"merge.sums", "merge", {8, 16}};
+inline const NamedKernel kMergeOffer{"merge.offer", "merge", {32, 4}, kWarpRows};
 inline const NamedKernel kMergeGather{"merge.gather", "merge", kLine};
 }  // namespace kernels
 
@@ -43,33 +44,51 @@ struct SumFine {
   DeviceView<const u32> labels;
   Planes<const T> colours;
 
+  /// A segment that does not reach the pixels around the block is whole, and needs no atomics.
   VOXSCOPE_HD void operator()(int span, int band) const {
+    constexpr int kPixels = kRows * kMergeSpan;
     const int x = span * kMergeSpan;
-    Pack<u32, kMergeSpan> own[kRows];
-    Pack<T, kMergeSpan> values[kRows][3];
+    u32 own[kPixels], around[2 * (kMergeSpan + kRows + 2)];
+    MergeSums<kWords> parts[kPixels];
+    int ring = 0;
     VOXSCOPE_UNROLL
-    for (int row = 0; row < kRows; ++row) {
-      const int y = lesser(band * kRows + row, labels.extent.y - 1);
-      own[row] = Pack<u32, kMergeSpan>::load(labels.row(y) + x);
-      VOXSCOPE_UNROLL
-      for (int c = 0; c < 3; ++c) values[row][c] = Pack<T, kMergeSpan>::load(colours.channel[c].row(y) + x);
-    }
-    u32 label = 0;
-    MergeSums<kWords> pending{};
-    VOXSCOPE_UNROLL
-    for (int step = 0; step < kRows * kMergeSpan; ++step) {
-      // To and fro, so that each pixel is next to the last.
-      const int row = step / kMergeSpan;
-      const int i = row % 2 == 0 ? step % kMergeSpan : kMergeSpan - 1 - step % kMergeSpan;
-      if (x + i >= labels.extent.x || band * kRows + row >= labels.extent.y) continue;
-      if (own[row].at[i] != label) {
-        hand_in(label, pending);
-        label = own[row].at[i], pending = {};
+    for (int row = -1; row <= kRows; ++row) {
+      const int y = clamped(band * kRows + row, 0, labels.extent.y - 1);
+      const bool exists = y == band * kRows + row;
+      const auto line = Pack<u32, kMergeSpan>::load(labels.row(y) + x);
+      around[ring++] = labels(greater(x - 1, 0), y);
+      around[ring++] = labels(lesser(x + kMergeSpan, labels.extent.x - 1), y);
+      if (row < 0 || row == kRows) {
+        VOXSCOPE_UNROLL
+        for (const u32 label : line.at) around[ring++] = label;
+        continue;
       }
-      pending.add(
-          MergeSums<kWords>::of_pixel({values[row][0].at[i], values[row][1].at[i], values[row][2].at[i]}));
+      const auto plane = [&](int c) { return Pack<T, kMergeSpan>::load(colours.channel[c].row(y) + x); };
+      const auto red = plane(0), green = plane(1), blue = plane(2);
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kMergeSpan; ++i) {
+        own[row * kMergeSpan + i] = exists && x + i < labels.extent.x ? line.at[i] : 0;
+        parts[row * kMergeSpan + i] = MergeSums<kWords>::of_pixel({red.at[i], green.at[i], blue.at[i]});
+      }
     }
-    if (label - 1 < tables.count.capacity) tables.add(label - 1, pending);
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kPixels; ++i) {
+      const u32 label = own[i];
+      if (label - 1 >= tables.count.capacity) continue;
+      VOXSCOPE_UNROLL
+      for (int later = i + 1; later < kPixels; ++later)
+        if (own[later] == label) parts[i].add(parts[later]), own[later] = 0;
+      bool is_whole = true;
+      VOXSCOPE_UNROLL
+      for (const u32 other : around) is_whole = is_whole && other != label;
+      if (is_whole) {
+        tables.sums[label - 1] = parts[i];
+      } else if (i == 0) {
+        tables.add(label - 1, parts[i]);
+      } else {
+        hand_in(label, parts[i]);
+      }
+    }
   }
 
   VOXSCOPE_HD void hand_in(u32 label, const MergeSums<kWords>& part) const {
@@ -80,109 +99,107 @@ struct SumFine {
   }
 };
 
-/// Also brings the labels up to date, so that each is one step from a living row in the next round.
-template <int kWords>
-struct ChooseNeighbour {
+/// Offers each segment at a tile's borders its larger neighbour. The first round lists the borders, and the
+/// others keep those that still lie between two segments.
+template <int kWords, bool kIsFirstRound>
+struct OfferNeighbours {
   /// Contrast past this counts no more, so that even a vivid speck is absorbed.
   static constexpr int kMostContrast = 3 * (4 * 40) * (4 * 40);
 
   MergeTables<kWords> tables;
   DeviceView<const u32> labels;
-  DeviceView<u32>
-      merged_labels;  ///< Where the labels go after the merges so far. Without data: there were none.
+  DeviceView<Border> borders;  ///< A row for each tile.
+  DeviceView<u32> lengths;
   WhiteLevel white;
   float limit;
 
-  struct Look {
-    u32 label, first, area;
-    Vec3i colour;  ///< The mean, in quarter levels.
-  };
-
-  VOXSCOPE_HD u32 merged(u32 label) const {
-    if (label - 1 >= tables.count.capacity) return 0;
-    return merged_labels.data != nullptr ? tables.parents[label - 1] + 1 : label;
+  VOXSCOPE_HD void operator()(int lane, int column, int band) const {
+    if (lane >= kLanes) return;
+    Border* const listed = borders.row(band * borders.extent.y + column);
+    const auto white_value = static_cast<float>(white.value());
+    BorderList list(listed, lane);
+    if constexpr (kIsFirstRound) {
+      list.find(labels, {column * BorderList::kColumns, band * BorderList::kRows}, tables.count.capacity);
+      for (u32 index = lane; index < list.length(); index += kLanes) offer(listed[index], white_value);
+    } else {
+      const u32 length = lengths(column, band);
+      Border coming = static_cast<u32>(lane) < length ? listed[lane] : Border{};
+      for (u32 index = lane; index - lane < length; index += kLanes) {
+        const Border border = index < length
+                                  ? Border::between(tables.parents[coming.low], tables.parents[coming.high])
+                                  : Border{};
+        if (index + kLanes < length) coming = listed[index + kLanes];
+        const bool is_repeat = lowest_bit(lanes_alike(bits_as<u64>(border))) != lane;
+        const bool is_kept = border.low != border.high && !is_repeat;
+        meet_lanes();
+        list.append_if(is_kept, border);
+        if (is_kept) offer(border, white_value);
+      }
+    }
+    if (lane == 0) lengths(column, band) = list.length();
   }
 
-  VOXSCOPE_HD Look look_of(u32 label, float white_value) const {
-    const u32 row = greater(label, 1U) - 1;
-    const MergeSums<kWords> sums = tables.sums[row];
+  /// The mean, in quarter levels.
+  VOXSCOPE_HD static Vec3i colour_of(const MergeSums<kWords>& sums, float white_value) {
     const float scale = 1020 / (static_cast<float>(sums.field(0)) * white_value);
     const auto mean = [&](int index) {
       return static_cast<int>(rintf(lesser(static_cast<float>(sums.field(index)) * scale, 1020)));
     };
-    return {label, tables.firsts[row], static_cast<u32>(sums.field(0)), {mean(1), mean(2), mean(3)}};
+    return {mean(1), mean(2), mean(3)};
   }
 
-  VOXSCOPE_HD void operator()(int span, int y) const {
-    const int x = span * kMergeSpan;
-    const int pixels = lesser(kMergeSpan, labels.extent.x - x);
-    auto own = Pack<u32, kMergeSpan>::load(labels.row(y) + x);
-    auto below = Pack<u32, kMergeSpan>::load(labels.row(lesser(y + 1, labels.extent.y - 1)) + x);
-    const u32 next = merged(labels(lesser(x + kMergeSpan, labels.extent.x - 1), y));
-    u32 differences = 0;
-    VOXSCOPE_UNROLL
-    for (int i = 0; i < kMergeSpan; ++i) {
-      own.at[i] = i < pixels ? merged(own.at[i]) : 0, below.at[i] = i < pixels ? merged(below.at[i]) : 0;
-      differences |= (own.at[i] ^ next) | (below.at[i] ^ next);
-    }
-    if (merged_labels.data != nullptr) own.store(merged_labels.row(y) + x);
-    if (differences == 0) return;
-
-    // A GPU loads all its looks before the first atomic, so that the waits overlap. A CPU spares those that
-    // repeat.
-    const auto white_value = static_cast<float>(white.value());
-    Look upper[kMergeSpan + 1];
-    Look lower[kMergeSpan];
-    VOXSCOPE_UNROLL
-    for (int i = 0; i <= kMergeSpan; ++i) {
-      const u32 label = i < kMergeSpan ? own.at[i] : next;
-      upper[i] = kLanes == 1 && i > 0 && label == own.at[i - 1] ? upper[i - 1] : look_of(label, white_value);
-      if (i < kMergeSpan)
-        lower[i] = kLanes == 1 && below.at[i] == label ? upper[i] : look_of(below.at[i], white_value);
-    }
-    VOXSCOPE_UNROLL
-    for (int i = 0; i < kMergeSpan; ++i) {
-      offer(upper[i], upper[i + 1]);
-      const bool offered = below.at[i] == upper[i + 1].label ||
-                           (i > 0 && own.at[i] == own.at[i - 1] && below.at[i] == below.at[i - 1]);
-      if (!offered) offer(upper[i], lower[i]);
-    }
-  }
-
-  VOXSCOPE_HD void offer(const Look& a, const Look& b) const {
-    if (a.label == b.label || a.label == 0 || b.label == 0) return;
-    const int contrast = dot(a.colour - b.colour, a.colour - b.colour);
+  VOXSCOPE_HD void offer(Border border, float white_value) const {
+    const MergeSums<kWords> a = tables.sums[border.low], b = tables.sums[border.high];
+    const u32 first_a = kIsFirstRound ? border.low : tables.firsts[border.low];
+    const u32 first_b = kIsFirstRound ? border.high : tables.firsts[border.high];
+    const auto area_a = static_cast<u32>(a.field(0)), area_b = static_cast<u32>(b.field(0));
+    const Vec3i gap = colour_of(a, white_value) - colour_of(b, white_value);
+    const int contrast = dot(gap, gap);
     // No product feeds a sum, so fused multiply-adds cannot make the backends differ.
     const float weight =
-        static_cast<float>(a.area) * static_cast<float>(b.area) / static_cast<float>(a.area + b.area);
+        static_cast<float>(area_a) * static_cast<float>(area_b) / static_cast<float>(area_a + area_b);
     if (weight * static_cast<float>(lesser(contrast, kMostContrast)) > limit) return;
-    const bool a_is_larger = a.area != b.area ? a.area > b.area : a.first < b.first;
-    const u64 choice =
-        u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32 | (a_is_larger ? a.first : b.first);
-    atomic_min(tables.choices + ((a_is_larger ? b.label : a.label) - 1), choice);
+    const u64 cost = u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32;
+    const bool a_leads = area_a != area_b ? area_a > area_b : first_a < first_b;
+    atomic_min(tables.choices + (a_leads ? border.high : border.low), cost | (a_leads ? first_a : first_b));
   }
 };
 
 /// Hands a row that has chosen to the one at which the choices end.
 template <int kWords>
 struct GatherRow {
+  static constexpr int kCachedSteps = 32;
+
   MergeTables<kWords> tables;
+  bool is_last;  ///< Then the rows of earlier rounds go there too, and the sums are of no more use.
 
   VOXSCOPE_HD void operator()(u32 row) const {
-    u64 choice =
-        atomic_read(tables.parents + row) == row ? tables.choices[row] : MergeTables<kWords>::kNoChoice;
-    if (choice == MergeTables<kWords>::kNoChoice) return;
-    const MergeSums<kWords> sums = tables.sums[row];
+    u32 parent = tables.parents[row];
+    u64 choice = tables.choices[row];
+    const bool lives = parent == row;
+    if (lives ? choice == MergeTables<kWords>::kNoChoice : !is_last) return;
+    const MergeSums<kWords> sums = is_last ? MergeSums<kWords>{} : tables.sums[row];
     const u32 first = tables.firsts[row];
     u32 end = row;
-    for (u32 parent = row; parent != end || choice != MergeTables<kWords>::kNoChoice;) {
+#ifdef __CUDA_ARCH__
+    // Most chains are short, and a stale parent from the near cache is still on the way.
+    for (int step = 0; step < kCachedSteps && (parent != end || choice != MergeTables<kWords>::kNoChoice);
+         ++step) {
+      end = parent != end ? parent : static_cast<u32>(choice);
+      parent = tables.parents[end];
+      choice = tables.choices[end];
+    }
+    if (end != row) tables.parents[row] = end;
+#endif
+    for (; parent != end || choice != MergeTables<kWords>::kNoChoice;) {
       end = parent != end ? parent : static_cast<u32>(choice);
       // Rows that come this way skip ahead, which halves a long chain at each step.
       atomic_write(tables.parents + row, end);
       parent = atomic_read(tables.parents + end);
       choice = tables.choices[end];
     }
-    tables.add(end, sums);
+    if (!lives) return;
+    if (!is_last) tables.add(end, sums);
     tables.is_first[first > end ? first : greater(first, atomic_min(tables.firsts + end, first))] = 0;
   }
 };
@@ -204,11 +221,12 @@ struct NumberMerged {
   DeviceView<u32> labels;
   const u32 *parents, *firsts;
   Ranks ranks;
+  u32 capacity;
 
   VOXSCOPE_HD void operator()(int span, int y) const {
     auto own = Pack<u32, kMergeSpan>::load(labels.row(y) + span * kMergeSpan);
     VOXSCOPE_UNROLL
-    for (u32& label : own.at) label = label != 0 ? ranks.number_of(firsts[parents[label - 1]]) : 0;
+    for (u32& label : own.at) label = label - 1 < capacity ? ranks.number_of(firsts[parents[label - 1]]) : 0;
     own.store(labels.row(y) + span * kMergeSpan);
   }
 };

@@ -23,7 +23,11 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
   sums_.resize(Size3{rows.x * kWords});
   choices_.resize(rows), parents_.resize(rows), firsts_.resize(rows);
   if (is_first_.resize(rows)) is_first_.clear();
-  spare_labels_.resize(fine.labels.extent);
+
+  const Size2 tiles{divide_up(fine.labels.extent.x, BorderList::kColumns),
+                    divide_up(fine.labels.extent.y, BorderList::kRows)};
+  borders_.resize({BorderList::kRoom, tiles.width, tiles.height});
+  lengths_.resize(tiles);
   const RowCount count{fine.count, capacity_.rows()};
   const MergeTables<kWords> tables{reinterpret_cast<MergeSums<kWords>*>(sums_.data()),
                                    parents_.data(),
@@ -31,8 +35,7 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
                                    is_first_.data(),
                                    choices_.data(),
                                    count};
-  DeviceView<u32> labels = fine.labels;
-  DeviceView<u32> spare = spare_labels_.view();
+  const DeviceView<u32> labels = fine.labels;
   const Size3 spans = in_spans(labels.size(), kMergeSpan);
   const std::size_t label_bytes = labels.size().area() * sizeof(u32);
 
@@ -40,18 +43,21 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
   for_each(device_, kernels::kMergeSums, {spans.x, divide_up(spans.y, SumFine<T, kWords>::kRows)},
            SumFine<T, kWords>{tables, labels, colours}, label_bytes + colours.bytes());
   for (std::size_t round = 0; round < kRounds.size(); ++round) {
-    for_each(device_, kernels::kMergeChoose, spans,
-             ChooseNeighbour<kWords>{tables, labels, round > 0 ? spare : DeviceView<u32>{}, white,
-                                     kRounds[round] * limit},
-             2 * label_bytes);
-    if (round > 0) std::swap(labels, spare);
-    for_each_row(device_, kernels::kMergeGather, count, GatherRow<kWords>{tables});
+    const auto offer = [&]<bool kIsFirst>(std::bool_constant<kIsFirst>) {
+      for_each(device_, kernels::kMergeOffer, {32, tiles.width, tiles.height},
+               OfferNeighbours<kWords, kIsFirst>{tables, labels, borders_.view(), lengths_.view(), white,
+                                                 kRounds[round] * limit},
+               kIsFirst ? label_bytes : 0);
+    };
+    round == 0 ? offer(std::true_type()) : offer(std::false_type());
+    for_each_row(device_, kernels::kMergeGather, count,
+                 GatherRow<kWords>{tables, round + 1 == kRounds.size()});
   }
 
   const Ranks ranks =
       ranker_.run(kernels::kRenumber, divide_up(rows.x, 32), ChooseMerged{tables.is_first, count});
-  for_each(device_, kernels::kRelabel, spans, NumberMerged{labels, tables.parents, tables.firsts, ranks},
-           2 * label_bytes);
+  for_each(device_, kernels::kRelabel, spans,
+           NumberMerged{labels, tables.parents, tables.firsts, ranks, count.capacity}, 2 * label_bytes);
   fine.demands.push_back(capacity_.demand(fine.host_count));
   return {labels, ranks.total, ranker_.total(), std::move(fine.demands)};
 }

@@ -2,6 +2,7 @@
 
 #include "gpu/image/planes.hpp"
 #include "gpu/segment/components.hpp"
+#include "gpu/segment/regions/borders.hpp"
 
 namespace voxscope {
 
@@ -21,7 +22,8 @@ class Merger {
   Device& device_;
   Capacity capacity_;
   Buffer<u64> sums_{device_}, choices_{device_};
-  Buffer<u32> parents_{device_}, firsts_{device_}, spare_labels_{device_};
+  Buffer<u32> parents_{device_}, firsts_{device_}, lengths_{device_};
+  Buffer<Border> borders_{device_};
   Buffer<u8> is_first_{device_};
   Ranker ranker_{device_};
 };
