@@ -2,4 +2,3 @@ find_package(CLI11 2.1 REQUIRED)
 
 voxscope_layer(voxscope_commands)
 target_link_libraries(voxscope_commands PUBLIC voxscope_common PRIVATE voxscope_window CLI11::CLI11)
-set_source_files_properties(arguments.cpp command_line.cpp doctor.cpp sources.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -14,4 +14,3 @@ find_package(ZLIB REQUIRED)
 voxscope_layer(voxscope_formats)
 target_link_libraries(voxscope_formats PUBLIC voxscope_core
   PRIVATE BZip2::BZip2 nlohmann_json::nlohmann_json pugixml::pugixml TIFF::TIFF ZLIB::ZLIB)
-set_source_files_properties(tiff_description.cpp PROPERTIES COMPILE_OPTIONS -O1)

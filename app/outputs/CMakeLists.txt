@@ -5,4 +5,3 @@ pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59 libavcodec liba
 voxscope_layer(voxscope_outputs)
 target_link_libraries(voxscope_outputs
   PUBLIC voxscope_engine voxscope_sources PRIVATE PkgConfig::LIBAV OpenCV::core OpenCV::imgcodecs OpenCV::imgproc)
-set_source_files_properties(opencv_code.cpp targets.cpp PROPERTIES COMPILE_OPTIONS -O1)
