@@ -70,19 +70,30 @@ VOXSCOPE_HD bool is_reading(Sample sample) {
   return true;
 }
 
-/// Four samples less their background. One that is NaN or infinite gives 0.
+/// That of four samples.
+struct Background {
+  Quad values, residue;
+
+  VOXSCOPE_HD Background(const Job& job, int first)
+      : values(Quad::load(job.background + first)),
+        residue(job.residue != nullptr ? Quad::load(job.residue + first) : Quad{}) {}
+
+  /// A sample that is NaN or infinite gives 0.
+  template <class Sample>
+  VOXSCOPE_HD Quad taken_from(const Pack<Sample, kQuad>& samples) const {
+    Quad rest;
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kQuad; ++i) {
+      const float value = static_cast<float>(samples.at[i]) - values.at[i] - residue.at[i];
+      rest.at[i] = is_reading(samples.at[i]) ? value : 0;
+    }
+    return rest;
+  }
+};
+
 template <class Sample>
 VOXSCOPE_HD Quad without_background(const Job& job, const Sample* line, int first) {
-  const auto samples = Pack<Sample, kQuad>::load(line + first);
-  const Quad background = Quad::load(job.background + first);
-  const Quad residue = job.residue != nullptr ? Quad::load(job.residue + first) : Quad{};
-  Quad values;
-  VOXSCOPE_UNROLL
-  for (int i = 0; i < kQuad; ++i) {
-    const float value = static_cast<float>(samples.at[i]) - background.at[i] - residue.at[i];
-    values.at[i] = is_reading(samples.at[i]) ? value : 0;
-  }
-  return values;
+  return Background(job, first).taken_from(Pack<Sample, kQuad>::load(line + first));
 }
 
 /// Odd, so that threads with neighbouring runs read different banks of shared memory.

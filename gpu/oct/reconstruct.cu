@@ -17,6 +17,22 @@ constexpr int kBanks = 32;
 /// A gap after every 32 words keeps both sides of an exchange free of bank conflicts.
 __device__ constexpr int padded(int index) { return index + index / kBanks; }
 
+struct GpuJob : Job {
+  int multiprocessors;
+};
+
+/// Brings into the L2 cache the lines of the block that will take this one's place, of those that run at
+/// once.
+template <int kLines>
+__device__ void fetch_ahead(const GpuJob& job, int blocks_a_multiprocessor) {
+  constexpr u32 kCacheLineBytes = 128;
+  const int block = static_cast<int>(blockIdx.x) + job.multiprocessors * blocks_a_multiprocessor;
+  const int line = block * kLines + static_cast<int>(threadIdx.x % kLines);
+  const u32 offset = threadIdx.x / kLines * kCacheLineBytes;
+  if (line < job.spectra.lines() && offset < job.spectra.rows.pitch)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(job.spectra.rows.row(line) + offset));
+}
+
 /// One thread's share of a line of `kPoints`. With `kChirp` the spectrum itself is shorter.
 template <int kPoints, bool kChirp>
 class Worker {
@@ -151,7 +167,8 @@ class Worker {
 
 /// Three blocks a multiprocessor leave a thread 80 registers, the fewest that hold its points.
 template <int kPoints, bool kChirp>
-__global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_constant__ Job job) {
+__global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_constant__ GpuJob job) {
+  fetch_ahead<Worker<kPoints, kChirp>::kLines>(job, 3);
   alignas(Quad) __shared__ float words[padded(kThreads * kWorkerPoints)];
   Worker<kPoints, kChirp>(job, words).run();
 }
@@ -161,7 +178,8 @@ constexpr int blocks_at_once(int threads) { return threads <= 256 ? 3 : (threads
 
 template <class Own>
 __global__ __launch_bounds__(Own::kThreads, blocks_at_once(Own::kThreads)) void two_pass_kernel(
-    const __grid_constant__ Job job) {
+    const __grid_constant__ GpuJob job) {
+  fetch_ahead<kBlockLines>(job, blocks_at_once(Own::kThreads));
   extern __shared__ Quad shared_quads[];
   Own worker(job, shared_quads->at, static_cast<int>(blockIdx.x) * kBlockLines,
              static_cast<int>(threadIdx.x));
@@ -172,7 +190,7 @@ __global__ __launch_bounds__(Own::kThreads, blocks_at_once(Own::kThreads)) void 
   worker.finish();
 }
 
-using Function = void (*)(Job);
+using Function = void (*)(GpuJob);
 
 /// Searches five sizes upwards: 256 to 4096 points, or twice that with a chirp.
 template <int kPoints, bool kChirp>
@@ -185,7 +203,8 @@ Function function_for(int points) {
 
 }  // namespace
 
-void reconstruct_on_gpu(Device& device, const Job& job, std::size_t bytes) {
+void reconstruct_on_gpu(Device& device, const Job& work, std::size_t bytes) {
+  const GpuJob job{work, device.info().multiprocessors};
   const auto in_two_passes = [&]<class Own>() {
     launch(device, kernels::kOct, two_pass_kernel<Own>,
            {.threads = {divide_up(job.spectra.lines(), kBlockLines) * Own::kThreads},

@@ -84,16 +84,18 @@ class TwoPassWorker {
   VOXSCOPE_HD void load() {
     const int first = thread_ * kQuad;
     if (first >= kLength) return;
-    job_.spectra.with_line(0, [&]<class Sample>(const Sample*) {
-      Quad values[kBlockLines];
-      const std::byte* samples = job_.spectra.rows.row(first_line_);
+    job_.spectra.with_line(first_line_, [&]<class Sample>(const Sample* top) {
+      const auto step = static_cast<u32>(job_.spectra.rows.pitch / sizeof(Sample));
+      const u32 last = job_.spectra.lines() - 1 - first_line_;
+      // All are asked for before any is used, so that the waits overlap.
+      Pack<Sample, kQuad> samples[kBlockLines];
       VOXSCOPE_UNROLL
-      for (int slot = 0; slot < kBlockLines; ++slot) {
-        values[slot] = without_background(job_, reinterpret_cast<const Sample*>(samples), first);
-        if (first_line_ + slot + 1 < job_.spectra.lines()) samples += job_.spectra.rows.pitch;
-      }
+      for (u32 slot = 0; slot < kBlockLines; ++slot)
+        samples[slot] = Pack<Sample, kQuad>::load(top + (lesser(slot, last) * step + first));
+      const Background background(job_, first);
       VOXSCOPE_UNROLL
-      for (int slot = 0; slot < kBlockLines; ++slot) values[slot].store(words_ + slot * kLineWords + first);
+      for (int slot = 0; slot < kBlockLines; ++slot)
+        background.taken_from(samples[slot]).store(words_ + slot * kLineWords + first);
     });
   }
 

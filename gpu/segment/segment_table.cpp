@@ -1,5 +1,7 @@
 #include "gpu/segment/segment_table.hpp"
 
+#include <utility>
+
 #include "gpu/segment/renumber.hpp"
 
 namespace voxscope {
@@ -25,8 +27,10 @@ Analysis Segmentation::analysis() const {
 }
 
 SumTables SegmentTable::tables_for(const Labeling& labeling) {
-  colour_sums_.resize(Size3{static_cast<int>(capacity_.rows())});
-  shape_sums_.resize(colour_sums_.extent());
+  const bool were_clear = std::exchange(sums_are_clear_, false);
+  const Size3 rows{static_cast<int>(capacity_.rows())};
+  if (colour_sums_.resize(rows) || !were_clear) colour_sums_.clear();
+  if (shape_sums_.resize(rows) || !were_clear) shape_sums_.clear();
   return {colour_sums_.data(), shape_sums_.data(), {labeling.count, capacity_.rows()}};
 }
 
@@ -40,8 +44,11 @@ Labeling SegmentTable::filter(Labeling labeling, Planes<const u8> planes, const 
              MarkBorder{labeling.labels, area, settings.arena, tables});
   const Range<u64> areas{static_cast<u64>(greater(settings.min_area, 1)),
                          settings.max_area > 0 ? settings.max_area : ~u64{0}};
-  return renumber(device_, ranker_, std::move(labeling), capacity_,
-                  PassesFilters{tables, areas, static_cast<u32>(settings.animals)});
+  Labeling kept = renumber(device_, ranker_, std::move(labeling), capacity_,
+                           PassesFilters{tables, areas, static_cast<u32>(settings.animals)});
+  for_each_row(device_, kernels::kMeasureClear, tables.count, ClearSums{tables});
+  sums_are_clear_ = true;
+  return kept;
 }
 
 template <class T>
@@ -55,6 +62,7 @@ Segmentation SegmentTable::measure(const Labeling& labeling, Planes<const T> pla
   sum_segments(device_, SumJob<T>{labeling.labels, planes, tables});
   for_each_row(device_, kernels::kDescribe, tables.count,
                Describe{tables, class_mask, white, planes.size().width, segments_.data(), colours_.data()});
+  sums_are_clear_ = true;
   Segmentation measured{{labeling.labels, colours_.data(), capacity_.rows()}, labeling.demands};
   measured.demands.push_back(capacity_.demand(labeling.host_count));
   return measured;

@@ -51,11 +51,13 @@ class SegmentTable {
   RowCount count() const { return measured_; }
 
  private:
+  /// They are all zero. Whoever reads them last clears them, which spares a frame one launch.
   SumTables tables_for(const Labeling& labeling);
 
   Device& device_;
   Capacity capacity_{1U << 13};
   RowCount measured_{};
+  bool sums_are_clear_ = false;
   Buffer<ColourSums> colour_sums_{device_};
   Buffer<ShapeSums> shape_sums_{device_};
   Buffer<Segment> segments_{device_};

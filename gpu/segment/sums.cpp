@@ -134,7 +134,6 @@ void sum_segments_on_cpu(Device& device, const SumJob<T>& job) {
 
 template <class T>
 void sum_segments(Device& device, const SumJob<T>& job) {
-  for_each_row(device, kernels::kMeasureClear, job.tables.count, ClearSums{job.tables});
   if constexpr (kHasCuda) {
     if (device.is_cuda()) return sum_segments_on_gpu(device, job);
   }

@@ -106,8 +106,23 @@ struct TileTable {
   }
 };
 
+/// Stepping down a plane takes half the instructions of finding each row anew.
+template <class T>
+class Column {
+ public:
+  __device__ Column(DeviceView<const T> plane, int x, int y) : at_(&plane(x, y)), pitch_(plane.pitch) {}
+  __device__ T operator*() const { return *at_; }
+  __device__ void descend() {
+    at_ = reinterpret_cast<const T*>(reinterpret_cast<const std::byte*>(at_) + pitch_);
+  }
+
+ private:
+  const T* at_;
+  std::size_t pitch_;
+};
+
 template <class T, bool kShape>
-__global__ void __launch_bounds__(512) measure_kernel(const __grid_constant__ SumJob<T> job) {
+__global__ void __launch_bounds__(512, 2) measure_kernel(const __grid_constant__ SumJob<T> job) {
   extern __shared__ u32 table_memory[];
   const TileTable<kShape> table{table_memory, static_cast<u32>(block_threads())};
   const u32 slot = thread_rank();
@@ -124,15 +139,19 @@ __global__ void __launch_bounds__(512) measure_kernel(const __grid_constant__ Su
   };
 
   const Vec3i at = thread_position();
+  const int top = at.y * kColumnRows;
+  const int height = at.x < size.width ? lesser(size.height - top, kColumnRows) : 0;
   Stretch stretch{};
-  for (int batch = 0; batch < kColumnRows && at.x < size.width; batch += kBatch) {
-    u32 labels[kBatch];
-    Vec3i pixels[kBatch];
+  for (int batch = 0; batch < height; batch += kBatch) {
+    Column<u32> label_column(job.labels, at.x, top + batch);
+    Column<T> red(job.planes.channel[0], at.x, top + batch), green(job.planes.channel[1], at.x, top + batch),
+        blue(job.planes.channel[2], at.x, top + batch);
+    u32 labels[kBatch]{};
+    Vec3i pixels[kBatch]{};
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {
-      const int y = at.y * kColumnRows + batch + i;
-      labels[i] = y < size.height ? job.labels(at.x, y) : 0;
-      pixels[i] = job.planes(at.x, lesser(y, size.height - 1));
+      if (batch + i < height) labels[i] = *label_column, pixels[i] = {*red, *green, *blue};
+      label_column.descend(), red.descend(), green.descend(), blue.descend();
     }
 #pragma unroll
     for (int i = 0; i < kBatch; ++i) {

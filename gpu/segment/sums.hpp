@@ -10,7 +10,7 @@ namespace voxscope {
 
 namespace kernels {
 inline const NamedKernel kMeasureClear{"measure.clear", "measure", kLine};
-inline const NamedKernel kMeasure{"measure", "measure", kTile, kWarpRows};
+inline const NamedKernel kMeasure{"measure", "measure", {32, 4}, kWarpRows};
 }  // namespace kernels
 
 struct alignas(16) ColourSums {
@@ -82,7 +82,7 @@ struct SumJob {
   SumTables tables;
 };
 
-/// Enqueues summing every segment that the tables have room for.
+/// Enqueues adding every segment that the tables have room for to its row.
 template <class T>
 void sum_segments(Device& device, const SumJob<T>& job);
 

@@ -47,7 +47,7 @@ struct PassesFilters {
   }
 };
 
-/// Turns a row of sums into a Segment.
+/// Turns a row of sums into a Segment, and clears it.
 struct Describe {
   SumTables tables;
   DeviceView<const u8> class_mask;  ///< Without data unless segments have classes.
@@ -59,6 +59,7 @@ struct Describe {
   VOXSCOPE_HD void operator()(u32 row) const {
     const ColourSums colour = tables.colour[row];
     const ShapeSums shape = tables.shape[row];
+    ClearSums{tables}(row);
     const auto shown = [&](u64 sum) {
       return white.shown(static_cast<u32>((sum + colour.area / 2) / colour.area));
     };

@@ -30,9 +30,9 @@ struct StartRow {
 
   VOXSCOPE_HD void operator()(u32 row) const {
     tables.sums[row] = {};
-    tables.parents[row] = tables.firsts[row] = row;
+    tables.firsts[row] = row;
     tables.is_first[row] = 255;
-    tables.choices[row] = MergeTables<kWords>::kNoChoice;
+    tables.fates[row] = Fate::kUndecided;
   }
 };
 
@@ -126,7 +126,7 @@ struct OfferNeighbours {
       Border coming = static_cast<u32>(lane) < length ? listed[lane] : Border{};
       for (u32 index = lane; index - lane < length; index += kLanes) {
         const Border border = index < length
-                                  ? Border::between(tables.parents[coming.low], tables.parents[coming.high])
+                                  ? Border::between(tables.heir_of(coming.low), tables.heir_of(coming.high))
                                   : Border{};
         if (index + kLanes < length) coming = listed[index + kLanes];
         const bool is_repeat = lowest_bit(lanes_alike(bits_as<u64>(border))) != lane;
@@ -159,9 +159,10 @@ struct OfferNeighbours {
     const float weight =
         static_cast<float>(area_a) * static_cast<float>(area_b) / static_cast<float>(area_a + area_b);
     if (weight * static_cast<float>(lesser(contrast, kMostContrast)) > limit) return;
-    const u64 cost = u64{bits_as<u32>(weight * static_cast<float>(contrast))} << 32;
+
     const bool a_leads = area_a != area_b ? area_a > area_b : first_a < first_b;
-    atomic_min(tables.choices + (a_leads ? border.high : border.low), cost | (a_leads ? first_a : first_b));
+    const Fate fate = Fate::to_join(a_leads ? first_a : first_b, weight * static_cast<float>(contrast));
+    atomic_min(tables.fates + (a_leads ? border.high : border.low), fate.bits);
   }
 };
 
@@ -174,31 +175,23 @@ struct GatherRow {
   bool is_last;  ///< Then the rows of earlier rounds go there too, and the sums are of no more use.
 
   VOXSCOPE_HD void operator()(u32 row) const {
-    u32 parent = tables.parents[row];
-    u64 choice = tables.choices[row];
-    const bool lives = parent == row;
-    if (lives ? choice == MergeTables<kWords>::kNoChoice : !is_last) return;
+    const Fate own = tables.fate_of(row);
+    if (!own.leads_on() || (own.is_gone() && !is_last)) return;
     const MergeSums<kWords> sums = is_last ? MergeSums<kWords>{} : tables.sums[row];
     const u32 first = tables.firsts[row];
     u32 end = row;
-#ifdef __CUDA_ARCH__
-    // Most chains are short, and a stale parent from the near cache is still on the way.
-    for (int step = 0; step < kCachedSteps && (parent != end || choice != MergeTables<kWords>::kNoChoice);
-         ++step) {
-      end = parent != end ? parent : static_cast<u32>(choice);
-      parent = tables.parents[end];
-      choice = tables.choices[end];
-    }
-    if (end != row) tables.parents[row] = end;
-#endif
-    for (; parent != end || choice != MergeTables<kWords>::kNoChoice;) {
-      end = parent != end ? parent : static_cast<u32>(choice);
+    Fate fate = own;
+    // Most chains are short, and a stale step is still on the way.
+    for (int step = 0; step < kCachedSteps && fate.leads_on(); ++step)
+      fate = tables.fate_of(end = fate.next());
+    for (;; fate = {atomic_read(tables.fates + end)}) {
+      const bool has_arrived = !fate.leads_on();
+      if (!has_arrived) end = fate.next();
       // Rows that come this way skip ahead, which halves a long chain at each step.
-      atomic_write(tables.parents + row, end);
-      parent = atomic_read(tables.parents + end);
-      choice = tables.choices[end];
+      atomic_write(tables.fates + row, Fate::gone_into(end).bits);
+      if (has_arrived) break;
     }
-    if (!lives) return;
+    if (own.is_gone()) return;
     if (!is_last) tables.add(end, sums);
     tables.is_first[first > end ? first : greater(first, atomic_min(tables.firsts + end, first))] = 0;
   }
@@ -217,16 +210,18 @@ struct ChooseMerged {
   }
 };
 
+template <int kWords>
 struct NumberMerged {
   DeviceView<u32> labels;
-  const u32 *parents, *firsts;
+  MergeTables<kWords> tables;
   Ranks ranks;
-  u32 capacity;
 
   VOXSCOPE_HD void operator()(int span, int y) const {
     auto own = Pack<u32, kMergeSpan>::load(labels.row(y) + span * kMergeSpan);
     VOXSCOPE_UNROLL
-    for (u32& label : own.at) label = label - 1 < capacity ? ranks.number_of(firsts[parents[label - 1]]) : 0;
+    for (u32& label : own.at)
+      label =
+          label - 1 < tables.count.capacity ? ranks.number_of(tables.firsts[tables.heir_of(label - 1)]) : 0;
     own.store(labels.row(y) + span * kMergeSpan);
   }
 };

@@ -34,17 +34,39 @@ struct alignas(16) MergeSums {
   }
 };
 
+/// What becomes of a row. One word holds it all, so that each step along a chain of rows is one load.
+struct Fate {
+  static constexpr u64 kUndecided = ~u64{0};
+  static constexpr u32 kGone = ~0U - 1;
+
+  u64 bits;
+
+  /// The least is the cheapest.
+  VOXSCOPE_HD static Fate to_join(u32 row, float cost) { return {u64{bits_as<u32>(cost)} << 32 | row}; }
+  VOXSCOPE_HD static Fate gone_into(u32 row) { return {u64{kGone} << 32 | row}; }
+
+  VOXSCOPE_HD bool leads_on() const { return next() != ~0U; }
+  VOXSCOPE_HD bool is_gone() const { return bits >> 32 == kGone; }
+  VOXSCOPE_HD u32 next() const { return static_cast<u32>(bits); }
+};
+
 /// Row i begins as fine segment i + 1. When segments merge, the row of the largest lives on.
 template <int kWords>
 struct MergeTables {
-  static constexpr u64 kNoChoice = ~u64{0};
-
   MergeSums<kWords>* sums;
-  u32* parents;  ///< A row itself while it lives. Then one that it has gone into.
+  u64* fates;
   u32* firsts;   ///< The lowest row in a living one, which breaks ties and gives the final order.
   u8* is_first;  ///< 255 while a row is that of its segment.
-  u64* choices;  ///< Cost, then the neighbour's first row: the least is the cheapest.
   RowCount count;
+
+  /// On a GPU it may be stale, since it comes from the near cache.
+  VOXSCOPE_HD Fate fate_of(u32 row) const { return {kLanes == 1 ? atomic_read(fates + row) : fates[row]}; }
+
+  /// For a row that lived before the latest round, the one that holds it now.
+  VOXSCOPE_HD u32 heir_of(u32 row) const {
+    const Fate fate = fate_of(row);
+    return fate.is_gone() ? fate.next() : row;
+  }
 
   /// Atomically. The threads of a warp that add to the same row as its first do so as one, since a large
   /// segment would have them all wait in turn.

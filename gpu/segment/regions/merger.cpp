@@ -21,7 +21,7 @@ template <int kWords, class T>
 Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white, float limit) {
   const Size3 rows{static_cast<int>(capacity_.rows())};
   sums_.resize(Size3{rows.x * kWords});
-  choices_.resize(rows), parents_.resize(rows), firsts_.resize(rows);
+  fates_.resize(rows), firsts_.resize(rows);
   if (is_first_.resize(rows)) is_first_.clear();
 
   const Size2 tiles{divide_up(fine.labels.extent.x, BorderList::kColumns),
@@ -29,11 +29,9 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
   borders_.resize({BorderList::kRoom, tiles.width, tiles.height});
   lengths_.resize(tiles);
   const RowCount count{fine.count, capacity_.rows()};
-  const MergeTables<kWords> tables{reinterpret_cast<MergeSums<kWords>*>(sums_.data()),
-                                   parents_.data(),
-                                   firsts_.data(),
-                                   is_first_.data(),
-                                   choices_.data(),
+  const MergeTables<kWords> tables{reinterpret_cast<MergeSums<kWords>*>(sums_.data()), fates_.data(),
+                                   firsts_.data(), is_first_.data(),
+
                                    count};
   const DeviceView<u32> labels = fine.labels;
   const Size3 spans = in_spans(labels.size(), kMergeSpan);
@@ -56,8 +54,7 @@ Labeling Merger::merge(Labeling fine, Planes<const T> colours, WhiteLevel white,
 
   const Ranks ranks =
       ranker_.run(kernels::kRenumber, divide_up(rows.x, 32), ChooseMerged{tables.is_first, count});
-  for_each(device_, kernels::kRelabel, spans,
-           NumberMerged{labels, tables.parents, tables.firsts, ranks, count.capacity}, 2 * label_bytes);
+  for_each(device_, kernels::kRelabel, spans, NumberMerged<kWords>{labels, tables, ranks}, 2 * label_bytes);
   fine.demands.push_back(capacity_.demand(fine.host_count));
   return {labels, ranks.total, ranker_.total(), std::move(fine.demands)};
 }

@@ -21,8 +21,8 @@ class Merger {
 
   Device& device_;
   Capacity capacity_;
-  Buffer<u64> sums_{device_}, choices_{device_};
-  Buffer<u32> parents_{device_}, firsts_{device_}, lengths_{device_};
+  Buffer<u64> sums_{device_}, fates_{device_};
+  Buffer<u32> firsts_{device_}, lengths_{device_};
   Buffer<Border> borders_{device_};
   Buffer<u8> is_first_{device_};
   Ranker ranker_{device_};

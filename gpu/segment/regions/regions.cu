@@ -20,7 +20,8 @@ template struct EachOnGpu<OfferNeighbours<4, true>>;
 template struct EachOnGpu<OfferNeighbours<4, false>>;
 template struct EachOnGpu<EachRow<GatherRow<2>>>;
 template struct EachOnGpu<EachRow<GatherRow<4>>>;
-template struct EachOnGpu<NumberMerged>;
+template struct EachOnGpu<NumberMerged<2>>;
+template struct EachOnGpu<NumberMerged<4>>;
 template struct RankOnGpu<ChooseMerged>;
 
 }  // namespace voxscope
