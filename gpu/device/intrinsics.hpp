@@ -70,6 +70,16 @@ VOXSCOPE_HD T atomic_read(const T* address) {
 #endif
 }
 
+/// Like `atomic_read`, but on a GPU it may give an earlier value, from the near cache.
+template <class T>
+VOXSCOPE_HD T stale_read(const T* address) {
+#ifdef __CUDA_ARCH__
+  return *address;
+#else
+  return atomic_read(address);
+#endif
+}
+
 /// Writes a value that other threads may be reading.
 template <class T>
 VOXSCOPE_HD void atomic_write(T* address, T value) {
@@ -167,12 +177,15 @@ VOXSCOPE_HD u32 lane_bits(bool is_set) {
 #endif
 }
 
-/// A bit for each lane that passes the same value as this one.
-VOXSCOPE_HD u32 lanes_alike([[maybe_unused]] u64 value) {
+/// Whether a lane before this one passes the same value. It misses a few.
+VOXSCOPE_HD bool repeats_a_lane([[maybe_unused]] u64 value, [[maybe_unused]] int lane) {
 #ifdef __CUDA_ARCH__
-  return __match_any_sync(0xFFFFFFFFU, value);
+  // Matching takes time by the bit, so it is done on a hash.
+  const u32 hash = static_cast<u32>(value) * 0x9E3779B1U + static_cast<u32>(value >> 32);
+  const int first = lowest_bit(__match_any_sync(0xFFFFFFFFU, hash));
+  return __shfl_sync(0xFFFFFFFFU, value, first) == value && first != lane;
 #else
-  return 1;
+  return false;
 #endif
 }
 

@@ -43,7 +43,7 @@ struct Spectra {
 
 /// Where a point is read, by linear interpolation, and how it is weighted, in one load.
 struct alignas(16) Tap {
-  int before;  ///< The sample before its position, at most the last but one.
+  u32 offset;  ///< In bytes, of the sample before its position: at most the last but one.
   float part;
   Factor weight;
 };

@@ -203,21 +203,21 @@ Function function_for(int points) {
 
 }  // namespace
 
-void reconstruct_on_gpu(Device& device, const Job& work, std::size_t bytes) {
-  const GpuJob job{work, device.info().multiprocessors};
+void reconstruct_on_gpu(Device& device, const Job& job, std::size_t bytes) {
+  const GpuJob on_gpu{job, device.info().multiprocessors};
   const auto in_two_passes = [&]<class Own>() {
     launch(device, kernels::kOct, two_pass_kernel<Own>,
            {.threads = {divide_up(job.spectra.lines(), kBlockLines) * Own::kThreads},
             .bytes = bytes,
             .shared_bytes = Own::kWords * sizeof(float),
             .block = Size3{Own::kThreads}},
-           job);
+           on_gpu);
   };
   if (with_two_passes(job.spectra.length(), in_two_passes)) return;
   const Function function = job.chirp_spectrum != nullptr ? function_for<512, true>(job.points)
                                                           : function_for<256, false>(job.points);
   launch(device, kernels::kOct, function,
-         {.threads = {job.spectra.lines() * (job.points / kWorkerPoints)}, .bytes = bytes}, job);
+         {.threads = {job.spectra.lines() * (job.points / kWorkerPoints)}, .bytes = bytes}, on_gpu);
 }
 
 }  // namespace oct

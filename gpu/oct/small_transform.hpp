@@ -33,7 +33,21 @@ constexpr float kCosine = cosine(kStep, kSteps);
 template <int kStep, int kSteps>
 constexpr float kSine = cosine(4 * kStep + 3 * kSteps, 4 * kSteps);
 
-/// Turns `b` back by a part of a turn, and replaces the two with their sum and difference.
+/// Turns `b`, and replaces the two with their sum and difference. That is six fused multiply-adds, where
+/// turning first would take eight operations.
+template <class V>
+VOXSCOPE_HD void butterfly(Complex<V>& a, Complex<V>& b, Factor turn) {
+  const Complex<V> sum{a.re + b.re * turn.re - b.im * turn.im, a.im + b.im * turn.re + b.re * turn.im};
+#ifdef __CUDA_ARCH__
+  // Left to itself, the compiler makes two additions of each.
+  b = {fmaf(a.re, 2, -sum.re), fmaf(a.im, 2, -sum.im)};
+#else
+  b = {a.re * 2.0F - sum.re, a.im * 2.0F - sum.im};
+#endif
+  a = sum;
+}
+
+/// The same, turning back by a part of a turn.
 template <int kStep, int kSteps, class V>
 VOXSCOPE_HD void butterfly(Complex<V>& a, Complex<V>& b) {
   if constexpr (kStep == 0 || 4 * kStep == kSteps) {
@@ -41,11 +55,7 @@ VOXSCOPE_HD void butterfly(Complex<V>& a, Complex<V>& b) {
     b = {a.re - turned.re, a.im - turned.im};
     a = {a.re + turned.re, a.im + turned.im};
   } else {
-    // Six fused multiply-adds, where turning first would take eight operations.
-    constexpr float kCos = kCosine<kStep, kSteps>, kSin = kSine<kStep, kSteps>;
-    const Complex<V> sum{a.re + b.re * kCos + b.im * kSin, a.im + b.im * kCos - b.re * kSin};
-    b = {a.re * 2.0F - sum.re, a.im * 2.0F - sum.im};
-    a = sum;
+    butterfly(a, b, {kCosine<kStep, kSteps>, -kSine<kStep, kSteps>});
   }
 }
 

@@ -66,13 +66,21 @@ std::vector<Factor> twiddles_for(int points) {
   return twiddles;
 }
 
-/// In pairs, as the second pass loads them.
+/// In the order in which the second pass uses them, for each bin of the first.
 std::vector<Factor> twiddles_between(Factors factors) {
-  std::vector<Factor> twiddles;
-  for (int pair = 0; pair < factors.second; pair += 2)
-    for (int bin = 0; bin < factors.first; ++bin)
-      for (const int part : {pair, pair + 1})
-        twiddles.push_back(polar(1, -2 * pi * bin * part / (factors.first * factors.second)));
+  std::vector<Factor> twiddles(static_cast<std::size_t>(factors.first) * factors.second);
+  for (int bin = 0; bin < factors.first; ++bin) {
+    int index = 0;
+    const auto add = [&](int step, int length) {
+      twiddles[2 * (index / 2 * factors.first + bin) + index % 2] =
+          polar(1, -2 * pi * step / (factors.first * length));
+      ++index;
+    };
+    const int odd = odd_factor(factors.second);
+    for (int n = 1; n < odd; ++n) add(bin * n, odd);
+    for (int done = odd; done < factors.second; done *= 2)
+      for (int k = 0; k < twiddles_to_double(done); ++k) add(bin + k * factors.first, 2 * done);
+  }
   return twiddles;
 }
 
@@ -127,7 +135,8 @@ Tables make_tables(int length, const OctSettings& settings, const OctCurves& cur
   for (int n = 0; n < length && has_two_passes; ++n) {
     const double position = taps_resample ? std::ldexp(tables.positions[n], -kFractionBits) : n;
     const int before = lesser(static_cast<int>(position), length - 2);
-    tables.taps.push_back({before, static_cast<float>(position - before), tables.weights[n]});
+    tables.taps.push_back(
+        {static_cast<u32>(before * sizeof(float)), static_cast<float>(position - before), tables.weights[n]});
   }
   return tables;
 }

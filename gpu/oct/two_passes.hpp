@@ -20,6 +20,14 @@ struct Factors {
 inline constexpr std::array<Factors, 5> kTwoPassLengths{{{25, 40}, {32, 32}, {32, 40}, {32, 48}, {32, 52}}};
 constexpr int kBlockLines = 8;
 
+// The second pass begins with transforms of its odd factor, and then doubles their length until one is left.
+// The twiddles between the passes are folded into those of these steps, which takes fewer of them.
+
+VOXSCOPE_HD constexpr int odd_factor(int count) { return count / (count & -count); }
+
+/// How many twiddles double this length. Where it is even, the others are a quarter turn on.
+VOXSCOPE_HD constexpr int twiddles_to_double(int length) { return length % 2 == 0 ? length / 2 : length; }
+
 /// One thread of a block. `run` calls `each(step)`, which must have every thread of the block take that step
 /// before it returns.
 template <int kFirst, int kSecond>
@@ -63,21 +71,17 @@ class TwoPassWorker {
   VOXSCOPE_HD void finish() {
     if (part_ >= kFirst || first_line_ + slot_ >= job_.spectra.lines()) return;
     take<&Factor::im>();
-    VOXSCOPE_UNROLL
-    for (int n = 0; n < kSecond; n += 2) {
-      const Quad two = Quad::load(reinterpret_cast<const float*>(job_.twiddles + n * kFirst + 2 * part_));
-      if (n > 0) taken_[n] = times(taken_[n], {two.at[0], two.at[1]});
-      taken_[n + 1] = times(taken_[n + 1], {two.at[2], two.at[3]});
-    }
-    Factor bins[kSecond];
-    small_transform<kSecond, 1>(taken_, bins);
+    transform_odd_factor();
+    double_length<kOdd, kOdd - 1>();
     auto* target = reinterpret_cast<std::byte*>(&job_.depth(first_line_ + slot_, part_));
     VOXSCOPE_UNROLL
     for (int k = 0; k < kSecond / 2; ++k, target += kFirst * job_.depth.pitch)
-      *reinterpret_cast<float*>(target) = decibels(bins[k].re, bins[k].im);
+      *reinterpret_cast<float*>(target) = decibels(taken_[k].re, taken_[k].im);
   }
 
  private:
+  static constexpr int kOdd = odd_factor(kSecond);
+
   VOXSCOPE_HD float* line() const { return words_ + slot_ * kLineWords; }
 
   /// A thread takes the same four samples of every line, and so their background once.
@@ -123,7 +127,8 @@ class TwoPassWorker {
     for (int i = 0; i < kFirst; ++i) {
       const auto tap =
           bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kSecond)));
-      const float* pair = line() + tap.before;
+      const auto* pair =
+          reinterpret_cast<const float*>(reinterpret_cast<const std::byte*>(line()) + tap.offset);
       const float value = pair[0] + tap.part * (pair[1] - pair[0]);
       points[i] = {value * tap.weight.re, value * tap.weight.im};
     }
@@ -141,6 +146,48 @@ class TwoPassWorker {
     const float* row = words_ + lesser(part_, kFirst - 1) * kRowWords + slot_;
     VOXSCOPE_UNROLL
     for (int n = 0; n < kSecond; ++n) taken_[n].*kPart = row[n * kBlockLines];
+  }
+
+  /// They lie in pairs, so that one load brings two.
+  VOXSCOPE_HD Factor twiddle(int index) const {
+    const auto* pair = reinterpret_cast<const float*>(job_.twiddles + 2 * (index / 2 * kFirst + part_));
+    return bits_as<Pack<Factor, 2>>(Quad::load(pair)).at[index % 2];
+  }
+
+  VOXSCOPE_HD void transform_odd_factor() {
+    constexpr int kTransforms = kSecond / kOdd;
+    VOXSCOPE_UNROLL
+    for (int own = 0; own < kTransforms; ++own) {
+      Factor points[kOdd]{taken_[own]}, bins[kOdd];
+      VOXSCOPE_UNROLL
+      for (int n = 1; n < kOdd; ++n) points[n] = times(taken_[n * kTransforms + own], twiddle(n - 1));
+      small_transform<kOdd, 1>(points, bins);
+      VOXSCOPE_UNROLL
+      for (int k = 0; k < kOdd; ++k) taken_[k * kTransforms + own] = bins[k];
+    }
+  }
+
+  /// Bin k of all the transforms lies together, so a twiddle needs a register only for a moment.
+  template <int kDone, int kFirstTwiddle>
+  VOXSCOPE_HD void double_length() {
+    constexpr int kTransforms = kSecond / (2 * kDone), kTwiddles = twiddles_to_double(kDone);
+    Factor joined[kSecond];
+    VOXSCOPE_UNROLL
+    for (int index = 0; index < kTwiddles; ++index) {
+      Factor turn = twiddle(kFirstTwiddle + index);
+      VOXSCOPE_UNROLL
+      for (int k = index; k < kDone; k += kTwiddles, turn = {turn.im, -turn.re}) {
+        VOXSCOPE_UNROLL
+        for (int own = 0; own < kTransforms; ++own) {
+          Factor a = taken_[2 * k * kTransforms + own], b = taken_[(2 * k + 1) * kTransforms + own];
+          butterfly(a, b, turn);
+          joined[k * kTransforms + own] = a, joined[(k + kDone) * kTransforms + own] = b;
+        }
+      }
+    }
+    VOXSCOPE_UNROLL
+    for (int n = 0; n < kSecond; ++n) taken_[n] = joined[n];
+    if constexpr (kTransforms > 1) double_length<2 * kDone, kFirstTwiddle + kTwiddles>();
   }
 
   const Job& job_;

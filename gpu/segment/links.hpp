@@ -61,11 +61,18 @@ VOXSCOPE_HD u32 alike(const Pack<T, kWordPixels>& a, const Pack<T, kWordPixels>&
   if constexpr (sizeof(T) == 1) {
     const auto fours_a = bits_as<Pack<u32, 8>>(a);
     const auto fours_b = bits_as<Pack<u32, 8>>(b);
+    // A byte's top bit gets the carry of adding 255 less the tolerance, and dot products gather those bits.
+    constexpr u32 kTops = 0x80808080U;
+    const u32 headroom = ~(tolerance * 0x01010101U);
+    u32 eights[4]{};
     VOXSCOPE_UNROLL
     for (int i = 0; i < 8; ++i) {
-      const u32 flags = __vsetleu4(__vabsdiffu4(fours_a.at[i], fours_b.at[i]), tolerance * 0x01010101U);
-      bits |= (flags * 0x10204080U >> 28) << (4 * i);
+      const u32 gaps = __vabsdiffu4(fours_a.at[i], fours_b.at[i]);
+      const u32 sums = (gaps & ~kTops) + (headroom & ~kTops);
+      const u32 carries = ((gaps & headroom) | (sums & (gaps | headroom))) & kTops;
+      eights[i / 2] = __dp4a(carries, i % 2 == 0 ? 0x08040201U : 0x80402010U, eights[i / 2]);
     }
+    bits = ~((eights[0] >> 7) + (eights[1] << 1) + (eights[2] << 9) + (eights[3] << 17));
   } else {
     VOXSCOPE_UNROLL
     for (int i = 0; i < kWordPixels; ++i) bits |= (distance(a.at[i], b.at[i]) <= tolerance ? 1U : 0U) << i;

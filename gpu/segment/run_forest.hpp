@@ -127,9 +127,26 @@ struct ChooseRoots {
   RunForest<true> forest;
   const u32* tile_roots;
 
+  /// Of many, most were never linked. This sorts those out with two waits.
+  VOXSCOPE_HD u32 linked_among(u32 word, u32 runs) const {
+    constexpr int kAtOnce = kWordPixels / 2;
+    u32 linked = 0;
+    for (int first = 0; first < kWordPixels && runs >> first != 0; first += kAtOnce) {
+      const u32* slot = forest.slot(word * kWordPixels + first);
+      u32 parents[kAtOnce]{};
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kAtOnce; ++i)
+        if ((runs >> (first + i) & 1U) != 0) parents[i] = stale_read(slot + i * forest.words);
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kAtOnce; ++i)
+        linked |= (parents[i] != word * kWordPixels + first + i ? 1U : 0U) << (first + i);
+    }
+    return linked & runs;
+  }
+
   VOXSCOPE_HD u32 operator()(u32 word) const {
     u32 roots = tile_roots[word];
-    for (u32 waiting = roots; waiting != 0;) {
+    for (u32 waiting = count_bits(roots) > kClimbers ? linked_among(word, roots) : roots; waiting != 0;) {
       u32 runs[kClimbers], reached[kClimbers];
       bool climbs[kClimbers];
       VOXSCOPE_UNROLL
@@ -141,7 +158,7 @@ struct ChooseRoots {
         u32 parents[kClimbers];
         VOXSCOPE_UNROLL
         for (int i = 0; i < kClimbers; ++i)
-          parents[i] = climbs[i] ? parent_of(forest, reached[i]) : reached[i];
+          parents[i] = climbs[i] ? atomic_read(forest.slot(reached[i])) : reached[i];
         any_climbs = false;
         VOXSCOPE_UNROLL
         for (int i = 0; i < kClimbers; ++i) {

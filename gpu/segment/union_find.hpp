@@ -10,9 +10,10 @@
 
 namespace voxscope {
 
+/// It may be an earlier parent, which is still of the same tree.
 template <class Forest>
 VOXSCOPE_HD u32 parent_of(const Forest& forest, u32 node) {
-  return Forest::kShared ? atomic_read(forest.slot(node)) : *forest.slot(node);
+  return Forest::kShared ? stale_read(forest.slot(node)) : *forest.slot(node);
 }
 
 /// Lowers a node's parent, and returns the one that it had.

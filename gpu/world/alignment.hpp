@@ -60,6 +60,7 @@ struct Alignment {
   int settled_level = -1;  ///< Further steps at this level of detail are skipped.
   /// Shares of the frame's readings: those that met the prediction, and those that lie on it.
   float matched = 0, close = 0;
+  float spare = 0;  ///< In place of padding, which would reach the host unwritten.
   AlignmentSums<double> sums{};
 };
 

@@ -129,7 +129,7 @@ struct OfferNeighbours {
                                   ? Border::between(tables.heir_of(coming.low), tables.heir_of(coming.high))
                                   : Border{};
         if (index + kLanes < length) coming = listed[index + kLanes];
-        const bool is_repeat = lowest_bit(lanes_alike(bits_as<u64>(border))) != lane;
+        const bool is_repeat = repeats_a_lane(bits_as<u64>(border), lane);
         const bool is_kept = border.low != border.high && !is_repeat;
         meet_lanes();
         list.append_if(is_kept, border);

@@ -59,8 +59,7 @@ struct MergeTables {
   u8* is_first;  ///< 255 while a row is that of its segment.
   RowCount count;
 
-  /// On a GPU it may be stale, since it comes from the near cache.
-  VOXSCOPE_HD Fate fate_of(u32 row) const { return {kLanes == 1 ? atomic_read(fates + row) : fates[row]}; }
+  VOXSCOPE_HD Fate fate_of(u32 row) const { return {stale_read(fates + row)}; }
 
   /// For a row that lived before the latest round, the one that holds it now.
   VOXSCOPE_HD u32 heir_of(u32 row) const {
