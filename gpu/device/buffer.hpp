@@ -117,7 +117,10 @@ std::vector<std::remove_const_t<T>> download(Device& device, DeviceView<T> from)
 
 template <class T>
 T download_one(Device& device, const T* element) {
-  return download(device, DeviceView<const T>{element, {1}, sizeof(T)}).front();
+  T value{};
+  copy(device, packed(&value, Size3{1}), DeviceView<const T>{element, {1}, sizeof(T)});
+  device.synchronise();
+  return value;
 }
 
 template <class T>

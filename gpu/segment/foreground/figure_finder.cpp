@@ -96,7 +96,7 @@ void FigureFinder::start(State& state, bool recorded) {
   if (recorded) {
     start_from(recording_);
     // Another source may show another room.
-    state.recorded = !download(device_, state.lighting.view()).front().upset;
+    state.recorded = !download_one(device_, &state.lighting.data()->upset);
   }
   if (!state.recorded) start_from(colours_);
 }
