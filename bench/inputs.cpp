@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgcodecs.hpp>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope::bench {
 namespace {

@@ -6,4 +6,4 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   # fmt::format has left fmt/core.h, which in older versions compiles much faster than fmt/format.h.
   target_compile_definitions(voxscope_core PUBLIC FMT_DEPRECATED_HEAVY_CORE)
 endif()
-set_source_files_properties(problem_log.cpp PROPERTIES COMPILE_DEFINITIONS VOXSCOPE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(base/problem_log.cpp PROPERTIES COMPILE_DEFINITIONS VOXSCOPE_VERSION="${PROJECT_VERSION}")

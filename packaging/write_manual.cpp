@@ -8,8 +8,8 @@
 
 #include "app/commands/command_help.hpp"
 #include "app/formats/output_file.hpp"
-#include "core/problem_log.hpp"
-#include "core/text.hpp"
+#include "core/base/problem_log.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

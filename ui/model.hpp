@@ -8,17 +8,17 @@
 #include <string>
 #include <vector>
 
-#include "core/board_guide.hpp"
-#include "core/columns.hpp"
-#include "core/descriptors.hpp"
-#include "core/objects.hpp"
-#include "core/problem_log.hpp"
-#include "core/report.hpp"
-#include "core/requests.hpp"
-#include "core/source_info.hpp"
-#include "core/tracks.hpp"
-#include "core/tuning_report.hpp"
-#include "core/view.hpp"
+#include "core/base/problem_log.hpp"
+#include "core/base/view.hpp"
+#include "core/camera/board_guide.hpp"
+#include "core/frames/source_info.hpp"
+#include "core/results/columns.hpp"
+#include "core/results/objects.hpp"
+#include "core/results/report.hpp"
+#include "core/results/requests.hpp"
+#include "core/results/tracks.hpp"
+#include "core/results/tuning_report.hpp"
+#include "core/settings/descriptors.hpp"
 #include "ui/logic/picture_framing.hpp"
 #include "ui/logic/raw_layouts.hpp"
 

@@ -1,7 +1,6 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/label_writer.hpp"
 #include "app/commands/playback.hpp"
-#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
@@ -9,6 +8,7 @@
 #include "app/outputs/sender.hpp"
 #include "app/outputs/summaries.hpp"
 #include "app/outputs/track_sieve.hpp"
+#include "app/setup/console.hpp"
 #include "app/sources/spec.hpp"
 
 #include <fmt/format.h>

@@ -1,11 +1,11 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/label_names.hpp"
 #include "app/commands/playback.hpp"
-#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/line_stream.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/outputs/object_rows.hpp"
+#include "app/setup/console.hpp"
 
 #include <fmt/core.h>
 

@@ -6,11 +6,11 @@
 
 #include "app/commands/brief_help.hpp"
 #include "app/commands/command_help.hpp"
-#include "app/common/console.hpp"
+#include "app/setup/console.hpp"
 #include "app/sources/spec.hpp"
-#include "core/problem_log.hpp"
-#include "core/setting_table.hpp"
-#include "core/text.hpp"
+#include "core/base/problem_log.hpp"
+#include "core/base/text.hpp"
+#include "core/settings/setting_table.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/commands/given_settings.hpp"
-#include "app/common/options.hpp"
+#include "app/setup/options.hpp"
 
 namespace voxscope {
 

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "app/calibration/board_views.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
-#include "app/common/board_views.hpp"
-#include "app/common/console.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
+#include "app/setup/console.hpp"
 
 namespace voxscope {
 

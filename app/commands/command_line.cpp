@@ -5,16 +5,16 @@
 #include "app/commands/arguments.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/label_names.hpp"
-#include "app/common/console.hpp"
-#include "app/common/idle_settings.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/picture.hpp"
 #include "app/outputs/scene_export.hpp"
+#include "app/setup/console.hpp"
+#include "app/setup/idle_settings.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/window/window_command.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "app/common/options.hpp"
 #include "app/outputs/segment_rows.hpp"
+#include "app/setup/options.hpp"
 
 // The headless commands, a file each. Each returns its exit status, or throws an Error (status 1) or a
 // UsageError (status 2).

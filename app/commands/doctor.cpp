@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.hpp"
-#include "app/common/console.hpp"
 #include "app/engine/json_file.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/tuning_file.hpp"
+#include "app/setup/console.hpp"
 #include "app/sources/cameras.hpp"
 #include "app/window/gl_probe.hpp"
 #include "gpu/reference/self_test.hpp"

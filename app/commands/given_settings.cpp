@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
-#include "core/setting_table.hpp"
+#include "core/base/error.hpp"
+#include "core/settings/setting_table.hpp"
 
 namespace voxscope {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/settings.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/tuning_report.hpp"
+#include "core/results/tuning_report.hpp"
 
 namespace voxscope {
 

@@ -4,10 +4,10 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
-#include "app/common/console.hpp"
 #include "app/engine/json_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
+#include "app/setup/console.hpp"
 
 namespace voxscope {
 namespace {

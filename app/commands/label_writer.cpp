@@ -1,7 +1,7 @@
 #include "app/commands/label_writer.hpp"
 
-#include "app/common/console.hpp"
 #include "app/formats/tiff.hpp"
+#include "app/setup/console.hpp"
 
 #include <fmt/format.h>
 

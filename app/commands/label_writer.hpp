@@ -2,7 +2,7 @@
 
 #include <map>
 #include "app/commands/label_names.hpp"
-#include "app/common/options.hpp"
+#include "app/setup/options.hpp"
 
 namespace voxscope {
 

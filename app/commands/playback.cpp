@@ -4,12 +4,12 @@
 
 #include <deque>
 
-#include "app/common/console.hpp"
-#include "app/common/reference.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/setup/console.hpp"
+#include "app/setup/reference.hpp"
 #include "app/sources/failure_text.hpp"
 #include "gpu/scenes/scenes.hpp"
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "app/common/options.hpp"
 #include "app/engine/engine.hpp"
+#include "app/setup/options.hpp"
 #include "app/sources/capture.hpp"
 
 namespace voxscope {

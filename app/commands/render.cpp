@@ -2,10 +2,10 @@
 
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
-#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/outputs/video_writer.hpp"
+#include "app/setup/console.hpp"
 #include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {

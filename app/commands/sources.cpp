@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.hpp"
-#include "app/common/console.hpp"
 #include "app/engine/json_file.hpp"
+#include "app/setup/console.hpp"
 #include "app/sources/cameras.hpp"
 
 namespace voxscope {

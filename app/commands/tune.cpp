@@ -3,9 +3,9 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/heat_map.hpp"
 #include "app/commands/playback.hpp"
-#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/tuner.hpp"
+#include "app/setup/console.hpp"
 
 namespace voxscope {
 

@@ -7,8 +7,8 @@
 #include "app/formats/curve.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/tum.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

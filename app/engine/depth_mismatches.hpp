@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "core/depth_input.hpp"
-#include "core/error.hpp"
-#include "core/report.hpp"
+#include "core/base/error.hpp"
+#include "core/camera/depth_input.hpp"
+#include "core/results/report.hpp"
 
 namespace voxscope {
 

@@ -12,9 +12,9 @@
 #include "app/engine/segment_doubts.hpp"
 #include "app/engine/tuning_file.hpp"
 #include "app/tracking/tracker.hpp"
-#include "core/cached.hpp"
-#include "core/clock.hpp"
-#include "core/problem_log.hpp"
+#include "core/base/cached.hpp"
+#include "core/base/clock.hpp"
+#include "core/base/problem_log.hpp"
 
 namespace voxscope {
 

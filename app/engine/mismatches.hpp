@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/frame.hpp"
-#include "core/requests.hpp"
-#include "core/settings.hpp"
+#include "core/base/error.hpp"
+#include "core/frames/frame.hpp"
+#include "core/results/requests.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

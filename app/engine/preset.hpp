@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/settings.hpp"
+#include "core/base/error.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

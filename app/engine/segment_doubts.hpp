@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/error.hpp"
-#include "core/report.hpp"
-#include "core/tracks.hpp"
+#include "core/base/error.hpp"
+#include "core/results/report.hpp"
+#include "core/results/tracks.hpp"
 
 #include <vector>
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "app/engine/engine.hpp"
-#include "core/tuning_report.hpp"
+#include "core/results/tuning_report.hpp"
 
 namespace voxscope {
 

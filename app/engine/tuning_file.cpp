@@ -8,7 +8,7 @@
 #include "app/engine/json_file.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 
 namespace voxscope {
 namespace {

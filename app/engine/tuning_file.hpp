@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/launch_shape.hpp"
+#include "core/base/error.hpp"
+#include "core/settings/launch_shape.hpp"
 
 namespace voxscope {
 

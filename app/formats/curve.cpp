@@ -6,8 +6,8 @@
 
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "app/formats/input_file.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

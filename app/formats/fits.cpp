@@ -10,7 +10,7 @@
 #include <map>
 
 #include "app/formats/input_file.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "core/view.hpp"
-#include "core/volume.hpp"
+#include "core/base/view.hpp"
+#include "core/frames/volume.hpp"
 
 // Binary, little-endian files of geometry. Each throws an Error that names the file.
 

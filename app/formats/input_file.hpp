@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/error.hpp"
-#include "core/portable.hpp"
+#include "core/base/error.hpp"
+#include "core/base/portable.hpp"
 
 namespace voxscope {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "app/formats/output_file.hpp"
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 
 // Teem's NRRD.
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 
 namespace voxscope {
 

@@ -7,7 +7,7 @@
 
 #include "app/formats/nrrd_fields.hpp"
 #include "app/formats/nrrd_space.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

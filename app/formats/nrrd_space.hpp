@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/formats/nrrd_fields.hpp"
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 
 // The fields of an NRRD header that say how large voxels are and where they lie.
 

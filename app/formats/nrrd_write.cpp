@@ -5,7 +5,7 @@
 #include "app/formats/nrrd.hpp"
 #include "app/formats/nrrd_header.hpp"
 #include "app/formats/nrrd_space.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -14,8 +14,8 @@
 #include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd_header.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 
 namespace voxscope {
 

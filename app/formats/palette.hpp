@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 
 namespace voxscope {
 

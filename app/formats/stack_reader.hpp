@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/frame.hpp"
-#include "core/volume.hpp"
+#include "core/base/error.hpp"
+#include "core/frames/frame.hpp"
+#include "core/frames/volume.hpp"
 
 namespace voxscope {
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "app/formats/stack_reader.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 
 namespace voxscope {
 

@@ -10,7 +10,7 @@
 
 #include "app/formats/output_file.hpp"
 #include "app/formats/tiff.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 
 namespace voxscope {
 

@@ -6,8 +6,8 @@
 #include <pugixml.hpp>
 
 #include "app/formats/tiff_description.hpp"
-#include "core/text.hpp"
-#include "core/units.hpp"
+#include "core/base/text.hpp"
+#include "core/base/units.hpp"
 
 namespace voxscope {
 namespace {

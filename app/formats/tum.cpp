@@ -7,7 +7,7 @@
 
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/pose.hpp"
+#include "core/camera/pose.hpp"
 
 // The text files of the TUM RGB-D benchmark: a time and its values on each line. Readers sort by time, and
 // throw an Error that names the file and the line.

@@ -7,7 +7,7 @@
 #include "app/formats/nrrd.hpp"
 #include "app/formats/stack_reader.hpp"
 #include "app/formats/vox.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 

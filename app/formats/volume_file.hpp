@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 
 namespace voxscope {
 

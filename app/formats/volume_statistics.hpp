@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 
 namespace voxscope {
 

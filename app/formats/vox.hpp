@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 
 // MagicaVoxel's .vox.
 

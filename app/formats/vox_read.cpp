@@ -5,8 +5,8 @@
 
 #include "app/formats/vox.hpp"
 #include "app/formats/vox_scene.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope::vox {
 namespace {

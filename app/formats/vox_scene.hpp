@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 
 // What a .vox file holds for its first animation frame, between parsing and placing.
 

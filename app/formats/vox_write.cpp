@@ -7,7 +7,7 @@
 #include "app/formats/palette.hpp"
 #include "app/formats/vox.hpp"
 #include "app/formats/vox_scene.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <voxscope.h>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 

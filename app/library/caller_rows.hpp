@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "core/frame.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
+#include "core/frames/frame.hpp"
 
 namespace voxscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/columns.hpp"
-#include "core/objects.hpp"
+#include "core/results/columns.hpp"
+#include "core/results/objects.hpp"
 
 #include <voxscope.h>
 

@@ -1,7 +1,7 @@
 #include "app/engine/preset.hpp"
 #include "app/library/caller_rows.hpp"
 #include "app/library/engine_handle.hpp"
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/outputs/segment_rows.hpp"
-#include "core/objects.hpp"
+#include "core/results/objects.hpp"
 
 #include <functional>
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "app/engine/json_file.hpp"
-#include "core/error.hpp"
-#include "core/setting_table.hpp"
+#include "core/base/error.hpp"
+#include "core/settings/setting_table.hpp"
 #include "gpu/segment/modes.hpp"
 
 namespace voxscope {

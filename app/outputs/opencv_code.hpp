@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "core/frame.hpp"
-#include "core/report.hpp"
-#include "core/settings.hpp"
+#include "core/frames/frame.hpp"
+#include "core/results/report.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

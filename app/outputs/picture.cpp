@@ -9,7 +9,7 @@
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/picture_mat.hpp"
 #include "app/sources/failure_text.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 

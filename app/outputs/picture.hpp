@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/frame.hpp"
+#include "core/frames/frame.hpp"
 
 namespace voxscope {
 

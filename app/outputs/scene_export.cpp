@@ -4,7 +4,7 @@
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/vox.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 

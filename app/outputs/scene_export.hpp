@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "app/engine/engine.hpp"
-#include "core/settings.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

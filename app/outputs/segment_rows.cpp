@@ -6,7 +6,7 @@
 
 #include "app/engine/json_file.hpp"
 #include "app/formats/input_file.hpp"
-#include "core/columns.hpp"
+#include "core/results/columns.hpp"
 
 namespace voxscope {
 namespace {

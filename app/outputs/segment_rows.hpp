@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
-#include "core/columns.hpp"
-#include "core/report.hpp"
-#include "core/tracks.hpp"
+#include "core/results/columns.hpp"
+#include "core/results/report.hpp"
+#include "core/results/tracks.hpp"
 
 namespace voxscope {
 

@@ -1,7 +1,7 @@
 #include "app/outputs/sender.hpp"
 
 #include "app/outputs/targets.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>

@@ -13,8 +13,8 @@
 #include "app/outputs/picture_mat.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/video/libav.hpp"
-#include "core/error.hpp"
-#include "core/frame.hpp"
+#include "core/base/error.hpp"
+#include "core/frames/frame.hpp"
 
 namespace voxscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "app/sources/descriptor.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 
 namespace voxscope {
 

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "app/sources/camera/v4l2_device.hpp"
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

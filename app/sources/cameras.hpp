@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/source_info.hpp"
+#include "core/frames/source_info.hpp"
 
 namespace voxscope {
 

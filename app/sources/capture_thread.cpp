@@ -1,7 +1,7 @@
 #include "app/sources/capture_channel.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 
 #include <utility>
 

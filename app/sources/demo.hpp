@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
-#include "core/camera_model.hpp"
-#include "core/geometry.hpp"
-#include "core/pose.hpp"
+#include "core/base/geometry.hpp"
+#include "core/camera/camera_model.hpp"
+#include "core/camera/pose.hpp"
 
 namespace voxscope {
 

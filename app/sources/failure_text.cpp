@@ -5,7 +5,7 @@
 #include <new>
 #include <opencv2/core.hpp>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 

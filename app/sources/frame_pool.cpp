@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 #include "gpu/device/pinned_memory.hpp"
 
 namespace voxscope {

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <memory>
 
-#include "core/frame_set.hpp"
-#include "core/settings.hpp"
+#include "core/frames/frame_set.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

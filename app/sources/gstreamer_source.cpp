@@ -8,8 +8,8 @@
 
 #include "app/sources/mat.hpp"
 #include "app/sources/openers.hpp"
-#include "core/clock.hpp"
-#include "core/text.hpp"
+#include "core/base/clock.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

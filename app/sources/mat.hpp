@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "core/frame.hpp"
+#include "core/frames/frame.hpp"
 
 namespace voxscope {
 

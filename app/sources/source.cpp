@@ -7,8 +7,8 @@
 
 #include "app/formats/stack_reader.hpp"
 #include "app/sources/mat.hpp"
-#include "core/clock.hpp"
-#include "core/text.hpp"
+#include "core/base/clock.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

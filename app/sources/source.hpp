@@ -12,9 +12,9 @@
 
 #include "app/formats/volume_file.hpp"
 #include "app/sources/frame_pool.hpp"
-#include "core/error.hpp"
-#include "core/settings.hpp"
-#include "core/source_info.hpp"
+#include "core/base/error.hpp"
+#include "core/frames/source_info.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "app/sources/source.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

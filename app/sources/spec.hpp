@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 
 namespace voxscope {
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 
 namespace voxscope {
 

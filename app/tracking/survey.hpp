@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/segment.hpp"
-#include "core/settings.hpp"
-#include "core/tracks.hpp"
+#include "core/results/segment.hpp"
+#include "core/results/tracks.hpp"
+#include "core/settings/settings.hpp"
 
 #include <map>
 #include <span>

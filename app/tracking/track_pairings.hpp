@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/tracking/assignment.hpp"
-#include "core/segment.hpp"
+#include "core/results/segment.hpp"
 
 namespace voxscope {
 

@@ -5,10 +5,10 @@
 
 #include "app/tracking/pace.hpp"
 #include "app/tracking/track_pairings.hpp"
-#include "core/frame_set.hpp"
-#include "core/history.hpp"
-#include "core/settings.hpp"
-#include "core/tracks.hpp"
+#include "core/frames/frame_set.hpp"
+#include "core/frames/history.hpp"
+#include "core/results/tracks.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/engine/engine.hpp"
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

@@ -1,15 +1,15 @@
 #include "app/window/feed.hpp"
 
 #include <algorithm>
-#include "app/common/options.hpp"
-#include "app/common/reference.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
+#include "app/setup/options.hpp"
+#include "app/setup/reference.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {

@@ -2,8 +2,8 @@
 
 #include <future>
 
-#include "app/common/options.hpp"
 #include "app/engine/engine.hpp"
+#include "app/setup/options.hpp"
 #include "app/sources/capture.hpp"
 #include "ui/logic/raw_layouts.hpp"
 

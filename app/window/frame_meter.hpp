@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 #include "ui/model.hpp"
 
 namespace voxscope {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/common/board_views.hpp"
+#include "app/calibration/board_views.hpp"
 #include "app/window/background.hpp"
-#include "core/source_info.hpp"
+#include "core/frames/source_info.hpp"
 
 namespace voxscope {
 

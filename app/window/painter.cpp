@@ -1,5 +1,5 @@
 #include "app/window/painter.hpp"
-#include "core/slices.hpp"
+#include "core/frames/slices.hpp"
 
 namespace voxscope {
 namespace {

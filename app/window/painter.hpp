@@ -2,7 +2,7 @@
 
 #include "app/engine/engine.hpp"
 #include "app/window/render_scale.hpp"
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 #include "ui/interface.hpp"
 
 namespace voxscope {

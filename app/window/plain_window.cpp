@@ -3,11 +3,11 @@
 #include <opencv2/highgui.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/outputs/picture.hpp"
+#include "app/setup/console.hpp"
 #include "app/window/render_scale.hpp"
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 #include "ui/logic/picture_framing.hpp"
 
 namespace voxscope {

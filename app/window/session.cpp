@@ -6,14 +6,14 @@
 #include <cstdlib>
 #include <limits>
 
-#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
+#include "app/setup/console.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent.hpp"
 #include "app/window/statistics.hpp"
-#include "core/depth_input.hpp"
+#include "core/camera/depth_input.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
 

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 #include <algorithm>
 
-#include "app/common/idle_settings.hpp"
-#include "app/common/options.hpp"
 #include "app/engine/mismatches.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
@@ -14,11 +12,13 @@
 #include "app/outputs/object_rows.hpp"
 #include "app/outputs/opencv_code.hpp"
 #include "app/outputs/scene_export.hpp"
+#include "app/setup/idle_settings.hpp"
+#include "app/setup/options.hpp"
 #include "app/sources/cameras.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent.hpp"
 #include "app/window/session.hpp"
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 #include "gpu/segment/modes.hpp"
 
 // What the session does for the user.

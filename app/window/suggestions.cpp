@@ -8,8 +8,8 @@
 
 #include "app/sources/spec.hpp"
 #include "app/window/recent.hpp"
-#include "core/error.hpp"
-#include "core/setting_table.hpp"
+#include "core/base/error.hpp"
+#include "core/settings/setting_table.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
 

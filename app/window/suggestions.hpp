@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/settings.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

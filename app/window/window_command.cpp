@@ -1,8 +1,8 @@
 #include "app/window/window_command.hpp"
 
-#include "app/common/console.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
+#include "app/setup/console.hpp"
 #include "app/window/plain_window.hpp"
 #include "app/window/session.hpp"
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "app/common/options.hpp"
+#include "app/setup/options.hpp"
 #include "app/window/suggestions.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 

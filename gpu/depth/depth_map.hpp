@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/camera_model.hpp"
+#include "core/camera/camera_model.hpp"
 
 namespace voxscope {
 

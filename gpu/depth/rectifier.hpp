@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/cached.hpp"
-#include "core/camera_model.hpp"
+#include "core/base/cached.hpp"
+#include "core/camera/camera_model.hpp"
 #include "gpu/device/for_each.hpp"
 #include "gpu/image/device_frame.hpp"
 

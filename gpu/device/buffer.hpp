@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/report.hpp"
+#include "core/base/error.hpp"
+#include "core/results/report.hpp"
 #include "gpu/device/launch_log.hpp"
 
 namespace voxscope {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

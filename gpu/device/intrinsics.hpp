@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 
 // Bit counts, relaxed atomics and vector accesses under one name for both backends.
 

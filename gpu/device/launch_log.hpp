@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/report.hpp"
+#include "core/base/error.hpp"
+#include "core/results/report.hpp"
 
 namespace voxscope {
 

@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/colour_space.hpp"
+#include "core/settings/colour_space.hpp"
 #include "gpu/device/buffer.hpp"
 #include "gpu/device/cuda/services.hpp"
 

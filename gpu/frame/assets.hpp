@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/camera_model.hpp"
-#include "core/frame_set.hpp"
-#include "core/pose.hpp"
-#include "core/requests.hpp"
+#include "core/camera/camera_model.hpp"
+#include "core/camera/pose.hpp"
+#include "core/frames/frame_set.hpp"
+#include "core/results/requests.hpp"
 #include "gpu/render/drawing.hpp"
 
 namespace voxscope {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "core/cached.hpp"
-#include "core/depth_input.hpp"
-#include "core/tracks.hpp"
+#include "core/base/cached.hpp"
+#include "core/camera/depth_input.hpp"
+#include "core/results/tracks.hpp"
 #include "gpu/depth/depth_stage.hpp"
 #include "gpu/depth/rectifier.hpp"
 #include "gpu/frame/assets.hpp"

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/frame_set.hpp"
-#include "core/volume.hpp"
+#include "core/frames/frame_set.hpp"
+#include "core/frames/volume.hpp"
 
 namespace voxscope {
 

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "core/frame_set.hpp"
+#include "core/frames/frame_set.hpp"
 #include "gpu/image/device_frame.hpp"
 
 namespace voxscope {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/report.hpp"
-#include "core/settings.hpp"
+#include "core/results/report.hpp"
+#include "core/settings/settings.hpp"
 #include "gpu/image/device_frame.hpp"
 #include "gpu/image/plane_buffers.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/frame_set.hpp"
+#include "core/frames/frame_set.hpp"
 
 namespace voxscope {
 

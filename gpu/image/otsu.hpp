@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/geometry.hpp"
-#include "core/launch_shape.hpp"
+#include "core/base/geometry.hpp"
+#include "core/settings/launch_shape.hpp"
 
 namespace voxscope {
 

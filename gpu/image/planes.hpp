@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/colour_space.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
+#include "core/settings/colour_space.hpp"
 #include "gpu/device/intrinsics.hpp"
 
 namespace voxscope {

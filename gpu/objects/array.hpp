@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view.hpp"
-#include "core/volume.hpp"
+#include "core/base/view.hpp"
+#include "core/frames/volume.hpp"
 
 #include <cstddef>
 

@@ -1,6 +1,6 @@
 #include "gpu/objects/object_finder.hpp"
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 #include "gpu/objects/object_steps.hpp"
 
 #include <fmt/core.h>

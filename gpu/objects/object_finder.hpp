@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/objects.hpp"
-#include "core/settings.hpp"
+#include "core/results/objects.hpp"
+#include "core/settings/settings.hpp"
 #include "gpu/objects/array.hpp"
 #include "gpu/segment/components.hpp"
 

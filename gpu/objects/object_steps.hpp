@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/objects.hpp"
+#include "core/results/objects.hpp"
 #include "gpu/device/for_each.hpp"
 #include "gpu/objects/array.hpp"
 #include "gpu/segment/links.hpp"

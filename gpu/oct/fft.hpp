@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 #include "gpu/oct/small_transform.hpp"
 
 // A Stockham FFT of 256 to 8192 points in two or three passes, shared out among workers that hold 32

@@ -3,9 +3,9 @@
 #include <cfloat>
 #include <cmath>
 
-#include "core/frame.hpp"
-#include "core/settings.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
+#include "core/frames/frame.hpp"
+#include "core/settings/settings.hpp"
 #include "gpu/device/intrinsics.hpp"
 #include "gpu/oct/fft.hpp"
 

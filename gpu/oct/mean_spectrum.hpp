@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/oct/line_steps.hpp"
 
 // A frame's mean spectrum in two steps. The bands depend on the frame alone and there are no atomics,

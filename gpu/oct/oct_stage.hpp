@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/requests.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
+#include "core/results/requests.hpp"
 #include "gpu/device/device.hpp"
 
 namespace voxscope {

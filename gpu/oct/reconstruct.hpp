@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/device/device.hpp"
 #include "gpu/oct/line_steps.hpp"
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <numbers>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 #include "gpu/oct/oct_stage.hpp"
 #include "gpu/oct/reconstruct.hpp"
 #include "gpu/oct/two_passes.hpp"

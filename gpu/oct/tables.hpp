@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/requests.hpp"
+#include "core/results/requests.hpp"
 #include "gpu/oct/line_steps.hpp"
 
 namespace voxscope::oct {

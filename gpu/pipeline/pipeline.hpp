@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/tracks.hpp"
+#include "core/results/tracks.hpp"
 #include "gpu/device/device.hpp"
 #include "gpu/frame/assets.hpp"
 #include "gpu/frame/input.hpp"

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "core/objects.hpp"
-#include "core/report.hpp"
-#include "core/requests.hpp"
+#include "core/results/objects.hpp"
+#include "core/results/report.hpp"
+#include "core/results/requests.hpp"
 #include "gpu/render/drawing.hpp"
 
 namespace voxscope {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/camera_model.hpp"
-#include "core/pose.hpp"
+#include "core/camera/camera_model.hpp"
+#include "core/camera/pose.hpp"
 #include "gpu/reference/patterns.hpp"
 
 namespace voxscope {

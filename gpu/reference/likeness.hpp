@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 
 namespace voxscope {
 

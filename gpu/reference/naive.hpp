@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "core/objects.hpp"
-#include "core/segment.hpp"
-#include "core/view.hpp"
-#include "core/viewpoint.hpp"
+#include "core/base/view.hpp"
+#include "core/results/objects.hpp"
+#include "core/results/segment.hpp"
+#include "core/settings/viewpoint.hpp"
 
 // The plainest possible versions of labeling, measuring and ray casting. They share no code with the
 // stages, which the self-test, the tests and the benchmark all hold against them.

@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "core/frame.hpp"
-#include "core/view.hpp"
-#include "core/volume.hpp"
+#include "core/base/view.hpp"
+#include "core/frames/frame.hpp"
+#include "core/frames/volume.hpp"
 #include "gpu/frame/input.hpp"
 #include "gpu/reference/naive.hpp"
 

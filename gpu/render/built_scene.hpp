@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/report.hpp"
-#include "core/requests.hpp"
+#include "core/results/report.hpp"
+#include "core/results/requests.hpp"
 #include "gpu/device/capacity.hpp"
 #include "gpu/device/for_each.hpp"
 #include "gpu/render/ray_pixels.hpp"

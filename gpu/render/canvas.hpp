@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "core/cached.hpp"
+#include "core/base/cached.hpp"
 #include "gpu/device/buffer.hpp"
 #include "gpu/device/gl_interop.hpp"
 #include "gpu/device/recycler.hpp"

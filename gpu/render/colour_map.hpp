@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/colour_space.hpp"
-#include "core/settings.hpp"
+#include "core/settings/colour_space.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "core/stamp.hpp"
-#include "core/view.hpp"
+#include "core/base/stamp.hpp"
+#include "core/base/view.hpp"
 
 namespace voxscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/colour_space.hpp"
+#include "core/settings/colour_space.hpp"
 #include "gpu/render/trace.hpp"
 
 // Shading is free of noise at one ray a pixel, since live video never gets a second one. Further rays

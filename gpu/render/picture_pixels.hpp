@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/image/plane_buffers.hpp"
 #include "gpu/render/colour_map.hpp"
 #include "gpu/render/marks.hpp"

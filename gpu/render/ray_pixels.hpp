@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "core/launch_shape.hpp"
-#include "core/view.hpp"
-#include "core/viewpoint.hpp"
-#include "core/volume.hpp"
+#include "core/base/view.hpp"
+#include "core/frames/volume.hpp"
+#include "core/settings/launch_shape.hpp"
+#include "core/settings/viewpoint.hpp"
 #include "gpu/device/texture.hpp"
 #include "gpu/render/lighting.hpp"
 #include "gpu/render/marks.hpp"

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/requests.hpp"
+#include "core/results/requests.hpp"
 #include "gpu/device/buffer.hpp"
 #include "gpu/render/built_scene.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/pose.hpp"
-#include "core/viewpoint.hpp"
+#include "core/camera/pose.hpp"
+#include "core/settings/viewpoint.hpp"
 
 namespace voxscope {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/descriptors.hpp"
+#include "core/settings/descriptors.hpp"
 #include "gpu/frame/current_frame.hpp"
 #include "gpu/render/built_scene.hpp"
 #include "gpu/voxels/octree_builder.hpp"

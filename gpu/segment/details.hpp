@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include "core/segment.hpp"
+#include "core/results/segment.hpp"
 #include "gpu/device/buffer.hpp"
 #include "gpu/device/for_each.hpp"
 #include "gpu/device/readback.hpp"

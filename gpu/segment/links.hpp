@@ -4,7 +4,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
 
 // Labeling works on words: 32 pixels of a row, one bit each. A run is a stretch of a word's pixels

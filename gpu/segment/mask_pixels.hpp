@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
-#include "core/place.hpp"
+#include "core/settings/launch_shape.hpp"
+#include "core/settings/place.hpp"
 #include "gpu/image/otsu.hpp"
 #include "gpu/image/planes.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/descriptors.hpp"
-#include "core/frame_set.hpp"
+#include "core/frames/frame_set.hpp"
+#include "core/settings/descriptors.hpp"
 #include "gpu/depth/depth_map.hpp"
 #include "gpu/image/channels.hpp"
 #include "gpu/segment/components.hpp"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/descriptors.hpp"
+#include "core/settings/descriptors.hpp"
 
 namespace voxscope {
 

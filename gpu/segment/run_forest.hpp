@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/segment/links.hpp"
 #include "gpu/segment/ranks.hpp"
 #include "gpu/segment/union_find.hpp"

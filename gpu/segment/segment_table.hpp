@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/settings.hpp"
+#include "core/settings/settings.hpp"
 #include "gpu/segment/components.hpp"
 #include "gpu/segment/table_rows.hpp"
 #include "gpu/segment/threshold/filtered_values.hpp"

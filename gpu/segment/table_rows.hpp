@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
-#include "core/segment.hpp"
+#include "core/results/segment.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/segment/details.hpp"
 #include "gpu/segment/mask_pixels.hpp"
 #include "gpu/segment/sums.hpp"

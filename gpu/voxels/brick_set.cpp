@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/colour_class.hpp"
+#include "core/settings/colour_class.hpp"
 #include "gpu/voxels/octree.hpp"
 
 namespace voxscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 #include "gpu/device/intrinsics.hpp"
 
 // A sparse voxel octree in which two levels share a node: a 64-bit mask of 4x4x4 children.

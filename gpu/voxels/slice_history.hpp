@@ -3,8 +3,8 @@
 #include <memory>
 #include <tuple>
 
-#include "core/frame_set.hpp"
-#include "core/history.hpp"
+#include "core/frames/frame_set.hpp"
+#include "core/frames/history.hpp"
 #include "gpu/device/device.hpp"
 #include "gpu/voxels/slice_ring.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 
 namespace voxscope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/colour_space.hpp"
+#include "core/settings/colour_space.hpp"
 #include "gpu/voxels/brick_map.hpp"
 
 // A truncated signed distance field with colours (Newcombe et al., 2011). Positions and distances are in

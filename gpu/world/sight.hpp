@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pose.hpp"
+#include "core/camera/pose.hpp"
 #include "gpu/render/point_colours.hpp"
 #include "gpu/world/field.hpp"
 

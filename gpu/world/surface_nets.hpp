@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
 #include "gpu/world/world.hpp"
 
 namespace voxscope {

@@ -4,7 +4,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <set>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 // The files that 0.2.0 misread. expected.tsv gives each a command, and in words the result that is checked

@@ -3,7 +3,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "app/common/face_finder.hpp"
+#include "app/setup/face_finder.hpp"
 #include "app/sources/source.hpp"
 #include "tests/commands/command_fixture.hpp"
 #include "tests/engine/engine_fixture.hpp"

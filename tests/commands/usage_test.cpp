@@ -1,6 +1,6 @@
 #include "app/engine/preset.hpp"
-#include "core/problem_log.hpp"
-#include "core/setting_table.hpp"
+#include "core/base/problem_log.hpp"
+#include "core/settings/setting_table.hpp"
 #include "tests/commands/command_fixture.hpp"
 
 namespace voxscope::test {

@@ -7,7 +7,7 @@
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
 #include "app/sources/demo.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 #include "tests/commands/command_fixture.hpp"
 #include "tests/formats/volumes.hpp"
 #include "tests/support/python.hpp"

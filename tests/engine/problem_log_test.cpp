@@ -1,4 +1,4 @@
-#include "core/problem_log.hpp"
+#include "core/base/problem_log.hpp"
 
 #include <gmock/gmock.h>
 

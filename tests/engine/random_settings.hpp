@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 
 namespace voxscope::test {
 

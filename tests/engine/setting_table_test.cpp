@@ -1,4 +1,4 @@
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 
 #include <set>
 

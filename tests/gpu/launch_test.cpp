@@ -3,7 +3,7 @@
 #include <cstring>
 #include <set>
 
-#include "core/depth_input.hpp"
+#include "core/camera/depth_input.hpp"
 #include "gpu/reference/depth_patterns.hpp"
 #include "gpu/reference/likeness.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"

@@ -1,4 +1,4 @@
-#include "core/slices.hpp"
+#include "core/frames/slices.hpp"
 #include "gpu/objects/object_finder.hpp"
 #include "gpu/voxels/octree.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"

@@ -5,8 +5,8 @@
 #include <numbers>
 #include <vector>
 
-#include "core/requests.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
+#include "core/results/requests.hpp"
 
 // The OCT steps straight from their definitions, in double precision.
 

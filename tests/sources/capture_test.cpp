@@ -4,7 +4,7 @@
 #include <set>
 
 #include "app/sources/camera/mode_choice.hpp"
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 #include "tests/sources/footage.hpp"
 #include "tests/sources/waiting.hpp"
 

@@ -4,7 +4,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <thread>
 
-#include "core/natural_order.hpp"
+#include "core/base/natural_order.hpp"
 #include "tests/sources/footage.hpp"
 #include "tests/support/python.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 /// Expects `statement` to throw a voxscope::Error whose message contains `text`.
 #define EXPECT_ERROR(statement, text) \

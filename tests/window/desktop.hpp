@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/settings.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
+#include "core/settings/settings.hpp"
 #include "tests/support/process.hpp"
 
 namespace voxscope::test {

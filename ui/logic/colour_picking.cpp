@@ -7,7 +7,7 @@
 #include <numeric>
 #include <string>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope::ui {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "core/colour_class.hpp"
-#include "core/view.hpp"
+#include "core/base/view.hpp"
+#include "core/settings/colour_class.hpp"
 
 // Turns the pixels that the user clicked or dragged over into colour classes.
 

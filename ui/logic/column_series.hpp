@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/columns.hpp"
-#include "core/timeline.hpp"
+#include "core/frames/timeline.hpp"
+#include "core/results/columns.hpp"
 
 #include <span>
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/error.hpp"
-#include "core/natural_order.hpp"
-#include "core/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/natural_order.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope::ui {
 namespace {

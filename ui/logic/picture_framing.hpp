@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/requests.hpp"
+#include "core/results/requests.hpp"
 
 namespace voxscope::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/settings.hpp"
+#include "core/settings/settings.hpp"
 
 #include <optional>
 

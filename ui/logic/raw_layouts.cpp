@@ -1,6 +1,6 @@
 #include "ui/logic/raw_layouts.hpp"
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/frame.hpp"
+#include "core/frames/frame.hpp"
 
 #include <array>
 #include <optional>

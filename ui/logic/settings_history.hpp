@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/settings.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope::ui {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 
 // Numbers as the panels print them.
 

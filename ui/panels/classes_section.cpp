@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 #include "ui/logic/colour_picking.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/charts.hpp"

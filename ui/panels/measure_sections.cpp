@@ -1,4 +1,4 @@
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/controls.hpp"
 #include "ui/widgets/setting_rows.hpp"

@@ -1,4 +1,4 @@
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/controls.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/columns.hpp"
+#include "core/results/columns.hpp"
 #include "ui/logic/empty_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/table.hpp"

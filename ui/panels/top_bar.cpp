@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/setting_rows.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 
 namespace voxscope::ui {
 

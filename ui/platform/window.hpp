@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/view.hpp"
+#include "core/base/error.hpp"
+#include "core/base/view.hpp"
 
 struct GLFWwindow;
 

@@ -1,4 +1,4 @@
-#include "core/slices.hpp"
+#include "core/frames/slices.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/views/views.hpp"
 #include "ui/widgets/controls.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 #include "ui/widgets/controls.hpp"
 
 namespace voxscope::ui {

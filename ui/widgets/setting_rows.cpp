@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/setting_table.hpp"
+#include "core/settings/setting_table.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/widgets/controls.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <imgui.h>
 
-#include "core/error.hpp"
-#include "core/geometry.hpp"
+#include "core/base/error.hpp"
+#include "core/base/geometry.hpp"
 
 namespace voxscope::ui {
 

@@ -8,8 +8,8 @@
 #include "app/sources/camera/motion_jpeg.hpp"
 #include "app/sources/camera/v4l2_stream.hpp"
 #include "app/sources/openers.hpp"
-#include "core/clock.hpp"
-#include "core/text.hpp"
+#include "core/base/clock.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "app/sources/camera/pixel_formats.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/settings.hpp"
-#include "core/source_info.hpp"
+#include "core/frames/source_info.hpp"
+#include "core/settings/settings.hpp"
 
 namespace voxscope {
 

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 namespace {

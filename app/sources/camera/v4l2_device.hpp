@@ -7,7 +7,7 @@
 
 #include "app/sources/camera/pixel_formats.hpp"
 #include "app/sources/descriptor.hpp"
-#include "core/source_info.hpp"
+#include "core/frames/source_info.hpp"
 
 namespace voxscope {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 
 namespace voxscope {
 

@@ -8,7 +8,7 @@
 #include "app/sources/demo/noise.hpp"
 #include "app/sources/openers.hpp"
 #include "app/sources/spec.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -4,7 +4,7 @@
 #include "app/sources/demo.hpp"
 #include "app/sources/demo/noise.hpp"
 #include "app/sources/openers.hpp"
-#include "core/colour_space.hpp"
+#include "core/settings/colour_space.hpp"
 #include "gpu/device/parallel.hpp"
 
 // A furnished room, in metres, with y down.

@@ -6,8 +6,8 @@
 #include <memory>
 #include <opencv2/imgproc.hpp>
 
-#include "core/error.hpp"
-#include "core/frame.hpp"
+#include "core/base/error.hpp"
+#include "core/frames/frame.hpp"
 
 namespace voxscope {
 namespace {

@@ -12,7 +12,7 @@
 #include "app/sources/files/heif_file.hpp"
 #include "app/sources/files/image_header.hpp"
 #include "app/sources/mat.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 namespace voxscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "core/frame.hpp"
+#include "core/frames/frame.hpp"
 
 namespace voxscope {
 

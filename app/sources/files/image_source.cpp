@@ -9,8 +9,8 @@
 #include "app/formats/tum.hpp"
 #include "app/sources/files/image_file.hpp"
 #include "app/sources/openers.hpp"
-#include "core/natural_order.hpp"
-#include "core/text.hpp"
+#include "core/base/natural_order.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

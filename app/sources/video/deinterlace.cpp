@@ -5,7 +5,7 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
-#include "core/portable.hpp"
+#include "core/base/portable.hpp"
 
 namespace voxscope {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "app/formats/output_file.hpp"
 #include "app/sources/spec.hpp"
-#include "core/clock.hpp"
-#include "core/text.hpp"
+#include "core/base/clock.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "app/sources/video/deinterlace.hpp"
 #include "app/sources/video/frame_converter.hpp"
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 #include "gpu/device/cuda/services.hpp"
 
 extern "C" {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/sources/video/libav.hpp"
-#include "core/frame_set.hpp"
+#include "core/frames/frame_set.hpp"
 
 #include <string>
 

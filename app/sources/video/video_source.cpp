@@ -9,7 +9,7 @@
 #include "app/sources/video/decoder.hpp"
 #include "app/sources/video/deinterlace.hpp"
 #include "app/sources/video/frame_converter.hpp"
-#include "core/clock.hpp"
+#include "core/base/clock.hpp"
 
 namespace voxscope {
 namespace {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/timeline.hpp"
+#include "core/frames/timeline.hpp"
 #include "gpu/device/cuda/graph_cache.hpp"
 #include "gpu/device/device.hpp"
 

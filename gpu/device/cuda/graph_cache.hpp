@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/device/cuda/check.hpp"
 #include "gpu/device/launch_log.hpp"
 

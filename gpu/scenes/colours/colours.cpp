@@ -1,7 +1,7 @@
 #include <optional>
 #include <tuple>
 
-#include "core/history.hpp"
+#include "core/frames/history.hpp"
 #include "gpu/scenes/colours/look.hpp"
 #include "gpu/scenes/scene.hpp"
 #include "gpu/segment/modes.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
-#include "core/viewpoint.hpp"
+#include "core/settings/launch_shape.hpp"
+#include "core/settings/viewpoint.hpp"
 #include "gpu/image/planes.hpp"
 #include "gpu/voxels/colour_cube.hpp"
 

@@ -1,6 +1,6 @@
 #include <tuple>
 
-#include "core/history.hpp"
+#include "core/frames/history.hpp"
 #include "gpu/scenes/figures/inflation.hpp"
 #include "gpu/scenes/figures/look.hpp"
 #include "gpu/scenes/scene.hpp"

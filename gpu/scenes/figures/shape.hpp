@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/viewpoint.hpp"
+#include "core/settings/viewpoint.hpp"
 #include "gpu/device/texture.hpp"
 #include "gpu/scenes/figures/cells.hpp"
 #include "gpu/voxels/octree.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "core/history.hpp"
-#include "core/text.hpp"
+#include "core/base/text.hpp"
+#include "core/frames/history.hpp"
 #include "gpu/render/flat_view.hpp"
 #include "gpu/scenes/metric_scene.hpp"
 #include "gpu/scenes/points/look.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
-#include "core/settings.hpp"
-#include "core/viewpoint.hpp"
+#include "core/settings/launch_shape.hpp"
+#include "core/settings/settings.hpp"
+#include "core/settings/viewpoint.hpp"
 #include "gpu/image/plane_buffers.hpp"
 #include "gpu/segment/segment_table.hpp"
 #include "gpu/voxels/octree.hpp"

@@ -1,6 +1,6 @@
 #include "gpu/scenes/volume/loaded_volume.hpp"
 
-#include "core/error.hpp"
+#include "core/base/error.hpp"
 
 #include <cmath>
 

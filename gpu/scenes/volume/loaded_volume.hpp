@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cached.hpp"
+#include "core/base/cached.hpp"
 #include "gpu/objects/object_finder.hpp"
 #include "gpu/scenes/volume/survey.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/viewpoint.hpp"
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
+#include "core/settings/viewpoint.hpp"
 
 namespace voxscope {
 

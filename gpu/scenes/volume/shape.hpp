@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
-#include "core/segment.hpp"
-#include "core/viewpoint.hpp"
-#include "core/volume.hpp"
+#include "core/frames/volume.hpp"
+#include "core/results/segment.hpp"
+#include "core/settings/launch_shape.hpp"
+#include "core/settings/viewpoint.hpp"
 #include "gpu/image/planes.hpp"
 #include "gpu/render/colour_map.hpp"
 #include "gpu/voxels/octree.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/slices.hpp"
+#include "core/frames/slices.hpp"
 #include "gpu/render/marks.hpp"
 #include "gpu/scenes/volume/shape.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/requests.hpp"
+#include "core/results/requests.hpp"
 #include "gpu/render/canvas.hpp"
 #include "gpu/scenes/scene.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/report.hpp"
-#include "core/settings.hpp"
+#include "core/results/report.hpp"
+#include "core/settings/settings.hpp"
 #include "gpu/scenes/volume/volume_store.hpp"
 
 namespace voxscope {

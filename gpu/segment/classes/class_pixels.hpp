@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
 
 namespace voxscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
 
 // The foreground is decided on a grid of about 20,000 square cells, whatever the frame's size.

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/view.hpp"
+#include "core/base/view.hpp"
 
 namespace voxscope {
 

@@ -1,7 +1,7 @@
 #include <optional>
 #include <tuple>
 
-#include "core/history.hpp"
+#include "core/frames/history.hpp"
 #include "gpu/segment/foreground/figure_finder.hpp"
 #include "gpu/segment/mode.hpp"
 

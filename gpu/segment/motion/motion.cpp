@@ -1,6 +1,6 @@
 #include <tuple>
 
-#include "core/history.hpp"
+#include "core/frames/history.hpp"
 #include "gpu/device/histogram.hpp"
 #include "gpu/segment/mode.hpp"
 #include "gpu/segment/motion/motion_pixels.hpp"

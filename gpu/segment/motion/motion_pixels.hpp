@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
 
 // The background keeps the exposure that it began with, in 1/64 of a level. Each frame finds the gain

@@ -4,7 +4,7 @@
 #include <cuda_fp16.h>
 #endif
 
-#include "core/launch_shape.hpp"
+#include "core/settings/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
 
 namespace voxscope {

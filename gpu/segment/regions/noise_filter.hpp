@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/history.hpp"
+#include "core/frames/history.hpp"
 #include "gpu/image/plane_buffers.hpp"
 #include "gpu/segment/mode.hpp"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "app/sources/descriptor.hpp"
-#include "core/geometry.hpp"
+#include "core/base/geometry.hpp"
 
 namespace voxscope::test {
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "app/engine/engine.hpp"
+#include "app/sources/source.hpp"
+#include "core/settings/settings.hpp"
+
+namespace voxscope {
+
+/// What the command line gives every command that reads a source.
+struct CommonOptions {
+  std::string source;                     ///< As typed. Empty: none was given.
+  std::vector<std::string> more_sources;  ///< For analyze, after the first.
+  std::string depth, right;               ///< A second source, likewise.
+  std::string trajectory;                 ///< The file that --trajectory named. Empty: none.
+  std::string raw;                        ///< The text of --raw. Empty: none.
+  i64 frames = 0;                         ///< --frames. 0: all.
+  std::filesystem::path preset;           ///< The file that --preset named. Empty: none.
+  /// The defaults (for the window, its last settings), then the preset, then the flags.
+  Settings settings;
+};
+
+/// Whether the source is read whole, as a volume: a volume file, or a TIFF or FITS file with `--view volume`.
+bool opens_as_volume(const CommonOptions& options);
+/// What reading it so leaves out or guesses.
+std::vector<Problem> volume_notes(const CommonOptions& options);
+SourceOptions source_options(const CommonOptions& options);
+/// With all that the program has and the library lacks.
+EngineOptions engine_options(std::function<void(const Problem&)> on_problem);
+
+/// Throws an Error if writing `output` would replace something that the command reads.
+void protect_inputs(const CommonOptions& options, const std::filesystem::path& output);
+
+/// Throws an Error if a table or a preset would replace a picture, a video or a volume, as it would after
+/// `--csv *.png`.
+void protect_footage(const std::filesystem::path& output);
+
+}  // namespace voxscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/frames/frame_set.hpp"
+#include "core/settings/settings.hpp"
+
+// How a frame set gives distances under the settings.
+
+namespace voxscope {
+
+enum class DepthOrigin {
+  None,
+  Sensor,  ///< An image of its own.
+  Frame,   ///< The frame itself, which then has no colours.
+  Stereo,
+};
+
+DepthOrigin depth_origin(const FrameSet& frames, const Settings& settings);
+
+/// A guess, for frames of this size.
+CameraModel usual_camera(Size2 size);
+
+/// The calibration's model, else the source's own, else a usual one. The settings override each. Throws an
+/// Error if the calibration is for other frames.
+CameraModel camera_of(const FrameSet& frames, const DepthSettings& settings, const Calibration* calibration);
+
+/// The stored value of a distance of one metre.
+float units_per_metre(const FrameSet& frames, const DepthSettings& settings);
+
+/// Throws an Error unless the images of a set can be used together.
+void check_images(const FrameSet& frames);
+
+}  // namespace voxscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/base/clock.hpp"
+#include "core/base/units.hpp"
+#include "core/camera/camera_model.hpp"
+#include "core/frames/frame.hpp"
+#include "core/frames/timeline.hpp"
+
+namespace voxscope {
+
+/// A picture and whatever keeps its memory as it is.
+struct Image {
+  FrameView view;
+  std::shared_ptr<const void> owner;
+
+  explicit operator bool() const { return view.data != nullptr; }
+};
+
+/// A copy that owns its pixels.
+Image copy_of(const FrameView& view);
+
+/// The file that a frame comes from.
+struct Provenance {
+  std::string file;
+  std::optional<PixelScale> scale;  ///< If the file states one.
+};
+
+/// The images of one instant.
+struct FrameSet {
+  Image colour;  ///< Or grey, or spectra.
+  FrameId id;
+  double time_s = 0;
+  Image depth;  ///< Distances of the colour image's pixels. Without pixels where the source has none.
+  Image right;  ///< The other eye of a stereo pair, likewise.
+  float depth_scale = 0;  ///< The depth image's units per metre. 0: the source does not say.
+  std::shared_ptr<const CameraModel> camera;     ///< Null unless the source knows it.
+  std::optional<double> clock_s;                 ///< Its time on the source's own clock, if it has one.
+  std::shared_ptr<const Provenance> provenance;  ///< Null unless it is a picture from a file.
+  Clock::time_point captured;
+};
+
+/// What decides the place and meaning of a picture's pixels. Frames that differ in it share no history.
+struct FrameLayout {
+  Size2 size;  ///< Of the labeled picture: the frame, or with OCT its depth image.
+  PixelFormat format = PixelFormat::Bgr8;
+  bool mirror = false;
+  bool oct = false;
+  bool operator==(const FrameLayout&) const = default;
+};
+
+constexpr FrameLayout layout_of(const FrameView& frame, bool mirror, bool oct) {
+  return {oct ? Size2{frame.size.height, frame.size.width / 2} : frame.size, frame.format, mirror, oct};
+}
+
+}  // namespace voxscope
