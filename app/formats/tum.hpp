@@ -6,8 +6,8 @@
 
 #include "core/camera/pose.hpp"
 
-// The text files of the TUM RGB-D benchmark: a time and its values on each line. Readers sort by time, and
-// throw an Error that names the file and the line.
+// The text files of the TUM RGB-D benchmark: a time and its values on each line. Readers sort by time, give
+// it in seconds, and throw an Error that names the file and the line.
 
 namespace voxscope {
 
@@ -18,7 +18,7 @@ struct TumList {
 
 TumList read_tum_list(const std::filesystem::path& file);
 
-/// Lines of `time tx ty tz qx qy qz qw`.
+/// Lines of `time tx ty tz qx qy qz qw`, unless a header gives another order.
 std::vector<TimedPose> read_poses(const std::filesystem::path& file);
 void write_poses(const std::filesystem::path& file, std::span<const TimedPose> poses);
 
