@@ -1,6 +1,17 @@
 #include "ui/context.hpp"
 
+#include "core/settings/setting_table.hpp"
+
 namespace voxscope::ui {
+
+void Context::assign(std::string_view setting, const std::string& text) {
+  if (text.empty()) return setting_named(setting).reset(settings);
+  try {
+    setting_named(setting).assign(settings, {&text, 1});
+  } catch (const Error& error) {
+    emit(action::Refuse{error.what()});
+  }
+}
 
 void Context::show(View next) {
   if (next == settings.view) return;
@@ -37,7 +48,7 @@ Vec3i Context::crosshair() const {
 }
 
 void Context::step(int count) {
-  if (model.volume.empty()) return emit(Action::Kind::Step, {}, count);
+  if (model.volume.empty()) return emit(action::Step{count});
   state.crosshair = crosshair() + Vec3i{state.slice == 0, state.slice == 1, state.slice == 2} * count;
 }
 
@@ -68,7 +79,7 @@ void Context::pick_colour(Rect area, PickMode mode) {
   try {
     state.active_class = apply_pick(segments.classes, state.active_class, mode, samples, frame);
   } catch (const Error& error) {
-    return emit(Action::Kind::Refuse, error.what());
+    return emit(action::Refuse{error.what()});
   }
   if (segments.classes.empty()) return;
   if (std::exchange(segments.mode, SegmentMode::Classes) != SegmentMode::Classes ||
@@ -79,7 +90,7 @@ void Context::pick_colour(Rect area, PickMode mode) {
 }
 
 void Context::toggle_tuning() {
-  emit(Action::Kind::ToggleTuning);
+  emit(action::ToggleTuning{});
   state.show_panels = settings.window.drawer = state.show_heat_map = true;
   state.drawer_panel = DrawerPanel::Launches;
   state.shape_refusal.clear();

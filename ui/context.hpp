@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "ui/file_wish.hpp"
 #include "ui/logic/colour_picking.hpp"
 #include "ui/logic/column_series.hpp"
 #include "ui/logic/picture_framing.hpp"
@@ -14,31 +15,6 @@ namespace voxscope::ui {
 enum class Tool { Select, PickColour, Region, Ruler, Arena, Zone, Line };
 enum class SidePanel { Source, Segments, Scene, Oct };
 enum class DrawerPanel { Table, Fps, Launches, Errors, Plot };
-
-/// What a file is being chosen for.
-enum class FilePurpose {
-  Source,
-  LoadPreset,
-  SavePreset,
-  ExportVox,
-  ExportNrrd,
-  OutputFolder,
-  Background,
-  RecordBackground,
-  Resample,
-  Dispersion,
-  ExportMesh,
-  ExportDepth,
-  ExportPath,
-  DepthSource,
-  RightSource,
-  Calibration,
-  SaveCalibration,
-  Poses,
-  Reference,
-  ExportObjects,
-  ExportLabels,
-};
 
 /// What the interface remembers between frames and shares between its parts. None of it affects results.
 struct State {
@@ -67,7 +43,7 @@ struct State {
   Place polygon;                                         ///< The corners so far of one that is being drawn.
   std::optional<PlaceGrip> grip;
   PlotChoice plot;
-  std::optional<FilePurpose> wanted_file;
+  std::optional<FileWish> wanted_file;
   std::optional<RawLayout> raw_layout;  ///< While it is being asked for.
   bool has_asked_layout = false;
 };
@@ -81,9 +57,9 @@ struct Context {
   std::vector<Action> actions{};
   ViewRequest request{};
 
-  void emit(Action::Kind kind, std::string text = {}, i64 number = 0) {
-    actions.push_back({kind, std::move(text), number});
-  }
+  void emit(Action action) { actions.push_back(std::move(action)); }
+  /// Sets a setting as its flag would, or says why not. An empty text gives its default.
+  void assign(std::string_view setting, const std::string& text);
   View view() const { return model.view(settings); }
   /// The 2D view: the main one, or the one beside the scene.
   View& flat_view() { return is_3d(settings.view) ? settings.side_view : settings.view; }

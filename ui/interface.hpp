@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "ui/actions.hpp"
 #include "ui/model.hpp"
 #include "ui/platform/surface.hpp"
 #include "ui/platform/window.hpp"

@@ -7,8 +7,6 @@
 namespace voxscope::ui {
 namespace {
 
-using Kind = Action::Kind;
-
 /// What a shortcut is given: the press, and which key of its run that was.
 struct Stroke {
   Context& context;
@@ -25,14 +23,9 @@ struct Shortcut {
 
 constexpr Range<int> key(int code) { return {code, code}; }
 
-template <Kind kKind>
+template <class Kind>
 void emit(Stroke stroke) {
-  stroke.context.emit(kKind);
-}
-
-template <FilePurpose kPurpose>
-void choose_file(Stroke stroke) {
-  stroke.context.state.wanted_file = kPurpose;
+  stroke.context.emit(Kind{});
 }
 
 void flip(bool& value) { value = !value; }
@@ -40,9 +33,8 @@ void flip(bool& value) { value = !value; }
 void show_scene(Stroke stroke) {
   const auto view = static_cast<View>(stroke.index);
   if (stroke.context.model.offers_depth || !needs_depth(view)) return stroke.context.show(view);
-  stroke.context.emit(
-      Kind::Refuse,
-      "That view needs distances. Add them under Depth in the Source panel, or open demo:room.");
+  stroke.context.emit(action::Refuse{
+      "That view needs distances. Add them under Depth in the Source panel, or open demo:room."});
 }
 
 void next_flat_view(Stroke stroke) {
@@ -62,7 +54,7 @@ void back_out(Stroke stroke) {
   state.polygon = {};
   if (std::exchange(state.tool, Tool::Select) == Tool::Select) state.selected_track = 0;
   if (!std::exchange(state.show_panels, true) && stroke.context.model.is_full_screen)
-    stroke.context.emit(Kind::ToggleFullScreen);
+    stroke.context.emit(action::ToggleFullScreen{});
 }
 
 void show_side_panel(Stroke stroke) {
@@ -93,38 +85,38 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
   {"Tools", "C", "Pick a colour", key(GLFW_KEY_C), false, [](Stroke s) { s.context.start_picking(); }},
   {"Tools", "A", "Draw the region of interest", key(GLFW_KEY_A), false, [](Stroke s) { s.context.state.tool = Tool::Region; }},
   {"Tools", "D", "Measure a distance", key(GLFW_KEY_D), false, [](Stroke s) { s.context.state.tool = Tool::Ruler; }},
-    {"Tools", "Delete", "Remove the class", key(GLFW_KEY_DELETE), false, [](Stroke s) { s.context.remove_active_class(); }},
-  {"Tools", "B", "Reset the background", key(GLFW_KEY_B), false, emit<Kind::ResetBackground>},
+  {"Tools", "Delete", "Remove the class", key(GLFW_KEY_DELETE), false, [](Stroke s) { s.context.remove_active_class(); }},
+  {"Tools", "B", "Reset the background", key(GLFW_KEY_B), false, emit<action::ResetBackground>},
   {"Tools", "Esc", "Close, drop or deselect", key(GLFW_KEY_ESCAPE), false, back_out},
   {"Tools", "Ctrl+Z", "Undo", key(GLFW_KEY_Z), true, [](Stroke s) {
      (s.context.state.history.*(s.shift ? &SettingsHistory::redo : &SettingsHistory::undo))(s.context.settings); }},
   {"Tools", "Ctrl+Y", "Redo", key(GLFW_KEY_Y), true, [](Stroke s) { s.context.state.history.redo(s.context.settings); }},
-  {"Playing", "Space", "Play or pause", key(GLFW_KEY_SPACE), false, emit<Kind::TogglePause>},
+  {"Playing", "Space", "Play or pause", key(GLFW_KEY_SPACE), false, emit<action::TogglePause>},
   {"Playing", "← →", "Step; with Shift, by 10", {GLFW_KEY_RIGHT, GLFW_KEY_LEFT}, false, [](Stroke s) {
      s.context.step((s.index == 0 ? 1 : -1) * (s.shift ? 10 : 1)); }},
   {"Playing", "↑ ↓", "The same, also for slices", {GLFW_KEY_DOWN, GLFW_KEY_UP}, false,
    [](Stroke s) { s.context.step((s.index == 0 ? -1 : 1) * (s.shift ? 10 : 1)); }},
-  {"Playing", "Home", "First frame", key(GLFW_KEY_HOME), false, emit<Kind::Seek>},
+  {"Playing", "Home", "First frame", key(GLFW_KEY_HOME), false, emit<action::Seek>},
   {"Playing", "L", "Loop", key(GLFW_KEY_L), false, [](Stroke s) { flip(s.context.settings.loop); }},
-  {"Files", "Ctrl+O", "Open", key(GLFW_KEY_O), true, choose_file<FilePurpose::Source>},
-  {"Files", "Ctrl+S", "Save a preset", key(GLFW_KEY_S), true, choose_file<FilePurpose::SavePreset>},
+  {"Files", "Ctrl+O", "Open", key(GLFW_KEY_O), true, [](Stroke s) { s.context.state.wanted_file = wish::kSource; }},
+  {"Files", "Ctrl+S", "Save a preset", key(GLFW_KEY_S), true, [](Stroke s) { s.context.state.wanted_file = wish::kSavePreset; }},
   {"Files", "Ctrl+E", "Export; with Shift, NRRD", key(GLFW_KEY_E), true, [](Stroke s) {
-     s.context.state.wanted_file = s.shift ? FilePurpose::ExportNrrd : FilePurpose::ExportVox; }},
-  {"Files", "Ctrl+C", "Copy the command line", key(GLFW_KEY_C), true, emit<Kind::CopyCommandLine>},
-  {"Files", "T", "Copy the table", key(GLFW_KEY_T), false, emit<Kind::CopyTable>},
-    {"Files", "P", "Snapshot", key(GLFW_KEY_P), false, emit<Kind::Snapshot>},
+     s.context.state.wanted_file = s.shift ? wish::kNrrd : wish::kVox; }},
+  {"Files", "Ctrl+C", "Copy the command line", key(GLFW_KEY_C), true, emit<action::CopyCommandLine>},
+  {"Files", "T", "Copy the table", key(GLFW_KEY_T), false, emit<action::CopyTable>},
+  {"Files", "P", "Snapshot", key(GLFW_KEY_P), false, emit<action::Snapshot>},
   {"Files", "Ctrl+R", "Record; with Shift, raw", key(GLFW_KEY_R), true, [](Stroke s) {
-     s.context.emit(s.shift ? Kind::RecordSource : Kind::RecordView); }},
-  {"Files", "Ctrl+L", "Log to CSV", key(GLFW_KEY_L), true, emit<Kind::ToggleLog>},
+     s.context.emit(action::Record{.raw = s.shift}); }},
+  {"Files", "Ctrl+L", "Log to CSV", key(GLFW_KEY_L), true, emit<action::ToggleLog>},
   {"Window", "F2 to F5", "Lower panels", {GLFW_KEY_F2, GLFW_KEY_F5}, false, [](Stroke s) {
      s.context.toggle_drawer(static_cast<DrawerPanel>(s.index)); }},
   {"Window", "G", "Plots", key(GLFW_KEY_G), false, [](Stroke s) { s.context.toggle_drawer(DrawerPanel::Plot); }},
-    {"Window", "F6 to F9", "Side panels", {GLFW_KEY_F6, GLFW_KEY_F9}, false, show_side_panel},
+  {"Window", "F6 to F9", "Side panels", {GLFW_KEY_F6, GLFW_KEY_F9}, false, show_side_panel},
   {"Window", "H", "Hide the panels", key(GLFW_KEY_H), false, [](Stroke s) { flip(s.context.state.show_panels); }},
-  {"Window", "F11", "Full screen", key(GLFW_KEY_F11), false, emit<Kind::ToggleFullScreen>},
+  {"Window", "F11", "Full screen", key(GLFW_KEY_F11), false, emit<action::ToggleFullScreen>},
   {"Window", "Ctrl+T", "Tune the kernels", key(GLFW_KEY_T), true, [](Stroke s) { s.context.toggle_tuning(); }},
   {"Window", "F1", "This list", key(GLFW_KEY_F1), false, [](Stroke s) { s.context.state.show_keys = true; }},
-  {"Window", "Ctrl+Q", "Quit", key(GLFW_KEY_Q), true, emit<Kind::Quit>},
+  {"Window", "Ctrl+Q", "Quit", key(GLFW_KEY_Q), true, emit<action::Quit>},
 });
 // clang-format on
 

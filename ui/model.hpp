@@ -154,49 +154,4 @@ struct ViewRequest {
   bool operator==(const ViewRequest&) const = default;
 };
 
-/// Something that the user asks for beyond a change of settings.
-struct Action {
-  enum class Kind {
-    Open,       // text: a source
-    OpenRaw,    // text: a layout for the present source
-    OpenDepth,  // text: a second source, or none
-    OpenRight,  // likewise
-    ListCameras,
-    TogglePause,
-    Step,  // number: frames
-    Seek,  // number: a frame
-    ResetBackground,
-    FitFloatRange,
-    Scan,             // number: a ScanOrder
-    Calibrate,        // text: a board, or none to give up
-    SaveCalibration,  // text: a file
-    ExportPath,       // text: a file
-    RestoreDefaults,
-    LoadPreset,        // text: a file
-    SavePreset,        // text: a file
-    Export,            // text: a file
-    ExportObjects,     // text: a table, or a .nrrd for their labels
-    RecordBackground,  // text: a file
-    SetOutputFolder,   // text: a folder
-    Snapshot,
-    RecordView,  // Either of these two stops a recording that is under way.
-    RecordSource,
-    ToggleLog,
-    CopyTable,
-    CopyPython,
-    CopyCpp,
-    CopyCommandLine,
-    CopyReport,
-    ToggleTuning,
-    ClearProblems,
-    Refuse,       // text: why an entry was not accepted
-    RefuseShape,  // text: why a block shape cannot launch
-    ToggleFullScreen,
-    Quit,
-  };
-  Kind kind;
-  std::string text{};
-  i64 number = 0;
-};
-
 }  // namespace voxscope::ui

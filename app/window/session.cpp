@@ -74,7 +74,7 @@ int Session::run() {
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
   model_.report = engine_.device().report();
   if (options_.stats) print_result(statistics_text(model_, rates, window_.size(), frames_, redraws_));
-  if (!options_.trajectory.empty()) act({ui::Action::Kind::ExportPath, options_.trajectory});
+  if (!options_.trajectory.empty()) act(ui::action::ExportPath{options_.trajectory});
   int status = source_failed ? 1 : 0;
   for (const ui::Notice& news : outputs_.take_news(true)) {
     print_message(news.severity, news.text);

@@ -56,7 +56,7 @@ class Session {
   // session_actions.cpp
   void take_dropped_files();
   void open(const std::string& source);
-  void open_second(ui::Action::Kind kind, const std::string& source);
+  void open_second(const std::string& depth, const std::string& right);
   void replace_feed(CommonOptions options);
   void calibrate(const std::string& board);
   void save_calibration(const std::filesystem::path& file);
@@ -64,14 +64,23 @@ class Session {
   void suit_source();
   void list_presets();
   void remember_preset(const std::filesystem::path& file);
-  void act_on_file(ui::Action::Kind kind, const std::filesystem::path& file);
+  void restore_defaults();
+  void open_preset(const std::filesystem::path& file);
+  void save_as_preset(const std::filesystem::path& file);
+  /// `file`, or an Error if the window reads it.
+  std::filesystem::path writable(const std::filesystem::path& file) const;
   void fit_float_range();
-  void record_background();
+  void reset_background();
+  void record_background(const std::filesystem::path& file);
+  void export_path(const std::filesystem::path& file);
   void export_scene(const std::filesystem::path& file);
   void export_objects(const std::filesystem::path& file);
   void toggle_recording(Outputs::Subject subject);
   void toggle_log();
-  void copy(ui::Action::Kind what);
+  void copy(const std::string& what, const std::string& text);
+  void copy_command_line();
+  void copy_table();
+  void copy_code(bool as_python);
   void toggle_tuning();
   void continue_tuning();
 

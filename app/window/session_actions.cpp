@@ -27,81 +27,83 @@ namespace voxscope {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = ui::Action::Kind;
+
+template <class... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+template <class... Handlers>
+Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
 bool is_oct_phantom(const std::string& source) { return source.starts_with("demo:oct"); }
 
 }  // namespace
 
 void Session::act(const ui::Action& action) {
-  attempt(
-      "window",
-      [&] {
-        switch (action.kind) {
-          case Kind::Open: return open(action.text);
-          case Kind::OpenRaw: return replace_feed({.source = feed_->options().source, .raw = action.text});
-          case Kind::OpenDepth:
-          case Kind::OpenRight: return open_second(action.kind, action.text);
-          case Kind::Scan: return engine_.scan(static_cast<ScanOrder>(action.number));
-          case Kind::Calibrate: return calibrate(action.text);
-          case Kind::SaveCalibration: return save_calibration(action.text);
-          case Kind::ListCameras:
-            if (!cameras_.valid()) cameras_ = in_background(list_cameras);
-            return;
-          case Kind::TogglePause: return feed_->toggle_pause();
-          case Kind::Step: return feed_->step(static_cast<int>(action.number));
-          case Kind::Seek: return feed_->seek(action.number);
-          case Kind::ResetBackground: return record_background();
-          case Kind::FitFloatRange: return fit_float_range();
-          case Kind::LoadPreset:
-          case Kind::SavePreset:
-          case Kind::Export:
-          case Kind::ExportObjects:
-          case Kind::ExportPath:
-          case Kind::RecordBackground: return act_on_file(action.kind, action.text);
-          case Kind::RestoreDefaults:
-            settings_ = {.backend = settings_.backend};
-            suggestions_ = {};
-            return suit_source();
-          case Kind::SetOutputFolder:
-            outputs_.set_folder(action.text);
-            return notify(Severity::Note, "Snapshots, recordings and logs now go to " + action.text);
-          case Kind::Snapshot:
-            if (!model_.has_input || !model_.failure.empty())
-              return notify(Severity::Warning, "There is no picture to save.");
-            snapshot_due_ = true;
-            return;
-          case Kind::RecordView: return toggle_recording(Outputs::Subject::View);
-          case Kind::RecordSource: return toggle_recording(Outputs::Subject::Source);
-          case Kind::ToggleLog: return toggle_log();
-          case Kind::CopyTable:
-          case Kind::CopyPython:
-          case Kind::CopyCpp:
-          case Kind::CopyCommandLine:
-          case Kind::CopyReport: return copy(action.kind);
-          case Kind::ToggleTuning: return toggle_tuning();
-          case Kind::ClearProblems: return engine_.problems().clear();
-          case Kind::Refuse: return notify(Severity::Warning, action.text);
-          case Kind::RefuseShape:
-            ++problems_seen_;  // The panel shows it already.
-            return engine_.report({.severity = Severity::Warning,
-                                   .stage = "launch",
-                                   .explanation = action.text,
-                                   .remedy = "the kernel keeps its shape"});
-          case Kind::ToggleFullScreen: return window_.toggle_full_screen();
-          case Kind::Quit: quitting_ = true;
-        }
+  using namespace ui::action;
+  const Overloaded perform{
+      [&](const Open& asked) { open(asked.source); },
+      [&](const OpenRaw& asked) { replace_feed({.source = feed_->options().source, .raw = asked.layout}); },
+      [&](const OpenDepth& asked) { open_second(asked.source, {}); },
+      [&](const OpenRight& asked) { open_second({}, asked.source); },
+      [&](ListCameras) {
+        if (!cameras_.valid()) cameras_ = in_background(list_cameras);
       },
-      Severity::Note);
+      [&](TogglePause) { feed_->toggle_pause(); },
+      [&](Step asked) { feed_->step(asked.frames); },
+      [&](Seek asked) { feed_->seek(asked.frame); },
+      [&](ResetBackground) { reset_background(); },
+      [&](FitFloatRange) { fit_float_range(); },
+      [&](Scan asked) { engine_.scan(asked.order); },
+      [&](const Calibrate& asked) { calibrate(asked.board); },
+      [&](CancelCalibration) { calibration_.reset(); },
+      [&](const SaveCalibration& asked) { save_calibration(asked.file); },
+      [&](RestoreDefaults) { restore_defaults(); },
+      [&](const LoadPreset& asked) { open_preset(asked.file); },
+      [&](const SavePreset& asked) { save_as_preset(writable(asked.file)); },
+      [&](const ExportScene& asked) { export_scene(writable(asked.file)); },
+      [&](const ExportObjects& asked) { export_objects(writable(asked.file)); },
+      [&](const ExportPath& asked) { export_path(writable(asked.file)); },
+      [&](const RecordBackground& asked) { record_background(writable(asked.file)); },
+      [&](const SetOutputFolder& asked) {
+        outputs_.set_folder(asked.folder);
+        notify(Severity::Note, "Snapshots, recordings and logs now go to " + asked.folder.string());
+      },
+      [&](Snapshot) {
+        snapshot_due_ = model_.has_input && model_.failure.empty();
+        if (!snapshot_due_) notify(Severity::Warning, "There is no picture to save.");
+      },
+      [&](Record asked) { toggle_recording(asked.raw ? Outputs::Subject::Source : Outputs::Subject::View); },
+      [&](ToggleLog) { toggle_log(); },
+      [&](CopyTable) { copy_table(); },
+      [&](CopyCode asked) { copy_code(asked.as_python); },
+      [&](CopyCommandLine) { copy_command_line(); },
+      [&](CopyReport) {
+        copy("the report", fmt::format("{}OpenGL: {}, {}\n", engine_.problems().report(model_.device),
+                                       window_.renderer(), window_.gl_version()));
+      },
+      [&](ToggleTuning) { toggle_tuning(); },
+      [&](ClearProblems) { engine_.problems().clear(); },
+      [&](const Refuse& asked) { notify(Severity::Warning, asked.reason); },
+      [&](const RefuseShape& asked) {
+        ++problems_seen_;  // The panel shows it already.
+        engine_.report({.severity = Severity::Warning,
+                        .stage = "launch",
+                        .explanation = asked.reason,
+                        .remedy = "the kernel keeps its shape"});
+      },
+      [&](ToggleFullScreen) { window_.toggle_full_screen(); },
+      [&](Quit) { quitting_ = true; }};
+  attempt("window", [&] { std::visit(perform, action); }, Severity::Note);
 }
 
 void Session::take_dropped_files() {
   int sources = 0;
   for (const std::string& file : window_.take_dropped_files()) {
     if (lower_extension(file) == ".json")
-      act({Kind::LoadPreset, file});
+      act(ui::action::LoadPreset{file});
     else if (++sources == 1)
-      act({Kind::Open, file});
+      act(ui::action::Open{file});
   }
   if (sources > 1)
     notify(Severity::Warning, "Only the first file is opened. To play images in order, drop their folder.");
@@ -123,10 +125,10 @@ void Session::open(const std::string& source) {
   replace_feed({.source = source, .raw = raw ? layout : ""});
 }
 
-void Session::open_second(Kind kind, const std::string& source) {
+void Session::open_second(const std::string& depth, const std::string& right) {
   CommonOptions options = feed_->options();
-  options.depth = kind == Kind::OpenDepth ? source : "";
-  options.right = kind == Kind::OpenRight ? source : "";
+  options.depth = depth;
+  options.right = right;
   replace_feed(std::move(options));
 }
 
@@ -186,56 +188,65 @@ void Session::remember_preset(const fs::path& file) {
   });
 }
 
-void Session::act_on_file(Kind kind, const fs::path& file) {
-  if (kind == Kind::LoadPreset) {
-    // What belongs to the source and the machine stays; what an earlier preset set does not linger.
-    Settings base;
-    base.backend = settings_.backend;
-    base.blocks = settings_.blocks;
-    base.camera = settings_.camera;
-    base.file = settings_.file;
-    base.input = settings_.input;
-    base.depth = settings_.depth;
-    base.oct = settings_.oct;
-    base.measure = {.pixel_size = settings_.measure.pixel_size,
-                    .zones = settings_.measure.zones,
-                    .lines = settings_.measure.lines};
-    const WindowSettings window = settings_.window;
-    settings_ = load_preset(file, base);
-    settings_.window = window;
-    suggestions_.leave_all_alone(settings_);
-    remember_preset(file);
-    return notify(Severity::Note, "Loaded " + file.string() + ". Ctrl+Z brings back the earlier settings.");
-  }
+void Session::restore_defaults() {
+  settings_ = {.backend = settings_.backend};
+  suggestions_ = {};
+  suit_source();
+}
+
+void Session::open_preset(const fs::path& file) {
+  // What belongs to the source and the machine stays; what an earlier preset set does not linger.
+  Settings base;
+  base.backend = settings_.backend;
+  base.blocks = settings_.blocks;
+  base.camera = settings_.camera;
+  base.file = settings_.file;
+  base.input = settings_.input;
+  base.depth = settings_.depth;
+  base.oct = settings_.oct;
+  base.measure = {.pixel_size = settings_.measure.pixel_size,
+                  .zones = settings_.measure.zones,
+                  .lines = settings_.measure.lines};
+  const WindowSettings window = settings_.window;
+  settings_ = load_preset(file, base);
+  settings_.window = window;
+  suggestions_.leave_all_alone(settings_);
+  remember_preset(file);
+  notify(Severity::Note, "Loaded " + file.string() + ". Ctrl+Z brings back the earlier settings.");
+}
+
+fs::path Session::writable(const fs::path& file) const {
   CommonOptions inputs = feed_->options();
   inputs.preset.clear();
   inputs.settings = settings_;
   inputs.settings.oct.background_file.clear();  // Recording it again is meant to replace it.
   protect_inputs(inputs, file);
-  if (kind == Kind::Export) return export_scene(file);
-  if (kind == Kind::ExportObjects) return export_objects(file);
-  if (kind == Kind::ExportPath) {
-    protect_footage(file);
-    const std::vector<TimedPose> path =
-        engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); });
-    if (path.empty()) throw Error(file.string() + ": the camera has no path, since nothing has been scanned");
-    return outputs_.write_later(file, [file, path] { write_poses(file, path); });
-  }
-  if (kind == Kind::SavePreset) {
-    save_preset(file, settings_);
-    remember_preset(file);
-  } else {
-    write_curve(file, engine_.ask([](Pipeline& pipeline) { return pipeline.oct_mean_spectrum(); }));
-    // The engine reads the file when its name changes.
-    settings_.oct.background_file.clear();
-    apply_settings();
-    settings_.oct.background_file = file.string();
-  }
+  return file;
+}
+
+void Session::export_path(const fs::path& file) {
+  protect_footage(file);
+  const std::vector<TimedPose> path = engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); });
+  if (path.empty()) throw Error(file.string() + ": the camera has no path, since nothing has been scanned");
+  outputs_.write_later(file, [file, path] { write_poses(file, path); });
+}
+
+void Session::save_as_preset(const fs::path& file) {
+  save_preset(file, settings_);
+  remember_preset(file);
+  notify(Severity::Note, "Saved " + file.string());
+}
+
+void Session::record_background(const fs::path& file) {
+  write_curve(file, engine_.ask([](Pipeline& pipeline) { return pipeline.oct_mean_spectrum(); }));
+  // The engine reads the file when its name changes.
+  settings_.oct.background_file.clear();
+  apply_settings();
+  settings_.oct.background_file = file.string();
   notify(Severity::Note, "Saved " + file.string());
 }
 
 void Session::calibrate(const std::string& board) {
-  if (board.empty()) return calibration_.reset();
   calibration_.emplace(parse_board(board));
   // The corners are found in the camera's own pixels, and drawn over the picture.
   settings_.depth.calibration_file.clear();
@@ -249,7 +260,7 @@ void Session::save_calibration(const fs::path& file) {
   notify(report.is_poor ? Severity::Warning : Severity::Note, "Calibrated: " + report.summary);
 }
 
-void Session::record_background() {
+void Session::reset_background() {
   SegmentSettings& segments = settings_.segments;
   const ModeInfo& mode = info_of(segments.mode);
   if (mode.reads("reference") && (!mode.has_background || !segments.reference.empty())) {
@@ -315,46 +326,45 @@ void Session::toggle_log() {
   notify(Severity::Note, "Logging to " + outputs_.log()->file);
 }
 
-void Session::copy(Kind what) {
-  if (what == Kind::CopyReport) {
-    window_.set_clipboard(engine_.problems().report(model_.device) + "OpenGL: " + window_.renderer() + ", " +
-                          window_.gl_version() + "\n");
-    return notify(Severity::Note, "Copied the report.");
-  }
-  if (what == Kind::CopyCommandLine) {
-    CommonOptions shown = feed_->options();
-    shown.settings = settings_;
-    shown.settings.view = model_.view(settings_);
-    const bool is_volume = !model_.volume.empty() && !settings_.volume.has_objects;
-    if (model_.volume.empty()) shown.settings.volume.has_objects = false;
-    std::vector<std::string> words{"analyze", display_name(shown.source)};
-    if (is_volume) words = {"render", shown.source, "-o", "volume.png"};
-    if (!shown.depth.empty()) words.insert(words.end(), {"--depth", display_name(shown.depth)});
-    if (!shown.right.empty()) words.insert(words.end(), {"--right", display_name(shown.right)});
-    if (!shown.raw.empty()) words.insert(words.end(), {"--raw", shown.raw});
-    window_.set_clipboard(
-        command_line(words, without_idle(shown, is_volume ? Product::View : Product::Table)));
-    return notify(Severity::Note, "Copied the command line.");
-  }
-  if (what == Kind::CopyTable && model_.objects != nullptr) {
-    std::string text;
+void Session::copy(const std::string& what, const std::string& text) {
+  window_.set_clipboard(text);
+  notify(Severity::Note, "Copied " + what + ".");
+}
+
+void Session::copy_command_line() {
+  CommonOptions shown = feed_->options();
+  shown.settings = settings_;
+  shown.settings.view = model_.view(settings_);
+  const bool is_volume = !model_.volume.empty() && !settings_.volume.has_objects;
+  if (model_.volume.empty()) shown.settings.volume.has_objects = false;
+  std::vector<std::string> words{"analyze", display_name(shown.source)};
+  if (is_volume) words = {"render", shown.source, "-o", "volume.png"};
+  if (!shown.depth.empty()) words.insert(words.end(), {"--depth", display_name(shown.depth)});
+  if (!shown.right.empty()) words.insert(words.end(), {"--right", display_name(shown.right)});
+  if (!shown.raw.empty()) words.insert(words.end(), {"--raw", shown.raw});
+  copy("the command line",
+       command_line(words, without_idle(shown, is_volume ? Product::View : Product::Table)));
+}
+
+void Session::copy_table() {
+  std::string text;
+  if (model_.objects != nullptr) {
     write_object_rows(*model_.objects, model_.voxels, {}, TableFormat::Tabs, true,
                       [&](std::string_view lines) { return text += lines, true; });
-    window_.set_clipboard(text);
-    return notify(Severity::Note, fmt::format("Copied {} rows.", model_.objects->rows.size()));
+    return copy(fmt::format("{} rows", model_.objects->rows.size()), text);
   }
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There is no frame yet.");
-  if (what == Kind::CopyTable) {
-    const FrameRows rows = rows_of(painter_.shown(), settings_);
-    const Columns columns = columns_for(*rows.analysis, rows.facts);
-    std::string text = table_header(columns, TableFormat::Tabs);
-    append_rows(text, rows, columns, TableFormat::Tabs);
-    window_.set_clipboard(text);
-    return notify(Severity::Note, fmt::format("Copied {} rows.", rows.analysis->segments.size()));
-  }
-  const CodeLanguage language = what == Kind::CopyPython ? CodeLanguage::Python : CodeLanguage::Cpp;
-  window_.set_clipboard(opencv_code(settings_, feed_->frame()->view.format, *model_.analysis, language));
-  notify(Severity::Note, "Copied the OpenCV code.");
+  const FrameRows rows = rows_of(painter_.shown(), settings_);
+  const Columns columns = columns_for(*rows.analysis, rows.facts);
+  text = table_header(columns, TableFormat::Tabs);
+  append_rows(text, rows, columns, TableFormat::Tabs);
+  copy(fmt::format("{} rows", rows.analysis->segments.size()), text);
+}
+
+void Session::copy_code(bool as_python) {
+  if (model_.analysis == nullptr) return notify(Severity::Warning, "There is no frame yet.");
+  copy("the OpenCV code", opencv_code(settings_, feed_->frame()->view.format, *model_.analysis,
+                                      as_python ? CodeLanguage::Python : CodeLanguage::Cpp));
 }
 
 void Session::toggle_tuning() {

@@ -15,26 +15,33 @@ namespace voxscope::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = ui::Action::Kind;
 
 /// Does only those actions that stay inside a folder: no other file, camera or address is opened.
 class FencedSession : public Session {
  public:
   FencedSession(const WindowOptions& options, Engine& engine, std::unique_ptr<Feed>& feed, fs::path folder)
       : Session(options, engine, feed), folder_(std::move(folder)) {
-    Session::act({Kind::SetOutputFolder, folder_});
+    Session::act(ui::action::SetOutputFolder{folder_});
   }
 
   void act(const ui::Action& action) override {
-    const bool names_nothing = action.text.empty() || action.kind == Kind::Refuse;
-    const bool is_inside =
-        fs::path(action.text).lexically_normal().string().starts_with(folder_.string() + '/');
-    if ((names_nothing || is_inside) && action.kind != Kind::ListCameras &&
-        action.kind != Kind::ToggleFullScreen && action.kind != Kind::ToggleTuning)
-      Session::act(action);
+    if (std::visit([&](const auto& asked) { return allows(asked); }, action)) Session::act(action);
   }
 
  private:
+  bool is_inside(const fs::path& name) const {
+    return name.empty() || name.lexically_normal().string().starts_with(folder_.string() + '/');
+  }
+  template <class Kind>
+  bool allows(const Kind& asked) const {
+    using namespace ui::action;
+    if constexpr (requires { asked.file; }) return is_inside(asked.file);
+    if constexpr (requires { asked.folder; }) return is_inside(asked.folder);
+    if constexpr (requires { asked.source; }) return is_inside(asked.source);
+    return !std::is_same_v<Kind, ListCameras> && !std::is_same_v<Kind, ToggleFullScreen> &&
+           !std::is_same_v<Kind, ToggleTuning>;
+  }
+
   fs::path folder_;
 };
 

@@ -18,7 +18,7 @@ namespace voxscope::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Kind = ui::Action::Kind;
+namespace action = ui::action;
 
 class OpenSession : public DesktopTest {
  protected:
@@ -33,7 +33,7 @@ class OpenSession : public DesktopTest {
                                             .open_gpu = open_gpu_});
     feed_ = std::make_unique<Feed>(options_, engine_->device().is_cuda(), ui::Window::wake);
     session_.emplace(options_, *engine_, feed_);
-    session_->act({Kind::SetOutputFolder, folder_.path()});
+    session_->act(action::SetOutputFolder{folder_.path()});
     ASSERT_TRUE(turn_until([&] { return !model().scene_size.empty(); }));
   }
   void TearDown() override {
@@ -77,18 +77,18 @@ TEST_F(OpenSession, AStillPictureIsRefinedAtFullScaleAndThenLeftAlone) {
 TEST_F(OpenSession, CopiesTheCommandLineTheCodeAndTheReport) {
   start("demo:96x54",
         {.segments = {.mode = SegmentMode::Threshold, .range = Range<double>{40, 90}}, .orbit = {.yaw = 5}});
-  session_->act({Kind::CopyCommandLine});
+  session_->act(action::CopyCommandLine{});
   EXPECT_THAT(clipboard(), AllOf(::testing::StartsWith("voxscope analyze demo:96x54"), HasSubstr("40:90"),
                                  Not(HasSubstr("--yaw"))));
-  session_->act({Kind::CopyPython});
+  session_->act(action::CopyCode{.as_python = true});
   EXPECT_THAT(clipboard(), HasSubstr("def voxscope_masks"));
-  session_->act({Kind::CopyReport});
+  session_->act(action::CopyReport{});
   EXPECT_THAT(clipboard(), HasSubstr(model().renderer));
 }
 
 TEST_F(OpenSession, APresetKeepsWhatBelongsToTheSource) {
   start("demo:96x54", {.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.open = 2}});
-  session_->act({Kind::LoadPreset, folder_.write("p.json", R"({"version": 1, "close": 3})")});
+  session_->act(action::LoadPreset{folder_.write("p.json", R"({"version": 1, "close": 3})")});
   EXPECT_EQ(session_->settings(),
             (Settings{.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.close = 3}}));
 }
@@ -100,9 +100,9 @@ TEST_F(OpenSession, FitsItsRangeToFloatFramesAndDoesNotRecordThem) {
       FrameView{std::as_bytes(std::span(values)).data(), {2, 1}, sizeof values, PixelFormat::Float32});
   start(folder_ / "ct.tif");
   EXPECT_THAT(log(), HasSubstr("clipped to 0:1"));
-  session_->act({Kind::FitFloatRange});
+  session_->act(action::FitFloatRange{});
   EXPECT_EQ(session_->settings().input.float_range, (Range<float>{-284, 700}));
-  session_->act({Kind::RecordSource});
+  session_->act(action::Record{.raw = true});
   EXPECT_THAT(model().notice.value_or(ui::Notice{}).text, HasSubstr("cannot hold float frames"));
 }
 
@@ -131,14 +131,14 @@ TEST_F(OpenSession, AnotherChannelKeepsThePlaceInTheFile) {
 
 TEST_F(OpenSession, BadFilesAreLoggedAndTheWindowGoesOn) {
   start("demo:96x54", {.segments = {.open = 2}});
-  session_->act({Kind::LoadPreset, folder_.write("bad.json", R"({"version": 1, "opne": 3})")});
+  session_->act(action::LoadPreset{folder_.write("bad.json", R"({"version": 1, "opne": 3})")});
   EXPECT_THAT(log(), HasSubstr("opne"));
-  session_->act({Kind::Export, folder_ / "absent/scene.vox"});
+  session_->act(action::ExportScene{folder_ / "absent/scene.vox"});
   EXPECT_TRUE(turn_until([&] { return log().find("absent/scene.vox") != std::string::npos; }));
-  session_->act({Kind::Open, folder_.write("junk.png", "junk")});
+  session_->act(action::Open{folder_.write("junk.png", "junk")});
   EXPECT_TRUE(turn_until([&] { return model().capture.state == CaptureState::Failed; }));
   EXPECT_THAT(model().capture.message, HasSubstr("junk.png"));
-  session_->act({Kind::Open, "demo:64x36"});
+  session_->act(action::Open{"demo:64x36"});
   EXPECT_TRUE(
       turn_until([&] { return model().analysis != nullptr && model().analysis->size == Size2{64, 36}; }));
   EXPECT_EQ(session_->settings().segments.open, 2);
@@ -148,14 +148,14 @@ TEST_F(OpenSession, AnOutputNeverReplacesTheSource) {
   const std::string source = folder_ / write_discs(folder_);
   const std::string before = contents_of(source);
   start(source);
-  session_->act({Kind::SavePreset, source});
+  session_->act(action::SavePreset{source});
   EXPECT_EQ(contents_of(source), before);
   EXPECT_THAT(log(), HasSubstr("discs.png"));
 }
 
 TEST_F(OpenSession, APresetThatWasSavedAnywhereIsInTheMenu) {
   start("demo:96x54");
-  session_->act({Kind::SavePreset, folder_ / "mine.json"});
+  session_->act(action::SavePreset{folder_ / "mine.json"});
   EXPECT_THAT(model().presets, ::testing::Contains(folder_ / "mine.json"));
   session_.reset();
   start("demo:96x54");
@@ -169,7 +169,7 @@ TEST_F(OpenSession, TheLightIsRedOnlyWhileSomethingFails) {
   };
   start("demo:96x54");
   EXPECT_EQ(health(), std::pair(Severity::Note, 0)) << log();
-  session_->act({Kind::LoadPreset, folder_ / "absent.json"});
+  session_->act(action::LoadPreset{folder_ / "absent.json"});
   EXPECT_THAT(model().notice.value_or(ui::Notice{}).text, HasSubstr("absent.json"));
   EXPECT_EQ(health(), std::pair(Severity::Note, 0)) << "a refusal is no fault";
   session_->settings().oct.enabled = true;
@@ -177,13 +177,13 @@ TEST_F(OpenSession, TheLightIsRedOnlyWhileSomethingFails) {
       << "colour frames are no spectra";
   session_->settings().oct.enabled = false;
   EXPECT_TRUE(turn_until([&] { return health().first == Severity::Warning; }));
-  session_->act({Kind::Open, "demo:64x36"});
+  session_->act(action::Open{"demo:64x36"});
   EXPECT_EQ(health(), std::pair(Severity::Note, 1));
   ASSERT_TRUE(turn_until([&] { return !model().scene_size.empty(); }));
   std::filesystem::create_directory(folder_ / "gone");
-  session_->act({Kind::SetOutputFolder, folder_ / "gone"});
+  session_->act(action::SetOutputFolder{folder_ / "gone"});
   std::filesystem::remove(folder_ / "gone");
-  session_->act({Kind::Snapshot});
+  session_->act(action::Snapshot{});
   EXPECT_TRUE(turn_until([&] { return health().first == Severity::Failure; })) << "an output was lost";
 }
 
@@ -191,7 +191,7 @@ TEST_F(OpenSession, RecordsAnOctBackgroundAndRecoversFromAWrongCurve) {
   std::string spectra;
   for (int sample = 0; sample < 256 * 8; ++sample) spectra += static_cast<char>(sample % 256);
   start(folder_.write("spectra.pgm", "P5 256 8 255\n" + spectra), {.oct = {.enabled = true}});
-  session_->act({Kind::RecordBackground, folder_ / "dark.csv"});
+  session_->act(action::RecordBackground{folder_ / "dark.csv"});
   EXPECT_FLOAT_EQ(read_curve(folder_ / "dark.csv")[200], 200);
   EXPECT_EQ(session_->settings().oct.background_file, folder_ / "dark.csv");
   session_->settings().oct.resample_file = folder_.write("short.csv", "1\n2\n");
@@ -207,7 +207,7 @@ TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
   EXPECT_EQ(model().interop, model().renderer.find("NVIDIA") != std::string::npos)
       << model().host_copy_reason;
   EXPECT_EQ(model().host_copy_reason.empty(), model().interop);
-  session_->act({Kind::ToggleTuning});
+  session_->act(action::ToggleTuning{});
   ASSERT_TRUE(turn_until([&] { return model().tuning && !model().is_tuning; }));
   EXPECT_TRUE(std::filesystem::exists(folder_ / "voxscope/tuning.json"));
   EXPECT_EQ(model().problems->status().value_or(Severity::Note), Severity::Note) << log();
@@ -216,7 +216,7 @@ TEST_F(OpenSession, OnAGpuUsesInteropOrSaysWhyNot) {
 TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
   open_gpu_ = gpu_or_stand_in;
   start("demo:160x90", {.segments = {.open = 1}, .window = {.record_size = {160, 90}}});
-  session_->act({Kind::RecordView});
+  session_->act(action::Record{.raw = false});
   play(5);
   const StickyFault fault;
   play(30);
@@ -224,7 +224,7 @@ TEST_F(OpenSession, AStickyFaultKeepsTheWindowTheSettingsAndTheRecording) {
   EXPECT_THAT(log(), AllOf(HasSubstr("carrying on with the CPU backend"), Not(HasSubstr("GL_"))));
   EXPECT_EQ(session_->settings().segments.open, 1);
   EXPECT_TRUE(model().recording && model().failure.empty() && model().scene.in_sight);
-  session_->act({Kind::Quit});
+  session_->act(action::Quit{});
   EXPECT_EQ(session_->run(), 0);
   EXPECT_GT(open_source(outputs(".mp4").at(0))->count_frames(), 6);
 }
@@ -248,11 +248,11 @@ TEST_F(OpenSession, AStepBackKeepsTheTrailAndTheTrackNumbers) {
         {.view = View::Trails, .loop = false, .segments = {.mode = SegmentMode::Threshold}});
   ASSERT_TRUE(turn_until([&] { return model().capture.state == CaptureState::Ended; }));
   const u32 leaves = model().scene.leaves;
-  session_->act({Kind::Step, {}, -1});
+  session_->act(action::Step{-1});
   ASSERT_TRUE(turn_until([&] { return model().capture.position == 18; }));
   EXPECT_THAT(model().tracks->numbers, ::testing::ElementsAre(2, 1));
   EXPECT_GT(model().scene.leaves, leaves * 3 / 4);
-  session_->act({Kind::Step, {}, 1});
+  session_->act(action::Step{1});
   ASSERT_TRUE(turn_until([&] { return model().capture.position == 19; }));
   EXPECT_EQ(model().scene.leaves, leaves);
 }
@@ -261,7 +261,7 @@ TEST_F(OpenSession, TheVolumeViewShowsEverySliceHoweverFarTheFileHadPlayed) {
   write_slices(folder_);
   start(folder_ / "pages.tif");
   for (const char* source : {"pages.tif", "slices"}) {
-    session_->act({Kind::Open, folder_ / source});
+    session_->act(action::Open{folder_ / source});
     ASSERT_TRUE(turn_until([&] { return model().capture.position >= 3; }));
     session_->settings().view = View::Volume;
     ASSERT_TRUE(
@@ -276,7 +276,7 @@ TEST_F(OpenSession, WhatSuitedOneInputDoesNotReachTheNext) {
   start("demo:oct", {.oct = {.enabled = true, .window = OctWindow::Gauss},
                      .segments = {.roi = {300, 200, 9, 9}, .min_area = 2},
                      .volume = {.threshold = 90.0F, .clip = {{{0, 0.1F}, {0, 1}, {0, 1}}}}});
-  session_->act({Kind::Open, "demo:64x36"});
+  session_->act(action::Open{"demo:64x36"});
   EXPECT_EQ(session_->settings(), (Settings{.segments = {.min_area = 2}}));
   EXPECT_TRUE(turn_until([&] { return model().analysis != nullptr && !model().analysis->segments.empty(); }));
 }

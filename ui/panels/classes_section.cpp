@@ -37,7 +37,7 @@ void name_row(Context& context) {
       check_name(*name);
       classes[active].name = *name;
     } catch (const Error& error) {
-      context.emit(Action::Kind::Refuse, error.what());
+      context.emit(action::Refuse{error.what()});
     }
   }
   ImGui::SameLine(0, px(4));

@@ -9,28 +9,28 @@
 namespace voxscope::ui {
 namespace {
 
-using Kind = Action::Kind;
-
-void second_source_row(Context& context, const char* label, bool is_open, Kind kind, FilePurpose purpose) {
+void second_source_row(Context& context, const char* label, bool is_open, const char* title,
+                       Action (*open)(const std::string&)) {
   const IdScope id(label);
   row_label(label, "A second source: camera:N, a video, a folder or an image.");
   ImGui::SetNextItemWidth(room() - px(34));
   if (const auto typed = text_entry(is_open ? context.model.second_source : "", "camera:N"))
-    context.emit(kind, *typed);
+    context.emit(open(*typed));
   ImGui::SameLine(0, px(4));
-  if (tool_button(Icon::Folder, "", "Choose a file or a folder.")) context.state.wanted_file = purpose;
+  if (tool_button(Icon::Folder, "", "Choose a file or a folder."))
+    context.state.wanted_file = {.title = title, .action_for = open, .take_folder = "Open this folder"};
 }
 
 void calibration_rows(Context& context) {
   const std::optional<BoardGuide>& guide = context.model.board;
   if (!guide) {
-    file_row(context, "calibration", FilePurpose::Calibration);
+    file_row(context, "calibration", "Open a calibration");
     const IdScope id("board");
     row_label("Chessboard", "Its inner corners, and a square's side.");
     text_input(context.state.board, "9x6:25mm");
     if (button("Calibrate", "Show the board in many places and tilts. A view is taken whenever it is still.",
                room())) {
-      context.emit(Kind::Calibrate, context.state.board);
+      context.emit(action::Calibrate{context.state.board});
       context.show(View::Frame);
     }
     return;
@@ -39,9 +39,9 @@ void calibration_rows(Context& context) {
   const float width = shared_width(2);
   if (const EnabledIf enabled(guide->has_enough);
       primary_button("Save…", "Calibrate from these views, and use the result.", width))
-    context.state.wanted_file = FilePurpose::SaveCalibration;
+    context.state.wanted_file = {"Save the calibration", to<action::SaveCalibration>, ".yml", "camera.yml"};
   ImGui::SameLine();
-  if (button("Cancel", "Drop these views.", width)) context.emit(Kind::Calibrate);
+  if (button("Cancel", "Drop these views.", width)) context.emit(action::CancelCalibration{});
 }
 
 }  // namespace
@@ -54,8 +54,10 @@ void depth_section(Context& context) {
   const bool is_single = !info.has_depth && !info.has_right;
   if (is_single || is_split) setting_row(context, "stereo");
   if (!is_split && (is_single || !model.second_source.empty())) {
-    second_source_row(context, "Right eye", info.has_right, Kind::OpenRight, FilePurpose::RightSource);
-    second_source_row(context, "Depth", !info.has_right, Kind::OpenDepth, FilePurpose::DepthSource);
+    second_source_row(context, "Right eye", info.has_right, "Open the right eye's images or video",
+                      to<action::OpenRight>);
+    second_source_row(context, "Depth", !info.has_right, "Open the depth images or video",
+                      to<action::OpenDepth>);
   }
   if (info.has_right) {
     setting_rows(context, {"swap-eyes", "disparities", "baseline"});
@@ -78,17 +80,15 @@ void scan_section(Context& context) {
   if (context.settings.voxel_size.value_or(scene.metric->voxel_m) != scene.metric->voxel_m)
     note("Reset the world to use the new voxel size.", kWarning);
   fact("Fused", fmt::format("{} frames, {} MB", world.fused_frames, world.bytes >> 20));
-  const auto order = [&](ScanOrder what) { context.emit(Kind::Scan, {}, static_cast<i64>(what)); };
   const float width = shared_width(3);
   if (button(world.is_paused ? "Resume" : "Pause",
              "While paused, the camera is followed and nothing is added.", width))
-    order(world.is_paused ? ScanOrder::Resume : ScanOrder::Pause);
+    context.emit(action::Scan{world.is_paused ? ScanOrder::Resume : ScanOrder::Pause});
   ImGui::SameLine();
   if (button("Reset", "Drop what has been scanned, and start again from this frame.", width))
-    order(ScanOrder::End);
+    context.emit(action::Scan{ScanOrder::End});
   ImGui::SameLine();
-  if (button("Export…", "Save the world as a mesh.", width))
-    context.state.wanted_file = FilePurpose::ExportMesh;
+  if (button("Export…", "Save the world as a mesh.", width)) context.state.wanted_file = wish::kMesh;
 }
 
 }  // namespace voxscope::ui

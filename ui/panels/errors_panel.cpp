@@ -37,10 +37,10 @@ void errors_panel(Context& context) {
   text(kVerdicts.at(static_cast<std::size_t>(status)), kLabel);
   align_right(px(112) + px(8) + px(72));
   if (button("Copy report", "Copy this log, with the version and the device, for a bug report.", px(112)))
-    context.emit(Action::Kind::CopyReport);
+    context.emit(action::CopyReport{});
   ImGui::SameLine();
   if (const EnabledIf enabled(!entries.empty()); button("Clear", "Empty the log.", px(72)))
-    context.emit(Action::Kind::ClearProblems);
+    context.emit(action::ClearProblems{});
 
   constexpr std::array<Column, 5> kColumns{{{"Time", -84},
                                             {"Stage", -70},

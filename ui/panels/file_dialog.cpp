@@ -9,76 +9,17 @@ namespace voxscope::ui {
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = Action::Kind;
 
-struct Wish {
-  const char* title;
-  std::string_view extension;  ///< Empty: any file.
-  const char* suggestion;      ///< A name to save under. Null: an existing file is opened.
-  const char* take_folder;     ///< The button that takes the folder itself, if there is one.
-};
-
-const Wish& wish_of(FilePurpose purpose) {
-  // In the order of FilePurpose.
-  static constexpr auto kWishes = std::to_array<Wish>({
-      {"Open a video, an image, a folder of images or a volume", "", nullptr, "Open this folder"},
-      {"Load a preset", ".json", nullptr, nullptr},
-      {"Save the settings as a preset", ".json", "preset.json", nullptr},
-      {"Export the scene as voxels", ".vox", "scene.vox", nullptr},
-      {"Export the scene as a volume", ".nrrd", "scene.nrrd", nullptr},
-      {"Choose the folder for snapshots, recordings and logs", "/", nullptr, "Use this folder"},
-      {"Open a background spectrum", "", nullptr, nullptr},
-      {"Save the frame's mean spectrum as the background", ".csv", "background.csv", nullptr},
-      {"Open a resampling curve", "", nullptr, nullptr},
-      {"Open a dispersion curve", "", nullptr, nullptr},
-      {"Export a mesh or the points, as .ply or .stl", "", "scan.ply", nullptr},
-      {"Export the distances or the disparities", ".pfm", "depth.pfm", nullptr},
-      {"Export the camera's path", ".txt", "trajectory.txt", nullptr},
-      {"Open the depth images or video", "", nullptr, "Open this folder"},
-      {"Open the right eye's images or video", "", nullptr, "Open this folder"},
-      {"Open a calibration", "", nullptr, nullptr},
-      {"Save the calibration", ".yml", "camera.yml", nullptr},
-      {"Open known poses", "", nullptr, nullptr},
-      {"Open a picture or a video of the empty scene", "", nullptr, nullptr},
-      {"Export the table of objects", ".csv", "objects.csv", nullptr},
-      {"Export the objects' labels", ".nrrd", "labels.nrrd", nullptr},
-  });
-  return kWishes.at(static_cast<std::size_t>(purpose));
-}
-
-void deliver(Context& context, FilePurpose purpose, const std::string& file) {
-  OctSettings& oct = context.settings.oct;
-  switch (purpose) {
-    case FilePurpose::Source: context.emit(Kind::Open, file); break;
-    case FilePurpose::LoadPreset: context.emit(Kind::LoadPreset, file); break;
-    case FilePurpose::SavePreset: context.emit(Kind::SavePreset, file); break;
-    case FilePurpose::ExportPath: context.emit(Kind::ExportPath, file); break;
-    case FilePurpose::DepthSource: context.emit(Kind::OpenDepth, file); break;
-    case FilePurpose::RightSource: context.emit(Kind::OpenRight, file); break;
-    case FilePurpose::Calibration: context.settings.depth.calibration_file = file; break;
-    case FilePurpose::SaveCalibration: context.emit(Kind::SaveCalibration, file); break;
-    case FilePurpose::Poses: context.settings.world.poses_file = file; break;
-    case FilePurpose::Reference: context.settings.segments.reference = file; break;
-    case FilePurpose::ExportObjects:
-    case FilePurpose::ExportLabels: context.emit(Kind::ExportObjects, file); break;
-    case FilePurpose::ExportMesh:
-    case FilePurpose::ExportDepth:
-    case FilePurpose::ExportVox:
-    case FilePurpose::ExportNrrd: context.emit(Kind::Export, file); break;
-    case FilePurpose::OutputFolder: context.emit(Kind::SetOutputFolder, file); break;
-    case FilePurpose::RecordBackground: context.emit(Kind::RecordBackground, file); break;
-    case FilePurpose::Background: oct.background_file = file; break;
-    case FilePurpose::Resample: oct.resample_file = file; break;
-    case FilePurpose::Dispersion: oct.dispersion_file = file; break;
-  }
+void deliver(Context& context, const FileWish& wish, const std::string& file) {
+  wish.action_for != nullptr ? context.emit(wish.action_for(file)) : context.assign(wish.setting, file);
 }
 
 }  // namespace
 
-void FileDialog::open(FilePurpose purpose, const Model& model) {
-  purpose_ = purpose;
-  const char* suggestion = wish_of(purpose).suggestion;
-  name_ = suggestion != nullptr ? suggestion : "";
+void FileDialog::open(const FileWish& wish, const Model& model) {
+  wish_ = wish;
+  is_open_ = true;
+  name_ = wish.suggestion != nullptr ? wish.suggestion : "";
   confirmed_.clear();
   enter(folder_.empty() ? model.output_folder : folder_);
 }
@@ -88,35 +29,34 @@ void FileDialog::enter(const fs::path& folder) {
   entries_.clear();
   complaint_.clear();
   focus_name_ = true;
-  if (wish_of(*purpose_).suggestion == nullptr) name_.clear();
+  if (wish_.suggestion == nullptr) name_.clear();
   try {
-    entries_ = list_folder(folder_, wish_of(*purpose_).extension);
+    entries_ = list_folder(folder_, wish_.extension);
   } catch (const Error& error) {
     complaint_ = error.what();
   }
 }
 
 void FileDialog::accept(Context& context) {
-  const Wish& wish = wish_of(*purpose_);
+  const bool wants_folder = wish_.extension == "/";
   fs::path file = resolve_typed(folder_, name_);
   std::error_code error;
   focus_name_ = true;
   if (fs::is_directory(file, error)) {
-    name_ = wish.suggestion != nullptr ? wish.suggestion : "";
+    name_ = wish_.suggestion != nullptr ? wish_.suggestion : "";
     return enter(file);
   }
-  if (wish.suggestion != nullptr) {
-    file = with_extension(file, wish.extension);
+  if (wish_.suggestion != nullptr) {
+    file = with_extension(file, wish_.extension);
     if (fs::exists(file, error) && std::exchange(confirmed_, file) != file) {
       complaint_ = file.filename().string() + " exists. Save again to replace it.";
       return;
     }
-  } else if (*purpose_ == FilePurpose::OutputFolder || (file.is_absolute() && !fs::exists(file, error))) {
-    complaint_ = "There is no " + std::string(*purpose_ == FilePurpose::OutputFolder ? "folder " : "file ") +
-                 name_ + ".";
+  } else if (wants_folder || (file.is_absolute() && !fs::exists(file, error))) {
+    complaint_ = "There is no " + std::string(wants_folder ? "folder " : "file ") + name_ + ".";
     return;
   }
-  deliver(context, *purpose_, file.string());
+  deliver(context, wish_, file.string());
   close();
 }
 
@@ -161,13 +101,12 @@ void FileDialog::draw_entries(Context& context, float height) {
 }
 
 void FileDialog::draw_footer(Context& context) {
-  const Wish wish = wish_of(*purpose_);
   ImGui::SetNextItemWidth(room());
   if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
   bool accepted = text_input(name_, "A name or a path");
-  if (wish.take_folder != nullptr) {
-    if (button(wish.take_folder, folder_.string())) {
-      deliver(context, *purpose_, folder_.string());
+  if (wish_.take_folder != nullptr) {
+    if (button(wish_.take_folder, folder_.string())) {
+      deliver(context, wish_, folder_.string());
       close();
     }
     ImGui::SameLine();
@@ -179,18 +118,18 @@ void FileDialog::draw_footer(Context& context) {
   if (button("Cancel", "", px(88))) close();
   ImGui::SameLine();
   const EnabledIf enabled(!name_.empty());
-  accepted = primary_button(wish.suggestion != nullptr ? "Save" : "Open", "", px(88)) || accepted;
+  accepted = primary_button(wish_.suggestion != nullptr ? "Save" : "Open", "", px(88)) || accepted;
   if (accepted && is_open() && !name_.empty()) accept(context);
 }
 
 void FileDialog::draw(Context& context) {
-  if (const std::optional<FilePurpose> wanted = std::exchange(context.state.wanted_file, {})) {
+  if (const auto wanted = std::exchange(context.state.wanted_file, {})) {
     open(*wanted, context.model);
     ImGui::OpenPopup("file");
   }
   if (!begin_dialog("file", px(680, 480))) return;
   if (is_open()) {
-    heading(wish_of(*purpose_).title);
+    heading(wish_.title);
     draw_places();
     draw_entries(context, ImGui::GetContentRegionAvail().y - 2 * ImGui::GetFrameHeightWithSpacing() - px(4));
     if (is_open())

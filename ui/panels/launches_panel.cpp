@@ -37,7 +37,7 @@ void try_shape(Context& context, const LaunchReport& launch, const std::string& 
   } catch (const Error& error) {
     refused = error.what();
   }
-  if (!refused.empty()) context.emit(Action::Kind::RefuseShape, refused);
+  if (!refused.empty()) context.emit(action::RefuseShape{refused});
 }
 
 void block_cell(Context& context, const LaunchReport& launch) {

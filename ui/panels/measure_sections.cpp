@@ -25,7 +25,7 @@ void named_rows(Context& context, std::vector<NamedPlace>& places, const Figure&
         if (std::ranges::count(places, *name, &NamedPlace::name) > 0) throw Error("That name is taken.");
         places[index].name = *name;
       } catch (const Error& error) {
-        context.emit(Action::Kind::Refuse, error.what());
+        context.emit(action::Refuse{error.what()});
       }
     }
     ImGui::SameLine();
@@ -50,7 +50,7 @@ void scale_from_ruler(Context& context) {
                 std::array{fmt::format("{:.6g}{}", length->value / std::hypot(to.x - from.x, to.y - from.y),
                                        length->unit)});
   } catch (const Error& error) {
-    context.emit(Action::Kind::Refuse, error.what());
+    context.emit(action::Refuse{error.what()});
   }
 }
 

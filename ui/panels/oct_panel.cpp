@@ -30,7 +30,7 @@ void oct_panel(Context& context) {
         "For a line camera's raw spectra: each row of a frame becomes a column of a depth image, which every "
         "view then works on.");
     if (button("Open the OCT phantom", "A generated sample with known layers.", room()))
-      context.emit(Action::Kind::Open, "demo:oct");
+      context.emit(action::Open{"demo:oct"});
     return;
   }
   if (context.model.analysis != nullptr) line_plots(context);
@@ -44,18 +44,19 @@ void oct_panel(Context& context) {
     setting_row(context, "dc");
     if (oct.dc == DcRemoval::Rolling) setting_row(context, "rolling-width");
   }
-  file_row(context, "background", FilePurpose::Background);
+  file_row(context, "background", "Open a background spectrum");
   if (const EnabledIf enabled(context.model.analysis != nullptr); button(
           "Record the background…",
           "Block the sample arm, then save the frame's mean spectrum and subtract it from now on.", room())) {
-    context.state.wanted_file = FilePurpose::RecordBackground;
+    context.state.wanted_file = {"Save the frame's mean spectrum as the background",
+                                 to<action::RecordBackground>, ".csv", "background.csv"};
   }
   heading("Resampling");
-  file_row(context, "resample", FilePurpose::Resample);
+  file_row(context, "resample", "Open a resampling curve");
   if (oct.resample_file.empty()) setting_row(context, "resample-cubic");
   setting_row(context, "interpolation");
   heading("Dispersion");
-  file_row(context, "dispersion", FilePurpose::Dispersion);
+  file_row(context, "dispersion", "Open a dispersion curve");
   if (oct.dispersion_file.empty()) setting_row(context, "dispersion-cubic");
   setting_row(context, "dispersion-sign");
   heading("Transform");

@@ -67,8 +67,8 @@ void raw_dialog(Context& context) {
     const EnabledIf enabled(frames > 0);
     const bool opens = primary_button("Open", "", px(88));
     if (opens)
-      context.emit(Action::Kind::OpenRaw,
-                   fmt::format("{}x{}:{}", layout->size.width, layout->size.height, name_of(layout->format)));
+      context.emit(action::OpenRaw{
+          fmt::format("{}x{}:{}", layout->size.width, layout->size.height, name_of(layout->format))});
     if (opens && context.settings.oct.enabled) context.flat_view() = View::Frame;
     if (opens || cancels) layout.reset();
   }

@@ -16,7 +16,7 @@ void scene_panel(Context& context) {
     note(info.introduction);
     ImGui::Dummy({});
     for (const std::string_view name : info.settings)
-      name == "poses" ? file_row(context, name, FilePurpose::Poses) : setting_row(context, name);
+      name == "poses" ? file_row(context, name, "Open known poses") : setting_row(context, name);
     scan_section(context);
   }
   heading("Viewpoint");

@@ -30,9 +30,10 @@ void copy_as_opencv(Context& context) {
   row_label("Copy as OpenCV", "Copies code that selects the same pixels.");
   const float width = shared_width(2);
   if (button("Python", "Copy Python that selects the same pixels.", width))
-    context.emit(Action::Kind::CopyPython);
+    context.emit(action::CopyCode{.as_python = true});
   ImGui::SameLine();
-  if (button("C++", "Copy C++ that selects the same pixels.", width)) context.emit(Action::Kind::CopyCpp);
+  if (button("C++", "Copy C++ that selects the same pixels.", width))
+    context.emit(action::CopyCode{.as_python = false});
 }
 
 void reference_row(Context& context) {
@@ -47,7 +48,8 @@ void reference_row(Context& context) {
   int chosen = static_cast<int>(index);
   if (!dropdown(std::array<std::string, 4>{"None", "One frame (B)", "The median", file}, chosen)) return;
   if (chosen == std::ssize(kNamed)) {
-    context.state.wanted_file = FilePurpose::Reference;
+    context.state.wanted_file = {.title = "Open a picture or a video of the empty scene",
+                                 .setting = "reference"};
   } else {
     reference = kNamed.at(chosen);
   }
@@ -81,7 +83,7 @@ void mode_section(Context& context, const ModeInfo& mode) {
   }
   if (mode.has_background &&
       button("Reset the background", "Take the present frame as the background (B).", room()))
-    context.emit(Action::Kind::ResetBackground);
+    context.emit(action::ResetBackground{});
 }
 
 void region_row(Context& context) {

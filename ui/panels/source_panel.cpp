@@ -9,29 +9,27 @@
 namespace voxscope::ui {
 namespace {
 
-using Kind = Action::Kind;
-
 void source_list(Context& context) {
   const Model& model = context.model;
-  if (ImGui::IsWindowAppearing()) context.emit(Kind::ListCameras);
+  if (ImGui::IsWindowAppearing()) context.emit(action::ListCameras{});
   note("Cameras");
   if (!model.cameras || model.cameras->empty()) text(model.cameras ? "None found" : "Looking…", kMuted);
   for (const CameraDevice& camera : model.cameras.value_or(std::vector<CameraDevice>{})) {
     const IdScope id(camera.number);
-    if (list_item(camera.name, false, camera.path)) context.emit(Kind::Open, camera.path);
+    if (list_item(camera.name, false, camera.path)) context.emit(action::Open{camera.path});
     if (!camera.problem.empty()) note(camera.problem, kWarning);
   }
   ImGui::Separator();
   note("Generated");
-  if (list_item("Moving balls", false, "demo")) context.emit(Kind::Open, "demo");
-  if (list_item("Room with depth", false, "demo:room")) context.emit(Kind::Open, "demo:room");
-  if (list_item("Room in stereo", false, "demo:stereo")) context.emit(Kind::Open, "demo:stereo");
-  if (list_item("OCT phantom", false, "demo:oct")) context.emit(Kind::Open, "demo:oct");
+  if (list_item("Moving balls", false, "demo")) context.emit(action::Open{"demo"});
+  if (list_item("Room with depth", false, "demo:room")) context.emit(action::Open{"demo:room"});
+  if (list_item("Room in stereo", false, "demo:stereo")) context.emit(action::Open{"demo:stereo"});
+  if (list_item("OCT phantom", false, "demo:oct")) context.emit(action::Open{"demo:oct"});
   if (model.recent_sources.empty()) return;
   ImGui::Separator();
   note("Recent");
   for (const std::string& source : model.recent_sources) {
-    if (list_item(source, false)) context.emit(Kind::Open, source);
+    if (list_item(source, false)) context.emit(action::Open{source});
   }
 }
 
@@ -80,11 +78,11 @@ void source_panel(Context& context) {
   }
   ImGui::SameLine(0, px(4));
   if (tool_button(Icon::Folder, "", "Open a file or a folder (Ctrl+O), or drop one on the window."))
-    context.state.wanted_file = FilePurpose::Source;
+    context.state.wanted_file = wish::kSource;
   std::string& address = context.state.address;
   ImGui::SetNextItemWidth(room());
   if (text_input(address, "rtsp://, http://, camera:N or a path") && !address.empty())
-    context.emit(Kind::Open, std::exchange(address, {}));
+    context.emit(action::Open{std::exchange(address, {})});
   source_facts(model);
   if (model.raw && button("Size and type…", "Say how the file, which has no header, is read.", room()))
     context.ask_for_layout();
@@ -100,7 +98,7 @@ void source_panel(Context& context) {
       setting_row(context, "float-range");
       if (button("Fit the range to this frame", "Shows its least value as black and its greatest as white.",
                  room()))
-        context.emit(Kind::FitFloatRange);
+        context.emit(action::FitFloatRange{});
     }
     if (!is_eight_bit(info.format)) setting_row(context, "white-level");
     depth_section(context);

@@ -10,8 +10,6 @@
 namespace voxscope::ui {
 namespace {
 
-using Kind = Action::Kind;
-
 /// Opens a menu under the last item if that was `pressed`. If it returns true, call ImGui::EndPopup.
 bool begin_menu(const char* name, bool pressed, float width, float side = 0) {
   if (pressed) ImGui::OpenPopup(name);
@@ -23,34 +21,34 @@ bool begin_menu(const char* name, bool pressed, float width, float side = 0) {
 }
 
 void file_menu(Context& context) {
-  if (list_item("Open…", false, "Ctrl+O")) context.state.wanted_file = FilePurpose::Source;
+  if (list_item("Open…", false, "Ctrl+O")) context.state.wanted_file = wish::kSource;
   ImGui::Separator();
   if (!context.model.recent_sources.empty()) {
     note("Recent");
     for (const std::string& source : context.model.recent_sources) {
-      if (list_item(source, false)) context.emit(Kind::Open, source);
+      if (list_item(source, false)) context.emit(action::Open{source});
     }
     ImGui::Separator();
   }
   if (list_item("Folder for snapshots and recordings…", false))
-    context.state.wanted_file = FilePurpose::OutputFolder;
+    context.state.wanted_file = {"Choose the folder for snapshots, recordings and logs",
+                                 to<action::SetOutputFolder>, "/", nullptr, "Use this folder"};
   tooltip(context.model.output_folder.string());
   ImGui::Separator();
-  if (list_item("Quit", false, "Ctrl+Q")) context.emit(Kind::Quit);
+  if (list_item("Quit", false, "Ctrl+Q")) context.emit(action::Quit{});
 }
 
 /// A list of the usual values of a setting that takes others too.
 void usual_values(Context& context, std::string_view name,
                   std::initializer_list<std::pair<std::string, std::string_view>> values) {
-  const Setting& setting = setting_named(name);
-  const std::string present = setting.texts(context.settings).at(0);
+  const std::string present = setting_named(name).texts(context.settings).at(0);
   const auto* const chosen =
       std::ranges::find(values, present, [](const auto& value) { return value.first; });
   const IdScope id(name);
   setting_label(context, name);
   if (!begin_dropdown(chosen != values.end() ? chosen->second : present)) return;
   for (const auto& [text, label] : values)
-    if (list_item(label, text == present)) setting.assign(context.settings, {&text, 1});
+    if (list_item(label, text == present)) context.assign(name, text);
   ImGui::EndCombo();
 }
 
@@ -60,7 +58,7 @@ void settings_menu(Context& context) {
     history.undo(context.settings);
   if (const EnabledIf enabled(history.can_redo()); list_item("Redo", false, "Ctrl+Y"))
     history.redo(context.settings);
-  if (list_item("Restore the defaults", false)) context.emit(Kind::RestoreDefaults);
+  if (list_item("Restore the defaults", false)) context.emit(action::RestoreDefaults{});
   ImGui::Separator();
   usual_values(context, "ui-scale",
                {{"0", "As the desktop"},
@@ -71,47 +69,51 @@ void settings_menu(Context& context) {
                 {"2", "200%"},
                 {"3", "300%"}});
   ImGui::Separator();
-  if (list_item("Load a preset…", false)) context.state.wanted_file = FilePurpose::LoadPreset;
-  if (list_item("Save as a preset…", false, "Ctrl+S")) context.state.wanted_file = FilePurpose::SavePreset;
+  if (list_item("Load a preset…", false))
+    context.state.wanted_file = {"Load a preset", to<action::LoadPreset>, ".json"};
+  if (list_item("Save as a preset…", false, "Ctrl+S")) context.state.wanted_file = wish::kSavePreset;
   if (context.model.presets.empty()) return;
   ImGui::Separator();
   note("Presets");
   for (const std::filesystem::path& preset : context.model.presets) {
     const IdScope id(preset.string());
-    if (list_item(preset.stem().string(), false)) context.emit(Kind::LoadPreset, preset.string());
+    if (list_item(preset.stem().string(), false)) context.emit(action::LoadPreset{preset});
     tooltip(preset.string());
   }
 }
 
 void export_menu(Context& context) {
-  const auto offer = [&](bool applies, const char* label, const char* extension, FilePurpose purpose) {
-    if (applies && list_item(label, false, extension)) context.state.wanted_file = purpose;
+  const auto offer = [&](bool applies, const char* label, const char* extension, const FileWish& wish) {
+    if (applies && list_item(label, false, extension)) context.state.wanted_file = wish;
   };
   const Model& model = context.model;
   offer(model.scene.metric.has_value(), context.view() == View::World ? "World as a mesh…" : "Points…",
-        ".ply", FilePurpose::ExportMesh);
-  offer(model.objects != nullptr, "Table of objects…", ".csv", FilePurpose::ExportObjects);
-  offer(model.objects != nullptr, "Objects as labels…", ".nrrd", FilePurpose::ExportLabels);
-  offer(model.scene.world.has_value(), "Camera path…", ".txt", FilePurpose::ExportPath);
+        ".ply", wish::kMesh);
+  offer(model.objects != nullptr, "Table of objects…", ".csv",
+        {"Export the table of objects", to<action::ExportObjects>, ".csv", "objects.csv"});
+  offer(model.objects != nullptr, "Objects as labels…", ".nrrd",
+        {"Export the objects' labels", to<action::ExportObjects>, ".nrrd", "labels.nrrd"});
+  offer(model.scene.world.has_value(), "Camera path…", ".txt",
+        {"Export the camera's path", to<action::ExportPath>, ".txt", "trajectory.txt"});
   offer(model.analysis != nullptr && model.analysis->has_depth,
         context.flat_view() == View::Disparity ? "Disparities…" : "Distances…", ".pfm",
-        FilePurpose::ExportDepth);
+        {"Export the distances or the disparities", to<action::ExportScene>, ".pfm", "depth.pfm"});
   {
     const EnabledIf enabled(context.model.has_input && is_3d(context.view()));
-    if (list_item("Scene as voxels…", false, ".vox")) context.state.wanted_file = FilePurpose::ExportVox;
+    if (list_item("Scene as voxels…", false, ".vox")) context.state.wanted_file = wish::kVox;
     tooltip("The 3D scene's solid voxels and their colours, for MagicaVoxel and other editors.");
-    if (list_item("Scene as a volume…", false, ".nrrd")) context.state.wanted_file = FilePurpose::ExportNrrd;
+    if (list_item("Scene as a volume…", false, ".nrrd")) context.state.wanted_file = wish::kNrrd;
     tooltip("The 3D scene's values, for 3D Slicer or Fiji.");
   }
   ImGui::Separator();
-  if (list_item("Copy the table", false, "T")) context.emit(Kind::CopyTable);
-  if (list_item("Copy the command line", false, "Ctrl+C")) context.emit(Kind::CopyCommandLine);
+  if (list_item("Copy the table", false, "T")) context.emit(action::CopyTable{});
+  if (list_item("Copy the command line", false, "Ctrl+C")) context.emit(action::CopyCommandLine{});
   tooltip("The `voxscope analyze` command that measures this source with these settings.");
   const SegmentMode mode = context.settings.segments.mode;
   const EnabledIf enabled(mode == SegmentMode::Classes || mode == SegmentMode::Threshold);
-  for (const auto& [label, kind] :
-       {std::pair{"Copy as OpenCV Python", Kind::CopyPython}, {"Copy as OpenCV C++", Kind::CopyCpp}}) {
-    if (list_item(label, false)) context.emit(kind);
+  for (const bool as_python : {true, false}) {
+    if (list_item(as_python ? "Copy as OpenCV Python" : "Copy as OpenCV C++", false))
+      context.emit(action::CopyCode{as_python});
     tooltip("Code that selects the same pixels as the threshold or the colour classes.");
   }
 }
@@ -143,14 +145,14 @@ void output_buttons(Context& context, bool labelled) {
   align_right(tool_button_width(Icon::Camera, snapshot) + tool_button_width(Icon::Record, record) +
               tool_button_width(Icon::Rows, log) + tool_button_width(Icon::Help, "") + 3 * px(2));
   if (tool_button(Icon::Camera, snapshot, "Save the main view as a PNG file (P)."))
-    context.emit(Kind::Snapshot);
+    context.emit(action::Snapshot{});
   ImGui::SameLine(0, px(2));
   if (model.recording) {
     if (tool_button(Icon::Stop, record, "Stop recording to " + model.recording->file + " (Ctrl+R).",
                     kFailure))
-      context.emit(Kind::RecordView);
+      context.emit(action::Record{.raw = false});
   } else if (begin_menu("record", tool_button(Icon::Record, record, "Record a video."), 290, 1)) {
-    if (list_item("Record the main view", false, "Ctrl+R")) context.emit(Kind::RecordView);
+    if (list_item("Record the main view", false, "Ctrl+R")) context.emit(action::Record{.raw = false});
     usual_values(context, "record-size",
                  {{"1280x720", "1280 × 720"},
                   {"1920x1080", "1920 × 1080"},
@@ -160,13 +162,13 @@ void output_buttons(Context& context, bool labelled) {
     ImGui::Separator();
     if (const EnabledIf enabled(model.volume.empty());
         list_item("Record the raw source", false, "Ctrl+Shift+R"))
-      context.emit(Kind::RecordSource);
+      context.emit(action::Record{.raw = true});
     ImGui::EndPopup();
   }
   ImGui::SameLine(0, px(2));
   const std::string help = model.log ? "Stop logging to " + model.log->file + " (Ctrl+L)."
                                      : "Log every frame's segments to a CSV file (Ctrl+L).";
-  if (tool_button(Icon::Rows, log, help, model.log ? kFailure : 0)) context.emit(Kind::ToggleLog);
+  if (tool_button(Icon::Rows, log, help, model.log ? kFailure : 0)) context.emit(action::ToggleLog{});
   ImGui::SameLine(0, px(2));
   if (tool_button(Icon::Help, "", "Keys and mouse (F1).")) context.state.show_keys = true;
 }

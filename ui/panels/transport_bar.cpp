@@ -8,8 +8,6 @@
 namespace voxscope::ui {
 namespace {
 
-using Kind = Action::Kind;
-
 void timeline(Context& context, i64 frames, float width) {
   static i64 asked = -1;  // Where the handle is held, while the frames catch up.
   ImGui::InvisibleButton("timeline", {std::max(width, px(40)), ImGui::GetFrameHeight()});
@@ -18,7 +16,7 @@ void timeline(Context& context, i64 frames, float width) {
   const i64 pointed =
       std::llround(last * std::clamp((ImGui::GetIO().MousePos.x - track.min.x) / track.width(), 0.0F, 1.0F));
   const bool held = ImGui::IsItemActive() || ImGui::IsItemDeactivated();
-  if (held && (ImGui::IsItemActivated() || pointed != asked)) context.emit(Kind::Seek, {}, asked = pointed);
+  if (held && (ImGui::IsItemActivated() || pointed != asked)) context.emit(action::Seek{asked = pointed});
 
   const auto share =
       static_cast<float>(std::clamp((held ? asked : context.model.capture.position) / last, 0.0, 1.0));
@@ -58,12 +56,12 @@ void transport_bar(Context& context) {
   const Model& model = context.model;
   const SourceInfo& info = model.capture.info;
   if (const EnabledIf enabled(info.seekable); tool_button(Icon::StepBack, "", "One frame back (Left)."))
-    context.emit(Kind::Step, {}, -1);
+    context.emit(action::Step{-1});
   ImGui::SameLine(0, 0);
   if (tool_button(model.is_paused() ? Icon::Play : Icon::Pause, "", "Play or pause (Space)."))
-    context.emit(Kind::TogglePause);
+    context.emit(action::TogglePause{});
   ImGui::SameLine(0, 0);
-  if (tool_button(Icon::StepOn, "", "One frame on (Right).")) context.emit(Kind::Step, {}, 1);
+  if (tool_button(Icon::StepOn, "", "One frame on (Right).")) context.emit(action::Step{1});
   ImGui::SameLine();
 
   const bool has_timeline =

@@ -35,18 +35,8 @@ struct Editor {
   /// Anything else is typed, as on the command line.
   void operator()(const void* /*value*/) const {
     const std::string syntax = setting.syntax();
-    const std::optional<std::string> typed =
-        text_entry(setting.texts(context.settings).at(0), syntax.c_str());
-    if (!typed) return;
-    try {
-      if (typed->empty()) {
-        setting.reset(context.settings);
-      } else {
-        setting.assign(context.settings, {&*typed, 1});
-      }
-    } catch (const Error& error) {
-      context.emit(Action::Kind::Refuse, error.what());
-    }
+    if (const auto typed = text_entry(setting.texts(context.settings).at(0), syntax.c_str()))
+      context.assign(setting.name, *typed);
   }
 };
 
@@ -90,13 +80,14 @@ void setting_rows(Context& context, std::initializer_list<std::string_view> name
   for (const std::string_view name : names) setting_row(context, name);
 }
 
-void file_row(Context& context, std::string_view name, FilePurpose purpose) {
+void file_row(Context& context, std::string_view name, const char* title) {
   const Setting& setting = setting_named(name);
   const IdScope id(name);
   setting_label(context, name);
   const std::string file = setting.texts(context.settings).at(0);
   if (file.empty()) {
-    if (button("Choose…", setting.help, room())) context.state.wanted_file = purpose;
+    if (button("Choose…", setting.help, room()))
+      context.state.wanted_file = {.title = title, .setting = setting.name};
     return;
   }
   text(elided(std::filesystem::path(file).filename().string(), room() - px(38)));

@@ -16,8 +16,8 @@ void setting_rows(Context& context, std::initializer_list<std::string_view> name
 void setting_label(Context& context, std::string_view name);
 /// The control alone, at ImGui's item width.
 void setting_control(Context& context, std::string_view name);
-/// A setting that names a file, with buttons to choose and to drop it.
-void file_row(Context& context, std::string_view name, FilePurpose purpose);
+/// A setting that names a file, with buttons to choose and to drop it. `title` heads the dialog.
+void file_row(Context& context, std::string_view name, const char* title);
 /// A setting's choices as the panels spell them.
 std::vector<std::string> choice_labels(std::string_view name);
 
