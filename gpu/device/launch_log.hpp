@@ -5,11 +5,9 @@
 
 #include "core/base/error.hpp"
 #include "core/results/report.hpp"
+#include "gpu/device/lanes.hpp"
 
 namespace voxscope {
-
-/// Launches in the left lane may run beside those in the right. One in both follows all that came before it.
-enum class Lane { Both, Left, Right };
 
 /// The block shapes asked for, and what is known of each kernel's launches.
 class LaunchLog {

@@ -33,23 +33,19 @@ GraphCache::Graph GraphCache::build(std::span<Launch> launches) {
   cudaGraph_t definition = nullptr;
   check(cudaGraphCreate(&definition, 0), "cudaGraphCreate");
   graph.definition.reset(definition);
-  // The latest node in each lane.
-  cudaGraphNode_t left = nullptr;
-  cudaGraphNode_t right = nullptr;
+  std::vector<Lane> lanes(launches.size());
+  std::ranges::transform(launches, lanes.begin(), &Launch::lane);
+  const std::vector<std::vector<int>> predecessors = predecessors_in(lanes);
   for (Launch& launch : launches) {
     void* slot = nullptr;
     const cudaKernelNodeParams parameters = node_for(launch, slot);
     std::vector<cudaGraphNode_t> earlier;
-    if (launch.lane != Lane::Right) earlier.push_back(left);
-    if (launch.lane == Lane::Right || (launch.lane == Lane::Both && right != left)) earlier.push_back(right);
-    std::erase(earlier, nullptr);
+    for (const int index : predecessors[graph.nodes.size()]) earlier.push_back(graph.nodes[index]);
     cudaGraphNode_t node = nullptr;
     check(cudaGraphAddKernelNode(&node, definition, earlier.data(), earlier.size(), &parameters),
           launch.kernel->name, launch.kernel->stage);
     graph.nodes.push_back(node);
     if (launch.lane == Lane::Left) put_first(node);
-    if (launch.lane != Lane::Right) left = node;
-    if (launch.lane != Lane::Left) right = node;
   }
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, definition, cudaGraphInstantiateFlagUseNodePriority),
