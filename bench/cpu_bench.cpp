@@ -18,9 +18,7 @@ void bench_threshold(Results& results, const std::string& name, HostImage<u8> gr
   Segmentation found;
   Analysis analysis;
   const auto own = [&] {
-    do {
-      found = segmenter.run({split.channels, settings});
-    } while (!were_met(found.demands));
+    retrying([&] { meet((found = segmenter.run({split.channels, settings})).demands); }, has_more_room);
     analysis = found.analysis();
   };
 

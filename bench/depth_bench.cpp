@@ -37,7 +37,7 @@ void bench_world(Results& results, Device& device) {
   }
   Scope scope(device);
   scope.pipeline.configure(
-      {.view = View::World, .depth = {.intrinsics = patterns::Corner(kSize, {}).camera}});
+      Configuration({.view = View::World, .depth = {.intrinsics = patterns::Corner(kSize, {}).camera}}));
   int frame = 0;
   WorldReport report;
   const double time = gpu_median_us(results, device, [&] {

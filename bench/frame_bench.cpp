@@ -90,11 +90,12 @@ void bench_figures(Results& results, Device& device, const HostImage<Bgr>& room)
   const std::array frames{PinnedFrame(device, with_sitter(room, 950)),
                           PinnedFrame(device, with_sitter(room, 970))};
   const auto start = [](Scope& scope) {
-    scope.pipeline.configure({.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}});
-    scope.pipeline.set_face_finder([](HostView<const u8> grey) {
+    const auto find_faces = [](HostView<const u8> grey) {
       const int unit = grey.extent.x / 16;
       return std::vector<Face>{{{7 * unit, 7 * unit / 4, 2 * unit, 2 * unit}}};
-    });
+    };
+    scope.pipeline.configure(Configuration(
+        {.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}}, {.find_faces = find_faces}));
   };
   const auto cpu = make_cpu_device();
   Scope scope(device);
@@ -145,10 +146,10 @@ void bench_volume(Results& results, Device& device, int side) {
     Settings settings{.volume = {.mode = mode, .threshold = 1000.0F, .levels = Range<float>{0, 3200}}};
     const double time = gpu_median_us(results, device, [&] {
       settings.orbit.yaw += 7;
-      scope.pipeline.configure(settings);
+      scope.pipeline.configure(Configuration(settings));
       scope.pipeline.run(kFrameWork);
     });
-    reference.pipeline.configure(settings);
+    reference.pipeline.configure(Configuration(settings));
     results.add({name, time, look_alike(scope.thumbnail(), reference.thumbnail()), "orbiting"});
   }
 }

@@ -86,9 +86,7 @@ Result bench_measure(Results& results, Device& device, const std::string& name, 
     measured = table.measure(components.of_mask(mask.view(), whole(keys.size), connectivity),
                              frame.channels.shown(), {});
   };
-  work();
-  device.synchronise();
-  were_met(measured.demands);
+  retrying([&] { work(), device.synchronise(), meet(measured.demands); }, has_more_room);
   const double time = gpu_median_us(results, device, work);
 
   table.publish(measured, {}, {});

@@ -81,8 +81,7 @@ Problem warning(std::string stage, std::string explanation, std::string remedy) 
 
 std::vector<Problem> depth_mismatches(const Settings& settings, const Calibration* calibration,
                                       const FrameSet& frames) {
-  const DepthOrigin origin = depth_origin(frames, settings);
-  if (origin == DepthOrigin::None || frames.colour.view.on_gpu) return {};
+  if (!gives_depth(frames, settings) || frames.colour.view.on_gpu) return {};
   CameraModel camera;
   try {
     camera = camera_of(frames, settings.depth, calibration);
@@ -96,7 +95,7 @@ std::vector<Problem> depth_mismatches(const Settings& settings, const Calibratio
                                             : "give --calibration or --intrinsics"));
     problems.back().severity = Severity::Note;
   }
-  if (origin != DepthOrigin::Stereo) {
+  if (frames.depth || !frames.right) {
     if (!has_readings((frames.depth ? frames.depth : frames.colour).view))
       problems.push_back(warning("depth", "the depth image is all zero, which means no reading",
                                  "check that the sensor is uncovered and within its range"));

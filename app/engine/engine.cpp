@@ -6,6 +6,7 @@
 
 #include "app/engine/depth_mismatches.hpp"
 #include "app/engine/mismatches.hpp"
+#include "gpu/device/retry.hpp"
 #include "gpu/image/host_copy.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
@@ -14,38 +15,46 @@ namespace voxscope {
 
 struct FrameJob {
   Input input;
+  Configuration configuration;
   Work work;
+  bool is_retake = false;                      ///< Its input has been worked on under other settings too.
   std::shared_ptr<Pipeline::Pending> pending;  ///< Null until it is started, and again if it must be redone.
   std::optional<FrameResult> result;
+
+  const Settings& settings() const { return *configuration.settings; }
+  /// A scene may be made of tracks, and a highlighted track has a new label in every frame.
+  bool views_need_tracks() const {
+    const bool wants_scene = work.keep_up || work.scene || !work.scene_target.size.empty();
+    return !input.volume && ((wants_scene && info_of(settings().view).needs_tracks) ||
+                             (work.tracks && work.highlight.track != 0));
+  }
 };
 
 Engine::Engine(const Settings& settings, EngineOptions options)
     : options_(std::move(options)),
-      settings_(settings),
-      assets_(read_assets(settings, options_.readers)),
+      configuration_(settings,
+                     read_assets(settings, options_.readers, {}, {.find_faces = options_.find_faces})),
       backends_(options_.open_gpu, [this](Problem problem) { report(std::move(problem)); }) {
   backends_.choose(settings.backend);
-  prepare_backend();
+  reload_tuning();
   note_missing_faces();
 }
 
 Engine::~Engine() { withdraw_jobs(); }
 
 void Engine::set_settings(const Settings& settings) {
-  if (settings == settings_) return;
-  Assets assets = read_assets(settings, options_.readers, settings_, assets_);
-  finish_jobs(0);
-  const bool moves = settings.backend != settings_.backend;
-  const bool reshaped = settings.blocks != settings_.blocks;
-  const bool new_mode = settings.segments.mode != settings_.segments.mode;
+  const std::shared_ptr<const Settings> earlier = configuration_.settings;
+  if (settings == *earlier) return;
+  Configuration next(settings, read_assets(settings, options_.readers, *earlier, *configuration_.assets));
+  const bool moves = settings.backend != earlier->backend;
+  const bool new_mode = settings.segments.mode != earlier->segments.mode;
+  // A job that is redone needs the histories of its own backend, scene and mode.
+  if (moves || new_mode || settings.view != earlier->view) finish_jobs(0);
   if (moves) backends_.choose(settings.backend);
-  settings_ = settings;
+  configuration_ = std::move(next);
   if (new_mode) note_missing_faces();
-  assets_ = std::move(assets);
-  unsettled_ = asked_.has_value();
-  if (moves) return prepare_backend();
-  pipeline().configure(settings_, assets_);
-  if (reshaped) apply_shapes();
+  if (moves) return reload_tuning();
+  if (settings.blocks != earlier->blocks) apply_shapes();
 }
 
 void Engine::push(FrameSet frames, int reach) {
@@ -53,7 +62,7 @@ void Engine::push(FrameSet frames, int reach) {
   check_frame_size(view.size.width, view.size.height, "the source");
   try {
     // The frame leaves its history as if settings that were tried and taken back had never been.
-    if (redone_ && unsettled_) catch_up();
+    if (latest_ && latest_->is_retake && latest_->settings() != settings()) catch_up();
   } catch (const Error& error) {
     problems_.add(problem_of("pipeline", error));
   }
@@ -65,8 +74,9 @@ void Engine::push(FrameSet frames, int reach) {
       timeline_.place(frames.id, reach, jobs_.empty() ? 0 : jobs_.front()->input.moment.stamp);
   show({std::move(frames), moment});
   if (continues) return;
-  for (Problem& problem : mismatches(settings_, assets_.curves, view)) report(std::move(problem));
-  for (Problem& problem : depth_mismatches(settings_, assets_.calibration.get(), input_->frames))
+  const Assets& assets = *configuration_.assets;
+  for (Problem& problem : mismatches(settings(), assets.curves, view)) report(std::move(problem));
+  for (Problem& problem : depth_mismatches(settings(), assets.calibration.get(), input_->frames))
     report(std::move(problem));
 }
 
@@ -77,34 +87,36 @@ void Engine::load(std::shared_ptr<const Volume> volume) {
 }
 
 void Engine::show(Input input) {
-  surviving_faults([&] {
-    if (input_ && !asked_) device().synchronise();  // No job holds it until its upload has ended.
+  attempt([&] {
+    if (input_ && !latest_) device().synchronise();  // No job holds it until its upload has ended.
+    pipeline().configure(configuration_);
     pipeline().show(input);
   });
   const Size2 earlier_size = input_size();
   input_ = std::move(input);
-  asked_.reset();
-  unsettled_ = redone_ = false;
+  latest_.reset();
   backends_.drop_idle();
   if (input_size() != earlier_size) apply_shapes();
 }
 
 void Engine::reset_background() {
-  finish_jobs(0);
-  pipeline().reset_background();
-  set_reference({});
+  Assets assets = *configuration_.assets;
+  assets.reference = {};
+  assets.background = new_stamp();
+  configuration_.assets = std::make_shared<const Assets>(std::move(assets));
   provide_reference();
 }
 
 void Engine::set_reference(Image reference) {
-  finish_jobs(0);
-  assets_.reference = settings_.segments.reference.empty() ? Image{} : std::move(reference);
-  pipeline().configure(settings_, assets_);
+  Assets assets = *configuration_.assets;
+  assets.reference = settings().segments.reference.empty() ? Image{} : std::move(reference);
+  if (assets.reference) assets.background = new_stamp();
+  configuration_.assets = std::make_shared<const Assets>(std::move(assets));
 }
 
 void Engine::provide_reference() {
-  const std::string& wanted = settings_.segments.reference;
-  if (assets_.reference || wanted.empty() || frames() == nullptr) return;
+  const std::string& wanted = settings().segments.reference;
+  if (configuration_.assets->reference || wanted.empty() || frames() == nullptr) return;
   set_reference(copy_of(on_host(frames()->colour).view));
   if (options_.readers.picture || wanted == "first") return;
   report({.severity = Severity::Warning,
@@ -125,43 +137,39 @@ Size2 Engine::input_size() const {
 }
 
 FrameLayout Engine::layout() const {
-  return layout_of(input_ ? input_->frames.colour.view : FrameView{}, settings_.input.mirror,
-                   settings_.oct.enabled);
-}
-
-// A scene may be made of tracks, and a highlighted track has a new label in every frame.
-bool Engine::views_need_tracks(const Work& work) const {
-  const bool wants_scene = work.keep_up || work.scene || !work.scene_target.size.empty();
-  return (wants_scene && info_of(settings_.view).needs_tracks) || (work.tracks && work.highlight.track != 0);
+  return layout_of(input_ ? input_->frames.colour.view : FrameView{}, settings().input.mirror,
+                   settings().oct.enabled);
 }
 
 Ticket Engine::submit(const Work& work) {
   if (!input_) throw Error("there is no frame or volume yet");
-  const Ticket job = std::make_shared<FrameJob>(FrameJob{*input_, work});
-  const bool tracks_first = !input_->volume && views_need_tracks(work);
-  finish_jobs(tracks_first ? 0 : kFramesInFlight - 1);
-  begin_timing();
   provide_reference();
-  job->work.tracks = !input_->volume && (work.tracks || tracks_first);
-  job->work.paths = work.paths || (asked_ && asked_->paths);
-  asked_ = {.segments = work.segments,
-            .tracks = work.tracks || (asked_ && asked_->tracks),
-            .paths = job->work.paths,
-            .highlight = work.highlight,
-            .keep_up = work.keep_up};
-  redone_ = std::exchange(unsettled_, false) || redone_;
+  const Ticket job = std::make_shared<FrameJob>(FrameJob{*input_, configuration_, work});
+  if (latest_) {
+    // A frame that has been tracked stays so, under whatever settings it is left with.
+    job->work.tracks = work.tracks || latest_->work.tracks;
+    job->work.paths = work.paths || latest_->work.paths;
+    job->is_retake = latest_->is_retake || latest_->configuration.settings != configuration_.settings;
+  }
+  job->work.tracks = !input_->volume && (job->work.tracks || job->views_need_tracks());
+  finish_jobs(job->views_need_tracks() ? 0 : kFramesInFlight - 1);
+  begin_timing(std::exchange(latest_, job) == nullptr);
   jobs_.push_back(job);
-  surviving_faults([&] { start_jobs(); });
+  pipeline().configure(configuration_);
+  pipeline().end_shortage_if_over();
+  attempt([&] { start_jobs(); });
   return job;
 }
 
 void Engine::start_jobs() {
   for (const Ticket& job : jobs_) {
     if (job->pending) continue;
+    pipeline().configure(job->configuration);
     pipeline().show(job->input);
     Work work = job->work;
-    if (work.tracks && views_need_tracks(work)) {
-      const auto tracks = tracks_of(*job, *pipeline().run({.segments = true, .keep_up = false}).analysis);
+    if (job->views_need_tracks()) {
+      const Results measured = pipeline().wait(*pipeline().submit({.segments = true, .keep_up = false}));
+      const auto tracks = tracks_of(*job, *measured.analysis);
       pipeline().set_tracks(tracks);
       const std::vector<u32>& numbers = tracks->numbers;
       if (const auto found = std::ranges::find(numbers, work.highlight.track); found != numbers.end())
@@ -179,18 +187,14 @@ void Engine::withdraw_jobs() {
 void Engine::finish_jobs(std::size_t left_in_flight) {
   while (jobs_.size() > left_in_flight) {
     const Ticket job = jobs_.front();
-    std::optional<Results> results;
-    surviving_faults([&] {
+    Results results;
+    attempt([&] {
       start_jobs();
       results = pipeline().wait(*job->pending);
     });
-    if (!results) {
-      withdraw_jobs();
-      continue;
-    }
     const FrameSet& frames = job->input.frames;
-    job->result = {*results,          frames.id,
-                   frames.time_s,     job->work.tracks ? tracks_of(*job, *results->analysis) : nullptr,
+    job->result = {results,           frames.id,
+                   frames.time_s,     job->work.tracks ? tracks_of(*job, *results.analysis) : nullptr,
                    frames.provenance, frames.captured};
     job->pending.reset();
     job->input = {};
@@ -215,70 +219,62 @@ FrameResult Engine::refine(const Work& work, int cpu_samples) {
 }
 
 std::shared_ptr<const Tracks> Engine::tracks_of(const FrameJob& job, const Analysis& analysis) {
-  return tracks_.get(analysis.stamp, settings_.tracks, job.work.paths, [&] {
+  const Settings& settings = job.settings();
+  return tracks_.get(analysis.stamp, settings.tracks, job.work.paths, [&] {
     const FrameSet& frames = job.input.frames;
-    const FrameLayout layout = layout_of(frames.colour.view, settings_.input.mirror, settings_.oct.enabled);
+    const FrameLayout layout = layout_of(frames.colour.view, settings.input.mirror, settings.oct.enabled);
     return std::make_shared<const Tracks>(tracker_.step({job.input.moment, layout, frames.time_s},
-                                                        analysis.segments, settings_.tracks, job.work.paths,
-                                                        settings_.segments.animals));
+                                                        analysis.segments, settings.tracks, job.work.paths,
+                                                        settings.segments.animals));
   });
 }
 
-void Engine::catch_up() { run(asked_.value_or(Work{})); }
-
-void Engine::answer_with(const std::function<void()>& question) {
-  surviving_faults([&] {
-    catch_up();
-    question();
-  });
+void Engine::catch_up() {
+  const Work asked = latest_ ? latest_->work : Work{};
+  run({.segments = asked.segments, .highlight = asked.highlight, .keep_up = asked.keep_up});
 }
 
-void Engine::surviving_faults(const std::function<void()>& action) {
+void Engine::attempt(const std::function<void()>& action) {
   try {
-    try {
-      action();
-    } catch (const DeviceError& error) {
-      // The pipeline copes with a scene that does not fit. What gets here is a frame that does not.
-      if (!backends_.active().is_gpu || error.kind() == DeviceError::Kind::Refused) throw;
-      withdraw_jobs();
-      backends_.leave_gpu(error);
-      prepare_backend();
-      action();
-    }
+    retrying(action, [this](const DeviceError& lack) { return supply(lack); });
   } catch (...) {
     withdraw_jobs();
     jobs_.clear();
+    invalidate();          // Nobody will check the tables of the work that is given up.
     release_gl_buffers();  // OpenGL must not be left with a mapped buffer.
     throw;
   }
 }
 
-void Engine::begin_timing() {
+bool Engine::supply(const DeviceError& lack) {
+  withdraw_jobs();
+  if (pipeline().supply(lack)) return true;
+  if (!backends_.active().is_gpu || lack.kind() == DeviceError::Kind::Refused) return false;
+  backends_.leave_gpu(lack);
+  reload_tuning();
+  return true;
+}
+
+void Engine::begin_timing(bool is_new_frame) {
   bool timed = false;
   if (const auto interval = options_.timing_interval) {
     // While frames flow, only a new one runs every kernel.
     const Clock::time_point now = Clock::now();
-    if (!asked_) last_frame_ = now;
-    timed = !last_timed_ || now - (asked_ ? last_frame_ : *last_timed_) >= *interval;
+    if (is_new_frame) last_frame_ = now;
+    timed = !last_timed_ || now - (is_new_frame ? *last_timed_ : last_frame_) >= *interval;
     if (timed) last_timed_ = now;
   }
   device().launches().begin_frame(timed);
 }
 
 void Engine::note_missing_faces() {
-  if (options_.find_faces || !info_of(settings_.segments.mode).seeks_faces) return;
+  if (options_.find_faces || !info_of(settings().segments.mode).seeks_faces) return;
   report({.severity = Severity::Note,
           .stage = "mask",
           .explanation =
               "there is no face seed, so somebody who is in the first frame is found only where they move",
           .remedy = "start on the empty scene. The program has the seed once opencv-data is installed; the "
                     "library never has"});
-}
-
-void Engine::prepare_backend() {
-  pipeline().set_face_finder(options_.find_faces);
-  pipeline().configure(settings_, assets_);
-  reload_tuning();
 }
 
 void Engine::reload_tuning() {
@@ -292,7 +288,7 @@ void Engine::reload_tuning() {
 }
 
 void Engine::apply_shapes() {
-  BlockShapes shapes = settings_.blocks;
+  BlockShapes shapes = settings().blocks;
   for (const TunedShapes& entry : tuned_) {
     if (entry.device == device().info().name && entry.frame == input_size())
       shapes.insert(entry.shapes.begin(), entry.shapes.end());
@@ -306,10 +302,10 @@ void Engine::apply_shapes() {
 void Engine::report_on(const FrameJob& job) {
   for (Problem& problem : device().launches().take_problems()) report(std::move(problem));
   if (const auto& analysis = job.result->analysis)
-    for (Problem& problem : doubts_.about(*analysis, job.result->tracks.get(), settings_))
+    for (Problem& problem : doubts_.about(*analysis, job.result->tracks.get(), job.settings()))
       report(std::move(problem));
   const WorldReport world = job.result->scene.world.value_or(WorldReport{});
-  for (Problem& problem : world_news(std::exchange(reported_world_, world), world, settings_))
+  for (Problem& problem : world_news(std::exchange(reported_world_, world), world, job.settings()))
     report(std::move(problem));
   const int reduction = job.result->scene.reduction;
   if (std::exchange(reported_reduction_, reduction) == reduction || reduction == 1) return;

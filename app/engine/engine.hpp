@@ -31,7 +31,7 @@ struct FrameResult : Results {
 struct FrameJob;
 using Ticket = std::shared_ptr<FrameJob>;
 
-/// The rays a pixel that the CPU backend spends on a still picture.
+/// The samples per pixel that the CPU backend spends on a still picture.
 constexpr int kStillSamples = 4;
 
 struct EngineOptions {
@@ -58,8 +58,9 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  const Settings& settings() const { return settings_; }
-  /// Cheap when nothing has changed. Throws as the constructor does, and then keeps the earlier settings.
+  /// The reference lasts until they are changed.
+  const Settings& settings() const { return *configuration_.settings; }
+  /// For the work from now on. Throws as the constructor does, and then keeps the earlier settings.
   void set_settings(const Settings& settings);
 
   /// Makes these the current frames and starts their upload. `reach` is how many frames their source may step
@@ -87,7 +88,7 @@ class Engine {
   Ticket submit(const Work& work);
   FrameResult wait(const Ticket& ticket);
   FrameResult run(const Work& work) { return wait(submit(work)); }
-  /// Runs `work` until its 3D picture is finished. The CPU backend stops at `cpu_samples` rays a pixel.
+  /// Runs `work` until its 3D picture is finished. The CPU backend stops at `cpu_samples` samples per pixel.
   FrameResult refine(const Work& work, int cpu_samples = kStillSamples);
 
   /// Puts a question to the pipeline about the current input, surviving a fault as `run` does:
@@ -95,7 +96,10 @@ class Engine {
   template <class Question>
   auto ask(const Question& question) {
     std::optional<std::invoke_result_t<Question, Pipeline&>> answer;
-    answer_with([&] { answer = question(pipeline()); });
+    attempt([&] {
+      catch_up();
+      answer = question(pipeline());
+    });
     return *std::move(answer);
   }
 
@@ -114,28 +118,24 @@ class Engine {
  private:
   Pipeline& pipeline() const { return backends_.active().pipeline; }
   void show(Input input);
-  /// Gives a pipeline that has just become the active one the settings and the launch shapes.
-  void prepare_backend();
   void apply_shapes();
   void note_missing_faces();
   void provide_reference();
-  /// Runs `action`, and again on the CPU if the GPU fails.
-  void surviving_faults(const std::function<void()>& action);
-  void answer_with(const std::function<void()>& question);
+  /// Runs `action`, and again whenever what it lacked can be supplied. Any other failure gives up all jobs.
+  void attempt(const std::function<void()>& action);
+  bool supply(const DeviceError& lack);
   /// Brings what the current input has been asked for, less its pictures, up to the present settings.
   void catch_up();
 
-  bool views_need_tracks(const Work& work) const;
   void start_jobs();
   void withdraw_jobs();
   void finish_jobs(std::size_t left_in_flight);
   std::shared_ptr<const Tracks> tracks_of(const FrameJob& job, const Analysis& analysis);
-  void begin_timing();
+  void begin_timing(bool is_new_frame);
   void report_on(const FrameJob& job);
 
   EngineOptions options_;
-  Settings settings_;
-  Assets assets_;
+  Configuration configuration_;
   std::vector<TunedShapes> tuned_;
   ProblemLog problems_;
   Timeline timeline_;
@@ -143,9 +143,7 @@ class Engine {
   Cached<std::shared_ptr<const Tracks>, Stamp, TrackSettings, bool> tracks_;
 
   std::optional<Input> input_;
-  std::optional<Work> asked_;  ///< Of the current input so far.
-  /// The settings have changed since that work; and some of it was done under other settings than the first.
-  bool unsettled_ = false, redone_ = false;
+  Ticket latest_;  ///< The latest job on that input, if it has had one.
   std::optional<Clock::time_point> last_timed_;
   Clock::time_point last_frame_;
   int reported_reduction_ = 1;

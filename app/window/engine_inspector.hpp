@@ -22,27 +22,20 @@ class EngineInspector : public ui::Inspector {
   const std::vector<float>& profile(Vec2f from, Vec2f to) override;
 
  private:
-  /// An answer that takes a pass over the frame, so is renewed only some times a second while playing.
-  template <class T>
-  struct Kept {
-    T answer{};
-    int key = -1;
-    Stamp analysis = 0;
-    Clock::time_point time;
-  };
-
-  template <class T, class Question>
-  T ask(bool answerable, const Question& question);
-  template <class T, class Question>
-  const T& renewed(Kept<T>& kept, int key, const Question& question);
+  template <class Question>
+  auto ask(bool answerable, const Question& question);
+  /// The input of answers that take a pass over the frame. While playing, it changes only some times a
+  /// second.
+  Stamp frame();
 
   Engine& engine_;
   const ui::Model& model_;
-  Kept<std::array<Histogram, 3>> channels_;
-  Kept<Histogram> values_;
-  Kept<OctLine> line_;
-  Kept<std::vector<float>> profile_;
-  std::pair<Vec2f, Vec2f> profile_ends_;
+  Stamp frame_ = 0;
+  Clock::time_point renewed_;
+  Cached<std::array<Histogram, 3>, Stamp, ColourSpace> channels_;
+  Cached<Histogram, Stamp> values_;
+  Cached<OctLine, Stamp, int> line_;
+  Cached<std::vector<float>, Stamp, Vec2f, Vec2f> profile_;
 };
 
 }  // namespace voxscope

@@ -238,9 +238,8 @@ void Session::describe() {
   model_.capture = feed_->status();
   model_.has_input = feed_->has_input();
   model_.capture.info.has_right = model_.capture.info.has_right || settings_.file.stereo != StereoLayout::Off;
-  model_.offers_depth =
-      feed_->frame() && engine_.frames() != nullptr &&
-      depth_origin(*engine_.frames(), {.view = View::Depth, .oct = settings_.oct}) != DepthOrigin::None;
+  model_.offers_depth = feed_->frame() && engine_.frames() != nullptr &&
+                        gives_depth(*engine_.frames(), {.view = View::Depth, .oct = settings_.oct});
   model_.second_source = display_name(feed_->options().depth + feed_->options().right);
   model_.board = calibration_ ? std::optional(calibration_->guide()) : std::nullopt;
   model_.time_s = feed_->frame() ? feed_->frame()->time_s : 0;

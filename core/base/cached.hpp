@@ -27,6 +27,8 @@ class Cached {
     }
     return *value_;
   }
+  /// Whatever its inputs were.
+  const std::optional<Stamped<T>>& latest() const { return value_; }
 
  private:
   std::optional<std::tuple<Inputs...>> inputs_;

@@ -16,12 +16,10 @@ bool holds_distances(PixelFormat format) {
 
 }  // namespace
 
-DepthOrigin depth_origin(const FrameSet& frames, const Settings& settings) {
-  if (settings.oct.enabled) return DepthOrigin::None;
-  if (frames.depth) return DepthOrigin::Sensor;
-  if (frames.right) return DepthOrigin::Stereo;
+bool gives_depth(const FrameSet& frames, const Settings& settings) {
   const bool is_asked = needs_depth(settings.view) || settings.depth != DepthSettings{};
-  return is_asked && holds_distances(frames.colour.view.format) ? DepthOrigin::Frame : DepthOrigin::None;
+  return !settings.oct.enabled &&
+         (frames.depth || frames.right || (is_asked && holds_distances(frames.colour.view.format)));
 }
 
 CameraModel usual_camera(Size2 size) {

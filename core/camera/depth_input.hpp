@@ -7,14 +7,8 @@
 
 namespace voxscope {
 
-enum class DepthOrigin {
-  None,
-  Sensor,  ///< An image of its own.
-  Frame,   ///< The frame itself, which then has no colours.
-  Stereo,
-};
-
-DepthOrigin depth_origin(const FrameSet& frames, const Settings& settings);
+/// Whether they have a depth image or a second eye, or hold distances themselves and are asked for them.
+bool gives_depth(const FrameSet& frames, const Settings& settings);
 
 /// A guess, for frames of this size.
 CameraModel usual_camera(Size2 size);

@@ -22,6 +22,7 @@ struct Moment {
   Stamp previous = 0;    ///< Of the frame that it follows. 0: none.
   Stamp unfinished = 0;  ///< Of the oldest frame whose work may yet be redone, which may be this one.
   int reach = 0;         ///< How many frames the source may step back.
+  double time_s = 0;     ///< The frame's own, for timers.
 };
 
 /// Decides which frame each new one follows. docs/architecture.md states the rule.

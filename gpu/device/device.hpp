@@ -44,6 +44,9 @@ class Device {
   void poison_allocations() { poison_ = true; }
   /// Makes allocations fail as out of memory once this much is held.
   void limit_memory(std::size_t bytes) { byte_limit_ = bytes; }
+  /// Makes octrees start without room, which shows up any scene that is not built again after an overflow.
+  void starve_octrees() { starves_octrees_ = true; }
+  bool starves_octrees() const { return starves_octrees_; }
   /// What is held and what could still be had, as far as the backend knows.
   std::size_t memory_within_reach() const { return lesser(byte_limit_, bytes_held_ + free_memory()); }
   std::size_t bytes_held() const { return bytes_held_; }
@@ -78,7 +81,7 @@ class Device {
 
   DeviceInfo info_;
   LaunchLog launches_;
-  bool poison_ = false;
+  bool poison_ = false, starves_octrees_ = false;
   std::size_t byte_limit_ = SIZE_MAX;
   std::size_t bytes_held_ = 0;
   u64 allocations_ = 0;

@@ -5,6 +5,7 @@
 #include "core/frames/frame_set.hpp"
 #include "core/results/requests.hpp"
 #include "gpu/render/drawing.hpp"
+#include "gpu/segment/foreground/faces.hpp"
 
 namespace voxscope {
 
@@ -14,7 +15,19 @@ struct Assets {
   Backdrop backdrop;
   std::shared_ptr<const Calibration> calibration;
   std::shared_ptr<const std::vector<TimedPose>> poses;
-  Image reference;  ///< The fixed background. It owns its pixels.
+  Image reference;        ///< The fixed background. It owns its pixels.
+  Stamp background = 0;   ///< Changes when the user resets the background. 0: never yet.
+  FaceFinder find_faces;  ///< May be empty.
+};
+
+/// What work is done under. Neither part ever changes, so each job in flight keeps its own.
+struct Configuration {
+  explicit Configuration(Settings chosen = {}, Assets read = {})
+      : settings(std::make_shared<const Settings>(std::move(chosen))),
+        assets(std::make_shared<const Assets>(std::move(read))) {}
+
+  std::shared_ptr<const Settings> settings;
+  std::shared_ptr<const Assets> assets;
 };
 
 }  // namespace voxscope

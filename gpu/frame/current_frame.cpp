@@ -7,12 +7,6 @@
 
 namespace voxscope {
 
-void CurrentFrame::configure(const Settings& settings, const Assets& assets) {
-  if (assets.reference && assets.reference.owner != assets_.reference.owner) reset_background();
-  settings_ = settings;
-  assets_ = assets;
-}
-
 void CurrentFrame::show(const Input& input) {
   if (input.moment.stamp == input_.moment.stamp) return;
   check_images(input.frames);
@@ -20,6 +14,7 @@ void CurrentFrame::show(const Input& input) {
   input_ = input;
   tracks_.reset();
   segmenter_.modes().next_frame();
+  depth_providers_.next_frame();
   invalidate();
 }
 
@@ -34,6 +29,7 @@ void CurrentFrame::abandon() {
 
 Moment CurrentFrame::moment() const {
   Moment moment = input_.moment;
+  moment.time_s = input_.frames.time_s;
   if (frugal_) moment.reach = 0;
   return moment;
 }
@@ -53,10 +49,10 @@ const DeviceFrame& CurrentFrame::spectra() const {
 const Stamped<CameraModel>& CurrentFrame::camera() {
   const FrameSet& frames = input_.frames;
   const Size2 size = colour().size;
-  const bool mirror = settings_.input.mirror;
-  return camera_.get(size, static_cast<bool>(frames.right), settings_.depth, mirror, assets_.calibration,
+  const bool mirror = settings().input.mirror;
+  return camera_.get(size, static_cast<bool>(frames.right), settings().depth, mirror, assets().calibration,
                      frames.camera, [&] {
-                       CameraModel model = camera_of(frames, settings_.depth, assets_.calibration.get());
+                       CameraModel model = camera_of(frames, settings().depth, assets().calibration.get());
                        if (mirror) model.pinhole = model.pinhole.mirrored(size.width);
                        return model;
                      });
@@ -64,7 +60,7 @@ const Stamped<CameraModel>& CurrentFrame::camera() {
 
 const Stamped<DeviceFrameSet>& CurrentFrame::images() {
   const auto& remaps = camera().remaps;
-  const bool blends = depth_origin(input_.frames, settings_) != DepthOrigin::Frame;
+  const bool blends = input_.frames.depth || input_.frames.right || !has_depth();
   return images_.get(stamp_, remaps, blends, [&] {
     DeviceFrameSet corrected{rectifiers_[0].run(colour(), remaps[0], blends)};
     if (input_.frames.depth) {
@@ -77,14 +73,14 @@ const Stamped<DeviceFrameSet>& CurrentFrame::images() {
 }
 
 const Stamped<FramePlanes>& CurrentFrame::planes() {
-  const InputSettings& input = settings_.input;
-  const OctSettings& oct = settings_.oct;
-  return planes_.get(images().stamp, input, oct, assets_.curves, [&] {
+  const InputSettings& input = settings().input;
+  const OctSettings& oct = settings().oct;
+  return planes_.get(images().stamp, input, oct, assets().curves, [&] {
     const DeviceFrame& frame = images().colour;
     FramePlanes made{&channels_, {}, layout_of(input_.frames.colour.view, input.mirror, oct.enabled)};
     if (oct.enabled) {
       made.floats =
-          with_spectra([&](auto samples) { return oct_.reconstruct(samples, oct, assets_.curves); });
+          with_spectra([&](auto samples) { return oct_.reconstruct(samples, oct, assets().curves); });
       channels_.split_decibels(made.floats, oct.db_range, input.mirror);
     } else {
       if (is_float(frame.format)) made.floats = frame.samples<float>();
@@ -95,7 +91,7 @@ const Stamped<FramePlanes>& CurrentFrame::planes() {
 }
 
 const Stamped<FramePlanes>& CurrentFrame::partner_planes() {
-  const InputSettings& input = settings_.input;
+  const InputSettings& input = settings().input;
   return partner_planes_.get(images().stamp, input, [&] {
     const DeviceFrame& image = input_.frames.depth ? images().depth : images().right;
     if (!partner_channels_) partner_channels_.emplace(device_);
@@ -105,10 +101,10 @@ const Stamped<FramePlanes>& CurrentFrame::partner_planes() {
 }
 
 const Channels* CurrentFrame::reference() {
-  if (!assets_.reference || !info_of(settings_.segments.mode).reads("reference")) return nullptr;
-  const FrameView& view = assets_.reference.view;
+  if (!assets().reference || !info_of(settings().segments.mode).reads("reference")) return nullptr;
+  const FrameView& view = assets().reference.view;
   const DeviceFrame& frame = colour();
-  if (settings_.oct.enabled) throw Error("--reference is for pictures; for spectra, give --background");
+  if (settings().oct.enabled) throw Error("--reference is for pictures; for spectra, give --background");
   if (view.size != frame.size || is_eight_bit(view.format) != is_eight_bit(frame.format) ||
       is_float(view.format) != is_float(frame.format)) {
     throw Error(
@@ -123,10 +119,10 @@ const Channels* CurrentFrame::reference() {
     if (!reference_channels_) reference_channels_.emplace(device_);
     reference_channels_->split(
         rectifiers_[2].run({reference_bytes_.view(), view.size, view.format}, camera().remaps[0], true),
-        settings_.input);
+        settings().input);
     return FramePlanes{&*reference_channels_};
   };
-  return reference_.get(assets_.reference.owner, settings_.input, camera().stamp, split).channels;
+  return reference_.get(assets().reference.owner, settings().input, camera().stamp, split).channels;
 }
 
 const Stamped<FramePlanes>& CurrentFrame::depth_planes() {
@@ -135,27 +131,15 @@ const Stamped<FramePlanes>& CurrentFrame::depth_planes() {
 
 const Stamped<DepthMap>& CurrentFrame::depth() {
   const Stamped<FramePlanes>& picture = planes();
-  const DepthOrigin origin = depth_origin(input_.frames, settings_);
-  if (origin == DepthOrigin::None) {
+  if (!has_depth()) {
     throw Error(
         "this view needs distances, and the source has none; add --depth SOURCE, --stereo or --right SOURCE, "
         "or try demo:room");
   }
   return depth_.get(picture.stamp, camera().stamp, [&] {
-    const DepthStage::Form form{camera(), settings_.depth.range, settings_.input.mirror};
-    if (origin != DepthOrigin::Stereo) {
-      const bool has_colours = origin == DepthOrigin::Sensor;
-      DepthMap map = depth_stage_.of_sensor(has_colours ? images().depth : images().colour,
-                                            units_per_metre(input_.frames, settings_.depth), form);
-      map.has_colours = has_colours;
-      return map;
-    }
-    const auto match = [&] {
-      if (!stereo_) stereo_.emplace(device_);
-      return stereo_->match(picture.channels->shown(), partner_planes().channels->shown(), form.mirror,
-                            form.camera.disparities);
-    };
-    return depth_stage_.of_pair(disparities_.get(picture.stamp, form.camera.disparities, match), form);
+    const MakeDepthProvider make = depth_provider_for(input_.frames);
+    return depth_providers_.use(make, [&] { return make(device_); })
+        .find(*this, {camera(), settings().depth.range, settings().input.mirror});
   });
 }
 
@@ -168,30 +152,26 @@ const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
   const Stamped<DepthMap> distances = has_depth() ? depth() : Stamped<DepthMap>{};
   const Channels* const ground = reference();
   device_.launches().use_lane(lane);
-  used_segments_.reset();  // So that the old value's host memory can serve again.
-  const Stamped<Segmentation>& made =
-      segments_.get(picture.stamp, camera().stamp, has_depth(), settings_.segments, settings_.measure.details,
-                    background_, [&] {
-                      Segmentation found = segmenter_.run({*picture.channels,
-                                                           settings_.segments,
-                                                           picture.layout,
-                                                           moment(),
-                                                           background_,
-                                                           find_faces_,
-                                                           distances,
-                                                           has_depth() && settings_.depth.range,
-                                                           {},
-                                                           ground,
-                                                           settings_.measure.details});
-                      found.camera = camera();
-                      return found;
-                    });
-  used_segments_ = made;
-  return made;
+  const auto segment = [&] {
+    Segmentation found = segmenter_.run({.channels = *picture.channels,
+                                         .settings = settings().segments,
+                                         .layout = picture.layout,
+                                         .moment = moment(),
+                                         .background = assets().background,
+                                         .find_faces = assets().find_faces,
+                                         .depth = distances,
+                                         .has_depth_range = has_depth() && settings().depth.range,
+                                         .reference = ground,
+                                         .details = settings().measure.details});
+    found.camera = camera();
+    return found;
+  };
+  return segments_.get(picture.stamp, camera().stamp, has_depth(), settings().segments,
+                       settings().measure.details, assets().background, segment);
 }
 
 void CurrentFrame::keep_up_segments() {
-  if (info_of(settings_.segments.mode).has_history) segments();
+  if (info_of(settings().segments.mode).has_history) segments();
 }
 
 const Stamped<DeviceView<const u32>>& CurrentFrame::tracks() {

@@ -5,9 +5,9 @@
 #include "core/base/cached.hpp"
 #include "core/camera/depth_input.hpp"
 #include "core/results/tracks.hpp"
-#include "gpu/depth/depth_stage.hpp"
 #include "gpu/depth/rectifier.hpp"
 #include "gpu/frame/assets.hpp"
+#include "gpu/frame/depth_providers.hpp"
 #include "gpu/frame/input.hpp"
 #include "gpu/frame/uploads.hpp"
 #include "gpu/oct/oct_stage.hpp"
@@ -29,12 +29,10 @@ class CurrentFrame {
  public:
   explicit CurrentFrame(Device& device) : device_(device) {}
 
-  void configure(const Settings& settings, const Assets& assets);
+  void configure(Configuration configuration) { configuration_ = std::move(configuration); }
   /// Starts a new input's upload.
   void show(const Input& input);
   void set_tracks(std::shared_ptr<const Tracks> tracks) { tracks_ = std::move(tracks); }
-  void set_face_finder(FaceFinder find_faces) { find_faces_ = std::move(find_faces); }
-  void reset_background() { background_ = new_stamp(); }
   /// While frugal, histories keep nothing for stepping back.
   void set_frugal(bool frugal);
   /// Makes every value stale.
@@ -42,21 +40,23 @@ class CurrentFrame {
   /// Ends the segment modes' histories, which work that failed may have left half written.
   void abandon();
 
-  const Settings& settings() const { return settings_; }
-  const Assets& assets() const { return assets_; }
+  const Settings& settings() const { return *configuration_.settings; }
+  const Assets& assets() const { return *configuration_.assets; }
   const Input& input() const { return input_; }
   Moment moment() const;
   /// Every value made from the input derives from this.
   Stamp stamp() const { return stamp_; }
 
-  bool has_depth() const {
-    return !input_.volume && depth_origin(input_.frames, settings_) != DepthOrigin::None;
-  }
+  bool has_depth() const { return !input_.volume && gives_depth(input_.frames, settings()); }
 
   // These throw an Error if there is no frame.
   /// Its pinhole is the picture's, so mirrored if that is.
   const Stamped<CameraModel>& camera();
+  /// Undistorted and rectified.
+  const Stamped<DeviceFrameSet>& images();
   const Stamped<FramePlanes>& planes();
+  /// The planes of the depth image or the right one, whichever there is.
+  const Stamped<FramePlanes>& partner_planes();
   /// The values of the frame set's depth image, or `planes()` where it has none.
   const Stamped<FramePlanes>& depth_planes();
   /// Throws an Error unless it `has_depth`.
@@ -71,8 +71,8 @@ class CurrentFrame {
 
   /// For a reader of a later frame's segments: shows this frame to a mode that has a history.
   void keep_up_segments();
-  /// The segments, if they have been asked for since the last call.
-  std::optional<Stamped<Segmentation>> take_used_segments() { return std::exchange(used_segments_, {}); }
+  /// Of this frame or an earlier one.
+  const std::optional<Stamped<Segmentation>>& latest_segments() const { return segments_.latest(); }
 
   /// Calls `action` with the frame's samples as spectra.
   template <class Action>
@@ -86,21 +86,15 @@ class CurrentFrame {
  private:
   const DeviceFrame& colour() const;
   const DeviceFrame& spectra() const;
-  /// Undistorted and rectified.
-  const Stamped<DeviceFrameSet>& images();
-  /// The planes of the depth image or the right one, whichever there is.
-  const Stamped<FramePlanes>& partner_planes();
   /// Null unless the mode compares frames with a reference.
   const Channels* reference();
 
   Device& device_;
-  Settings settings_;
-  Assets assets_;
+  Configuration configuration_;
   Input input_;
   DeviceFrameSet uploaded_;
   std::shared_ptr<const Tracks> tracks_;
-  Stamp stamp_ = new_stamp(), background_ = 0;
-  FaceFinder find_faces_;
+  Stamp stamp_ = new_stamp();
   bool frugal_ = false;
 
   Uploads uploads_{device_};
@@ -109,7 +103,7 @@ class CurrentFrame {
   std::array<Rectifier, 3> rectifiers_{Rectifier(device_), Rectifier(device_), Rectifier(device_)};
   std::optional<Channels> partner_channels_, reference_channels_;
   Buffer<std::byte> reference_bytes_{device_};
-  std::optional<Stereo> stereo_;
+  Alternatives<MakeDepthProvider, DepthProvider> depth_providers_;
   DepthStage depth_stage_{device_};
   Segmenter segmenter_{device_};
   Buffer<u32> track_numbers_{device_};
@@ -120,13 +114,11 @@ class CurrentFrame {
       camera_;
   Cached<DeviceFrameSet, Stamp, std::array<std::shared_ptr<const Remap>, 2>, bool> images_;
   Cached<FramePlanes, Stamp, InputSettings> partner_planes_;
-  Cached<Disparities, Stamp, int> disparities_;
   Cached<DepthMap, Stamp, Stamp> depth_;
   Cached<DepthSurvey, Stamp> survey_;
   Cached<FramePlanes, std::shared_ptr<const void>, InputSettings, Stamp> reference_;
   Cached<Segmentation, Stamp, Stamp, bool, SegmentSettings, DetailSettings, Stamp> segments_;
   Cached<DeviceView<const u32>, std::shared_ptr<const Tracks>> device_tracks_;
-  std::optional<Stamped<Segmentation>> used_segments_;
 };
 
 }  // namespace voxscope

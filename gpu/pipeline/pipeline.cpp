@@ -7,6 +7,8 @@
 namespace voxscope {
 namespace {
 
+constexpr int kCoarsestReduction = 16;
+
 void check_contents(const Volume& volume) {
   check_volume_size(volume.size.x, volume.size.y, volume.size.z, volume.type, "the volume");
   const std::size_t bytes = volume.size.count() * bytes_per_voxel(volume.type);
@@ -21,16 +23,10 @@ void check_contents(const Volume& volume) {
 Pipeline::Pipeline(Device& device) : stages_(new Stages{device}) {}
 Pipeline::~Pipeline() = default;
 
-void Pipeline::configure(const Settings& settings, const Assets& assets) {
-  stages_->frame.configure(settings, assets);
-}
+void Pipeline::configure(Configuration configuration) { stages_->frame.configure(std::move(configuration)); }
 void Pipeline::set_tracks(std::shared_ptr<const Tracks> tracks) {
   stages_->frame.set_tracks(std::move(tracks));
 }
-void Pipeline::set_face_finder(FaceFinder find_faces) {
-  stages_->frame.set_face_finder(std::move(find_faces));
-}
-void Pipeline::reset_background() { stages_->frame.reset_background(); }
 void Pipeline::scan(ScanOrder order) {
   stages_->is_scanning = order != ScanOrder::End;
   if (order == ScanOrder::End) stages_->world.reset();
@@ -54,22 +50,17 @@ void Pipeline::show(const Input& input) {
   if (input.volume || stages.volume) stages.scenes.clear();
   stages.scenes.next_frame();
   stages.volume.reset();
-  stages.within_memory([&] { stages.frame.show(input); });
+  stages.frame.show(input);
 }
 
 std::shared_ptr<Pipeline::Pending> Pipeline::submit(const Work& work) {
-  const auto pending = std::make_shared<Pending>();
-  stages_->end_shortage_if_over();
-  stages_->within_memory([&] { *pending = stages_->enqueue(work); });
-  return pending;
+  return std::make_shared<Pending>(stages_->enqueue(work));
 }
 
-std::optional<Results> Pipeline::wait(const Pending& pending) {
+Results Pipeline::wait(const Pending& pending) {
   stages_->device.wait_for(pending.fence);
-  if ((pending.segments && !were_met(pending.segments->demands)) || !were_met(pending.scene_demands)) {
-    invalidate();
-    return std::nullopt;
-  }
+  if (pending.segments) meet(pending.segments->demands);
+  meet(pending.scene_demands);
   Results results = pending.results;
   if (!pending.scene_demands.empty()) results.scene.leaves = pending.scene_demands.front().wanted->value();
   if (pending.segments) {
@@ -80,10 +71,38 @@ std::optional<Results> Pipeline::wait(const Pending& pending) {
   return results;
 }
 
-Results Pipeline::run(const Work& work) {
-  while (true) {
-    if (std::optional<Results> results = wait(*submit(work))) return *std::move(results);
+bool Pipeline::supply(const DeviceError& lack) {
+  Stages& stages = *stages_;
+  invalidate();
+  if (has_more_room(lack)) return true;
+  stages.scenes.clear();
+  stages.volume.reset();
+  const int reduction = stages.reduction();
+  if (lack.kind() != DeviceError::Kind::OutOfMemory || reduction == kCoarsestReduction) {
+    if (stages.shortage) stages.shortage->subject = 0;  // It ends with this work.
+    stages.frame.abandon();
+    return false;
   }
+  // The steps back go first, and then the scene's resolution.
+  stages.shortage = {stages.frame.moment().reach > 0 ? reduction : 2 * reduction,
+                     stages.device.memory_within_reach(), stages.subject()};
+  stages.frame.set_frugal(true);
+  return true;
+}
+
+void Pipeline::end_shortage_if_over() {
+  std::optional<Stages::Shortage>& shortage = stages_->shortage;
+  // A margin, since other programs' memory comes and goes.
+  if (!shortage || (shortage->subject == stages_->subject() &&
+                    stages_->device.memory_within_reach() / 9 <= shortage->memory / 8))
+    return;
+  shortage.reset();
+  stages_->frame.set_frugal(false);
+}
+
+Results Pipeline::run(const Work& work) {
+  end_shortage_if_over();
+  return retrying([&] { return wait(*submit(work)); }, [&](const DeviceError& lack) { return supply(lack); });
 }
 
 }  // namespace voxscope

@@ -8,7 +8,6 @@
 #include "gpu/frame/assets.hpp"
 #include "gpu/frame/input.hpp"
 #include "gpu/pipeline/work.hpp"
-#include "gpu/segment/foreground/faces.hpp"
 
 namespace voxscope {
 
@@ -23,28 +22,27 @@ class Pipeline {
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
-  void configure(const Settings& settings, const Assets& assets = {});
+  void configure(Configuration configuration);
   /// Makes this the current input, and starts its upload beside the work under way. A volume shows whatever
   /// the 3D view.
   void show(const Input& input);
   /// The current frame's, for a scene that needs them.
   void set_tracks(std::shared_ptr<const Tracks> tracks);
-  /// For the segment modes that seek faces, from their next search on.
-  void set_face_finder(FaceFinder find_faces);
-  /// Restarts a segment mode's background from the current frame.
-  void reset_background();
   void scan(ScanOrder order);
   /// Makes every stage run again, for timing.
   void invalidate();
   /// Call this before a GL buffer given in a DrawTarget is resized or deleted.
   void release_gl_buffers();
 
-  /// Starts work on the current input.
+  /// Starts work on the current input. This and `wait` throw what the work lacks as a DeviceError.
   std::shared_ptr<Pending> submit(const Work& work);
-  /// Gives nothing if a table overflowed. It has then grown, and this work and all after it must be
-  /// submitted again.
-  std::optional<Results> wait(const Pending& pending);
-  /// Both, as often as it takes.
+  Results wait(const Pending& pending);
+  /// Provides for a lack of capacity, or makes do with less memory, and returns whether it could. All work
+  /// under way must then be submitted again.
+  bool supply(const DeviceError& lack);
+  /// Stops making do once there is more memory, or something else to show. Call it before new work.
+  void end_shortage_if_over();
+  /// All of those, for one piece of work.
   Results run(const Work& work);
 
   // Questions about the current input. Each computes what it needs, and waits for its answer.

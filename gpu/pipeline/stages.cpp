@@ -5,8 +5,6 @@
 namespace voxscope {
 namespace {
 
-constexpr int kCoarsestReduction = 16;
-
 struct LaneGuard {
   explicit LaneGuard(LaunchLog& log) : launches(log) {}
   ~LaneGuard() { launches.use_lane(Lane::Both); }
@@ -46,7 +44,7 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   const bool draws_scene = !work.scene_target.size.empty();
   Pending pending;
   Results& results = pending.results;
-  frame.take_used_segments();
+  const Stamp start = new_stamp();
   // Each exchange with OpenGL ends a graph, so a new frame has them all before and after its kernels.
   if (std::exchange(latest_frame, frame.stamp()) != frame.stamp()) {
     scene_view.canvas().borrow(work.scene_target);
@@ -54,7 +52,8 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   }
   if (work.keep_up || work.scene || draws_scene) scan();
   const LaneGuard lanes{device.launches()};
-  if (has_frame && (work.segments || work.tracks)) {
+  const bool measures = has_frame && (work.segments || work.tracks);
+  if (measures) {
     // The views are drawn beside the segments, until one of them pulls those.
     frame.segments(Lane::Left);
     device.launches().use_lane(Lane::Right);
@@ -88,7 +87,9 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   }
   scene_view.canvas().hand_back();
   flat_view.canvas().hand_back();
-  pending.segments = frame.take_used_segments();
+  // Segments that only a view asked for may have overflowed too.
+  if (const auto& found = frame.latest_segments(); found && (measures || found->stamp > start))
+    pending.segments = found;
   pending.fence = device.place_fence();
   return pending;
 }
@@ -98,35 +99,6 @@ Stamp Pipeline::Stages::subject() {
   const auto frames_held = info_of(settings.view).frames_held;
   return subjects.of(frame.input().frames.colour.view.size, frame.input().volume.get(), settings.view,
                      frames_held != nullptr ? frames_held(settings) : 0);
-}
-
-void Pipeline::Stages::end_shortage_if_over() {
-  // A margin, since other programs' memory comes and goes.
-  if (!shortage ||
-      (shortage->subject == subject() && device.memory_within_reach() / 9 <= shortage->memory / 8))
-    return;
-  shortage.reset();
-  frame.set_frugal(false);
-}
-
-void Pipeline::Stages::within_memory(const std::function<void()>& work) {
-  while (true) {
-    try {
-      return work();
-    } catch (const DeviceError& error) {
-      scenes.clear();
-      volume.reset();
-      const int coarseness = reduction();
-      if (error.kind() != DeviceError::Kind::OutOfMemory || coarseness == kCoarsestReduction) {
-        shortage.reset();
-        frame.abandon();
-        throw;
-      }
-      shortage = {frame.moment().reach > 0 ? coarseness : 2 * coarseness, device.memory_within_reach(),
-                  subject()};
-      frame.set_frugal(true);
-    }
-  }
 }
 
 }  // namespace voxscope

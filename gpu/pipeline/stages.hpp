@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "gpu/pipeline/pipeline.hpp"
@@ -36,10 +35,6 @@ struct Pipeline::Stages {
   SceneInput scene_input();
   /// Gives the world the current frame, if there is a scan or the view starts one.
   void scan();
-  /// Does `work`, with less history and an ever coarser scene while memory runs out.
-  void within_memory(const std::function<void()>& work);
-  /// Tries the full scene again once there is more memory, or something else to show.
-  void end_shortage_if_over();
   Stamp subject();
 
   Device& device;

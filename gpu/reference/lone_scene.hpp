@@ -10,7 +10,7 @@ class LoneScene {
  public:
   LoneScene(Device& device, const Settings& settings, const Input& input)
       : device_(device), frame_(device), scene_(kind_of(settings.view).make(device)) {
-    frame_.configure(settings, {});
+    frame_.configure(Configuration(settings));
     frame_.show(input);
     if (input.volume) volume_.emplace(device, *input.volume, 1);
   }
@@ -22,11 +22,13 @@ class LoneScene {
   }
 
   const BuiltScene& finished() {
-    while (true) {
+    const auto build = [&]() -> const BuiltScene& {
       const BuiltScene& built = rebuild();
       device_.synchronise();
-      if (were_met(built.demands)) return built;
-    }
+      meet(built.demands);
+      return built;
+    };
+    return retrying(build, has_more_room);
   }
 
  private:

@@ -97,7 +97,8 @@ Score texture_read(Device& device) {
 Score labeling(Device& device) {
   const HostImage<u8> mask = patterns::noise(kAwkward, 1, 42);
   Pipeline pipeline(device);
-  pipeline.configure({.segments = {.mode = SegmentMode::Threshold, .range = Range<double>{1, 255}}});
+  pipeline.configure(
+      Configuration({.segments = {.mode = SegmentMode::Threshold, .range = Range<double>{1, 255}}}));
   pipeline.show(patterns::input_of(mask));
   const HostImage<u32> expected = naive::label_keys(mask, 8);
   Score score;

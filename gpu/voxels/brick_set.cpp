@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/base/error.hpp"
+#include "gpu/device/retry.hpp"
 
 namespace voxscope {
 
@@ -49,18 +49,17 @@ bool BrickSet::claim(std::size_t budget, const std::function<void(const BrickMap
   constexpr u32 kUsualBricks = 4096;
   const auto most = static_cast<u32>(clamped<std::size_t>(budget / brick_bytes(), 1, BrickMap::kNone));
 
-  while (true) {
-    enqueue(map());
-    census_ = download_one(device_, device_census_.data());
-    if (census_.has_overflowed == 0) return true;
-    if (capacity() >= most) return false;
-    try {
-      grow(lesser(greater(2 * capacity(), kUsualBricks), most));
-    } catch (const DeviceError& error) {
-      if (error.kind() != DeviceError::Kind::OutOfMemory) throw;
-      return false;
-    }
+  enqueue(map());
+  census_ = download_one(device_, device_census_.data());
+  if (census_.has_overflowed == 0) return true;
+  if (capacity() >= most) return false;
+  try {
+    grow(lesser(greater(2 * capacity(), kUsualBricks), most));
+  } catch (const DeviceError& error) {
+    if (error.kind() != DeviceError::Kind::OutOfMemory) throw;
+    return false;
   }
+  throw Shortfall();
 }
 
 Range<Vec3i> BrickSet::box_near(Vec3f centre) const {

@@ -13,8 +13,8 @@ class BrickSet {
   /// With `has_values`, each voxel has eight bytes of its own, which start as zeros.
   BrickSet(Device& device, bool has_values) : device_(device), has_values_(has_values) { grow(kFirstBricks); }
 
-  /// Calls `enqueue`, whose kernel claims bricks, until they all have room, and waits for it. Returns false
-  /// if some have none within `budget` bytes or the device's memory.
+  /// Calls `enqueue`, whose kernel claims bricks, and waits for it. Where some have no room, it grows and
+  /// throws a Shortfall; or returns false if it cannot, within `budget` bytes and the device's memory.
   bool claim(std::size_t budget, const std::function<void(const BrickMap&)>& enqueue);
   void clear();
 

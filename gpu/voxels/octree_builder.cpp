@@ -23,7 +23,8 @@ OctreeParts OctreeBuilder::prepare(Size3 size) {
   const Size3 node_grid = cells_of(grid, 4);
   const Size3 root_grid = cells_of(node_grid, 4);
   // Room for a rough surface through the scene, to begin with.
-  leaf_capacity_.set(greater<u32>(leaf_capacity_.rows(), 64 * grid.x * grid.y));
+  leaf_capacity_.set(
+      greater<u32>(leaf_capacity_.rows(), device_.starves_octrees() ? 1 : 64 * grid.x * grid.y));
   reserve(bricks_, grid.count());
   reserve(leaves_, leaf_capacity_.rows());
   reserve(counter_and_levels_, 1 + node_grid.count() + root_grid.count());

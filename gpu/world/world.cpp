@@ -29,7 +29,8 @@ void World::take(CurrentFrame& frame) {
            sights_.bytes());
   const FrameSet& frames = frame.input().frames;
   const double time_s = frames.clock_s.value_or(frames.time_s);
-  const std::optional<Pose> pose = locate(sights, time_s, points.depth.has_colours);
+  const std::optional<Pose> pose =
+      located_.get(frame.moment().stamp, [&] { return locate(sights, time_s, points.depth.has_colours); });
   if (pose && bricks_.count() == 0)
     for (TimedPose& earlier : path_) earlier.pose = *pose;
   if (pose && !report_.is_paused)

@@ -42,6 +42,7 @@ class World {
   Buffer<Sight> sights_{device_};
   Buffer<u32> listed_{device_}, listed_rows_{device_, Size3{1}};
   std::vector<TimedPose> path_;
+  Cached<std::optional<Pose>, Stamp> located_;  ///< A frame whose bricks overflow is tracked only once.
 
   WorldReport report_;
   Stamp taken_ = 0;  ///< The latest frame's.

@@ -1,3 +1,4 @@
+#include "gpu/reference/depth_patterns.hpp"
 #include "tests/engine/engine_fixture.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
@@ -82,6 +83,45 @@ TEST_P(Engines, ATableThatOverflowsWithLaterFramesInFlightChangesNoResult) {
   const auto one_by_one = results(false);
   EXPECT_GT(one_by_one[2].first.size(), 10000);
   EXPECT_TRUE(results(true) == one_by_one);
+}
+
+TEST_P(Engines, JobsInFlightKeepTheirOwnSettingsThroughAnOverflow) {
+  settings.segments.connectivity = 4;
+  const auto board =
+      patterns::draw<u8>({200, 100}, [](int x, int y) { return (x + y) % 2 * (x < 50 ? 120 : 200); });
+  Engine engine(settings);
+  std::vector<Ticket> tickets;
+  std::vector<std::weak_ptr<const void>> frames;
+  for (const int low : {100, 150, 250}) {
+    change_settings(engine, [&](Settings& next) { next.segments.range->low = low; });
+    FrameSet next = frames_of(std::make_shared<HostImage<u8>>(board), std::ssize(tickets));
+    frames.emplace_back(next.colour.owner);
+    engine.push(std::move(next));
+    tickets.push_back(engine.submit({.segments = true}));
+  }
+  EXPECT_FALSE(frames.front().expired()) << "a change of settings has drained the jobs";
+  EXPECT_EQ(engine.wait(tickets[0]).analysis->segments.size(), 10000);
+  EXPECT_EQ(engine.wait(tickets[1]).analysis->segments.size(), 7500);
+  EXPECT_EQ(engine.wait(tickets[2]).analysis->segments.size(), 0);
+}
+
+TEST_P(Engines, EverySceneOutgrowsAnOctreeThatIsTooSmall) {
+  const patterns::Corner corner({80, 60}, {});
+  settings.depth.intrinsics = corner.camera;
+  for (int view = 0; view <= kScenes; ++view) {
+    // The last round is of a volume that is loaded whole.
+    settings.view = view < kScenes ? static_cast<View>(view) : View::Volume;
+    const auto first_scene = [&](bool starved) {
+      Engine engine(settings);
+      if (starved) engine.device().starve_octrees();
+      view < kScenes ? engine.push(corner.frames()) : engine.load(ball_volume({20, 16, 12}));
+      const FrameResult result = engine.run({.scene_target = {kPicture}});
+      return std::pair(result.scene.leaves, *result.scene_picture.pixels);
+    };
+    const auto roomy = first_scene(false);
+    EXPECT_GT(roomy.first, 1) << view;
+    EXPECT_TRUE(first_scene(true) == roomy) << view;
+  }
 }
 
 TEST_P(Engines, TrailsTakeTheirTracksColoursFromTheFirstFrame) {

@@ -92,8 +92,8 @@ TEST_P(ChannelsTest, TheNextFrameUploadsWithoutDisturbingTheCurrentOne) {
   const auto earlier = pipeline.submit({.segments = true});
   pipeline.show({{{patterns::frame_of(light)}}, timeline.place({.index = 1}, 0, first.stamp)});
   const auto later = pipeline.submit({.segments = true});
-  EXPECT_EQ(pipeline.wait(*earlier).value().analysis->segments.at(0).mean_colour().x, 10);
-  EXPECT_EQ(pipeline.wait(*later).value().analysis->segments.at(0).mean_colour().x, 200);
+  EXPECT_EQ(pipeline.wait(*earlier).analysis->segments.at(0).mean_colour().x, 10);
+  EXPECT_EQ(pipeline.wait(*later).analysis->segments.at(0).mean_colour().x, 200);
 }
 
 TEST_P(ChannelsTest, APictureZoomsPansAndOutlines) {

@@ -81,7 +81,7 @@ class Show {
  public:
   explicit Show(Device& device, FaceFinder find_faces = bright_face) : rig(device) {
     rig.settings.segments.mode = SegmentMode::Foreground;
-    rig.pipeline().set_face_finder(std::move(find_faces));
+    rig.assets.find_faces = std::move(find_faces);
   }
 
   void play(int frames = 1) {
@@ -214,7 +214,7 @@ TEST_P(Foreground, ARecordedSceneShowsAnyObjectAtOnceAndOutlastsALoop) {
   Show show(device());
   show.stage.person = 60;
   show.play(2);
-  show.rig.pipeline().reset_background();
+  show.rig.assets.background = new_stamp();
   EXPECT_THAT(show.rig.labels().pixels, ::testing::Each(0U)) << "whatever was in view is now the scene";
   show.stage.box = 170;
   const auto expect_only_the_box = [&] {
@@ -237,7 +237,7 @@ TEST_P(Foreground, ARecordedSceneShowsAnyObjectAtOnceAndOutlastsALoop) {
 TEST_P(Foreground, ARecordingIsNotUsedForAnotherRoom) {
   Show show(device());
   show.rig.push(patterns::landscape(kSize));
-  show.rig.pipeline().reset_background();
+  show.rig.assets.background = new_stamp();
   show.rig.labels();
   show.stage.person = 110;
   const HostImage<Bgr> elsewhere = show.stage.picture(0);
@@ -250,7 +250,7 @@ TEST_P(Foreground, AResetInAnotherModeRecordsNothing) {
   Show show(device());
   show.rig.settings.segments.mode = SegmentMode::Motion;
   show.stage.person = 110;
-  show.rig.pipeline().reset_background();
+  show.rig.assets.background = new_stamp();
   show.play(2);
   show.rig.settings.segments.mode = SegmentMode::Foreground;
   show.play();
@@ -285,7 +285,7 @@ TEST_P(Foreground, TakesFramesOfAnyShapeAndFacesAtTheirEdges) {
     for (u32 frame = 0; frame < 2; ++frame)
       EXPECT_EQ(show.rig.labels_of(patterns::noise(size, frame)).size, size);
   }
-  show.rig.pipeline().set_face_finder(bright_face);
+  show.rig.assets.find_faces = bright_face;
   show.stage.person = 110;
   show.play();
   EXPECT_GT(show.overlap(), 0.96);

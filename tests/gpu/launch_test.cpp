@@ -34,6 +34,8 @@ struct Output {
   bool operator==(const Output&) const = default;
 };
 
+enum class DepthOrigin { None, Sensor, Stereo };
+
 struct Scenario {
   Settings settings;
   PixelFormat format = PixelFormat::Bgr8;
@@ -95,7 +97,7 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   Rig rig(device);
   rig.settings = scenario.settings;
   if (rig.settings.volume.has_objects) return run_volume(rig);
-  rig.pipeline().set_face_finder([](HostView<const u8>) { return std::vector<Face>{{{120, 20, 40, 40}}}; });
+  rig.assets.find_faces = [](HostView<const u8>) { return std::vector<Face>{{{120, 20, 40, 40}}}; };
   if (scenario.depth == DepthOrigin::Stereo)
     rig.assets.calibration = std::make_shared<Calibration>(shifting_lens);
   Output output;

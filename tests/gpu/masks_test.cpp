@@ -151,7 +151,7 @@ TEST_P(MasksTest, TheBackgroundLearnsOnceAFrameAndResets) {
 
   rig.labels_of(exposed(2, 1, {}));
   EXPECT_FALSE(rig.segments().empty());
-  rig.pipeline().reset_background();
+  rig.assets.background = new_stamp();
   rig.labels();
   EXPECT_TRUE(rig.segments().empty());
 }

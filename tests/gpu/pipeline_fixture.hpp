@@ -29,7 +29,7 @@ class Rig {
 
   /// Under the present settings.
   Pipeline& pipeline() {
-    pipeline_.configure(settings, assets);
+    pipeline_.configure(Configuration(settings, assets));
     return pipeline_;
   }
 

@@ -56,7 +56,7 @@ class WorldScene final : public SceneOf<WorldVoxels> {
  private:
   const Stamped<WorldVoxels>& update(const SceneInput& input) override {
     world_ = input.world;
-    return made_.get(world_->stamp(), [&] { return lay_out(input.frame); });
+    return made_.get(world_->stamp(), input.frame.stamp(), [&] { return lay_out(input.frame); });
   }
 
   WorldVoxels lay_out(CurrentFrame& frame) {
@@ -102,7 +102,7 @@ class WorldScene final : public SceneOf<WorldVoxels> {
 
   World* world_ = nullptr;
   Buffer<StrokeGroup> groups_{device_, Size3{kMostPathStrokes / StrokeGroup::kStrokes + 1}};
-  Cached<WorldVoxels, Stamp> made_;
+  Cached<WorldVoxels, Stamp, Stamp> made_;
 };
 
 }  // namespace
