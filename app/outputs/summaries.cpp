@@ -88,6 +88,7 @@ std::vector<TableCell> Summaries::track_cells(const TrackSummary& track) const {
   for (std::size_t zone = 0; zone < track.seconds_in.size(); ++zone)
     cells.push_back({"zone_" + settings_.measure.zones[zone].name + "_s", track.seconds_in[zone]});
   add_lines_and_file(cells, track.crossings, track.file);
+  cells.push_back({"unseen_s", track.unseen_s});
   return cells;
 }
 

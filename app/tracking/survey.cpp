@@ -27,6 +27,7 @@ std::vector<TrackSummary> TrackSurvey::add(const Frame& frame) {
     TrackSummary& summary = track.summary;
     if (is_new) {
       summary = {entry->first, segment.class_index, frame.index, frame.index, 0, frame.time_s, frame.time_s};
+      track.alive_in = frame.index;
       summary.seconds_in.resize(zones_.size());
       summary.crossings.resize(lines_.size());
       summary.file = frame.file;
@@ -36,9 +37,11 @@ std::vector<TrackSummary> TrackSurvey::add(const Frame& frame) {
     const Point step{centre.x - track.centre.x, centre.y - track.centre.y};
     summary.distance += std::hypot(step.x, step.y);
     summary.real_distance += std::hypot(step.x * frame.pixel.x, step.y * frame.pixel.y);
-    for (std::size_t zone = 0; zone < zones_.size(); ++zone)
-      if (zones_[zone].place.contains(centre.x, centre.y))
-        summary.seconds_in[zone] += frame.time_s - summary.last_s;
+    const double seconds = frame.time_s - summary.last_s;
+    const bool was_seen = summary.last_frame == track.alive_in;
+    if (!was_seen) summary.unseen_s += seconds;
+    for (std::size_t zone = 0; zone < zones_.size() && was_seen; ++zone)
+      if (zones_[zone].place.contains(centre.x, centre.y)) summary.seconds_in[zone] += seconds;
     cross(track, segment);
     ++summary.frames;
     summary.last_frame = track.alive_in = frame.index;

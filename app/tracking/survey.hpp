@@ -18,6 +18,7 @@ struct TrackSummary {
   double distance = 0, real_distance = 0;
   std::vector<double> seconds_in;    ///< For each zone.
   std::vector<Crossings> crossings;  ///< For each line.
+  double unseen_s = 0;               ///< Across the frames that lack it. That time is in no zone.
   std::string file;                  ///< Of its first frame.
 };
 

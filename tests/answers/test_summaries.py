@@ -56,6 +56,14 @@ class Summaries(ProgramTest):
         self.assertEqual([float(second[name]) for name in names[3:]], [0, 0, 0])
         self.refuses("analyze a.tif --line a=1,1,2,2 --line a=1,1,3,3", 2, "twice")
 
+    def test_time_out_of_sight_is_in_no_zone(self):
+        left, right = [[(10, 10)]], [[(80, 10)]]
+        self.write("a.tif", squares(left * 4 + [[]] * 19 + right * 3 + [[]] + right * 2 + [[]] * 5))
+        zones = "--zone a=rect:0,0,40,60 --zone b=rect:60,0,40,60"
+        (track,) = self.analyze(f"a.tif --range 1:255 --fps 2 --animals 1 {zones} --per-track -")
+        names = "zone_a_s zone_b_s unseen_s duration_s".split()
+        self.assertEqual([float(track[name]) for name in names], [1.5, 1.5, 11, 14])
+
     def test_trembling_on_a_line_is_no_crossing(self):
         self.write("a.tif", squares([[(x, 10)] for x in (40, 45, 46, 45, 46, 45, 46, 50)]))
         (track,) = self.analyze("a.tif --range 1:255 --line a=45.6,0,45.6,59 --per-track -")
