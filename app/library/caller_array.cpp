@@ -41,7 +41,11 @@ ArrayView view_of(const voxscope_array& array) {
                         : nullptr;
   if (reinterpret_cast<std::uintptr_t>(data) % element_bytes != 0)
     throw Error("its elements are not aligned");
-  return {data, {sides[0], sides[1], sides[2]}, {strides[0], strides[1], strides[2]}, type};
+  return {data,
+          {sides[0], sides[1], sides[2]},
+          {strides[0], strides[1], strides[2]},
+          type,
+          array.type_code == VOXSCOPE_BOOL};
 }
 
 }  // namespace

@@ -3,12 +3,14 @@
 namespace voxscope {
 
 voxscope_table CallerTable::of_objects(std::span<const ObjectSums> rows, const Volume& volume,
-                                       const std::vector<const ObjectColumn*>& columns) {
+                                       const std::vector<const ObjectColumn*>& columns,
+                                       std::span<const u32> labels) {
   *this = {};
   for (const ObjectColumn* column : columns) {
     std::vector<double>& numbers = numbers_.emplace_back();
     for (u32 row = 0; row < rows.size(); ++row)
-      if (rows[row].voxels > 0) numbers.push_back(column->value({row + 1, rows[row], volume}));
+      if (rows[row].voxels > 0)
+        numbers.push_back(column->value({labels.empty() ? row + 1 : labels[row], rows[row], volume}));
     columns_.push_back(
         {column->name, column->is_whole ? VOXSCOPE_WHOLE : VOXSCOPE_REAL, numbers.data(), nullptr});
   }

@@ -15,9 +15,10 @@ namespace voxscope {
 /// Owns what the latest voxscope_table points to.
 class CallerTable {
  public:
-  /// Leaves out the labels that nothing has.
+  /// Leaves out the labels that nothing has. Without `labels`, the rows count from 1.
   voxscope_table of_objects(std::span<const ObjectSums> rows, const Volume& volume,
-                            const std::vector<const ObjectColumn*>& columns);
+                            const std::vector<const ObjectColumn*>& columns,
+                            std::span<const u32> labels = {});
   voxscope_table of_segments(i64 frame, double time_s, const Analysis& analysis, const Tracks& tracks,
                              const TableFacts& facts);
 

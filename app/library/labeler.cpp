@@ -66,10 +66,11 @@ voxscope_status voxscope_measure(voxscope_labeler* labeler, const voxscope_array
                                                      : ArrayView{.size = numbers.view.size};
       if (numbers.view.type >= VoxelType::F32) throw Error("labels: its elements must be integers");
       if (brightness.size != numbers.view.size) throw Error("the labels and the values differ in shape");
-      const auto rows = brightness.size.count() > 0 ? labeler->finder.measure(numbers.view, brightness)
-                                                    : std::vector<ObjectSums>();
-      *table = labeler->table.of_objects(rows, {},
-                                         object_columns(numbers.dimensions == 3, values != nullptr, false));
+      const auto [rows, ids] = brightness.size.count() > 0
+                                   ? labeler->finder.measure_any(numbers.view, brightness)
+                                   : ObjectFinder::Measured{};
+      *table = labeler->table.of_objects(
+          rows, {}, object_columns(numbers.dimensions == 3, values != nullptr, false), ids);
     });
   });
 }

@@ -12,6 +12,13 @@ double value_of(u64 rank) {
   return std::bit_cast<double>((rank >> 63) != 0 ? rank & ~(u64{1} << 63) : ~rank);
 }
 
+/// NaN if any value is. The sums pass over those, but for the total.
+Range<double> extremes(const ObjectRow& row) {
+  const Range<double> found{value_of(~row.sums.not_least), value_of(row.sums.greatest)};
+  const bool has_nan = std::isnan(row.sums.total) && found != Range<double>{-HUGE_VAL, HUGE_VAL};
+  return has_nan ? Range<double>{NAN, NAN} : found;
+}
+
 Vec3i sides(const ObjectRow& row) { return row.sums.box().high - row.sums.box().low + thrice(1); }
 
 Vec3<double> centre(const ObjectRow& row) { return row.volume.real_position(row.sums.centroid()); }
@@ -50,8 +57,8 @@ std::vector<const ObjectColumn*> object_columns(bool is_solid, bool has_values, 
     {Flat, "minor", false, NUMBER(ellipse(row).minor)},
     {Flat, "angle", false, NUMBER(ellipse(row).angle)},
     {Intensity, "mean_intensity", false, NUMBER(row.sums.total / static_cast<double>(row.sums.voxels)), "Mean", "Of the stored values."},
-    {Intensity, "min_intensity", false, NUMBER(value_of(~row.sums.not_least))},
-    {Intensity, "max_intensity", false, NUMBER(value_of(row.sums.greatest)), "Greatest", "Of the stored values."},
+    {Intensity, "min_intensity", false, NUMBER(extremes(row).low)},
+    {Intensity, "max_intensity", false, NUMBER(extremes(row).high), "Greatest", "Of the stored values."},
     {Intensity, "total_intensity", false, NUMBER(row.sums.total)},
     {Real, "real_x", false, NUMBER(centre(row).x)},
     {Real, "real_y", false, NUMBER(centre(row).y)},

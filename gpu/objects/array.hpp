@@ -13,6 +13,7 @@ struct ArrayView {
   Size3 size;
   Vec3<i64> strides;  ///< In bytes.
   VoxelType type = VoxelType::U8;
+  bool is_bool = false;  ///< Its bytes that are not 0 stand for 1.
 
   template <class T>
   static ArrayView of(DeviceView<T> view, Size3 size, VoxelType type) {
@@ -24,6 +25,12 @@ struct ArrayView {
   }
 
   VOXSCOPE_HD const std::byte* address(Vec3i at) const { return data + dot(at.as<i64>(), strides); }
+  /// What a stored element stands for.
+  template <class T>
+  VOXSCOPE_HD T meaning(T stored) const {
+    if constexpr (std::is_same_v<T, u8>) stored = lesser<u8>(stored, is_bool ? 1 : 255);
+    return stored;
+  }
   std::size_t bytes() const { return size.count() * bytes_per_voxel(type); }
 };
 

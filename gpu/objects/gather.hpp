@@ -20,7 +20,8 @@ struct GatherPixel {
     const std::byte* first = array.address({x, y, 0});
     with_voxel_type(array.type, [&]<class T>(T) {
       for (int channel = 0; channel < channels; ++channel) {
-        const T value = element<T>(first, (red_first ? channels - 1 - channel : channel) * array.strides.z);
+        const T value = array.meaning(
+            element<T>(first, (red_first ? channels - 1 - channel : channel) * array.strides.z));
         pixel[channel] = static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): checked below
         if constexpr (std::is_integral_v<T>) {
           if (static_cast<u64>(value) > 0xFFFF) atomic_write(lost, 1U);

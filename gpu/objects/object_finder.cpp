@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -35,6 +36,10 @@ bool touches_border(const ObjectSums& sums, Size3 size) {
     return size.vec()[axis] > 1 && (low[axis] == 0 || high[axis] == size.vec()[axis] - 1);
   };
   return touches(0) || touches(1) || touches(2);
+}
+
+Error too_many_objects() {
+  return Error(fmt::format("the objects are past the limit of {}; select less", kMaxObjects));
 }
 
 }  // namespace
@@ -73,29 +78,60 @@ ObjectFinder::Labeled ObjectFinder::label(const ArrayView& values, std::optional
 std::vector<ObjectSums> ObjectFinder::measure(const ArrayView& labels, const ArrayView& values, u32 count) {
   constexpr u32 kShardedRows = 1U << 16;
   check_label_size(labels.size);
-  if (count > kMaxObjects) {
-    throw Error(
-        fmt::format("a label is negative or past the limit of {} objects; select less, or number them from 1",
-                    kMaxObjects));
-  }
+  if (count > kMaxObjects) throw too_many_objects();
+  if (count == 0) return {};
   const bool on_gpu = device_.is_cuda();
-  const u32 shards = on_gpu ? std::bit_floor(clamped(kShardedRows / greater(count, 1U), 1U, 128U)) : 1;
-  // The row after the last takes the overflow, so that it comes back with the rest.
+  const u32 shards = on_gpu ? std::bit_floor(clamped(kShardedRows / count, 1U, 128U)) : 1;
   const int rows = static_cast<int>(count) + 1;
   if (table_.extent().x < static_cast<int>(shards) * rows)
     table_.resize(Size3{static_cast<int>(shards) * rows});
   clear_memory(device_, table_.data(),
                round_up<std::size_t>(std::size_t{shards} * rows * sizeof(ObjectSums), 32));
-  const SumObjects sum{labels,        values, on_gpu, on_gpu ? 256 : labels.size.x,
-                       table_.data(), count,  shards, table_.data()[count].high};
-  for_each(device_, kernels::kObjectSums, sum.threads(), sum, labels.bytes());
+  const ArrayLines lines = ArrayLines::of(labels.size, on_gpu);
+  for_each(device_, kernels::kObjectSums, lines.threads(),
+           SumObjects{lines, labels, values, table_.data(), count, shards}, labels.bytes());
   for_each(device_, kernels::kObjectShards, {rows - 1, static_cast<int>(shards) - 1},
            MergeShards{table_.data(), count});
+  return download(device_, table_.view().crop({0, 0, rows - 1, 1}));
+}
 
-  std::vector<ObjectSums> found = download(device_, table_.view().crop({0, 0, rows, 1}));
-  if (const u32 greatest = found.back().high[0]; greatest > 0) return measure(labels, values, greatest);
-  found.pop_back();
-  return found;
+LabelCensus ObjectFinder::collect(const ArrayView& labels) {
+  constexpr int kMostBits = std::bit_width(kMaxObjects) + 2;
+  const ArrayLines lines = ArrayLines::of(labels.size, device_.is_cuda());
+  census_.resize(Size3{1});
+  // Even the objects of noise are fewer than an eighth of the elements.
+  for (int bits = clamped(static_cast<int>(std::bit_width(labels.size.count() / 8)), 8, 22);
+       bits <= kMostBits; bits += 2) {
+    slots_.resize(Size3{1 << bits});
+    slots_.clear();
+    census_.clear();
+    for_each(device_, kernels::kInspect, lines.threads(),
+             CollectLabels{lines, labels, slots_.data(), bits, census_.data()}, labels.bytes());
+    const LabelCensus census = download_one(device_, census_.data());
+    if (census.greatest == ~0U) throw Error("a label is negative or past the limit of 2^32 - 2");
+    if (census.count > kMaxObjects) break;
+    if (census.overflowed == 0) return census;
+  }
+  throw too_many_objects();
+}
+
+ObjectFinder::Measured ObjectFinder::measure_any(const ArrayView& labels, const ArrayView& values) {
+  constexpr u32 kSpareRows = 1024;
+  check_label_size(labels.size);
+  const LabelCensus census = collect(labels);
+  if (census.greatest <= lesser(2 * census.count + kSpareRows, kMaxObjects))
+    return {measure(labels, values, census.greatest), {}};
+
+  std::vector<u32> sorted = download(device_, slots_.view());
+  std::erase(sorted, 0U);
+  std::ranges::sort(sorted);
+  upload(device_, numbers_, packed(sorted.data(), {static_cast<int>(sorted.size())}));
+  Buffer<u32> ranks(device_, labels.size);
+  const ArrayLines lines = ArrayLines::of(labels.size, device_.is_cuda());
+  for_each(device_, kernels::kInspect, lines.threads(),
+           RankLabels{lines, labels, numbers_.view(), ranks.view()}, labels.bytes() + ranks.bytes());
+  return {measure(ArrayView::of(ranks.view(), labels.size, VoxelType::U32), values, census.count),
+          std::move(sorted)};
 }
 
 void ObjectFinder::filter(DeviceView<u32> labels, std::vector<ObjectSums>& rows,

@@ -2,7 +2,7 @@
 
 #include "core/results/objects.hpp"
 #include "gpu/device/for_each.hpp"
-#include "gpu/objects/array.hpp"
+#include "gpu/objects/array_lines.hpp"
 #include "gpu/segment/links.hpp"
 
 namespace voxscope {
@@ -74,17 +74,14 @@ VOXSCOPE_HD void add_to(ObjectSums& total, const ObjectSums& part) {
   }
 }
 
-/// Sums a piece of one line, and adds to the table only where it meets another object. A GPU's lines run
-/// down, so that neighbouring threads read neighbouring voxels; a CPU's run across.
+/// Sums a piece of one line, and adds to the table only where it meets another object.
 struct SumObjects {
-  static constexpr int kBatch = 8;
+  static constexpr int kBatch = ArrayLines::kBatch;
+  ArrayLines lines;
   ArrayView labels, values;  ///< The values may be without data.
-  bool runs_down;
-  int span;
   /// Each shard has `count` rows and a spare one. Threads that sum the same large object then rarely collide.
   ObjectSums* table;
   u32 count, shards;
-  u32* overflow;  ///< Raised to any label above `count`.
 
   /// What a line has of one object so far, by position along it.
   struct Piece {
@@ -93,27 +90,21 @@ struct SumObjects {
     double total = 0, least = HUGE_VAL, greatest = -HUGE_VAL;
   };
 
-  Size3 threads() const {
-    const Size3 size = labels.size;
-    return runs_down ? Size3{size.x, divide_up(size.y, span), size.z}
-                     : Size3{divide_up(size.x, span), size.y, size.z};
-  }
-
   VOXSCOPE_HD void operator()(int column, int row, int z) const {
-    const Vec3i start = runs_down ? Vec3i{column, row * span, z} : Vec3i{column * span, row, z};
-    const int begin = runs_down ? start.y : start.x;
-    const int length = lesser(span, (runs_down ? labels.size.y : labels.size.x) - begin);
+    const Vec3i start = lines.start_of(column, row, z);
+    const int begin = lines.runs_down ? start.y : start.x;
+    const int length = lines.length_from(start);
     Piece piece;
     for (int done = 0; done < length; done += kBatch) {
       const int valid = lesser(kBatch, length - done);
       u32 own[kBatch];
-      load(labels, start, done, valid, own);
+      lines.load(labels, start, done, valid, own);
       u32 any = 0;
       VOXSCOPE_UNROLL
       for (const u32 label : own) any |= label;
       if (any == 0) continue;
       double brightness[kBatch]{};
-      if (values.data != nullptr) load(values, start, done, valid, brightness);
+      if (values.data != nullptr) lines.load(values, start, done, valid, brightness);
       VOXSCOPE_UNROLL
       for (int i = 0; i < kBatch; ++i) {
         if (own[i] == 0) continue;
@@ -131,31 +122,9 @@ struct SumObjects {
     hand_in(piece, start);
   }
 
-  /// A batch at once, to overlap the waits. A label that fits no 32 bits becomes the greatest.
-  template <class To>
-  VOXSCOPE_HD void load(const ArrayView& array, Vec3i start, int skipped, int valid,
-                        To (&batch)[kBatch]) const {
-    const i64 step = runs_down ? array.strides.y : array.strides.x;
-    const std::byte* first = array.address(start) + skipped * step;
-    with_voxel_type(array.type, [&]<class T>(T) {
-      VOXSCOPE_UNROLL
-      for (int i = 0; i < kBatch; ++i) {
-        const T value = i < valid ? element<T>(first, i * step) : T{};
-        if constexpr (std::is_same_v<To, double>) {
-          batch[i] = static_cast<double>(value);
-        } else if constexpr (std::is_integral_v<T>) {
-          batch[i] = static_cast<u32>(lesser<u64>(static_cast<u64>(value), ~0U));
-        } else {
-          batch[i] = ~0U;
-        }
-      }
-    });
-  }
-
   VOXSCOPE_HD void hand_in(const Piece& piece, Vec3i start) const {
-    if (piece.label == 0) return;
-    if (piece.label > count) return raise_to(overflow, piece.label);
-    const u32 across = runs_down ? start.x : start.y;
+    if (piece.label - 1 >= count) return;
+    const u32 across = lines.runs_down ? start.x : start.y;
     const u32 z = start.z;
     const u64 voxels = piece.voxels;
     const u64 flat = labels.size.z == 1 ? 1 : 0;
@@ -171,7 +140,7 @@ struct SumObjects {
                     rank_of(piece.greatest),
                     {~piece.first, ~across, ~z},
                     {piece.last, across, z}};
-    if (runs_down) {
+    if (lines.runs_down) {
       const auto exchange = [](auto& a, auto& b) {
         const auto held = a;
         a = b, b = held;

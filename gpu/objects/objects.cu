@@ -1,5 +1,6 @@
 #include "gpu/device/launch.cuh"
 #include "gpu/objects/gather.hpp"
+#include "gpu/objects/label_census.hpp"
 #include "gpu/objects/object_steps.hpp"
 
 namespace voxscope {
@@ -16,6 +17,8 @@ template struct EachOnGpu<MarkMembers<float>>;
 template struct EachOnGpu<MarkMembers<double>>;
 template struct EachOnGpu<SumObjects>;
 template struct EachOnGpu<MergeShards>;
+template struct EachOnGpu<CollectLabels>;
+template struct EachOnGpu<RankLabels>;
 template struct EachOnGpu<RenumberVoxel>;
 template struct EachOnGpu<GatherPixel<u8>>;
 template struct EachOnGpu<GatherPixel<u16>>;

@@ -85,7 +85,7 @@ def measure(labels: Any, image: Any = None) -> Table:
     """Measures each label that occurs, but 0.
 
     Args:
-        labels: integers from 0 to 2**24, in 2D or 3D.
+        labels: bool, or integers from 0 to 2**32 - 2, in 2D or 3D.
         image: integers or floats of the same shape, or with a last axis of RGB or RGBA.
 
     Returns:

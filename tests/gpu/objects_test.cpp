@@ -35,9 +35,10 @@ void expect_as_naive(Device& device, ObjectFinder& finder, Size3 size, const nai
     const std::vector<u32> expected = naive::label_solids(size, connectivity, is_solid);
     ASSERT_TRUE(download(device, labels) == expected);
     EXPECT_EQ(count, std::ranges::max(expected));
-    EXPECT_TRUE(
-        finder.measure(ArrayView::of(labels, size, VoxelType::U32), values, connectivity == 6 ? 0 : count) ==
-        naive::measure_objects(size, expected, value));
+    const ArrayView numbers = ArrayView::of(labels, size, VoxelType::U32);
+    EXPECT_TRUE((connectivity == 6 ? finder.measure_any(numbers, values).rows
+                                   : finder.measure(numbers, values, count)) ==
+                naive::measure_objects(size, expected, value));
   }
 }
 
@@ -58,6 +59,25 @@ TEST_P(ObjectsTest, RandomAndAwkwardVolumesEqualAFloodFill) {
         device(), finder, size, [&](Vec3i at) { return in_snake(size, at); }, VoxelType::F32);
     expect_as_naive<i64>(
         device(), finder, size, [](Vec3i at) { return (at.x + at.y + at.z) % 2 == 0; }, VoxelType::I64);
+  }
+}
+
+TEST_P(ObjectsTest, ScatteredLabelsGetOneRowEach) {
+  ObjectFinder finder(device());
+  for (const Size3 size : {Size3{8, 6, 1}, {67, 300, 3}}) {
+    for (const u32 count : {1U, 5U, 20000U}) {
+      const u32 spacing = (~0U - 1) / count;
+      std::vector<u32> ranks(size.count()), labels(size.count());
+      const auto used = lesser(count, static_cast<u32>(size.count() / 2));
+      for (u32 index = 0; index < ranks.size(); ++index)
+        ranks[index] = index / 2 % (used + 1), labels[index] = ranks[index] * spacing;
+      Buffer<u32> stored(device());
+      upload(device(), stored, packed(labels.data(), size));
+      const auto [rows, found] = finder.measure_any(ArrayView::of(stored.view(), size, VoxelType::U32), {});
+      ASSERT_TRUE(rows == naive::measure_objects(size, ranks, [](Vec3i) { return 0; })) << count;
+      ASSERT_EQ(found.size(), rows.size());
+      for (u32 row = 0; row < found.size(); ++row) ASSERT_EQ(found[row], (row + 1) * spacing);
+    }
   }
 }
 

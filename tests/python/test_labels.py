@@ -114,6 +114,22 @@ class Measure(unittest.TestCase):
         labels = np.random.default_rng(3).choice([0, 5, 9, 40000], (30, 50)).astype(np.uint16)
         self.check(labels.T[::-1], np.arange(1500).reshape(50, 30))
 
+    def test_labels_may_be_far_apart(self):
+        labels = np.zeros((6, 8), np.int64)
+        labels[0, :3], labels[2, 2], labels[5] = 2**32 - 2, 2**24, 7
+        table = voxscope.measure(labels)
+        assert_array_equal([table["id"], table["area"]], [[7, 2**24, 2**32 - 2], [8, 1, 3]])
+
+    def test_true_is_1_whatever_its_byte(self):
+        mask = np.array([[0, 255, 1], [2, 0, 0]], np.uint8).view(bool)
+        table = voxscope.measure(mask, mask)
+        assert_array_equal([table[name] for name in ("id", "area", "total_intensity")], [[1], [3], [3]])
+
+    def test_nan_spreads_as_in_numpy(self):
+        image = np.array([[np.nan, np.nan], [1, np.nan], [np.inf, -np.inf], [np.inf, np.inf], [2, 3]])
+        table = voxscope.measure(np.arange(10).reshape(5, 2) // 2 + 1, image)
+        assert_array_equal([table["min_intensity"], table["max_intensity"]], [image.min(1), image.max(1)])
+
     def test_gives_colours_their_means(self):
         image = np.random.default_rng(4).integers(0, 255, (4, 5, 3))
         table = voxscope.measure(np.ones((4, 5), int), image)
