@@ -9,6 +9,8 @@ set(VOXSCOPE_SANITIZE "" CACHE STRING "Host sanitizers, as -fsanitize= takes the
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compilers)
 include(Layers)
+include(Models)
+include(TfliteSchema)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)

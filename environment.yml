@@ -10,6 +10,7 @@ dependencies:
   - cmake >=3.25
   - ninja
   - pkg-config
+  - pip
   - cuda-version=12  # CUDA 13 needs driver 580
   - cuda-nvcc
   - cuda-cudart-dev
@@ -19,6 +20,7 @@ dependencies:
   - bzip2
   - cli11
   - ffmpeg
+  - flatbuffers
   - fmt
   - glew
   - glfw

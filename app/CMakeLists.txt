@@ -11,5 +11,6 @@ add_subdirectory(library)
 
 add_executable(voxscope main.cpp)
 target_link_libraries(voxscope PRIVATE voxscope_commands)
+add_dependencies(voxscope voxscope-models)
 # The program looks for its presets beside itself first, so that it runs from the build folder.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/assets SYMBOLIC)

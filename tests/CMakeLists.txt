@@ -14,6 +14,7 @@ function(voxscope_add_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(voxscope-${name}-tests ${sources})
   target_link_libraries(voxscope-${name}-tests PRIVATE voxscope_test_support GTest::gtest_main ${ARGN})
+  add_dependencies(voxscope-${name}-tests voxscope-models)
   gtest_discover_tests(voxscope-${name}-tests
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES LABELS ${name} TIMEOUT 900)

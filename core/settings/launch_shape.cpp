@@ -71,8 +71,11 @@ NamedKernel::NamedKernel(std::string_view own_name, std::string_view own_stage, 
 
 int stage_rank(std::string_view stage) {
   constexpr auto kStages = std::to_array<std::string_view>(
-      {"clear", "oct", "rectify", "split", "stereo", "depth", "filter", "mask", "label", "basins", "merge",
-       "measure", "world", "scene", "octree", "raycast", "picture"});
+      {"clear",       "oct",           "rectify",        "split",         "stereo",
+       "depth",       "filter",        "pose_detection", "pose_landmark", "face_landmark",
+       "hand_recrop", "hand_landmark", "mask",           "label",         "basins",
+       "merge",       "measure",       "world",          "scene",         "octree",
+       "raycast",     "picture"});
   return static_cast<int>(std::ranges::find(kStages, stage) - kStages.begin());
 }
 
