@@ -51,6 +51,7 @@ void Engine::set_settings(const Settings& settings) {
   // A job that is redone needs the histories of its own backend, scene and mode.
   if (moves || new_mode || settings.view != earlier->view) finish_jobs(0);
   if (moves) backends_.choose(settings.backend);
+  if (settings.world.poses_file != earlier->world.poses_file) scan(ScanOrder::End);
   configuration_ = std::move(next);
   if (new_mode) note_missing_faces();
   if (moves) return reload_tuning();

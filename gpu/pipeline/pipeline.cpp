@@ -30,7 +30,7 @@ void Pipeline::set_tracks(std::shared_ptr<const Tracks> tracks) {
 void Pipeline::scan(ScanOrder order) {
   stages_->is_scanning = order != ScanOrder::End;
   if (order == ScanOrder::End) stages_->world.reset();
-  if (stages_->world) stages_->world->set_paused(order == ScanOrder::Pause);
+  if (stages_->world) stages_->world->scan().report.is_paused = order == ScanOrder::Pause;
 }
 
 void Pipeline::invalidate() { stages_->frame.invalidate(); }

@@ -72,7 +72,7 @@ class Pipeline {
   VoxelModel scene_model();
   /// The scene's points or surface. Throws an Error unless it is in metres.
   Mesh scene_mesh();
-  /// A pose for each frame that the world has taken.
+  /// The poses of the frames that the world has taken, where they were found.
   std::vector<TimedPose> camera_path();
   /// Each pixel's distance in metres, 0 where it has none; or its disparity, infinite where it has none.
   HostImage<float> depth_values(View view);

@@ -33,8 +33,8 @@ SceneInput Pipeline::Stages::scene_input() {
 void Pipeline::Stages::scan() {
   const bool is_shown = frame.settings().view == View::World;
   if (frame.input().volume || !(is_shown || (is_scanning && frame.has_depth()))) return;
-  if (!world || !world->follows(frame.assets().poses)) world = std::make_unique<World>(device, frame);
-  world->take(frame);
+  if (!world) world = std::make_unique<World>(device);
+  scan_frame(*world, frame);
   is_scanning = true;
 }
 
@@ -77,7 +77,7 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
     }
   }
   results.scene.reduction = reduction();
-  if (world) results.scene.world = world->report();
+  if (world) results.scene.world = world->scan().report;
 
   if (!has_frame) results.objects = scene_input().volume->objects(settings).objects;
   if (!work.picture_target.size.empty()) {

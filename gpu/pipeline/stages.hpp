@@ -8,7 +8,7 @@
 #include "gpu/scenes/scene.hpp"
 #include "gpu/scenes/volume/loaded_volume.hpp"
 #include "gpu/scenes/volume/slice_view.hpp"
-#include "gpu/world/world.hpp"
+#include "gpu/world/scanning.hpp"
 
 namespace voxscope {
 

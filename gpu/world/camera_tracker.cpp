@@ -18,8 +18,8 @@ constexpr float kUsualDoubt = 0.06F, kLostDoubt = 0.3F;
 float travel_of(const Pose& motion) { return length(motion.position) + 100 * motion.angle(); }
 
 bool are_near(const Pose& one, const Pose& other) {
-  constexpr float kLandmarkSpacing = 12;
-  return travel_of(one.inverse() * other) < kLandmarkSpacing;
+  constexpr float kKeyframeSpacing = 12;
+  return travel_of(one.inverse() * other) < kKeyframeSpacing;
 }
 
 bool is_sound(const Alignment& found) {
@@ -99,7 +99,7 @@ std::optional<Pose> CameraTracker::follow(const Field& field, bool has_colours) 
   const Alignment pull = align({}, kStepsFromNear, has_colours);
   if (!is_sound(pull)) return std::nullopt;
   constexpr i64 kLongAgoFrames = 45;
-  const bool has_been_here = std::ranges::any_of(landmarks_, [&](const Landmark& other) {
+  const bool has_been_here = std::ranges::any_of(keyframes_, [&](const Keyframe& other) {
     return frames_ - other.frame > kLongAgoFrames && are_near(other.pose, stepped);
   });
   return stepped * between({}, pull.motion, has_been_here ? 0.8F : 0.1F);
@@ -118,23 +118,23 @@ std::optional<Pose> CameraTracker::search_near(const Field& field, Pose guess, b
   return std::nullopt;
 }
 
-std::optional<Pose> CameraTracker::likeliest_landmark() {
+std::optional<Pose> CameraTracker::likeliest_keyframe() {
   const std::vector<Sight> sights = download(device_, levels_.back().frame.view());
   std::optional<Pose> best;
   float least = INFINITY;
-  for (const Landmark& landmark : landmarks_) {
-    if (const float own = unlikeness(sights, landmark.sights); own < least) least = own, best = landmark.pose;
+  for (const Keyframe& keyframe : keyframes_) {
+    if (const float own = unlikeness(sights, keyframe.sights); own < least) least = own, best = keyframe.pose;
   }
   return best;
 }
 
-void CameraTracker::note_landmark() {
-  constexpr std::size_t kMostLandmarks = 1000;
-  if (std::ranges::any_of(landmarks_, [&](const Landmark& other) { return are_near(other.pose, latest_); }))
+void CameraTracker::note_keyframe() {
+  constexpr std::size_t kMostKeyframes = 1000;
+  if (std::ranges::any_of(keyframes_, [&](const Keyframe& other) { return are_near(other.pose, latest_); }))
     return;
-  if (landmarks_.size() == kMostLandmarks)
-    std::erase_if(landmarks_, [odd = false](const Landmark&) mutable { return odd = !odd; });
-  landmarks_.push_back({latest_, frames_, download(device_, levels_.back().frame.view())});
+  if (keyframes_.size() == kMostKeyframes)
+    std::erase_if(keyframes_, [odd = false](const Keyframe&) mutable { return odd = !odd; });
+  keyframes_.push_back({latest_, frames_, download(device_, levels_.back().frame.view())});
 }
 
 std::optional<Pose> CameraTracker::track(const Field& field, const SightImage& frame, bool has_colours) {
@@ -146,19 +146,18 @@ std::optional<Pose> CameraTracker::track(const Field& field, const SightImage& f
     // A camera's first frames may hold next to nothing, and no later one would fit that.
     const std::vector<Sight> sights = download(device_, levels_.back().frame.view());
     if (50 * std::ranges::count_if(sights, &Sight::depth) > std::ssize(sights)) found = latest_;
-
   } else {
     found = is_lost_ ? std::nullopt : follow(field, has_colours);
     if (!found) found = search_near(field, latest_, has_colours);
     velocity_ = found && !is_lost_ ? latest_.inverse() * *found : Pose{};
-    if (const auto known = found ? std::nullopt : likeliest_landmark())
+    if (const auto known = found ? std::nullopt : likeliest_keyframe())
       found = search_near(field, *known, has_colours);
   }
   is_lost_ = !found;
   ++frames_;
   if (found) {
     latest_ = *found;
-    note_landmark();
+    note_keyframe();
   }
   return found;
 }

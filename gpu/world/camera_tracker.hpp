@@ -9,12 +9,12 @@
 
 namespace voxscope {
 
-/// Finds where in a field each frame was taken. Poses are in voxels.
+/// RGB-D odometry against the TSDF, with relocalisation. Poses are in voxels.
 class CameraTracker {
  public:
   explicit CameraTracker(Device& device) : device_(device) {}
 
-  /// Nothing if the frame fits the field nowhere near the latest pose or an earlier view. Waits for its
+  /// Nothing if the frame fits the field nowhere near the latest pose or a keyframe. Waits for its
   /// answer.
   std::optional<Pose> track(const Field& field, const SightImage& frame, bool has_colours);
 
@@ -28,8 +28,8 @@ class CameraTracker {
     Buffer<Slopes> slopes;
     Pinhole pinhole;
   };
-  /// An earlier frame in little detail, by which a lost camera is recognised.
-  struct Landmark {
+  /// A low-resolution keyframe for relocalisation.
+  struct Keyframe {
     Pose pose;
     i64 frame;
     std::vector<Sight> sights;
@@ -41,8 +41,8 @@ class CameraTracker {
   Alignment align(const Pose& guess, std::span<const int> steps, bool has_colours);
   std::optional<Pose> follow(const Field& field, bool has_colours);
   std::optional<Pose> search_near(const Field& field, Pose guess, bool has_colours);
-  std::optional<Pose> likeliest_landmark();
-  void note_landmark();
+  std::optional<Pose> likeliest_keyframe();
+  void note_keyframe();
 
   Device& device_;
   std::array<Level, kLevels> levels_{Level(device_), Level(device_), Level(device_)};
@@ -50,7 +50,7 @@ class CameraTracker {
   Pose latest_, velocity_;
   bool is_lost_ = false;
   i64 frames_ = 0;
-  std::vector<Landmark> landmarks_;
+  std::vector<Keyframe> keyframes_;
 };
 
 }  // namespace voxscope

@@ -3,8 +3,8 @@
 #include "core/settings/colour_space.hpp"
 #include "gpu/voxels/brick_map.hpp"
 
-// A truncated signed distance field with colours (Newcombe et al., 2011). Positions and distances are in
-// voxels, whose centres lie at halves.
+// A truncated signed distance field (TSDF) with colours (Newcombe et al., 2011). Positions and distances are
+// in voxels, whose centres lie at halves.
 
 namespace voxscope {
 

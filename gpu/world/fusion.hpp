@@ -2,7 +2,7 @@
 
 #include "gpu/world/sight.hpp"
 
-// Adds a frame to the field. All lengths are in voxels.
+// Integrates a frame into the TSDF. All lengths are in voxels.
 
 namespace voxscope {
 

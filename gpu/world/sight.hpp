@@ -36,13 +36,14 @@ VOXSCOPE_HD float luma_of(Vec3f colour) { return dot(colour, {0.3F, 0.59F, 0.11F
 
 struct ReadFrame {
   PointColours frame;
+  DeviceView<const u32> mask;
   float voxels_per_metre;
   DeviceView<Sight> sights;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Patch patch = frame.depth.patch_at(x, y);
     const float depth = patch.centre.z * voxels_per_metre;
-    if (!patch.exists() || depth > kFarthestVoxels) {
+    if (!patch.exists() || depth > kFarthestVoxels || (mask.data != nullptr && mask(x, y) != 0)) {
       sights(x, y) = {};
       return;
     }

@@ -88,7 +88,7 @@ Mesh mesh_of(Device& device, World& world) {
   field.voxels = voxels.data();
   // Slots are given out in no fixed order, and a file should be the same each time.
   std::ranges::sort(places, {}, [](Vec3i place) { return std::tuple(place.z, place.y, place.x); });
-  Mesher mesher(field, count, world.voxel_m());
+  Mesher mesher(field, count, world.scan().voxel_m);
   for (const Vec3i place : places) {
     for (int index = 0; index < BrickMap::kVoxels; ++index)
       mesher.add_edges(place * BrickMap::kSide + BrickMap::offset_of(index));

@@ -14,14 +14,15 @@ constexpr Rgba kPathColour{255, 199, 56, 255}, kCameraColour{240, 244, 250, 255}
     kLostColour{247, 112, 106, 255};
 
 /// The camera as a pyramid `depth` metres long, and the way that it has come.
-std::vector<Stroke> strokes_of(const World& world, const Pinhole& pinhole, Size2 size, float depth) {
-  const std::vector<TimedPose>& path = world.path();
+std::vector<Stroke> strokes_of(const Scan& scan, const Pinhole& pinhole, Size2 size, float depth) {
+  const std::vector<TimedPose>& path = scan.path;
+  if (path.empty()) return {};
   const Pose& camera = path.back().pose;
   const auto corner = [&](int index) {
     const Vec3f side = Vec3i{(index + 1) / 2 % 2 * size.width, index / 2 % 2 * size.height, 0}.as<float>();
     return camera(pinhole.ray(side.x, side.y) * depth);
   };
-  const Rgba colour = world.report().is_lost ? kLostColour : kCameraColour;
+  const Rgba colour = scan.report.is_lost ? kLostColour : kCameraColour;
   std::vector<Stroke> strokes;
   for (int index = 0; index < 4; ++index) {
     strokes.push_back({camera.position, corner(index), colour});
@@ -56,16 +57,18 @@ class WorldScene final : public SceneOf<WorldVoxels> {
  private:
   const Stamped<WorldVoxels>& update(const SceneInput& input) override {
     world_ = input.world;
-    return made_.get(world_->stamp(), input.frame.stamp(), [&] { return lay_out(input.frame); });
+    return made_.get(world_->scan().id, world_->scan().taken, input.frame.stamp(),
+                     [&] { return lay_out(input.frame); });
   }
 
   WorldVoxels lay_out(CurrentFrame& frame) {
-    const float voxel_m = world_->voxel_m();
+    const Scan& scan = world_->scan();
+    const float voxel_m = scan.voxel_m;
     const BrickSet& bricks = world_->bricks();
-    const Vec3f camera = world_->path().back().pose.position * (1 / voxel_m);
+    const Vec3f camera = (scan.path.empty() ? Vec3f{} : scan.path.back().pose.position) * (1 / voxel_m);
     const Range<Vec3i> box = bricks.box_near(camera);
     const Range<Vec3f> bulk = bricks.bulk();
-    const Pose& first = world_->path().front().pose;
+    const Pose first = scan.path.empty() ? Pose{} : scan.path.front().pose;
     const Vec3f home = first.position * (1 / voxel_m);
     SceneFrame shown = frame_behind(first, box, {least_of(bulk.low, home), greatest_of(bulk.high, home)},
                                     kWorldYaw, kWorldPitch);
@@ -75,7 +78,7 @@ class WorldScene final : public SceneOf<WorldVoxels> {
     const float pyramid = 0.04F * length(bulk.high - bulk.low) * voxel_m;
     const DepthMap& depth = frame.depth();
     const std::vector<StrokeGroup> groups =
-        grouped(strokes_of(*world_, depth.pinhole, depth.measured.size(), pyramid), *report.metric);
+        grouped(strokes_of(scan, depth.pinhole, depth.measured.size(), pyramid), *report.metric);
     const DeviceView<StrokeGroup> uploaded = groups_.view().crop({0, 0, static_cast<int>(groups.size()), 1});
     copy(device_, uploaded, packed(groups.data(), uploaded.extent));
     device_.synchronise();
@@ -102,7 +105,7 @@ class WorldScene final : public SceneOf<WorldVoxels> {
 
   World* world_ = nullptr;
   Buffer<StrokeGroup> groups_{device_, Size3{kMostPathStrokes / StrokeGroup::kStrokes + 1}};
-  Cached<WorldVoxels, Stamp, Stamp> made_;
+  Cached<WorldVoxels, Stamp, Stamp, Stamp> made_;
 };
 
 }  // namespace
