@@ -1,152 +1,90 @@
 #pragma once
 
-#include "core/settings/colour_space.hpp"
-#include "gpu/render/trace.hpp"
+#include "gpu/render/surface.hpp"
 
-// Shading is free of noise at one ray a pixel, since live video never gets a second one. Further rays
-// move within the pixel and over the sun's disc, which smooths edges and softens shadows.
+// The one lighting of every solid scene. A sample traces one ray at the sun's disc and a few at the sky. In
+// the first, all pixels share their directions, so it has no noise. Later ones soften the shadows.
 
 namespace voxscope {
 
-/// Right to a few last bits, which no colour shows, in a tenth of a GPU's instructions.
-VOXSCOPE_HD float rough_quotient(float a, float b) {
-#ifdef __CUDA_ARCH__
-  return __fdividef(a, b);
-#else
-  return a / b;
-#endif
-}
-VOXSCOPE_HD float rough_inverse_root(float value) {
-#ifdef __CUDA_ARCH__
-  return rsqrtf(value);
-#else
-  return 1 / sqrtf(value);
-#endif
-}
-VOXSCOPE_HD Vec3f rough_unit(Vec3f v) { return v * rough_inverse_root(dot(v, v)); }
-
-/// What is the same for all rays of one pass over the picture.
+/// What is the same for all pixels of one sample.
 struct Lighting {
-  Vec3f spacing, per_unit;  ///< A voxel's sides, and their inverses.
-  Vec3f sun;                ///< Unit directions, in the scene's true proportions.
+  static constexpr int kSkyRays = 4;
+
+  Vec3f per_unit;  ///< The inverses of a voxel's sides.
+  Vec3f sun;       ///< Unit directions, in the scene's true proportions.
   Vec3f sky;
   Vec3f to_eye;
-  float sun_strength;
-  float voxels_a_pixel;  ///< At unit distance.
+  Vec3f disc[4];            ///< Points of the sun, in voxels: one for each pixel of a 2x2 square.
+  Vec3f scatter[kSkyRays];  ///< Points of a sphere. Added to a normal, they spread as the cosine does.
   bool shadows, occlusion;
-  float jitter;  ///< 0 to 1, new each pass.
 
-  /// A normal in the scene's proportions, from a gradient in voxels.
-  VOXSCOPE_HD Vec3f normal_of(Vec3f gradient) const { return rough_unit(gradient * per_unit); }
-};
-
-/// Where a ray met a voxel.
-struct Contact {
-  Vec3i voxel;
-  Vec3f point;
-  Vec3i face;  ///< Outwards.
-  int axis;
-  float footprint;  ///< Voxels that the pixel spans.
-
-  VOXSCOPE_HD Contact(const Ray& ray, const Hit& hit, const Lighting& light)
-      : voxel(hit.voxel),
-        point(ray.at(hit.t)),
-        face(unit(hit.axis) * (ray.direction[hit.axis] < 0 ? 1 : -1)),
-        axis(hit.axis),
-        footprint(hit.t * light.voxels_a_pixel) {}
-
-  VOXSCOPE_HD static Vec3i unit(int along) {
-    return {along == 0 ? 1 : 0, along == 1 ? 1 : 0, along == 2 ? 1 : 0};
-  }
-  /// 1 where voxels are large enough to show as cubes, falling to 0 where their faces would shimmer.
-  VOXSCOPE_HD float cubeness() const { return clamped((0.4F - footprint) / 0.25F, 0.0F, 1.0F); }
-};
-
-struct Surface {
-  Vec3f colour;    ///< sRGB.
-  Vec3f gradient;  ///< Outwards from the smooth surface that the voxels stand for. Zero if there is none.
-  float openness = 1;
-};
-
-/// Darkens a face towards the corners that it shares with other voxels.
-VOXSCOPE_HD float corner_openness(const Octree& tree, const Contact& contact) {
-  const Vec3f inside = contact.point - contact.voxel.as<float>() - Vec3f{0.5F, 0.5F, 0.5F};
-  const int first = (contact.axis + 1) % 3;
-  const int second = (contact.axis + 2) % 3;
-  const Vec3i step_a = Contact::unit(first) * (inside[first] < 0 ? -1 : 1);
-  const Vec3i step_b = Contact::unit(second) * (inside[second] < 0 ? -1 : 1);
-  const float a = fabsf(inside[first]);
-  const float b = fabsf(inside[second]);
-  const auto filled = [&](Vec3i step) {
-    return tree.contains(contact.voxel + contact.face + step) ? 1.0F : 0.0F;
-  };
-  const float covered =
-      filled(step_a) * a * (1 - b) + filled(step_b) * b * (1 - a) + filled(step_a + step_b) * a * b;
-  return (1 - 0.9F * covered) * (greater(a, b) > 0.47F ? 0.88F : 1);
-}
-
-/// Probes the voxels around a contact, for scenes that know no more of their surface than the tree.
-struct Surroundings {
-  static constexpr int kProbes = 12;
-
-  /// The corners of an icosahedron.
-  VOXSCOPE_HD static Vec3f probe(int index) {
-    const float a = (index & 1) != 0 ? 0.526F : -0.526F;
-    const float b = (index & 2) != 0 ? 0.851F : -0.851F;
-    return index < 4 ? Vec3f{0, a, b} : (index < 8 ? Vec3f{a, b, 0} : Vec3f{b, 0, a});
-  }
-  VOXSCOPE_HD static bool filled(const Octree& tree, Vec3f point) { return tree.contains(floored(point)); }
-
-  VOXSCOPE_HD static Vec3f gradient(const Octree& tree, const Contact& contact, const Lighting& light) {
-    Vec3f away = contact.face.as<float>() * 0.5F;
-    for (int i = 0; i < kProbes; ++i) {
-      if (filled(tree, contact.point + probe(i) * (2 + 2 * light.jitter))) away = away - probe(i);
-    }
-    return away;
-  }
-
-  VOXSCOPE_HD static float openness(const Octree& tree, const Contact& contact, Vec3f gradient,
-                                    const Lighting& light) {
-    if (!light.occlusion) return 1;
-    const Vec3f outwards = dot(gradient, gradient) > 0 ? normalised(gradient) : contact.face.as<float>();
-    const float reach =
-        (2 + 0.025F * static_cast<float>(greater(tree.size.x, tree.size.y))) * (0.5F + light.jitter);
-    int covered = 0;
-    for (int i = 0; i < kProbes; ++i)
-      covered += filled(tree, contact.point + outwards + (outwards + probe(i)) * reach) ? 1 : 0;
-    return 1 - static_cast<float>(covered) / kProbes;
-  }
-};
-
-/// Lifts a camera's black a little, so that a dark thing in space shows against the backdrop.
-VOXSCOPE_HD Vec3f lifted(Vec3f colour) { return mix(colour, {1, 1, 1}, 0.13F); }
-
-/// A surface's colour under sun and sky, as sRGB.
-VOXSCOPE_HD Vec3f shade(const Octree& tree, const Contact& contact, const Surface& surface,
-                        const Lighting& light) {
-  const Vec3f face = contact.face.as<float>();
-  const float cubeness = contact.cubeness();
-  const bool is_smooth = dot(surface.gradient, surface.gradient) > 1e-20F;
-  const Vec3f smooth = is_smooth ? light.normal_of(surface.gradient) : light.normal_of(face);
-  const Vec3f normal = rough_unit(mix(smooth, light.normal_of(face), 0.6F * cubeness));
-
-  float sun = greater(0.0F, dot(normal, light.sun));
-  if (light.shadows && sun > 0) {
+  /// The linear light that a surface sends to the eye.
+  VOXSCOPE_HD Vec3f on(const Surface& surface, int x, int y) const {
+    const Contact& contact = surface.contact;
+    const Vec3f face = contact.face.as<float>();
+    const float cubeness = contact.cubeness();
+    const bool is_smooth = dot(surface.normal, surface.normal) > 1e-20F;
+    const Vec3f outwards = is_smooth ? rough_unit(surface.normal) : face;
+    const Vec3f normal =
+        rough_unit(mix(rough_unit(outwards * per_unit), rough_unit(face * per_unit), 0.5F * cubeness));
     // From clear of the steps of a smooth surface, which would otherwise shade each other in stripes.
-    const Vec3f lift = is_smooth ? rough_unit(surface.gradient) * (1.75F * (1 - cubeness)) : Vec3f{};
-    if (trace(tree, {contact.point + face * 0.02F + lift, light.sun * light.per_unit}).found()) sun = 0;
-  }
-  float openness = surface.openness;
-  if (light.occlusion && cubeness > 0) openness *= 1 + (corner_openness(tree, contact) - 1) * cubeness;
+    const float lift = greater(surface.roughness, is_smooth ? 1.75F * (1 - cubeness) : 0);
+    const Vec3f from = contact.point + face * 0.02F + outwards * lift;
 
-  const float sky =
-      (0.36F + 0.12F * dot(normal, light.sky) + 0.14F * greater(0.0F, dot(normal, light.to_eye))) *
-      (0.15F + 0.85F * openness);
-  const Vec3f lit = Vec3f{0.92F, 0.98F, 1.10F} * sky +
-                    Vec3f{1.06F, 1.0F, 0.90F} * (light.sun_strength * sun * (0.6F + 0.4F * openness));
-  // A square root stands for the sRGB curve.
-  return surface.colour * lit *
-         Vec3f{rough_inverse_root(lit.x), rough_inverse_root(lit.y), rough_inverse_root(lit.z)};
-}
+    float sunlight = greater(0.0F, dot(normal, sun));
+    if (shadows && sunlight > 0 &&
+        trace(*surface.solid, {from, disc[(x & 1) + 2 * (y & 1)]}, 0, surface.shadow_reach).found())
+      sunlight = 0;
+    float openness = 1;
+    if (occlusion) {
+      openness = surface.openness >= 0 ? surface.openness : open_sky(*surface.solid, from, outwards);
+      if (cubeness > 0) openness *= 1 - 0.7F * cubeness * corner_cover(*surface.solid, contact);
+    }
+    const float skylight = (0.34F + 0.11F * dot(normal, sky) + 0.14F * greater(0.0F, dot(normal, to_eye))) *
+                           (0.1F + 0.9F * openness);
+    const Vec3f light = Vec3f{0.94F, 0.98F, 1.09F} * skylight +
+                        Vec3f{1.05F, 1.0F, 0.91F} * (0.72F * sunlight * (0.55F + 0.45F * openness));
+    return surface.albedo * light * (cubeness > 0 ? 1 + cubeness * bevel(contact) : 1) + surface.emission;
+  }
+
+ private:
+  /// Ambient occlusion: what is nearer hides more.
+  VOXSCOPE_HD float open_sky(const Octree& tree, Vec3f from, Vec3f outwards) const {
+    const float reach = lesser(4 + 0.08F * static_cast<float>(greater(tree.size.x, tree.size.y)), 24);
+    float free = 0;
+    for (const Vec3f& aside : scatter)
+      free += lesser(trace(tree, {from, rough_unit(outwards * 1.1F + aside)}, 0, reach).t, reach);
+    return rough_quotient(free, kSkyRays * reach);
+  }
+
+  /// How near a point of a face is to the corners that it shares with other voxels.
+  VOXSCOPE_HD static float corner_cover(const Octree& tree, const Contact& contact) {
+    const Vec3f inside = contact.point - contact.voxel.as<float>() - thrice(0.5F);
+    const int first = (contact.axis + 1) % 3;
+    const int second = (contact.axis + 2) % 3;
+    const Vec3i step_a = Contact::unit(first) * (inside[first] < 0 ? -1 : 1);
+    const Vec3i step_b = Contact::unit(second) * (inside[second] < 0 ? -1 : 1);
+    const float a = fabsf(inside[first]);
+    const float b = fabsf(inside[second]);
+    const auto filled = [&](Vec3i step) {
+      return tree.contains(contact.voxel + contact.face + step) ? 1.0F : 0.0F;
+    };
+    return filled(step_a) * a * (1 - b) + filled(step_b) * b * (1 - a) + filled(step_a + step_b) * a * b;
+  }
+
+  /// How a cube's edges change its brightness: they are light on the sun's side.
+  VOXSCOPE_HD float bevel(const Contact& contact) const {
+    const Vec3f inside = contact.point - contact.voxel.as<float>() - thrice(0.5F);
+    const float per_width = rough_quotient(1, greater(0.14F, contact.footprint));
+    float change = 0;
+    for (int turn = 1; turn < 3; ++turn) {
+      const int axis = (contact.axis + turn) % 3;
+      const float edge = greater(0.0F, 1 - (0.5F - fabsf(inside[axis])) * per_width);
+      change += edge * (inside[axis] * sun[axis] * per_unit[axis] > 0 ? 0.12F : -0.36F);
+    }
+    return change;
+  }
+};
 
 }  // namespace voxscope

@@ -6,7 +6,7 @@
 namespace voxscope {
 
 template struct EachOnGpu<CacheEmptyAncestors>;
-template struct EachOnGpu<ResolvePixel>;
+template struct EachOnGpu<Film>;
 template struct EachOnGpu<FindFirstHit>;
 template struct EachOnGpu<PicturePixel>;
 

@@ -9,30 +9,45 @@ namespace {
 
 constexpr int kGpuPasses = 32;
 constexpr int kCpuPasses = 8;
-constexpr float kSunRadiusDegrees = 5;
+constexpr float kSunRadiusDegrees = 7;
 
 /// The `pass`-th point of an evenly spread sequence in 0 to 1, which starts in the middle.
 float spread(int pass, double step) { return static_cast<float>(std::fmod(0.5 + pass * step, 1.0)); }
 
 Lighting lighting_for(const SceneFrame& frame, const RayCamera& camera, Size2 size,
                       const LightSettings& settings, int pass) {
-  const float reach = pass == 0 ? 0 : kSunRadiusDegrees * std::sqrt(spread(pass, std::numbers::sqrt2));
-  const float turn = 2 * std::numbers::pi_v<float> * spread(pass, std::numbers::phi);
   const Vec3f ahead =
       camera.direction(static_cast<float>(size.width) / 2, static_cast<float>(size.height) / 2);
   // Azimuth counts from the scene's own framing, so every scene is lit from the same side.
-  const float azimuth = frame.home_yaw + settings.sun_azimuth + reach * std::cos(turn);
-  return {.spacing = frame.spacing,
-          .per_unit = Vec3f{1, 1, 1} / frame.spacing,
-          .sun = frame.direction(azimuth, settings.sun_elevation + reach * std::sin(turn)),
-          .sky = frame.direction(0, 90),
-          .to_eye = normalised(ahead * frame.spacing) * -1,
-          .sun_strength = 0.72F,
-          .voxels_a_pixel =
-              camera.pixel_angle / std::cbrt(std::abs(frame.spacing.x * frame.spacing.y * frame.spacing.z)),
-          .shadows = settings.shadows,
-          .occlusion = settings.occlusion,
-          .jitter = spread(pass, std::numbers::sqrt3)};
+  const float azimuth = frame.home_yaw + settings.sun_azimuth;
+  Lighting light{.per_unit = Vec3f{1, 1, 1} / frame.spacing,
+                 .sun = frame.direction(azimuth, settings.sun_elevation),
+                 .sky = frame.direction(0, 90),
+                 .to_eye = normalised(ahead * frame.spacing) * -1,
+                 .shadows = settings.shadows,
+                 .occlusion = settings.occlusion};
+  for (int point = 4 * pass; Vec3f& direction : light.disc) {
+    const float reach = pass == 0 ? 0 : kSunRadiusDegrees * std::sqrt(spread(point, std::numbers::sqrt2));
+    const float turn = 2 * std::numbers::pi_v<float> * spread(point++, std::numbers::phi);
+    direction =
+        frame.direction(azimuth + reach * std::cos(turn), settings.sun_elevation + reach * std::sin(turn)) *
+        light.per_unit;
+  }
+  // A spiral over the sphere, shifted and turned anew for each sample.
+  for (int ray = 0; ray < Lighting::kSkyRays; ++ray) {
+    const float z = 2 * (static_cast<float>(ray) + spread(pass, std::numbers::e)) / Lighting::kSkyRays - 1;
+    const float angle =
+        2 * std::numbers::pi_v<float> * spread(pass * Lighting::kSkyRays + ray, std::numbers::phi);
+    light.scatter[ray] = {std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
+  }
+  return light;
+}
+
+Sightline sightline_for(const SceneFrame& frame, const RayCamera& camera, const Highlight& highlight,
+                        int pass) {
+  const float voxel = std::cbrt(std::abs(frame.spacing.x * frame.spacing.y * frame.spacing.z));
+  return {
+      {}, frame.spacing, camera.pixel_angle / voxel, spread(pass, std::numbers::sqrt3), marks_of(highlight)};
 }
 
 bool is_in_sight(Size3 scene, const RayCamera& camera, Size2 size) {
@@ -81,12 +96,12 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
   });
   Drawing drawing =
       canvas_.show(progress.picture, {size, target.gl_buffer, target.to_host}, [&](DeviceView<Rgba> pixels) {
-        if (!adds_rays)
-          return for_each(device_, kernels::kRaycast, pixels.extent, ResolvePixel{sums_.view(), pixels});
+        const Film film{sums_.view(), pixels, behind, progress.passes};
+        if (!adds_rays) return for_each(device_, kernels::kRaycast, pixels.extent, film);
         // The plastic number's powers spread points evenly over a square.
         const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
-        scene.raycast({camera, offset, lighting_for(frame, camera, size, light, pass), marks_of(highlight),
-                       pass == 0, sums_.view(), pixels, behind});
+        scene.raycast({camera, offset, sightline_for(frame, camera, highlight, pass),
+                       lighting_for(frame, camera, size, light, pass), film});
       });
   progress_ = progress;
   camera_ = report.camera = camera;

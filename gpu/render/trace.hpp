@@ -76,22 +76,23 @@ VOXSCOPE_HD Range<float> time_within(const Ray& ray, Size3 size) {
           lesser(lesser(x.time_at(x.high), y.time_at(y.high)), z.time_at(z.high))};
 }
 
-/// The first voxel that a finite ray meets from time `from` on.
+/// The first voxel that a finite ray meets between two times.
 ///
 /// Each turn of the one loop looks up the largest empty cell around the ray and crosses it, so no turn
 /// is spent only on going down or up the tree, and a warp's rays stay in step. Every turn moves one axis on
 /// and none back, so a finite ray takes at most as many as the scene's three sides have voxels.
-VOXSCOPE_HD Hit walk(const Octree& tree, const Ray& ray, float from = 0) {
+VOXSCOPE_HD Hit walk(const Octree& tree, const Ray& ray, float from = 0, float until = kFar) {
   AxisWalk x(ray.origin.x, ray.direction.x, tree.size.x);
   AxisWalk y(ray.origin.y, ray.direction.y, tree.size.y);
   AxisWalk z(ray.origin.z, ray.direction.z, tree.size.z);
   const Range<float> within = time_within(ray, tree.size);
+  const float end = lesser(within.high, until);
   float t = greater(within.low, from);
   float t_x = x.time_at(x.low);
   float t_y = y.time_at(y.low);
   x.start(t), y.start(t), z.start(t);
 
-  while (t < within.high) {
+  while (t < end) {
     const Vec3i voxel{x.voxel(), y.voxel(), z.voxel()};
     const Brick brick = tree.brick_at(voxel);
     int inside = (1 << brick.empty_shift) - 1;  // The low bits that differ within the empty cell.
@@ -121,8 +122,8 @@ VOXSCOPE_HD Hit walk(const Octree& tree, const Ray& ray, float from = 0) {
 }
 
 /// The same for any ray. One that is not finite meets nothing.
-VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0) {
-  return ray.finite() ? walk(tree, ray, from) : Hit{};
+VOXSCOPE_HD Hit trace(const Octree& tree, const Ray& ray, float from = 0, float until = kFar) {
+  return ray.finite() ? walk(tree, ray, from, until) : Hit{};
 }
 
 }  // namespace voxscope

@@ -34,7 +34,7 @@ class Scene {
 };
 
 /// A scene whose kernels read `Voxels`, which has a `tree`, a `frame`, `colour_of(voxel)` and an overload of
-/// `radiance`. Its .cu file makes `EachOnGpu` of `RaycastPixel<Voxels>` and of `PaintVoxel<Voxels>`.
+/// `surface_along`. Its .cu file makes `EachOnGpu` of `RaycastPixel<Voxels>` and of `PaintVoxel<Voxels>`.
 template <class Voxels>
 class SceneOf : public Scene, protected BuiltScene {
  public:
@@ -53,7 +53,7 @@ class SceneOf : public Scene, protected BuiltScene {
   virtual const Stamped<Voxels>& update(const SceneInput& input) = 0;
 
   void raycast(const Pass& pass) const override {
-    for_each(device_, kernels::kRaycast, pass.target.extent, RaycastPixel<Voxels>{voxels_, pass});
+    for_each(device_, kernels::kRaycast, pass.film.picture.extent, RaycastPixel<Voxels>{voxels_, pass});
   }
   void paint(DeviceView<VoxelModel::Voxel> voxels) const final {
     for_each(device_, kernels::kInspect, voxels.extent, PaintVoxel<Voxels>{voxels_, voxels.data});

@@ -26,23 +26,12 @@ class Figures final : public SceneOf<FigureVoxels> {
     const Stamped<FiguresShape>& settled = stage(input);
     FiguresShape shape = settled;
     shape.has_wall = input.settings().backdrop.empty();
-    const Stamped<Octree>& octree =
-        tree_.get(settled.stamp, shape.has_wall, [&] { return builder_.build(shape.size(), shape); });
-
-    const SceneFrame frame{.size = shape.size(),
-                           .home_yaw = kFiguresYaw,
-                           .home_pitch = kFiguresPitch,
-                           .home_zoom = kFiguresZoom};
-    const LightSettings& light = input.settings().light;
-    const Vec3f sun = frame.direction(kFiguresYaw + light.sun_azimuth, light.sun_elevation);
-    return look_.get(octree.stamp, sun, [&] {
-      const Size2 map{frame.size.x, 2 * shape.cells.extent.y + frame.size.z};
-      rays_.resize(map);
-      light_.resize(map);
-      for_each(device_, kernels::kFiguresLight, extent_of(map), CastLightRays{shape, sun, rays_.view()});
-      for_each(device_, kernels::kFiguresLight, extent_of(map),
-               GatherLight{shape, rays_.view(), light_.view()});
-      return FigureVoxels{octree, frame, shape, sightings_.view(), light_.sampler()};
+    return built_.get(settled.stamp, shape.has_wall, [&] {
+      const SceneFrame frame{.size = shape.size(),
+                             .home_yaw = kFiguresYaw,
+                             .home_pitch = kFiguresPitch,
+                             .home_zoom = kFiguresZoom};
+      return FigureVoxels{builder_.build(shape.size(), shape), frame, shape, sightings_.view()};
     });
   }
 
@@ -91,11 +80,8 @@ class Figures final : public SceneOf<FigureVoxels> {
   Buffer<Sighting> sightings_{device_};
   Buffer<Inflation::Node> nodes_{device_};
   Buffer<int> squares_{device_};
-  Buffer<Rgba> rays_{device_};
-  Texture<Rgba> light_{device_};
   Cached<FiguresShape, Stamp, int, float, int> stage_;
-  Cached<Octree, Stamp, bool> tree_;
-  Cached<FigureVoxels, Stamp, Vec3f> look_;
+  Cached<FigureVoxels, Stamp, bool> built_;
 };
 
 }  // namespace

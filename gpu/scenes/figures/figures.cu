@@ -31,8 +31,6 @@ void inflate_on_gpu(Device& device, const Inflation& job) {
 template struct EachOnGpu<SightCube>;
 template struct EachOnGpu<SettleCell>;
 template struct BricksOnGpu<FiguresShape>;
-template struct EachOnGpu<CastLightRays>;
-template struct EachOnGpu<GatherLight>;
 template struct EachOnGpu<RaycastPixel<FigureVoxels>>;
 template struct EachOnGpu<PaintVoxel<FigureVoxels>>;
 

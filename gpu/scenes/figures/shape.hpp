@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/settings/viewpoint.hpp"
-#include "gpu/device/texture.hpp"
 #include "gpu/scenes/figures/cells.hpp"
 #include "gpu/voxels/octree.hpp"
 
@@ -50,8 +49,6 @@ struct FigureVoxels {
   SceneFrame frame;
   FiguresShape shape;
   DeviceView<const Sighting> sightings;
-  Sampler<Rgba>
-      light;  ///< How much of the sun (red) and of the sky (green) each part sees, one above the other.
 
   VOXSCOPE_HD static Part part_of(Vec3i voxel) {
     return voxel.y < FiguresShape::kFloor ? Part::Floor

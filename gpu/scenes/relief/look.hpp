@@ -1,7 +1,6 @@
 #pragma once
 
-#include "gpu/render/lighting.hpp"
-#include "gpu/render/marks.hpp"
+#include "gpu/render/surface.hpp"
 #include "gpu/scenes/relief/shape.hpp"
 
 namespace voxscope {
@@ -21,7 +20,8 @@ VOXSCOPE_HD Vec3f filtered_paint(const ReliefVoxels& relief, const Contact& cont
          0.25F;
 }
 
-/// How far the surroundings rise above the plane through a column, at three distances.
+/// How far the surroundings rise above the plane through a column, at three distances. For a height field
+/// this is cheaper than rays.
 VOXSCOPE_HD float relief_openness(const ReliefVoxels& relief, Vec3i voxel) {
   const DeviceView<const u16> levels = relief.levels.texels;
   const int own = levels(voxel.x, voxel.y);
@@ -44,25 +44,25 @@ VOXSCOPE_HD float relief_openness(const ReliefVoxels& relief, Vec3i voxel) {
   return 1 - 0.3F * covered;
 }
 
-VOXSCOPE_HD Vec3f radiance(const ReliefVoxels& relief, const Ray& ray, const Lighting& light,
-                           const Marks& marks, Vec3f background) {
+VOXSCOPE_HD Surface surface_along(const ReliefVoxels& relief, const Sightline& ray) {
   const Hit hit = trace(relief.tree, ray);
-  if (!hit.found()) return background;
-  const Contact contact(ray, hit, light);
+  if (!hit.found()) return {};
+  const Contact contact = Contact::of(ray, hit);
   const Vec3f at = contact.point;
   const float reach = greater(1.0F, contact.footprint);
   // Half the true slope, since the frame has shading of its own and a face would look embossed.
   const float steepness = rough_quotient(static_cast<float>(relief.tree.size.z - 1), 4 * reach);
-  Surface surface{filtered_paint(relief, contact),
-                  {(relief.levels(at.x - reach, at.y) - relief.levels(at.x + reach, at.y)) * steepness,
-                   (relief.levels(at.x, at.y - reach) - relief.levels(at.x, at.y + reach)) * steepness, 1},
-                  light.occlusion ? relief_openness(relief, hit.voxel) : 1};
-  if (marks.segment != 0) {
+  Vec3f colour = filtered_paint(relief, contact);
+  if (ray.marks.segment != 0) {
     const Vec2i pixel = relief.grid.corner(hit.voxel.x, hit.voxel.y);
-    if (relief.labels(pixel.x, pixel.y) == marks.segment)
-      surface.colour = mix(surface.colour, accent(), 0.55F);
+    if (relief.labels(pixel.x, pixel.y) == ray.marks.segment) colour = mix(colour, accent(), 0.55F);
   }
-  return shade(relief.tree, contact, surface, light);
+  return {.solid = &relief.tree,
+          .contact = contact,
+          .albedo = linear_of(colour),
+          .normal = {(relief.levels(at.x - reach, at.y) - relief.levels(at.x + reach, at.y)) * steepness,
+                     (relief.levels(at.x, at.y - reach) - relief.levels(at.x, at.y + reach)) * steepness, 1},
+          .openness = relief_openness(relief, hit.voxel)};
 }
 
 }  // namespace voxscope

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "gpu/render/lighting.hpp"
-#include "gpu/render/marks.hpp"
+#include "gpu/render/surface.hpp"
 #include "gpu/scenes/volume/shape.hpp"
 
 namespace voxscope {
@@ -26,18 +25,15 @@ VOXSCOPE_HD Vec3f data_gradient(const VolumeVoxels& volume, const Contact& conta
   return dot(away, contact.face.as<float>()) > 0 ? away : Vec3f{};
 }
 
-VOXSCOPE_HD Vec3f radiance(const VolumeVoxels& volume, const Ray& ray, const Lighting& light,
-                           const Marks& marks, Vec3f background) {
+VOXSCOPE_HD Surface surface_along(const VolumeVoxels& volume, const Sightline& ray) {
   const Hit hit = trace(volume.tree, ray);
-  if (!hit.found()) return background;
-  const Contact contact(ray, hit, light);
-  const Vec3f gradient = data_gradient(volume, contact);
+  if (!hit.found()) return {};
+  const Contact contact = Contact::of(ray, hit);
   Vec3f colour = to_unit(volume.colour_of(hit.voxel));
-  if (marks.track != 0 && volume.labels.data != nullptr &&
-      volume.labels(hit.voxel.x, hit.voxel.y, hit.voxel.z) != marks.track)
+  if (ray.marks.track != 0 && volume.labels.data != nullptr &&
+      volume.labels(hit.voxel.x, hit.voxel.y, hit.voxel.z) != ray.marks.track)
     colour = dimmed(colour);
-  return shade(volume.tree, contact,
-               {colour, gradient, Surroundings::openness(volume.tree, contact, gradient, light)}, light);
+  return {&volume.tree, contact, linear_of(colour), data_gradient(volume, contact)};
 }
 
 /// A volume seen through: its projection or its translucent body.
@@ -84,33 +80,33 @@ VOXSCOPE_HD void march(const VolumeVoxels& volume, const Ray& ray, float step, f
   }
 }
 
-VOXSCOPE_HD Vec3f radiance(const SeenThrough& look, const Ray& ray, const Lighting& light,
-                           const Marks& /*marks*/, Vec3f background) {
+/// It has no surface, and is all veil.
+VOXSCOPE_HD Surface surface_along(const SeenThrough& look, const Sightline& ray) {
   const VolumeVoxels& volume = look.volume;
   const float step = 1 / length(ray.direction);
   if (volume.mode == VolumeMode::Mip) {
     float most = 0;
-    march(volume, ray, step, light.jitter,
+    march(volume, ray, step, ray.jitter,
           [&](float part, float /*length*/) { return (most = greater(most, part)) < 1; });
-    // Never darker than the background, against which faint values would look like smudges.
-    const Vec3f colour = most > 0 ? mapped(volume.colour_map, most) : background;
-    return {greater(colour.x, background.x), greater(colour.y, background.y),
-            greater(colour.z, background.z)};
+    if (most == 0) return {};
+    // What is fainter than the usual dark ground fades into it, or it would look like smudges.
+    const Vec3f light = linear_of(mapped(volume.colour_map, most));
+    return {.veil = {light, lesser(40 * greater(light.x, greater(light.y, light.z)), 1)}};
   }
 
   // At full opacity the brightest matter is opaque within a hundredth of the volume.
-  const float diagonal = length(volume.tree.size.vec().as<float>() * light.spacing);
+  const float diagonal = length(volume.tree.size.vec().as<float>() * ray.spacing);
   const float density =
-      400 * volume.opacity * volume.opacity * step * length(ray.direction * light.spacing) / diagonal;
+      400 * volume.opacity * volume.opacity * step * length(ray.direction * ray.spacing) / diagonal;
   Vec3f glow;
   float clear = 1;
-  march(volume, ray, step, light.jitter, [&](float part, float length) {
+  march(volume, ray, step, ray.jitter, [&](float part, float length) {
     const float absorbed = clear * lesser(1.0F, density * length * part * part);
     glow = glow + mapped(volume.colour_map, 0.15F + 0.85F * part) * absorbed;
     clear -= absorbed;
     return clear > 0.01F;
   });
-  return glow + background * clear;
+  return {.veil = {linear_of(glow), 1 - clear}};
 }
 
 }  // namespace voxscope

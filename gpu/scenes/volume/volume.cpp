@@ -107,7 +107,8 @@ class VolumeScene final : public SceneOf<VolumeVoxels> {
 
   void raycast(const Pass& pass) const override {
     if (voxels_.mode == VolumeMode::Surface) return SceneOf::raycast(pass);
-    for_each(device_, kernels::kRaycast, pass.target.extent, RaycastPixel<SeenThrough>{{voxels_}, pass});
+    for_each(device_, kernels::kRaycast, pass.film.picture.extent,
+             RaycastPixel<SeenThrough>{{voxels_}, pass});
   }
 
   void describe(ScenePick& pick) const override {

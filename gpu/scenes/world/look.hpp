@@ -53,8 +53,8 @@ struct WorldVoxels {
   }
 };
 
-VOXSCOPE_HD Vec3f under_strokes(const WorldVoxels& world, const Ray& ray, float limit, float pixel,
-                                Vec3f behind) {
+VOXSCOPE_HD Layer strokes_along(const WorldVoxels& world, const Sightline& ray, float limit) {
+  const float pixel = ray.voxels_a_pixel;
   const float per_square = 1 / dot(ray.direction, ray.direction);
   const auto along = [&](Vec3f vector) { return dot(vector, ray.direction) * per_square; };
   const auto aside = [&](Vec3f vector) { return vector - ray.direction * along(vector); };
@@ -73,23 +73,21 @@ VOXSCOPE_HD Vec3f under_strokes(const WorldVoxels& world, const Ray& ray, float 
       if (t > 0 && t < limit && own > cover) cover = own, colour = to_unit(stroke.colour);
     }
   }
-  return mix(behind, colour, cover);
+  return cover > 0 ? Layer::of(colour, cover) : Layer{};
 }
 
-VOXSCOPE_HD Vec3f radiance(const WorldVoxels& world, const Ray& ray, Lighting light, const Marks& /*marks*/,
-                           Vec3f background) {
+VOXSCOPE_HD Surface surface_along(const WorldVoxels& world, const Sightline& ray) {
   FieldSample sample;
   const Hit hit = world.first_front(ray, sample);
+  Surface surface;
   if (hit.found()) {
-    const Contact contact(ray, hit, light);
+    const Contact contact = Contact::of(ray, hit);
     const Vec3f own = mix(sample.colour, to_unit(world.colour_of(hit.voxel)), contact.cubeness());
-    const Vec3f colour = lifted(world.has_colours ? own : Vec3f{0.8F, 0.78F, 0.74F});
-    // A ceiling would shade the whole room, and the colours have their own shadows.
-    light.shadows = false;
-    background = mix(colour, shade(world.tree, contact, {colour, sample.gradient}, light),
-                     world.has_colours ? 0.7F : 1);
+    surface = scanned_surface(world.tree, contact, world.has_colours ? own : Vec3f{0.8F, 0.78F, 0.74F},
+                              sample.gradient, world.has_colours ? 0.75F : 1);
   }
-  return under_strokes(world, ray, hit.t, light.voxels_a_pixel, background);
+  surface.veil = strokes_along(world, ray, hit.t);
+  return surface;
 }
 
 /// Like FindFirstHit, for one ray.
