@@ -12,6 +12,11 @@ std::filesystem::path data_file(std::string_view name) {
   return std::filesystem::absolute(folder != nullptr ? folder : "../shared/data") / name;
 }
 
+bool data_is_required() {
+  const char* value = std::getenv("VOXSCOPE_REQUIRE_DATA");
+  return value != nullptr && std::string_view(value) == "1";
+}
+
 ScratchFolder::ScratchFolder() {
   std::string pattern = std::filesystem::temp_directory_path() / "voxscope-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot create " + pattern);

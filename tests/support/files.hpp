@@ -9,9 +9,15 @@ namespace voxscope::test {
 /// A file of the public test data: under $VOXSCOPE_DATA, else ../shared/data.
 std::filesystem::path data_file(std::string_view name);
 
-#define SKIP_WITHOUT_DATA()                                      \
-  if (!std::filesystem::exists(::voxscope::test::data_file(""))) \
-  GTEST_SKIP() << "the public test data is absent; set VOXSCOPE_DATA to its folder"
+/// Whether VOXSCOPE_REQUIRE_DATA is 1, which makes missing data a failure.
+bool data_is_required();
+
+/// Skips the test unless the public data is there, or with a name, that file or folder of it.
+#define SKIP_WITHOUT_DATA(...)                                                                             \
+  if (const auto needed = ::voxscope::test::data_file("" __VA_ARGS__); !std::filesystem::exists(needed)) { \
+    if (::voxscope::test::data_is_required()) FAIL() << "the public test data is required: " << needed;    \
+    GTEST_SKIP() << needed << " is absent; set VOXSCOPE_DATA to the folder of the public test data";       \
+  }
 
 /// A fresh folder, removed with its contents.
 class ScratchFolder {
