@@ -2,14 +2,13 @@
 #include "app/commands/label_writer.hpp"
 #include "app/commands/playback.hpp"
 #include "app/engine/platform.hpp"
-#include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/outputs/segment_log.hpp"
 #include "app/outputs/sender.hpp"
 #include "app/outputs/summaries.hpp"
 #include "app/outputs/track_sieve.hpp"
 #include "app/setup/console.hpp"
-#include "app/sources/spec.hpp"
+#include "app/setup/protection.hpp"
 
 #include <fmt/format.h>
 
@@ -55,7 +54,9 @@ class Tables {
   }
 
   bool reader_gone() const { return log_ && (log_->reader_gone() || summaries_->reader_gone()); }
-  void close() { log_->close(); }
+  void close() {
+    if (log_) log_->close();
+  }
 
  private:
   void write(std::vector<FrameRows> frames) {
@@ -73,26 +74,18 @@ class Tables {
   bool lacks_scale_ = false;
 };
 
-/// Each source with its own options. No view is drawn, so only --3d makes a volume of a TIFF.
-std::vector<CommonOptions> checked_sources(CommonOptions options) {
-  std::vector<std::string> names = std::exchange(options.more_sources, {});
-  if (!names.empty() && !(options.depth + options.right + options.trajectory).empty())
+/// No view is drawn, so only --3d makes a volume of a TIFF.
+CommonOptions checked_sources(CommonOptions options) {
+  if (!options.more_sources.empty() && !(options.depth + options.right + options.trajectory).empty())
     throw UsageError("--depth, --right and --trajectory belong to one source; name only one");
-  names.insert(names.begin(), options.source);
   const bool in_3d = options.settings.volume.has_objects;
   options.settings.view = in_3d ? View::Volume : View::Frame;
-  std::vector<CommonOptions> sources;
-  for (const std::string& name : names) {
-    if (std::error_code ignored; names.size() > 1 && !is_demo(name) && !is_url(name) && !is_pattern(name) &&
-                                 !fs::exists(name, ignored))
-      check_input(name);
-    options.source = name;
-    if (!in_3d && opens_as_volume(options))
-      throw UsageError(name +
-                       ": it is a volume and the first source has frames; analyze them apart, or give --3d");
-    sources.push_back(options);
+  for (const std::string& name : options.more_sources) {
+    if (in_3d || !opens_as_volume({.source = name, .raw = options.raw})) continue;
+    throw UsageError(name +
+                     ": it is a volume and the first source is none; analyze them apart, or give --3d");
   }
-  return sources;
+  return options;
 }
 
 void check_tables(const CommonOptions& options, const AnalyzeOptions& outputs) {
@@ -100,8 +93,9 @@ void check_tables(const CommonOptions& options, const AnalyzeOptions& outputs) {
   for (const fs::path& table : {outputs.table, outputs.per_frame, outputs.per_track}) {
     if (table.empty()) continue;
     protect_inputs(options, table == "-" ? "/dev/stdout" : table);
-    protect_footage(table);
-    if (table != "-" && table != outputs.table) check_output(table);
+    if (table == "-") continue;
+    protect_other_kinds(table, OutputKind::Table);
+    if (table != outputs.table) check_output(table);
   }
 }
 
@@ -114,48 +108,45 @@ void note_guessed_rate(const SourceInfo& source) {
 
 }  // namespace
 
-int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs) {
-  check_tables(options, outputs);
-  if (options.settings.volume.has_objects) return analyze_volumes(options, checked_sources(options), outputs);
+int run_analyze(const CommonOptions& given, const AnalyzeOptions& outputs) {
+  check_tables(given, outputs);
+  const CommonOptions options = checked_sources(given);
+  if (options.settings.volume.has_objects) return analyze_volumes(options, outputs);
   std::optional<LabelWriter> labels;
   if (!outputs.labels.empty()) labels.emplace(outputs.labels, options);
-  const std::vector<CommonOptions> sources = checked_sources(options);
   std::optional<Sender> sender;
   if (!outputs.send.empty()) sender.emplace(outputs.send);
 
-  Playback playback(sources.front());
-  if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
-  const bool names_files = sources.size() > 1 || playback.source()->kind == SourceKind::Folder;
   Tables tables(options.settings, outputs);
-  for (const CommonOptions& source : sources) {
-    if (&source != sources.data()) playback.open(source);
+  const int status = Playback::run_batch(options, [&](Playback& playback, const CommonOptions& /*source*/) {
+    if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
     const SourceInfo& info = *playback.source();
-    if (labels) labels->begin(source.source, info);
+    if (labels) labels->begin(info);
     note_guessed_rate(info);
     const auto visit = [&](const FrameResult& result) {
       if (sender) sender->send(result, options.settings);
       const std::string& file = result.provenance ? result.provenance->file : info.name;
       if (labels) labels->write(playback.engine(), file);
       FrameRows rows = rows_of(result, options.settings);
-      if (names_files) rows.facts.file = file;
+      if (!options.more_sources.empty() || info.kind == SourceKind::Folder) rows.facts.file = file;
       tables.add(std::move(rows));
       return !tables.reader_gone();
     };
     try {
       playback.play({.tracks = true}, labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped, visit);
-    } catch (const Error&) {
+    } catch (const std::exception&) {
       tables.end_source(info.name);
       throw;
     }
     tables.end_source(info.name);
-    if (interrupted() || tables.reader_gone()) break;
-  }
+    return !tables.reader_gone();
+  });
   if (labels) labels->finish(tables.reader_gone());
   if (sender && sender->dropped() > 0)
     print_message(Severity::Warning, fmt::format("{} messages were dropped, since {} could not take them",
                                                  sender->dropped(), outputs.send));
   tables.close();
-  return 0;
+  return status;
 }
 
 }  // namespace voxscope

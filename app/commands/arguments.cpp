@@ -309,17 +309,25 @@ void complete_bare_flags(std::vector<const char*>& words) {
   }
 }
 
+/// Only a source can be a URL. Any other flag would put its password into messages, presets or a file's name.
+void refuse_passwords(const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_positional() || option->get_option_text() == "SOURCE") continue;
+    for (const std::string& value : option->results())
+      if (const std::string shown = display_name(value); shown != value)
+        throw Error(
+            fmt::format("{} {}: only a source can be a URL with a password", option->get_name(), shown));
+  }
+  for (const CLI::App* inner : command.get_subcommands()) refuse_passwords(*inner);
+}
+
 UsageError explained(const CLI::ParseError& error, const CLI::App& app, const Arguments& arguments) {
   const std::vector<CLI::App*> commands = app.get_subcommands();
   if (commands.empty() && is_mistyped_command(arguments.common.source))
     return UsageError(excerpt(arguments.common.source) +
                       " is no command and no file; voxscope --help lists the commands");
   const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
-  // The message may quote a URL with its password.
-  std::string message;
-  for (const std::string_view word : words_of(error.what())) message += display_name(word) + ' ';
-  message.back() = ';';
-  return UsageError(fmt::format("{} see voxscope {}--help", message, command));
+  return UsageError(fmt::format("{}; see voxscope {}--help", error.what(), command));
 }
 
 }  // namespace
@@ -350,6 +358,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     check_command_is_first(app);
     throw explained(error, app, arguments);
   }
+  refuse_passwords(app);
   if (app.get_subcommands().empty()) return arguments;
   arguments.command = app.get_subcommands().front()->get_name();
   for (const CLI::Option* option : window_only) {

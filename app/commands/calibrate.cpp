@@ -6,6 +6,7 @@
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/setup/console.hpp"
+#include "app/setup/protection.hpp"
 
 namespace voxscope {
 
@@ -20,6 +21,7 @@ int run_calibrate(const CommonOptions& options, std::string_view board, const st
                   .file = options.settings.file};
   raw.settings.depth = {.intrinsics = Pinhole{}, .baseline = 1};  // So that nothing is said of their lack.
   protect_inputs(raw, output);
+  protect_other_kinds(output, OutputKind::Calibration);
   check_output(output);
   Playback playback(raw);
   const SourceInfo& source = *playback.source();

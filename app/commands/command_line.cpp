@@ -1,17 +1,19 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <set>
 
 #include "app/commands/arguments.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/label_names.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
+#include "app/formats/output_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/picture.hpp"
 #include "app/outputs/scene_export.hpp"
 #include "app/setup/console.hpp"
 #include "app/setup/idle_settings.hpp"
+#include "app/setup/protection.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/window/window_command.hpp"
 #include "core/base/text.hpp"
@@ -74,17 +76,16 @@ std::string table_of(const Arguments& arguments) {
 }
 
 void check_outputs_differ(const Arguments& arguments) {
-  std::vector<fs::path> files;
+  std::set<std::string> files;
   for (std::string name : {table_of(arguments), arguments.output, arguments.screenshot, arguments.save_preset,
                            arguments.common.trajectory, arguments.per_frame, arguments.per_track}) {
     // The shell may have sent it to a file.
     if (name == "-" && arguments.command == "analyze") name = "/dev/stdout";
     std::error_code ignored;
     if (name.empty() || (fs::exists(name, ignored) && !fs::is_regular_file(name, ignored))) continue;
-    files.push_back(resolved(name));
-    if (std::ranges::count(files, files.back()) > 1 ||
-        (!arguments.labels.empty() &&
-         LabelNames(arguments.labels, is_nrrd_file(arguments.labels)).includes(name)))
+    if (!files.insert(identity_of(name)).second ||
+        (!arguments.labels.empty() && LabelNames(arguments.labels, is_nrrd_file(arguments.labels))
+                                          .may_include(name, arguments.common.source)))
       throw UsageError(name + " is named for two outputs; give each a file of its own");
   }
 }
@@ -107,7 +108,7 @@ void save_if_asked(const Arguments& arguments, CommonOptions options) {
   if (arguments.save_preset.empty()) return;
   options.preset.clear();  // Updating a preset in place is what the user means.
   protect_inputs(options, arguments.save_preset);
-  protect_footage(arguments.save_preset);
+  protect_other_kinds(arguments.save_preset, OutputKind::Preset);
   save_preset(arguments.save_preset, options.settings);
 }
 
@@ -171,7 +172,7 @@ int run_command(const Arguments& arguments) {
     for (const Problem& note : volume_notes(options)) print_problem(note);
   save_if_asked(arguments, options);
   if (name == "render") return run_render(options, arguments.output, size);
-  if (name == "export") return run_export(options, arguments.output);
+  if (name == "export") return run_export(options, arguments.output, arguments.settings.contains("stack"));
   if (name == "calibrate") return run_calibrate(options, arguments.board, arguments.output);
   if (name == "info") return run_info(options, arguments.json);
   if (name == "sources") return run_sources(arguments.json);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "app/outputs/segment_rows.hpp"
 #include "app/setup/options.hpp"
@@ -22,11 +21,10 @@ struct AnalyzeOptions {
 constexpr Size2 kDefaultPictureSize{1280, 720};
 
 int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs);
-/// The part of analyze for `sources` that are each taken as one volume.
-int analyze_volumes(const CommonOptions& options, std::span<const CommonOptions> sources,
-                    const AnalyzeOptions& outputs);
+/// The part of analyze for sources that are each taken as one volume.
+int analyze_volumes(const CommonOptions& options, const AnalyzeOptions& outputs);
 int run_render(const CommonOptions& options, const std::filesystem::path& output, std::optional<Size2> size);
-int run_export(const CommonOptions& options, const std::filesystem::path& output);
+int run_export(const CommonOptions& options, const std::filesystem::path& output, bool has_stack_flag);
 int run_calibrate(const CommonOptions& options, std::string_view board, const std::filesystem::path& output);
 int run_info(const CommonOptions& options, bool json);
 int run_sources(bool json);

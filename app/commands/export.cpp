@@ -9,22 +9,31 @@
 #include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/scene_export.hpp"
+#include "app/setup/protection.hpp"
 
 namespace voxscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Each frame goes straight to the file, so the stack may be longer than any scene holds.
+/// The frames bypass the scene's stack, so there may be more than it holds.
 void export_every_frame(Playback& playback, const fs::path& output) {
-  NrrdWriter writer(output);
-  const auto append = [&](const Volume& slice) { writer.append(slice); };
-  playback.play_and_save(output, [&] { playback.play_as_slices(append); }, [&] { writer.commit(); });
+  if (is_nrrd_file(output)) {
+    NrrdWriter writer(output);
+    const auto append = [&](const Volume& slice) { writer.append(slice); };
+    return playback.play_and_save(output, [&] { playback.play_as_slices(append); }, [&] { writer.commit(); });
+  }
+  const auto stack = std::make_shared<Volume>();
+  const auto save = [&] {
+    playback.engine().load(stack);
+    prepare_export(playback.engine(), output)();
+  };
+  playback.play_and_save(output, [&] { playback.play_into(*stack); }, save);
 }
 
 }  // namespace
 
-int run_export(const CommonOptions& options, const fs::path& output) {
+int run_export(const CommonOptions& options, const fs::path& output, bool has_stack_flag) {
   if (output.empty() && !options.trajectory.empty()) {
     Playback playback(options);
     playback.end_endless_source();
@@ -55,7 +64,8 @@ int run_export(const CommonOptions& options, const fs::path& output) {
 
   Playback playback(chosen);
   playback.end_endless_source();
-  if (playback.source() && view == View::Volume && is_nrrd_file(output)) {
+  const bool is_stack_chosen = has_stack_flag || options.settings.volume.stack != VolumeSettings{}.stack;
+  if (playback.source() && view == View::Volume && (is_nrrd_file(output) || !is_stack_chosen)) {
     export_every_frame(playback, output);
     return 0;
   }

@@ -11,24 +11,8 @@
 #include "core/base/text.hpp"
 
 namespace voxscope {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// Every number that some of the digits in a row spell, since the text around a frame's number may have
-/// digits.
-std::set<i64> numbers_in(std::string_view text) {
-  constexpr std::size_t kMostDigits = 18;
-  std::set<i64> numbers;
-  for (std::size_t start = 0; start < text.size(); ++start) {
-    const std::size_t digits = text.substr(start).find_first_not_of("0123456789");
-    for (std::size_t count = 1; count <= std::min(digits, kMostDigits); ++count)
-      numbers.insert(*number_in<i64>(text.substr(start, count)));
-  }
-  return numbers;
-}
-
-}  // namespace
 
 LabelNames::LabelNames(std::string_view pattern, bool of_volumes) {
   if (of_volumes && lower_extension(pattern) != ".nrrd")
@@ -65,12 +49,12 @@ fs::path LabelNames::of(i64 frame, const fs::path& source) const {
   return name;
 }
 
-bool LabelNames::includes(const fs::path& file) const {
-  const fs::path other = resolved(file);
-  std::set<i64> frames = numbers_in(other.string());
-  frames.merge(existing());  // One of those may be a link to it.
+bool LabelNames::may_include(const fs::path& file, const fs::path& source) const {
+  const std::string identity = identity_of(file);
+  std::set<i64> frames = existing();
   frames.insert(0);
-  return std::ranges::any_of(frames, [&](i64 frame) { return resolved(of(frame)) == other; });
+  return lower_extension(resolved(file)) == lower_extension(of(0, source)) ||
+         std::ranges::any_of(frames, [&](i64 frame) { return identity_of(of(frame, source)) == identity; });
 }
 
 std::set<i64> LabelNames::existing() const {
@@ -88,12 +72,6 @@ std::set<i64> LabelNames::existing() const {
     if (frame >= 0 && fs::exists(of(*frame), ignored)) frames.insert(*frame);
   }
   return frames;
-}
-
-fs::path resolved(const fs::path& file) {
-  std::error_code failure;
-  const fs::path real = fs::weakly_canonical(fs::absolute(behind_links(file)), failure);
-  return failure ? file : real;
 }
 
 }  // namespace voxscope

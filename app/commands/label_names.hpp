@@ -20,8 +20,8 @@ class LabelNames {
   bool has_number() const { return digits_.has_value(); }
   bool has_name() const { return (before_ + after_).find(kName) != std::string::npos; }
   std::filesystem::path of(i64 frame, const std::filesystem::path& source = {}) const;
-  /// Whether some frame's labels would go to this file, under whatever name.
-  bool includes(const std::filesystem::path& file) const;
+  /// Whether `file` is named like labels, or is a link to some.
+  bool may_include(const std::filesystem::path& file, const std::filesystem::path& source) const;
   /// The frames whose files exist.
   std::set<i64> existing() const;
 
@@ -31,8 +31,5 @@ class LabelNames {
   std::string before_, after_;
   std::optional<int> digits_;
 };
-
-/// One spelling for all the paths to a file, which need not exist.
-std::filesystem::path resolved(const std::filesystem::path& file);
 
 }  // namespace voxscope

@@ -1,5 +1,7 @@
 #include "app/commands/label_writer.hpp"
 
+#include "app/formats/nrrd.hpp"
+#include "app/formats/output_file.hpp"
 #include "app/formats/tiff.hpp"
 #include "app/setup/console.hpp"
 
@@ -10,37 +12,40 @@ namespace voxscope {
 namespace fs = std::filesystem;
 
 LabelWriter::LabelWriter(const std::string& pattern, const CommonOptions& options)
-    : pattern_(pattern), options_(options) {
+    : pattern_(pattern),
+      of_volumes_(options.settings.volume.has_objects),
+      has_one_frame_(options.frames == 1),
+      inputs_(options) {
   if (!options.more_sources.empty() && !names_.has_name())
     throw UsageError(
         fmt::format("--labels {}: each source needs files of its own; put %s in the name", pattern));
-  protect_inputs(options, names_.of(0, options.source));
 }
 
-void LabelWriter::begin(const std::string& source, const SourceInfo& info) {
+void LabelWriter::begin(const SourceInfo& info) const {
   const bool is_named_apart = names_.has_number() || (names_.has_name() && info.kind == SourceKind::Folder);
-  if (!is_named_apart && options_.frames != 1 && info.frames != 1)
+  if (!is_named_apart && !has_one_frame_ && info.frames != 1)
     throw UsageError(
         fmt::format("--labels {}: each frame needs a file of its own; put %05d in the name", pattern_));
-  if (std::error_code ignored; !fs::equivalent(resolved(names_.of(0)).parent_path(), source, ignored)) return;
-  print_message(Severity::Warning, fmt::format("the labels go into the source folder {}, so the next run "
-                                               "will read them as frames; give them a folder of their own",
-                                               source));
 }
 
-void LabelWriter::write(Engine& engine, const fs::path& file) {
-  latest_ = engine.frames()->id.index;
-  if (names_.has_name()) {
-    if (const fs::path& first = named_.try_emplace(file.stem(), file).first->second; first != file)
-      throw Error(
-          fmt::format("{} and {} would have the same label file; rename one", first.string(), file.string()));
-  }
+void LabelWriter::write(Engine& engine, const std::string& source) {
+  const fs::path file = (fs::path(source) / "").parent_path();  // A folder's name may end in a slash.
+  if (const fs::path& first = named_.try_emplace(file.stem(), file).first->second;
+      names_.has_name() && first != file)
+    throw OutputError(
+        fmt::format("{} and {} would have the same label file; rename one", first.string(), file.string()));
+  latest_ = of_volumes_ ? 0 : engine.frames()->id.index;
   const fs::path output = names_.of(latest_, file);
-  protect_inputs(options_, output);
+  inputs_.protect(output);
+  if (!of_volumes_) inputs_.keep_apart(output);
+  protect_other_kinds(output, OutputKind::Labels);
   std::error_code reported_by_the_write;
   fs::create_directory(output.parent_path(), reported_by_the_write);
-  const HostImage<u32> labels = engine.ask([](Pipeline& pipeline) { return pipeline.labels(); });
-  write_label_tiff(output, labels.view());
+  if (of_volumes_) {
+    write_nrrd(output, engine.ask([](Pipeline& pipeline) { return pipeline.volume_labels(); }));
+  } else {
+    write_label_tiff(output, engine.ask([](Pipeline& pipeline) { return pipeline.labels(); }).view());
+  }
   older_.erase(latest_);
 }
 

@@ -2,7 +2,7 @@
 
 #include <map>
 #include "app/commands/label_names.hpp"
-#include "app/setup/options.hpp"
+#include "app/setup/protection.hpp"
 
 namespace voxscope {
 
@@ -12,15 +12,16 @@ class LabelWriter {
   /// Throws UsageError.
   LabelWriter(const std::string& pattern, const CommonOptions& options);
 
-  void begin(const std::string& source, const SourceInfo& info);
-  /// Of the engine's current frame, which comes from `file`.
-  void write(Engine& engine, const std::filesystem::path& file);
+  void begin(const SourceInfo& info) const;
+  /// Of the engine's volume or its current frame, which comes from `source`.
+  void write(Engine& engine, const std::string& source);
   void finish(bool reader_gone) const;
 
  private:
   std::string pattern_;
-  const CommonOptions& options_;
-  LabelNames names_{pattern_};
+  bool of_volumes_, has_one_frame_;
+  LabelNames names_{pattern_, of_volumes_};
+  Inputs inputs_;
   std::set<i64> older_ = names_.existing();
   std::map<std::filesystem::path, std::filesystem::path> named_;  ///< The file that each name has stood for.
   i64 latest_ = 0;

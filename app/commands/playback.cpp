@@ -9,13 +9,16 @@
 #include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/setup/console.hpp"
+#include "app/setup/protection.hpp"
 #include "app/setup/reference.hpp"
 #include "app/sources/failure_text.hpp"
 #include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {
 
-Playback::Playback(const CommonOptions& options)
+Playback::Playback(const CommonOptions& options) : Playback(options, Unopened{}) { open(options); }
+
+Playback::Playback(const CommonOptions& options, Unopened /*tag*/)
     : limit_(options.frames),
       trajectory_(options.trajectory),
       engine_(options.settings, engine_options([this](const Problem& problem) {
@@ -23,14 +26,35 @@ Playback::Playback(const CommonOptions& options)
               })) {
   if (!trajectory_.empty()) {
     protect_inputs(options, trajectory_);
-    protect_footage(trajectory_);
+    protect_other_kinds(trajectory_, OutputKind::Trajectory);
     check_output(trajectory_);
     engine_.scan(ScanOrder::Start);
   }
-  open(options);
-  // Held back until now, so that a source that cannot be opened gets one message.
-  open_ = true;
-  for (const LoggedProblem& entry : engine_.problems().entries()) print_problem(entry.problem);
+}
+
+int Playback::run_batch(CommonOptions options,
+                        const std::function<bool(Playback&, const CommonOptions&)>& use) {
+  std::vector<std::string> names = std::exchange(options.more_sources, {});
+  names.insert(names.begin(), options.source);
+  options.skips_unreadable = true;
+  Playback playback(options, Unopened{});
+  for (const std::string& name : names) {
+    options.source = name;
+    try {
+      playback.open(options);
+      if (!use(playback, options)) break;
+    } catch (const OutputError&) {
+      throw;
+    } catch (const std::exception& error) {
+      if (names.size() == 1 || dynamic_cast<const UsageError*>(&error) != nullptr) throw;
+      const std::string cause = failure_text(error), shown = display_name(name);
+      print_message(Severity::Failure,
+                    cause.starts_with(shown) ? cause : fmt::format("{}: {}", shown, cause));
+      playback.has_failed_ = true;
+    }
+    if (interrupted()) break;
+  }
+  return playback.has_failed_ ? 1 : 0;
 }
 
 void Playback::open(const CommonOptions& options) {
@@ -50,6 +74,9 @@ void Playback::open(const CommonOptions& options) {
     engine_.set_reference(read_reference(options, problems));
     for (Problem& problem : problems) engine_.report(std::move(problem));
   }
+  // Held back until now, so that a source that cannot be opened gets one message.
+  if (std::exchange(open_, true)) return;
+  for (const LoggedProblem& entry : engine_.problems().entries()) print_problem(entry.problem);
 }
 
 void Playback::end_endless_source() {
@@ -66,7 +93,10 @@ void Playback::end_endless_source() {
 }
 
 void Playback::print_problems() {
-  for (Problem& problem : capture_->take_problems()) engine_.report(std::move(problem));
+  for (Problem& problem : capture_->take_problems()) {
+    has_failed_ = has_failed_ || problem.severity == Severity::Failure;
+    engine_.report(std::move(problem));
+  }
 }
 
 void Playback::play(const Work& work, Pace pace, const std::function<bool(const FrameResult&)>& visit) {
@@ -168,6 +198,18 @@ void Playback::play_as_slices(const std::function<void(const Volume&)>& take) {
     before = result.id;
     take(slice);
     return true;
+  });
+}
+
+void Playback::play_into(Volume& stack) {
+  play_as_slices([&](const Volume& slice) {
+    if (stack.data.empty()) return void(stack = slice);
+    if (slice.size != Size3{stack.size.x, stack.size.y} || slice.type != stack.type)
+      throw Error(fmt::format("{}: frame {} differs from the first in size or type, so they make no volume",
+                              source_->name, stack.size.z));
+    check_volume_size(stack.size.x, stack.size.y, stack.size.z + 1, stack.type, source_->name);
+    stack.data.insert(stack.data.end(), slice.data.begin(), slice.data.end());
+    ++stack.size.z;
   });
 }
 

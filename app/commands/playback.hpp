@@ -16,8 +16,10 @@ class Playback {
  public:
   /// Loads a volume or opens a source of frames, or throws.
   explicit Playback(const CommonOptions& options);
-  /// Goes on to another source, or throws.
-  void open(const CommonOptions& options);
+  /// Opens each of the sources in turn and calls `use` with its options, until that returns false. Of
+  /// several, one that fails is named and passed over. Returns the exit status.
+  static int run_batch(CommonOptions options,
+                       const std::function<bool(Playback&, const CommonOptions&)>& use);
 
   Engine& engine() { return engine_; }
   /// Nothing for a volume, which the engine already holds.
@@ -39,12 +41,17 @@ class Playback {
 
   /// Plays every frame, and hands `take` its values as a slice. A frame that was dropped is an empty one.
   void play_as_slices(const std::function<void(const Volume&)>& take);
+  /// Likewise, and adds the slices to `stack`.
+  void play_into(Volume& stack);
   /// Calls `playing` and then `save`. A live source cannot be repeated, so if `playing` throws after some
   /// frames, what they gave is still saved to `output` before the failure is thrown on.
   void play_and_save(const std::filesystem::path& output, const std::function<void()>& playing,
                      const std::function<void()>& save);
 
  private:
+  struct Unopened {};
+  Playback(const CommonOptions& options, Unopened /*tag*/);
+  void open(const CommonOptions& options);
   void print_problems();
   void finish_scan();
 
@@ -53,7 +60,7 @@ class Playback {
   std::optional<WorldReport> world_;
   i64 done_ = 0;  ///< The frames that have been visited.
   bool show_progress_ = true;
-  bool open_ = false;
+  bool open_ = false, has_failed_ = false;
   Engine engine_;
   std::unique_ptr<Capture> capture_;
   std::optional<SourceInfo> source_;

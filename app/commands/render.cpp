@@ -6,6 +6,7 @@
 #include "app/formats/output_file.hpp"
 #include "app/outputs/video_writer.hpp"
 #include "app/setup/console.hpp"
+#include "app/setup/protection.hpp"
 #include "gpu/scenes/scenes.hpp"
 
 namespace voxscope {

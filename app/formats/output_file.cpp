@@ -11,10 +11,6 @@
 #include <random>
 #include <utility>
 
-#include "app/formats/file_format.hpp"
-#include "app/formats/input_file.hpp"
-#include "app/formats/nrrd_header.hpp"
-#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
 namespace voxscope {
@@ -42,8 +38,7 @@ const char* remedy_for(int cause) {
   }
 }
 
-}  // namespace
-
+/// Follows links to a file that need not exist yet, or to one of this process's descriptors.
 fs::path behind_links(const fs::path& target) {
   fs::path file = target;
   std::error_code ignored;
@@ -54,10 +49,24 @@ fs::path behind_links(const fs::path& target) {
   return file;
 }
 
+}  // namespace
+
+fs::path resolved(const fs::path& file) {
+  std::error_code failure;
+  const fs::path real = fs::weakly_canonical(fs::absolute(behind_links(file)), failure);
+  return failure ? file : real;
+}
+
+std::string identity_of(const fs::path& file) {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? fmt::format("{}:{}", status.st_dev, status.st_ino)
+                                          : resolved(file).string();
+}
+
 std::optional<int> own_descriptor(const fs::path& file) { return descriptor_named(behind_links(file)); }
 
 void fail_to_write(const fs::path& file, int cause) {
-  throw Error(
+  throw OutputError(
       fmt::format("{}: cannot write it: {}; {}", file.string(), std::strerror(cause), remedy_for(cause)));
 }
 
@@ -91,7 +100,7 @@ void OutputFile::open_temporary() {
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  if (!committed_ && !in_place()) unlink(path_.c_str());
+  if (!published_ && !in_place()) unlink(path_.c_str());
 }
 
 void OutputFile::write(std::string_view bytes) { write(std::as_bytes(std::span(bytes))); }
@@ -110,13 +119,6 @@ void OutputFile::rewrite_start(std::string_view bytes) {
   lseek(descriptor_, 0, SEEK_END);
 }
 
-void OutputFile::reserve(i64 bytes) {
-  if (in_place() || bytes <= reserved_) return;
-  if (const int cause = posix_fallocate(descriptor_, reserved_, bytes - reserved_))
-    fail_to_write(target_, cause);
-  reserved_ = bytes;
-}
-
 void OutputFile::trim(i64 bytes) {
   if (!in_place() && ftruncate(descriptor_, bytes) != 0) fail_to_write(target_, errno);
 }
@@ -125,8 +127,13 @@ void OutputFile::commit() {
   // Some file systems report a full disk only now.
   if (!in_place() && fdatasync(descriptor_) != 0 && errno != EINVAL) fail_to_write(target_, errno);
   if (close(std::exchange(descriptor_, -1)) != 0) fail_to_write(target_, errno);
-  if (!in_place() && rename(path_.c_str(), destination_.c_str()) != 0) fail_to_write(target_, errno);
-  committed_ = true;
+  publish();
+}
+
+void OutputFile::publish() {
+  if (!in_place() && !published_ && rename(path_.c_str(), destination_.c_str()) != 0)
+    fail_to_write(target_, errno);
+  published_ = true;
 }
 
 void check_output(const fs::path& file) {
@@ -138,23 +145,6 @@ void write_file(const fs::path& file, std::string_view bytes) {
   OutputFile output(file);
   output.write(bytes);
   output.commit();
-}
-
-void refuse_to_overwrite(const fs::path& input, const fs::path& output) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(input, ignored) || !fs::exists(output, ignored)) return;
-  std::vector<fs::path> files;
-  if (format_by_name(input).kind == FileKind::Nrrd) {
-    std::ifstream stream = open_input(input);
-    files = parse_nrrd_header(stream, input).data_files;
-  }
-  files.push_back(input);
-  for (const fs::path& file : files) {
-    if (fs::equivalent(file, output, ignored)) {
-      throw Error(fmt::format("{}: writing it would replace the input {}; choose another name",
-                              output.string(), file.string()));
-    }
-  }
 }
 
 }  // namespace voxscope

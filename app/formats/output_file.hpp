@@ -3,11 +3,19 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
+#include "core/base/error.hpp"
 #include "core/base/portable.hpp"
 
 namespace voxscope {
+
+/// A failure to write, or a refusal to. Unlike a bad source, it ends a batch.
+class OutputError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// A file that appears whole or not at all. Bytes go to a temporary beside the target, which `commit`
 /// renames and the destructor otherwise removes. Symbolic links are followed. A target that is no
@@ -26,6 +34,8 @@ class OutputFile {
   void write(std::span<const std::byte> bytes);
   /// Replaces the first bytes, for a header that depends on what follows. Not for a file in place.
   void rewrite_start(std::string_view bytes);
+  /// Gives the file its name before it is whole, for a format that is of use so far as it goes.
+  void publish();
   /// Flushes to the disk, closes, and gives the file its name.
   void commit();
 
@@ -37,9 +47,7 @@ class OutputFile {
   const std::filesystem::path& path() const { return path_; }
   /// Stays this object's to close.
   int descriptor() const { return descriptor_; }
-  /// Lengthens the file to at least `bytes`, so that writing that far cannot fail for lack of space.
-  void reserve(i64 bytes);
-  /// Gives back what was reserved beyond `bytes`.
+  /// Cuts off what lies beyond `bytes`.
   void trim(i64 bytes);
 
  private:
@@ -49,12 +57,13 @@ class OutputFile {
   std::filesystem::path destination_;  ///< The target behind its links. Empty: in place.
   std::filesystem::path path_;
   int descriptor_ = -1;
-  i64 reserved_ = 0;
-  bool committed_ = false;
+  bool published_ = false;
 };
 
-/// Follows links to a file that need not exist yet, or to one of this process's descriptors.
-std::filesystem::path behind_links(const std::filesystem::path& target);
+/// One spelling for all the paths to a file, which need not exist.
+std::filesystem::path resolved(const std::filesystem::path& file);
+/// Likewise, and also the same for all hard links to it. It is only for comparing.
+std::string identity_of(const std::filesystem::path& file);
 
 /// This process's descriptor that a name such as /dev/stdout or /dev/fd/3 stands for. Sharing it, rather
 /// than opening the name, keeps a shell's ">>" and works for sockets.
@@ -68,9 +77,5 @@ void write_file(const std::filesystem::path& file, std::string_view bytes);
 
 /// Throws the Error for a write to `file` that failed with this `errno`, with its remedy.
 [[noreturn]] void fail_to_write(const std::filesystem::path& file, int cause);
-
-/// Throws an Error if writing `output` would replace `input`, under any name or link, or the data
-/// that an NRRD header points to. An `input` that is no file, such as "demo", passes.
-void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);
 
 }  // namespace voxscope

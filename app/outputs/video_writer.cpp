@@ -13,6 +13,7 @@ extern "C" {
 #include "app/outputs/picture_mat.hpp"
 #include "app/sources/mat.hpp"
 #include "app/sources/source.hpp"
+#include "app/sources/video/demuxer.hpp"
 #include "app/sources/video/libav.hpp"
 
 namespace voxscope {
@@ -21,8 +22,37 @@ namespace {
 constexpr int kTicksPerSecond = 60000;  // Whole ticks a frame at the usual rates, 29.97 among them.
 constexpr int kTicksPerMillisecond = kTicksPerSecond / 1000;
 
+Libav<AVFormatContext> new_container(const char* kind) {
+  AVFormatContext* format = nullptr;
+  avformat_alloc_output_context2(&format, nullptr, kind, nullptr);
+  return owned(format);
+}
+
+int open_bytes(AVFormatContext& format, const OutputFile& file) {
+  return avio_open(&format.pb, ("file:" + file.path().string()).c_str(), AVIO_FLAG_WRITE);
+}
+
+/// Copies a fragmented MP4 into an ordinary one, in which every player can seek. Where there is no room for
+/// the copy, the fragments stay.
+void defragment(const std::filesystem::path& file) try {
+  Demuxer fragments(resolved(file), {});
+  OutputFile output(file);
+  const Libav<AVFormatContext> format = new_container("mp4");
+  AVStream* stream = avformat_new_stream(format.get(), nullptr);
+  if (stream == nullptr || avcodec_parameters_copy(stream->codecpar, fragments.stream().codecpar) < 0) return;
+  stream->time_base = fragments.stream().time_base;
+  if (open_bytes(*format, output) < 0 || avformat_write_header(format.get(), nullptr) < 0) return;
+  for (const Libav<AVPacket> packet = owned(av_packet_alloc()); fragments.read(*packet);)
+    if (av_write_frame(format.get(), packet.get()) < 0) return;
+  if (!fragments.ended_early() && av_write_trailer(format.get()) >= 0 && avio_closep(&format->pb) >= 0)
+    output.commit();
+} catch (const OutputError&) {  // NOLINT(bugprone-empty-catch): the fragments are a whole video.
+}
+
 }  // namespace
 
+/// Each frame goes to the file as a fragment of its own when the next one comes, so the video plays wherever
+/// it is cut off.
 class VideoWriter::Encoder {
  public:
   Encoder(const std::filesystem::path& file, double fps, Size2 size)
@@ -31,11 +61,8 @@ class VideoWriter::Encoder {
         matroska_(lower_extension(file) == ".mkv"),
         fps_(fps > 0 ? fps : kNominalRate) {
     silence_libav();
-    AVFormatContext* format = nullptr;
-    check(avformat_alloc_output_context2(&format, nullptr, matroska_ ? "matroska" : "mp4", nullptr));
-    format_.reset(format);
-    format->flush_packets = 1;  // So that a full disk shows at once.
-    check(avio_open(&format->pb, ("file:" + output_.path().string()).c_str(), AVIO_FLAG_WRITE));
+    format_->flush_packets = 1;
+    check(open_bytes(*format_, output_));
   }
 
   void write(const Picture& picture, std::optional<double> time_s) {
@@ -58,13 +85,12 @@ class VideoWriter::Encoder {
   }
 
   void finish() {
-    try {
-      if (started_ && !full_) encode(nullptr);
-    } catch (const Error&) {
-      close();
-      throw;
-    }
-    close();
+    if (!started_ || failed_) return;
+    encode(nullptr);
+    check(av_write_trailer(format_.get()));
+    check(avio_closep(&format_->pb));
+    output_.commit();
+    if (!matroska_ && !output_.in_place()) defragment(output_.target());
   }
 
  private:
@@ -87,6 +113,8 @@ class VideoWriter::Encoder {
                              : AVERROR(ENOMEM));
     stream_->time_base = codec_->time_base;
     stream_->avg_frame_rate = codec_->framerate;
+    av_opt_set(format_->priv_data, matroska_ ? "cluster_time_limit" : "movflags",
+               matroska_ ? "0" : "frag_every_frame+empty_moov+default_base_moof", 0);
     check(avformat_write_header(format_.get(), nullptr));
     started_ = true;
   }
@@ -111,6 +139,7 @@ class VideoWriter::Encoder {
       codec_->color_range = AVCOL_RANGE_MPEG;
       codec_->max_b_frames = 0;
       av_opt_set(codec_->priv_data, "preset", "veryfast", 0);
+      av_opt_set(codec_->priv_data, "tune", "zerolatency", 0);  // Else dozens of frames wait in memory.
       av_opt_set(codec_->priv_data, "crf", "17", 0);
     }
     check(avcodec_open2(codec_.get(), codec, nullptr));
@@ -125,57 +154,44 @@ class VideoWriter::Encoder {
       check(result);
       packet_->duration = std::llround(kTicksPerSecond / fps_);
       av_packet_rescale_ts(packet_.get(), codec_->time_base, stream_->time_base);
-      make_room(packet_->size);
-      check(av_interleaved_write_frame(format_.get(), packet_.get()));
-      ++written_;
+      check(av_write_frame(format_.get(), packet_.get()));
+      if (packets_++ == 0) continue;
+      whole_bytes_ = avio_tell(format_->pb);
+      output_.publish();
     }
   }
 
-  /// A video plays only with the index at its end, so no frame may take the space that the index needs.
-  void make_room(int frame_bytes) {
-    constexpr int kIndexBytesAFrame = 64;
-    room_ += frame_bytes + kIndexBytesAFrame;
-    try {
-      output_.reserve(room_);
-    } catch (const Error& error) {
-      full_ = true;
-      if (written_ == 0) throw;
-      throw Error(fmt::format("{}. The video keeps its first {} frames", error.what(), written_));
-    }
-  }
-
-  void close() {
-    if (written_ == 0) return;
-    check(av_write_trailer(format_.get()));
-    const i64 length = avio_tell(format_->pb);
-    check(avio_closep(&format_->pb));
-    output_.trim(length);
-    output_.commit();
-  }
-
-  void check(int result) const {
-    if (format_ && format_->pb != nullptr && format_->pb->error < 0)
-      fail_to_write(output_.target(), AVUNERROR(format_->pb->error));
+  void check(int result) {
+    if (format_->pb != nullptr && format_->pb->error < 0) keep_whole_frames(AVUNERROR(format_->pb->error));
     if (result < 0) {
       throw Error(fmt::format("{}: cannot write the video: {}; check the disk, and that FFmpeg has libx264",
                               output_.target().string(), describe_libav(result)));
     }
   }
 
+  [[noreturn]] void keep_whole_frames(int cause) try {
+    failed_ = true;
+    if (whole_bytes_ > 0) output_.trim(whole_bytes_);
+    fail_to_write(output_.target(), cause);
+  } catch (const Error& error) {
+    if (whole_bytes_ == 0) throw;
+    throw Error(fmt::format("{}. The video keeps its first {} frames", error.what(), packets_ - 1));
+  }
+
   cv::Size size_;
   OutputFile output_;
   bool matroska_;
   double fps_;
-  Libav<AVFormatContext> format_;
+  Libav<AVFormatContext> format_ = new_container(matroska_ ? "matroska" : "mp4");
   Libav<AVCodecContext> codec_;
   Libav<SwsContext> scaler_;
   Libav<AVFrame> frame_ = owned(av_frame_alloc());
   Libav<AVPacket> packet_ = owned(av_packet_alloc());
   AVStream* stream_ = nullptr;
-  bool started_ = false, full_ = false;
+  bool started_ = false, failed_ = false;
   int type_ = CV_8UC3;  ///< What `scaler_` takes.
-  i64 count_ = 0, written_ = 0, earliest_ = 0;
-  i64 room_ = 16 << 10;  ///< The bytes that the finished file can need, starting with its headers.
+  i64 count_ = 0, packets_ = 0, earliest_ = 0;
+  i64 whole_bytes_ = 0;  ///< Where the last whole fragment ends.
   double origin_s_ = 0;
 };
 

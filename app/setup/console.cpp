@@ -6,6 +6,7 @@
 
 #include "app/engine/platform.hpp"
 #include "app/formats/line_stream.hpp"
+#include "app/sources/source.hpp"
 #include "core/base/problem_log.hpp"
 
 namespace voxscope {
@@ -20,7 +21,8 @@ void print_result(std::string_view lines) { LineStream("-").write(lines); }
 void print_message(Severity severity, std::string_view text) {
   // A progress bar may be on the line. It draws itself again.
   const char* start = stderr_is_terminal() ? kClearLine : "";
-  std::fputs(fmt::format("{}voxscope: {}: {}\n", start, name_of(severity), text).c_str(), stderr);
+  std::fputs(fmt::format("{}voxscope: {}: {}\n", start, name_of(severity), without_passwords(text)).c_str(),
+             stderr);
 }
 
 void print_problem(const Problem& problem) { print_message(problem.severity, problem.text()); }

@@ -1,18 +1,11 @@
 #include "app/setup/options.hpp"
 
-#include <fnmatch.h>
 #include "app/calibration/calibration_file.hpp"
 #include "app/engine/platform.hpp"
-#include "app/engine/preset.hpp"
 #include "app/formats/file_format.hpp"
-#include "app/formats/output_file.hpp"
 #include "app/formats/stack_reader.hpp"
-#include "app/formats/volume_file.hpp"
-#include "app/outputs/picture.hpp"
 #include "app/setup/backdrop.hpp"
 #include "app/setup/face_finder.hpp"
-#include "app/sources/spec.hpp"
-#include "core/base/text.hpp"
 
 namespace voxscope {
 
@@ -46,7 +39,8 @@ SourceOptions source_options(const CommonOptions& options) {
   SourceOptions source{.depth = options.depth,
                        .right = options.right,
                        .camera = options.settings.camera,
-                       .file = options.settings.file};
+                       .file = options.settings.file,
+                       .skips_unreadable = options.skips_unreadable};
   if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);
   return source;
 }
@@ -56,36 +50,6 @@ EngineOptions engine_options(std::function<void(const Problem&)> on_problem) {
           .on_problem = std::move(on_problem),
           .find_faces = make_face_finder(),
           .readers = {read_backdrop_picture, read_calibration}};
-}
-
-void protect_inputs(const CommonOptions& options, const fs::path& output) {
-  refuse_to_overwrite(options.preset, output);
-  Settings settings = options.settings;
-  for (const std::string* input : files_in(settings)) refuse_to_overwrite(*input, output);
-  std::vector<std::string> sources = options.more_sources;
-  sources.insert(sources.end(), {options.source, options.depth, options.right});
-  for (std::string& source : sources) {
-    if (source == "-") source = "/dev/stdin";
-    if (constexpr std::string_view kLocal = "file://"; lower_case(source).starts_with(kLocal))
-      source.erase(0, kLocal.size());
-    refuse_to_overwrite(source, output);
-    // Any picture in a folder is one of its frames.
-    if (std::error_code ignored; fs::is_directory(source, ignored) && format_by_name(output).is_image())
-      refuse_to_overwrite(source / output.filename(), output);
-    if (is_pattern(source) && fnmatch(fs::path(source).filename().c_str(), output.filename().c_str(), 0) == 0)
-      refuse_to_overwrite(fs::path(source).parent_path() / output.filename(), output);
-    if (!is_tum_folder(source)) continue;
-    for (const char* part : {"rgb.txt", "depth.txt", "groundtruth.txt"})
-      refuse_to_overwrite(fs::path(source) / part, output);
-    for (const char* part : {"rgb", "depth"})
-      refuse_to_overwrite(fs::path(source) / part / output.filename(), output);
-  }
-}
-
-void protect_footage(const fs::path& output) {
-  const bool is_footage = is_image_output(output) || is_video_output(output) || is_volume_file(output);
-  if (std::error_code ignored; is_footage && fs::exists(output, ignored))
-    throw Error(output.string() + ": it would be replaced by text; name a .csv or .json file");
 }
 
 }  // namespace voxscope

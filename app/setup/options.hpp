@@ -18,6 +18,7 @@ struct CommonOptions {
   std::string trajectory;                 ///< The file that --trajectory named. Empty: none.
   std::string raw;                        ///< The text of --raw. Empty: none.
   i64 frames = 0;                         ///< --frames. 0: all.
+  bool skips_unreadable = false;          ///< As in SourceOptions.
   std::filesystem::path preset;           ///< The file that --preset named. Empty: none.
   /// The defaults (for the window, its last settings), then the preset, then the flags.
   Settings settings;
@@ -30,12 +31,5 @@ std::vector<Problem> volume_notes(const CommonOptions& options);
 SourceOptions source_options(const CommonOptions& options);
 /// With all that the program has and the library lacks.
 EngineOptions engine_options(std::function<void(const Problem&)> on_problem);
-
-/// Throws an Error if writing `output` would replace something that the command reads.
-void protect_inputs(const CommonOptions& options, const std::filesystem::path& output);
-
-/// Throws an Error if a table or a preset would replace a picture, a video or a volume, as it would after
-/// `--csv *.png`.
-void protect_footage(const std::filesystem::path& output);
 
 }  // namespace voxscope

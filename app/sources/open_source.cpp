@@ -25,8 +25,7 @@ std::unique_ptr<Source> open_by_kind(const std::string& spec, const SourceOption
   if (is_camera(spec)) return open_camera(spec, options);
   if (is_gstreamer(spec)) return open_gstreamer(spec, options);
   if (is_url(spec)) return open_video(spec, options);
-  if (folder) return open_folder(spec, options);
-  if (is_pattern(spec)) return open_pattern(spec, options);
+  if (folder || is_pattern(spec)) return open_pictures(spec, options);
 
   check_input(std::filesystem::exists(spec, ignored) ? spec : display_name(spec));
   if (!std::filesystem::is_regular_file(spec, ignored))

@@ -12,9 +12,8 @@ std::unique_ptr<Source> open_camera(const std::string& spec, const SourceOptions
 std::unique_ptr<Source> open_gstreamer(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_oct_demo(const SourceOptions& options);
-std::unique_ptr<Source> open_folder(const std::filesystem::path& folder, const SourceOptions& options);
-/// The images whose names match a shell's pattern, such as "left*.png".
-std::unique_ptr<Source> open_pattern(const std::string& pattern, const SourceOptions& options);
+/// The images in a folder, or those whose names match a shell's pattern, such as "left*.png".
+std::unique_ptr<Source> open_pictures(const std::string& spec, const SourceOptions& options);
 /// The images that a TUM list, such as rgb.txt, names.
 std::unique_ptr<Source> open_listed(const std::filesystem::path& list, const SourceOptions& options);
 /// "demo:room" or "demo:stereo".

@@ -102,6 +102,11 @@ Slot Source::stamped(Slot slot) const {
   return slot;
 }
 
+void Source::skip(const Error& cause) {
+  problems_.push_back({.severity = Severity::Failure, .stage = "capture", .explanation = cause.what()});
+  ++next_index_;
+}
+
 void Source::warn(std::string_view explanation, std::string remedy, Severity severity) {
   Problem problem{.severity = severity,
                   .stage = "capture",

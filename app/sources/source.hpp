@@ -34,7 +34,8 @@ struct SourceOptions {
   std::string depth, right;  ///< A second SOURCE, with distances or the right eye. Empty: none.
   CameraSettings camera;
   FileSettings file;
-  bool pin = false;  ///< Set it for the CUDA backend. Frames then need not be plain.
+  bool skips_unreadable = false;  ///< A folder's bad picture is then a problem and a gap, not the end.
+  bool pin = false;               ///< Set it for the CUDA backend. Frames then need not be plain.
   /// How long a camera or a stream may take to open, or stay silent.
   std::chrono::milliseconds timeout{5000};
   /// Ends any wait for a camera, a stream or a pipe. Capture sets its own.
@@ -90,6 +91,9 @@ class Source {
   /// Adds a warning that starts with the source's name, unless it has been given before.
   void warn(std::string_view explanation, std::string remedy, Severity severity = Severity::Warning);
 
+  /// Goes on to the next index, past a frame that cannot be read.
+  void skip(const Error& cause);
+
   /// Passes on the warnings of a source that this one is made of.
   void adopt_problems(Source& part) {
     std::ranges::move(part.take_problems(), std::back_inserter(problems_));
@@ -114,6 +118,9 @@ std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions
 
 /// `spec` without any password. Use it wherever a source is shown, logged or saved.
 std::string display_name(std::string_view spec);
+
+/// Likewise for each word of a message.
+std::string without_passwords(std::string_view text);
 
 /// The first camera, else "demo".
 std::string default_source();

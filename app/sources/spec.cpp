@@ -79,6 +79,16 @@ std::string display_name(std::string_view spec) {
   return without_secret_parameters(name);
 }
 
+std::string without_passwords(std::string_view text) {
+  std::string masked;
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find(' ', start), text.size());
+    const std::string_view word = text.substr(start, end - start);
+    masked.append(word.find("***") == kNowhere ? display_name(word) : word).append(text.substr(end, 1));
+  }
+  return masked;
+}
+
 RawLayout parse_raw_layout(std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::optional<Size2> size = size_in(text.substr(0, colon));

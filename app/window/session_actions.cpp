@@ -14,6 +14,7 @@
 #include "app/outputs/scene_export.hpp"
 #include "app/setup/idle_settings.hpp"
 #include "app/setup/options.hpp"
+#include "app/setup/protection.hpp"
 #include "app/sources/cameras.hpp"
 #include "app/window/background.hpp"
 #include "app/window/recent.hpp"
@@ -225,19 +226,21 @@ fs::path Session::writable(const fs::path& file) const {
 }
 
 void Session::export_path(const fs::path& file) {
-  protect_footage(file);
+  protect_other_kinds(file, OutputKind::Trajectory);
   const std::vector<TimedPose> path = engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); });
   if (path.empty()) throw Error(file.string() + ": the camera has no path, since nothing has been scanned");
   outputs_.write_later(file, [file, path] { write_poses(file, path); });
 }
 
 void Session::save_as_preset(const fs::path& file) {
+  protect_other_kinds(file, OutputKind::Preset);
   save_preset(file, settings_);
   remember_preset(file);
   notify(Severity::Note, "Saved " + file.string());
 }
 
 void Session::record_background(const fs::path& file) {
+  protect_other_kinds(file, OutputKind::Curve);
   write_curve(file, engine_.ask([](Pipeline& pipeline) { return pipeline.oct_mean_spectrum(); }));
   // The engine reads the file when its name changes.
   settings_.oct.background_file.clear();
@@ -254,6 +257,7 @@ void Session::calibrate(const std::string& board) {
 
 void Session::save_calibration(const fs::path& file) {
   if (!calibration_) return;
+  protect_other_kinds(file, OutputKind::Calibration);
   const CalibrationReport report = calibration_->save(file);
   calibration_.reset();
   settings_.depth.calibration_file = file.string();
@@ -285,12 +289,12 @@ void Session::export_scene(const fs::path& file) {
 void Session::export_objects(const fs::path& file) {
   const std::shared_ptr<const Objects> objects = engine_.run({}).objects;
   if (!objects) throw Error(file.string() + ": there are no objects to write; count them first");
+  protect_other_kinds(file, is_nrrd_file(file) ? OutputKind::Labels : OutputKind::Table);
   if (is_nrrd_file(file)) {
     return outputs_.write_later(file, [file, labels = engine_.ask([](Pipeline& pipeline) {
                                   return pipeline.volume_labels();
                                 })] { write_nrrd(file, labels); });
   }
-  protect_footage(file);
   outputs_.write_later(file, [file, objects, volume = model_.voxels] {
     OutputFile output(file);
     write_object_rows(*objects, volume, {}, table_format_of(file), true,

@@ -50,6 +50,43 @@ TEST_F(Outputs, CtrlCOrAClosedTerminalLeavesAPlayableVideo) {
   }
 }
 
+TEST_F(Outputs, AVideoPlaysUnderItsNameAfterSigkill) {
+  SKIP_UNLESS_WORKS("command -v ffprobe");
+  for (const std::string name : {"cut.mp4", "cut.mkv"}) {
+    // Five frames, and then the source stalls. Only the newest may be missing.
+    const Outcome outcome = script("video=" + name + R"(; rm -f frames; mkfifo frames
+        count() { ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 $video; }
+        voxscope render frames --raw 64x64:u8 --view frame -o $video &
+        exec 3>frames; head -c $((64 * 64 * 5)) /dev/urandom >&3
+        until [[ $(count 2>/dev/null) == 4 ]] || ((SECONDS > 60)); do sleep 0.1; done
+        kill -KILL $!; wait $!; count 2>&1; find . -name '.voxscope*')");
+    EXPECT_EQ(outcome.out, "4\n") << name;
+    EXPECT_EQ(nlohmann::json::parse(output_of({"info", folder / name, "--json"})).at("frames"), 4);
+  }
+}
+
+TEST_F(Outputs, AFinishedMp4HasOneIndexAndNoFragments) {
+  output_of({"render", kDemo, "--view", "frame", "--frames", "9", "-o", folder / "a.mp4"});
+  EXPECT_THAT(contents_of(folder / "a.mp4"), ::testing::Not(HasSubstr("moof")));
+  EXPECT_EQ(nlohmann::json::parse(output_of({"info", folder / "a.mp4", "--json"})).at("frames"), 9);
+}
+
+TEST_F(Outputs, NoFlagPrintsOrStoresAPassword) {
+  for (const std::string url : {"http://me:hunter2@localhost/a.png", "http://me:hunter2 hunter2@localhost/a",
+                                "http://localhost/a?user=me&pwd=hunter2"}) {
+    for (const std::string flag : {"--reference", "--backdrop", "--calibration", "--poses", "--preset",
+                                   "--csv", "--labels", "--send", "--raw", "--range", "--trajectory"}) {
+      const Outcome outcome = run_voxscope({"analyze", kDemo, flag, url, "--save-preset", folder / "p.json"});
+      EXPECT_NE(outcome.status, 0) << flag;
+      EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("***"), ::testing::Not(HasSubstr("hunter2"))));
+    }
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder / "p.json"));
+  const std::string stored =
+      folder.write("old.json", R"({"version": 1, "reference": "/a/http://me:hunter2@b"})");
+  expect_failure({"analyze", kDemo, "--preset", stored}, 1, "me:***@b");
+}
+
 TEST_F(Outputs, AClosedPipeEndsAnEndlessSourceQuietly) {
   for (const std::string flags : {"", "--min-area 99999"}) {
     const Outcome outcome = script("voxscope analyze demo:96x64 --backend cpu " + flags + " | head -1");
@@ -102,6 +139,9 @@ TEST_F(Outputs, AnUnwritablePathIsAnError) {
 
 TEST_F(Outputs, NeverReplaceAnInputUnderAnyName) {
   ASSERT_EQ(script(R"(mkdir in; voxscope render demo:96x64 --view frame -o in/0.tif
+      printf 'NRRD0004\ntype: uchar\ndimension: 1\nsizes: 1\nencoding: raw\ndata file: data.nrrd\n' >a.nhdr
+      printf x >data.nrrd; mkdir links tum; ln -s ../in/0.tif links/1.tif
+      echo '0 ../in/0.tif' | tee tum/rgb.txt >tum/depth.txt
       ln -s in/0.tif soft.tif; ln in/0.tif hard.tif; echo '{"version": 1}' >p.json)")
                 .status,
             0);
@@ -111,7 +151,9 @@ TEST_F(Outputs, NeverReplaceAnInputUnderAnyName) {
         "render in -o in/0.tif", "analyze in/0.tif --csv soft.tif", "analyze in --labels in/%d.tif",
         "analyze in/0.tif >>hard.tif", "analyze - --raw 1x1:u8 --csv in/0.tif <in/0.tif",
         "info in/0.tif --save-preset in/0.tif", "render file://$PWD/in/0.tif -o in/0.tif",
-        "analyze in --preset p.json --csv p.json", "in/0.tif --screenshot in/0.tif"}) {
+        "analyze in --preset p.json --csv p.json", "in/0.tif --screenshot in/0.tif",
+        "export a.nhdr -o data.nrrd", "render links -o in/0.tif", "render tum -o in/0.tif",
+        "render 'i*/*.tif' -o soft.tif"}) {
     const Outcome outcome = script("voxscope " + command);
     EXPECT_EQ(outcome.status, 1) << command;
     EXPECT_THAT(outcome.err, HasSubstr("would replace the input")) << command;
@@ -119,11 +161,53 @@ TEST_F(Outputs, NeverReplaceAnInputUnderAnyName) {
   EXPECT_EQ(contents_of(folder / "in/0.tif"), before);
 }
 
-TEST_F(Outputs, NeverReplaceFootageOrEachOther) {
-  const std::string picture = folder.write("a.PNG", "pixels");
-  expect_failure({"analyze", kDemo, "--csv", picture}, 1, "replaced by text");
-  expect_failure({"info", kDemo, "--save-preset", picture}, 1, "replaced by text");
-  EXPECT_EQ(contents_of(picture), "pixels");
+TEST_F(Outputs, ReplaceOnlyTheirOwnKindOrAnEmptyFile) {
+  const std::map<std::string, std::string> writers{{"table", "analyze demo:8x8 --csv"},
+                                                   {"preset", "info demo:8x8 --save-preset"},
+                                                   {"trajectory", "export demo:room --trajectory"}};
+  const std::string camera = "camera_matrix: {rows: 3, cols: 3, data: [9, 0, 4, 0, 9, 4, 0, 0, 1]}\n";
+  const std::vector<std::array<std::string, 3>> files{
+      {"any", "empty.avi", ""},
+      {"table", "own.txt", "frame,time_s\n0,0\n"},
+      {"table", "resaved", "\xEF\xBB\xBF\"track\";\"class\"\r\n"},
+      {"table", "lines.json", "{\"frame\":0,\"count\":1}\n"},
+      {"table", "other.csv", "name,age\nAda,36\n"},
+      {"preset", "preset.csv", R"({"version": 1, "min-area": 5})"},
+      {"trajectory", "poses.csv", "0,0,0,0,0,0,0,1\n"},
+      {"", "clip.avi", std::string("RIFF\0\0\0\0AVI ", 12)},
+      {"", "clip.csv",
+       std::string("\0\0\0\x14"
+                   "ftypqt  ",
+                   12)},
+      {"", "picture.pgm", "P2 1 1 255 7\n"},
+      {"", "notes.txt", "Feed the mice, then record.\n"},
+      {"", "package.json", R"({"version": "1.0.0"})"},
+      {"", "curve.csv", "0.5\n0.25\n"},
+      {"", "camera.yaml", "image_width: 8\nimage_height: 8\n" + camera}};
+  for (const auto& [writes, command] : writers) {
+    for (const auto& [kind, name, bytes] : files) {
+      const std::string file = folder.write(name, bytes);
+      const Outcome outcome = script("voxscope " + command + " " + name + " --frames 1 --backend cpu");
+      const bool may_replace = kind == writes || kind == "any";
+      EXPECT_EQ(outcome.status, may_replace ? 0 : 1) << writes << " over " << name << ": " << outcome.err;
+      EXPECT_EQ(contents_of(file) != bytes, may_replace) << writes << " over " << name;
+    }
+  }
+}
+
+TEST_F(Outputs, AForgottenNameLosesNoInput) {
+  ASSERT_EQ(script("voxscope render demo:8x8 --view frame -o a.tif; cp a.tif b.tif; cp a.tif c.yml").status,
+            0);
+  for (const std::string flag : {"--csv", "--per-frame", "--per-track", "--labels", "--save-preset"})
+    EXPECT_THAT(script("voxscope analyze " + flag + " *.tif").err, HasSubstr("a.tif: it is no ")) << flag;
+  EXPECT_THAT(script("voxscope calibrate b.tif --board 9x6:25mm -o c.yml").err, HasSubstr("no calibration"));
+  EXPECT_EQ(contents_of(folder / "a.tif"), contents_of(folder / "b.tif"));
+}
+
+TEST_F(Outputs, NeverReplaceEachOther) {
+  std::filesystem::create_hard_link(folder.write("one.csv", ""), folder / "two.csv");
+  expect_failure({"analyze", kDemo, "--csv", folder / "one.csv", "--per-frame", folder / "two.csv"}, 2,
+                 "two outputs");
   expect_failure({"analyze", kDemo, "--csv", folder / "p", "--save-preset", folder / "./p"}, 2,
                  "two outputs");
 

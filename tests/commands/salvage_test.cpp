@@ -85,17 +85,18 @@ TEST_F(Salvage, ALimitOnFileSizeIsAPlainErrorInEveryCommand) {
 }
 
 TEST_F(Salvage, LabelsNeverShareAFileWithAnotherOutput) {
-  ASSERT_EQ(script("mkdir real; ln -s real link; ln -s L2.tif alias.csv").status, 0);
+  ASSERT_EQ(
+      script("mkdir real; ln -s real link; ln -s L2.tif alias.csv; touch H4.tif; ln H4.tif hard.csv").status,
+      0);
   for (const std::string outputs :
        {"--csv L1.tif --labels L%d.tif", "--csv ./L107.tif --labels L1%02d.tif",
         "--csv link/3.tif --labels real/%d.tif", "--csv alias.csv --labels L%d.tif",
-        "--labels M%d.tif >M1.tif", "--save-preset N0.tif --labels N%d.tif",
-        "--csv one.tif --labels one.tif"}) {
+        "--labels M%d.tif >M1.tif", "--save-preset N0.tif --labels N%d.tif", "--csv one.tif --labels one.tif",
+        "--csv hard.csv --labels H%d.tif", "--csv ten0.tif --labels %s%d.tif"}) {
     const Outcome outcome = script("voxscope analyze ten.raw --raw 64x64:u8 " + outputs);
     EXPECT_EQ(outcome.status, 2) << outputs;
     EXPECT_THAT(outcome.err, HasSubstr("two outputs")) << outputs;
   }
-  EXPECT_EQ(script("voxscope analyze ten.raw --raw 64x64:u8 --csv K01.tif --labels K%d.tif").status, 0);
 }
 
 TEST_F(Salvage, LabelsThatWouldMisleadGetAWarning) {
@@ -105,9 +106,58 @@ TEST_F(Salvage, LabelsThatWouldMisleadGetAWarning) {
     EXPECT_EQ(script(analyze + names).err, "");
     EXPECT_THAT(script(analyze + names + " --frames 7").err, HasSubstr("3 label files of an earlier run"));
   }
-  ASSERT_EQ(script("mkdir in; printf 'P5 1 1 255 a' >in/a.pgm").status, 0);
-  EXPECT_THAT(script("voxscope analyze in --labels in/labels/%d.tif").err, Not(HasSubstr("warning")));
-  EXPECT_THAT(script("voxscope analyze in/ --labels ./in/%d.tif").err, HasSubstr("read them as frames"));
+}
+
+TEST_F(Salvage, LabelsStayOutOfTheSourcesFrames) {
+  ASSERT_EQ(
+      script(
+          "mkdir in other; ln -s in link; voxscope render demo:8x8 --view frame -o in/a.tif; cp in/* other")
+          .status,
+      0);
+  for (const std::string words :
+       {"in/ --labels ./in/%d.tif", "link --labels in/%s_labels.tif", "'in/*.tif' --labels in/L%d.tif",
+        "other --right in --labels link/%d.tif"}) {
+    const Outcome outcome = script("voxscope analyze " + words);
+    EXPECT_EQ(outcome.status, 1) << words;
+    EXPECT_THAT(outcome.err, HasSubstr("among the frames")) << words;
+  }
+  EXPECT_EQ(script("ls in").out, "a.tif\n");
+  for (const std::string words : {"in --labels in/labels/%d.tif", "'in/a*' --labels in/L%d.tif"})
+    EXPECT_THAT(script("voxscope analyze " + words).err, Not(HasSubstr("error"))) << words;
+}
+
+TEST_F(Salvage, ABatchNamesItsBadFilesAndMeasuresTheRest) {
+  ASSERT_EQ(script(R"(mkdir in; printf 'P5 1 1 255 a' | tee in/2.pgm >in/4.pgm
+      echo text >in/1.png; touch in/3.png; printf 'P5 9 9 255 a' >in/5.pgm
+      printf 'NRRD0004\ntype: uchar\ndimension: 1\nsizes: 1\nencoding: raw\n\na' | tee 2.nrrd >4.nrrd
+      head -c 20 2.nrrd | tee 1.nrrd 3.nrrd >5.nrrd)")
+                .status,
+            0);
+  for (const std::string words :
+       {"in/* absent.png --labels a/%s.tif", "in --labels b/%s.tif", "'in/*'", "*.nrrd --labels c/%s.nrrd"}) {
+    const Outcome outcome = script("voxscope analyze --range 1:255 " + words);
+    EXPECT_EQ(outcome.status, 1) << words;
+    const Table table(outcome.out);
+    ASSERT_EQ(table.size(), 2) << words << outcome.err;
+    EXPECT_THAT(table.text(1, "file"), HasSubstr("4."));
+    for (const std::string bad : {"1", "3", "5"})
+      EXPECT_THAT(outcome.err, ::testing::ContainsRegex("error: (in/)?" + bad + "[.]")) << words;
+  }
+  EXPECT_EQ(script("echo [abc]/*").out, "a/2.tif a/4.tif b/2.tif b/4.tif c/2.nrrd c/4.nrrd\n");
+  // An output that fails would fail for every file.
+  const Outcome full = script("voxscope analyze in/[24].pgm --backend cpu --labels no/such/%s.tif");
+  EXPECT_EQ(std::ranges::count(full.err, '\n'), 1) << full.err;
+}
+
+TEST_F(Salvage, AVoxFileKeepsMoreFramesThanAStack) {
+  for (const std::string source : {"long.raw", "- <long.raw"}) {
+    const Outcome outcome = script("printf 'z%.0s' {1..1200} >long.raw; voxscope export " + source +
+                                   " --raw 2x2:u8 --view volume --volume-threshold 1 -o a.vox");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    const nlohmann::json facts = info("a.vox");
+    EXPECT_THAT(facts.at("size").get<std::vector<int>>(), ::testing::UnorderedElementsAre(2, 2, 300));
+    EXPECT_GT(facts.at("min"), 0);
+  }
 }
 
 TEST_F(Salvage, AClassNameMustBeUtf8) {

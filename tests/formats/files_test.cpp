@@ -82,21 +82,6 @@ TEST(OutputFile, ReportsAFullDiskAndABadPath) {
   EXPECT_EQ(files_in(folder), 0);
 }
 
-TEST(OutputFile, NeverReplacesItsInput) {
-  const ScratchFolder folder;
-  const fs::path data = folder.write("data.nrrd", "x");
-  fs::create_symlink(data, folder / "soft");
-  fs::create_hard_link(data, folder / "hard");
-  const fs::path header = folder.write(
-      "a.nhdr", "NRRD0004\ntype: uchar\ndimension: 1\nsizes: 1\nencoding: raw\ndata file: data.nrrd\n");
-  for (const char* name : {"data.nrrd", "./data.nrrd", "soft", "hard"}) {
-    EXPECT_ERROR(refuse_to_overwrite(folder / "hard", folder / name), "would replace the input");
-    EXPECT_ERROR(refuse_to_overwrite(header, folder / name), "would replace the input");
-  }
-  EXPECT_NO_THROW(refuse_to_overwrite(header, folder.write("other", "y")));
-  EXPECT_NO_THROW(refuse_to_overwrite("demo", data));
-}
-
 TEST(Curve, ReadsAsSpreadsheetsSaveIt) {
   for (const char* text :
        {"-0.5\n1\n2.5e2", "\xEF\xBB\xBF-0.5\r\n1\r\n250\r\n", "-.5\r+1\r250.\r",
