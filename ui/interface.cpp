@@ -86,7 +86,7 @@ void Interface::forget_source() {
   parts_->state.picture_ruler.reset();
 }
 
-std::vector<Action> Interface::draw(const Model& model, Inspector& inspector, Settings& settings) {
+std::vector<Action> Interface::lay_out(const Model& model, Inspector& inspector, Settings& settings) {
   Parts& parts = *parts_;
   parts.window.set_scale(settings.window.scale);
   if (parts.state.steered != std::pair(settings.view, settings.swing)) parts.state.steered.reset();
@@ -106,15 +106,19 @@ std::vector<Action> Interface::draw(const Model& model, Inspector& inspector, Se
   if (!parts.dialog.is_open()) raw_dialog(context);
   key_overlay(context);
   parts.request = context.request;
+  ImGui::Render();
+  return std::move(context.actions);
+}
 
+void Interface::draw() const {
+  const Parts& parts = *parts_;
   // The panels' background is the clear colour, and the pictures lie under the widgets, so that software
   // OpenGL touches most pixels once.
   const Size2 size = parts.window.size();
   clear(whole(size), channels_of(kPanel));
   draw_view(parts.scene, parts.request.scene_area, size);
   draw_view(parts.picture, parts.request.picture_area, size);
-  parts.gui->end_frame();
-  return std::move(context.actions);
+  Gui::draw();
 }
 
 }  // namespace voxscope::ui

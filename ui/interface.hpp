@@ -22,8 +22,10 @@ class Interface {
   Surface& scene_surface();
   Surface& picture_surface();
 
-  /// Takes the input and draws one frame of the window.
-  std::vector<Action> draw(const Model& model, Inspector& inspector, Settings& settings);
+  /// Takes the input and lays out one frame of the window.
+  std::vector<Action> lay_out(const Model& model, Inspector& inspector, Settings& settings);
+  /// Draws that frame. It changes nothing but the framebuffer.
+  void draw() const;
   const ViewRequest& request() const;
   void hide_panels();
   /// Drops what belonged to the last source: the selection, and the 2D view's zoom.

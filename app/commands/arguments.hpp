@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "app/commands/given_settings.hpp"
+#include "app/engine/setting_layers.hpp"
 #include "app/setup/options.hpp"
 
 namespace voxscope {

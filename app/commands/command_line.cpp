@@ -33,8 +33,8 @@ std::optional<Size2> picture_size(const std::string& text) {
   return size;
 }
 
-/// Applies the preset and the flags over `base`.
-CommonOptions resolve(const Arguments& arguments, Settings base) {
+/// Lays the preset and the flags over the settings that `arguments` and `layers` hold so far.
+CommonOptions resolve(const Arguments& arguments, SettingLayers& layers, const Situation& situation) {
   CommonOptions options = arguments.common;
   if (!arguments.frames.empty()) {
     options.frames = number_in<i64>(arguments.frames).value_or(0);
@@ -45,10 +45,25 @@ CommonOptions resolve(const Arguments& arguments, Settings base) {
   if (!options.raw.empty()) parse_raw_layout(options.raw);
   if (!arguments.preset.empty()) {
     options.preset = find_preset(arguments.preset);
-    base = load_preset(options.preset, std::move(base));
+    Preset preset = load_preset(options.preset);
+    // Its places, and the positions that it gives, are those of unmirrored frames unless it says otherwise.
+    if (const Setting& mirror = setting_named("mirror"); !layers.is_chosen(options.settings, mirror))
+      preset.named.insert(&mirror);
+    layers.take_preset(options.settings, preset);
   }
-  options.settings = with_flags(std::move(base), arguments.settings, options.source);
+  layers.take_flags(options.settings, arguments.settings);
+  layers.suit(options.settings, situation);
   return options;
+}
+
+/// Refuses settings under which a headless command could never find a segment.
+void check_usable(const SegmentSettings& segments) {
+  if (segments.mode == SegmentMode::Classes && segments.classes.empty())
+    throw UsageError("--segment classes needs a class, such as --class red=hsv:170-10,100-255,50-255");
+  if (segments.max_area > 0 && segments.min_area > segments.max_area) {
+    throw UsageError(fmt::format("--min-area {} is above --max-area {}, so no segment would be kept",
+                                 segments.min_area, segments.max_area));
+  }
 }
 
 /// analyze, or a range, on a volume can only mean its objects. Without them a range is of a frame's values.
@@ -99,8 +114,8 @@ void warn_of_idle_flags(const Arguments& arguments, const CommonOptions& options
   for (const auto& [name, texts] : arguments.settings) {
     if (const auto why = why_idle(setting_named(name), options, measures ? Product::Table : drawn))
       print_message(Severity::Warning, fmt::format("--{} has no effect {}", name, *why));
-    else if (name == "orbit" && !is_video_output(arguments.output))
-      print_message(Severity::Warning, "--orbit has no effect except on a video");
+    else if (setting_named(name).has(Role::kVideos) && !is_video_output(arguments.output))
+      print_message(Severity::Warning, fmt::format("--{} has no effect except on a video", name));
   }
 }
 
@@ -125,20 +140,15 @@ double cycle_seconds(const std::string& text) {
 int open_window(Arguments arguments) {
   if (arguments.common.source.empty()) arguments.common.source = default_source();
   std::vector<Problem> problems;
-  Settings last;
-  Suggestions suggestions;
-  if (std::error_code ignored; !arguments.defaults && fs::exists(last_settings_file(), ignored)) {
-    last = restore_settings(last_settings_file(), source_key(arguments.common.source), problems);
-    suggestions.restore(last);
-  }
-  for (const auto& [name, texts] : arguments.settings) suggestions.leave_alone(name);
-  CommonOptions common = resolve(arguments, last);
+  SettingLayers layers;
+  if (!arguments.defaults)
+    layers.take_preset(arguments.common.settings, last_settings(arguments.common.source, problems));
+  CommonOptions common = resolve(arguments, layers, situation_of(arguments.common.source, true));
   count_objects_if_meant(common, arguments);
-  WindowOptions options{common, arguments.screenshot, picture_size(arguments.size).value_or(Size2{}),
-                        arguments.stats, problems};
-  if (!arguments.preset.empty()) suggestions.leave_all_alone(options.settings);
-  suggestions.open(options.settings, options.source);
-  options.suggestions = suggestions;
+  layers.take_edits(common.settings);
+  WindowOptions options{
+      common, arguments.screenshot, picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems,
+      layers};
   options.show = arguments.show;
   options.cycle_s = cycle_seconds(arguments.cycle);
   options.virtual_camera = arguments.virtual_camera;
@@ -151,9 +161,11 @@ int open_window(Arguments arguments) {
 
 int run_command(const Arguments& arguments) {
   const std::string& name = arguments.command;
-  const bool is_stack = (name == "render" || name == "export") && arguments.common.raw.empty() &&
-                        is_tiff_stack(arguments.common.source);
-  CommonOptions options = resolve(arguments, is_stack ? Settings{.view = View::Volume} : Settings{});
+  Situation situation = situation_of(arguments.common.source, false);
+  situation.is_stack = (name == "render" || name == "export") && arguments.common.raw.empty() &&
+                       is_tiff_stack(arguments.common.source);
+  SettingLayers layers;
+  CommonOptions options = resolve(arguments, layers, situation);
   count_objects_if_meant(options, arguments);
   if (View& view = options.settings.view; name == "export") {
     const View suited = arguments.output.empty() ? View::World : view_for_export(arguments.output, view);
@@ -162,10 +174,10 @@ int run_command(const Arguments& arguments) {
           "--view: a mesh is of the points or the world, and .pfm of the depth or the disparity");
     view = suited;
   }
-  if (is_stack && options.settings.view != View::Volume && !arguments.settings.contains("view"))
+  if (situation.is_stack && options.settings.view != View::Volume && !arguments.settings.contains("view"))
     print_message(Severity::Note, "the preset's view takes the pages as frames; --view volume stacks them");
   const std::optional<Size2> size = picture_size(arguments.size);
-  check_usable(options.settings);
+  check_usable(options.settings.segments);
   warn_of_idle_flags(arguments, options);
   // analyze takes the pages as frames whatever the view, and their source has its own warning.
   if (name != "analyze")

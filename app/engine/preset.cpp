@@ -8,9 +8,9 @@
 #include "app/engine/assets.hpp"
 #include "app/engine/json_file.hpp"
 #include "app/engine/platform.hpp"
+#include "app/engine/tuning_file.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
-#include "core/settings/setting_table.hpp"
 
 namespace voxscope {
 namespace {
@@ -62,21 +62,25 @@ std::vector<std::string> texts_of(const Json& value, const Setting& setting) {
                           setting.syntax(), json_excerpt(value)));
 }
 
-void apply(const std::string& key, const Json& value, std::string_view origin, Settings& settings) {
+void apply(const std::string& key, const Json& value, std::string_view origin, Preset& preset) {
   if (key == "version" || key == "description" || key == kSourceKey) return;
   try {
     const Setting& setting = setting_named(key);
-    setting.assign(settings, texts_of(value, setting));
+    std::vector<std::string> texts = texts_of(value, setting);
+    if (key == "block") std::erase_if(texts, names_unknown_kernel);
+    setting.assign(preset, texts);
+    preset.named.insert(&setting);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: key {}: {}", origin, json_excerpt(key), error.what()));
   }
 }
 
-void make_files_absolute(Settings& settings) {
-  for (std::string* name : files_in(settings)) *name = fs::absolute(*name).string();
-}
-
 }  // namespace
+
+void Preset::drop(const Setting& setting) {
+  named.erase(&setting);
+  setting.reset(*this);
+}
 
 std::string preset_text(const Settings& settings, const std::string& source) {
   Json preset{{"version", kPresetVersion}};
@@ -86,28 +90,28 @@ std::string preset_text(const Settings& settings, const std::string& source) {
   return json_text(preset);
 }
 
-Settings parse_preset(std::string_view text, std::string_view origin, Settings base) {
-  const Json preset = parse_versioned(text, origin, kPresetVersion);
-  for (const auto& [key, value] : preset.items()) apply(key, value, origin, base);
-  return base;
+Preset parse_preset(std::string_view text, std::string_view origin) {
+  const Json stored = parse_versioned(text, origin, kPresetVersion);
+  Preset preset;
+  for (const auto& [key, value] : stored.items()) apply(key, value, origin, preset);
+  return preset;
 }
 
-Settings load_preset(const fs::path& file, Settings base) {
-  make_files_absolute(base);  // So that only the preset's own are taken from its folder.
-  Settings settings = parse_preset(read_file(file, kMaxJsonBytes), file.string(), std::move(base));
-  for (std::string* name : files_in(settings)) *name = file.parent_path() / *name;
-  return settings;
+Preset load_preset(const fs::path& file) {
+  Preset preset = parse_preset(read_file(file, kMaxJsonBytes), file.string());
+  for (std::string* name : files_in(preset)) *name = file.parent_path() / *name;
+  return preset;
 }
 
 void save_preset(const fs::path& file, const Settings& settings, const std::string& source) {
   Settings saved = settings;
-  make_files_absolute(saved);
+  for (std::string* name : files_in(saved)) *name = fs::absolute(*name).string();
   if (std::error_code reported_by_the_write; file.parent_path() == config_folder())
     fs::create_directories(config_folder(), reported_by_the_write);
   write_file(file, preset_text(saved, source));
 }
 
-Settings restore_settings(const fs::path& file, const std::string& source, std::vector<Problem>& problems) {
+Preset restore_settings(const fs::path& file, const std::string& source, std::vector<Problem>& problems) {
   const auto tolerating = [&](const auto& action) {
     try {
       action();
@@ -118,13 +122,14 @@ Settings restore_settings(const fs::path& file, const std::string& source, std::
                           .remedy = "the default is used instead"});
     }
   };
-  Settings settings;
+  Preset settings;
   if (std::error_code ignored; !fs::exists(file, ignored)) return settings;
   tolerating([&] {
     const Json preset = parse_versioned(read_file(file, kMaxJsonBytes), file.string(), kPresetVersion);
     for (const auto& item : preset.items())
       tolerating([&] { apply(item.key(), item.value(), file.string(), settings); });
-    if (preset.contains(kSourceKey) && preset[kSourceKey] != source) settings = for_another_input(settings);
+    if (!preset.contains(kSourceKey) || preset[kSourceKey] == source) return;
+    for (const Setting* setting : settings_of_input(settings)) settings.drop(*setting);
   });
   for (std::string* name : {&settings.backdrop, &settings.depth.calibration_file, &settings.world.poses_file,
                             &settings.segments.reference}) {
@@ -136,8 +141,7 @@ Settings restore_settings(const fs::path& file, const std::string& source, std::
       *name = named;
     });
   }
-  settings.backend = BackendChoice::Auto;
-  settings.oct.enabled = false;
+  for (const char* name : {"backend", "oct"}) settings.drop(setting_named(name));
   return settings;
 }
 

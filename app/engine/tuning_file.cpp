@@ -35,7 +35,7 @@ TunedShapes parse_entry(const Json& entry, const fs::path& file, std::vector<Pro
   TunedShapes tuned{entry.at("device"), {entry.at("width"), entry.at("height")}};
   for (const std::string& text : entry.at("block").get<std::vector<std::string>>()) {
     try {
-      tuned.shapes.merge(parse_shape(text));
+      if (!names_unknown_kernel(text)) tuned.shapes.merge(parse_shape(text));
     } catch (const Error& error) {
       problems.push_back(ignored(fmt::format("{}: a tuned shape is stale: {}", file.string(), error.what())));
     }
@@ -44,6 +44,12 @@ TunedShapes parse_entry(const Json& entry, const fs::path& file, std::vector<Pro
 }
 
 }  // namespace
+
+bool names_unknown_kernel(std::string_view block) {
+  const std::size_t equals = block.find('=');
+  return equals != std::string_view::npos &&
+         std::ranges::count(all_kernels(), block.substr(0, equals), &Kernel::name) == 0;
+}
 
 std::vector<TunedShapes> read_tuning(const fs::path& file, std::vector<Problem>& problems) {
   std::vector<TunedShapes> entries;

@@ -16,6 +16,9 @@ struct TunedShapes {
   BlockShapes shapes;
 };
 
+/// Whether a stored "KERNEL=SHAPE" is for a kernel of another release. It is then passed over.
+bool names_unknown_kernel(std::string_view block);
+
 /// The entries of a tuning file, which need not exist. What is stale or damaged is left out and added to
 /// `problems`.
 std::vector<TunedShapes> read_tuning(const std::filesystem::path& file, std::vector<Problem>& problems);

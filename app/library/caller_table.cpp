@@ -18,11 +18,12 @@ voxscope_table CallerTable::of_objects(std::span<const ObjectSums> rows, const V
 }
 
 voxscope_table CallerTable::of_segments(i64 frame, double time_s, const Analysis& analysis,
-                                        const Tracks& tracks, const TableFacts& facts) {
+                                        const Tracks& tracks, const TableFacts& facts,
+                                        std::span<const u32> segments) {
   *this = {};
-  const std::size_t count = analysis.segments.size();
+  const std::size_t count = segments.size();
   const auto row = [&](std::size_t index) {
-    return SegmentRow{frame, time_s, analysis, tracks, facts, index};
+    return SegmentRow{frame, time_s, analysis, tracks, facts, segments[index]};
   };
   for (const SegmentColumn* column : columns_for(analysis, facts)) {
     if (column->value == nullptr) {

@@ -20,7 +20,7 @@ class CallerTable {
                             const std::vector<const ObjectColumn*>& columns,
                             std::span<const u32> labels = {});
   voxscope_table of_segments(i64 frame, double time_s, const Analysis& analysis, const Tracks& tracks,
-                             const TableFacts& facts);
+                             const TableFacts& facts, std::span<const u32> segments);
 
  private:
   const char* kept(std::string_view text) { return texts_.emplace(text).first->c_str(); }

@@ -1,6 +1,7 @@
 // The functions that give an engine arrays, and take arrays and tables from it.
 
 #include "app/library/caller_array.hpp"
+#include "app/library/caller_rows.hpp"
 #include "app/library/engine_handle.hpp"
 #include "gpu/image/host_copy.hpp"
 #include "gpu/objects/gather.hpp"
@@ -48,18 +49,30 @@ void gather(Device& device, const ArrayView& picture, bool red_first, std::byte*
   return is_eight_bit(format) ? run(reinterpret_cast<u8*>(pixels)) : run(reinterpret_cast<u16*>(pixels));
 }
 
+/// Whether its rows are a frame's already. They then need no alignment.
+bool has_plain_rows(const ArrayView& picture, bool red_first, const FrameView& frame) {
+  const auto sample = static_cast<i64>(bytes_per_voxel(picture.type));
+  const bool is_stored =
+      picture.type == VoxelType::U8 || picture.type == VoxelType::U16 || picture.type == VoxelType::F32;
+  return is_stored && picture.strides.x == bytes_per_pixel(frame.format) &&
+         (picture.size.z == 1 || (picture.strides.z == sample && !red_first));
+}
+
+std::shared_ptr<PinnedMemory> free_slot(voxscope_engine& handle, std::size_t bytes) {
+  std::shared_ptr<PinnedMemory>& slot = handle.slots[handle.slots[0].use_count() > 1 ? 1 : 0];
+  if (slot.use_count() != 1 || slot->size() < bytes)
+    slot = std::make_shared<PinnedMemory>(bytes, handle.engine.device().is_cuda());
+  return slot;
+}
+
 /// A packed copy, which stays on the GPU if both it and the engine are there.
-Image image_of(voxscope_engine& handle, const voxscope_array* frame, int order) {
-  const CallerArray array(frame, "frame");
-  const ArrayView picture = argument([&] { return picture_in(array); });
-  if (order != VOXSCOPE_RGB8 && order != VOXSCOPE_BGR8)
-    throw StatusError(VOXSCOPE_BAD_ARGUMENT, "order must be VOXSCOPE_RGB8 or VOXSCOPE_BGR8");
+Image image_of(voxscope_engine& handle, const ArrayView& picture, bool on_gpu, bool red_first) {
   FrameView view{.size = {picture.size.x, picture.size.y}, .format = format_for(picture)};
   view.pitch = view.row_bytes();
 
   Image image;
   u32 lost = 0;
-  if (array.on_gpu) {
+  if (on_gpu) {
     Device& gpu = gpu_of(handle);
     const auto slot = handle.gpu_slots.take(gpu);
     // A row more, to take the mark.
@@ -67,18 +80,54 @@ Image image_of(voxscope_engine& handle, const voxscope_array* frame, int order) 
     slot->resize(Size3{rows.x, rows.y + 1});
     u32* mark = reinterpret_cast<u32*>(slot->view().row(rows.y));
     clear_memory(gpu, mark, 32);
-    gather(gpu, picture, order == VOXSCOPE_RGB8, slot->data(), mark);
+    gather(gpu, picture, red_first, slot->data(), mark);
     image = {{slot->data(), view.size, view.pitch, view.format, true}, slot};
     lost = download_one(gpu, mark);
   } else {
     const std::shared_ptr<PinnedMemory> slot = free_slot(handle, view.pitch * view.size.height);
-    gather(*make_cpu_device(), picture, order == VOXSCOPE_RGB8, slot->data(), &lost);
+    if (has_plain_rows(picture, red_first, view)) {
+      for (int y = 0; y < view.size.height; ++y)
+        std::memcpy(slot->data() + y * view.pitch, picture.address({0, y, 0}), view.pitch);
+    } else {
+      gather(*make_cpu_device(), picture, red_first, slot->data(), &lost);
+    }
     image = {{slot->data(), view.size, view.pitch, view.format}, slot};
   }
   if (lost != 0)
     throw StatusError(VOXSCOPE_BAD_ARGUMENT,
                       "frame: its integers must lie from 0 to 65535; give other values as floats");
   return image;
+}
+
+Image image_of(voxscope_engine& handle, const voxscope_array* frame, int order) {
+  const CallerArray array(frame, "frame");
+  if (order != VOXSCOPE_RGB8 && order != VOXSCOPE_BGR8)
+    throw StatusError(VOXSCOPE_BAD_ARGUMENT, "order must be VOXSCOPE_RGB8 or VOXSCOPE_BGR8");
+  return image_of(handle, argument([&] { return picture_in(array); }), array.on_gpu, order == VOXSCOPE_RGB8);
+}
+
+void push(voxscope_engine& handle, Image image, double time_s) {
+  constexpr double kUsualRate = 30;
+  Engine& engine = handle.engine;
+  if (!std::isfinite(time_s))
+    time_s = static_cast<double>(handle.next.index) / engine.settings().file.fps.value_or(kUsualRate);
+  // Not at the restart itself, after which the old frame may still be asked about, and would be fused again.
+  if (handle.next.index == 0) engine.scan(ScanOrder::End);
+  engine.push({std::move(image), handle.next, time_s});
+  ++handle.next.index;
+  engine.run({.tracks = true});
+}
+
+void read_labels(voxscope_engine& handle, const CallerArray& array) {
+  const DeviceView<const u32> own =
+      handle.engine.ask([](Pipeline& pipeline) { return pipeline.device_labels(); });
+  u32* target = array.as_labels(own.extent);
+  if (array.on_gpu) gpu_of(handle).synchronise();
+  handle.engine.device().synchronise();
+  // Either device's copies find out for themselves where memory lies.
+  Device& mover = array.on_gpu ? gpu_of(handle) : handle.engine.device();
+  copy(mover, packed(target, own.extent), own);
+  mover.synchronise();
 }
 
 FrameResult counted(Engine& engine) {
@@ -96,24 +145,42 @@ voxscope_status voxscope_engine_stream(voxscope_engine* engine, void** stream) {
 voxscope_status voxscope_push_array(voxscope_engine* engine, const voxscope_array* frame, int32_t order,
                                     double time_s) {
   return guarded([&] {
-    Engine& target = engine_of(engine);
-    constexpr double kUsualRate = 30;
-    if (!std::isfinite(time_s))
-      time_s = static_cast<double>(engine->next.index) / target.settings().file.fps.value_or(kUsualRate);
-    target.push({image_of(*engine, frame, order), engine->next, time_s});
-    ++engine->next.index;
-    target.run({.tracks = true});
+    voxscope_engine& handle = *given(engine, "engine");
+    push(handle, image_of(handle, frame, order), time_s);
+  });
+}
+
+voxscope_status voxscope_push_frame(voxscope_engine* engine, const void* pixels, int32_t width,
+                                    int32_t height, ptrdiff_t stride, int32_t format) {
+  using enum VoxelType;
+  static constexpr std::array<std::pair<VoxelType, int>, VOXSCOPE_RGBA8 + 1> kTypesAndChannels{
+      {{U8, 1}, {U16, 1}, {F32, 1}, {U8, 3}, {U16, 3}, {U8, 3}, {U8, 4}, {U8, 4}}};
+  return guarded([&] {
+    voxscope_engine& handle = *given(engine, "engine");
+    if (format < 0 || format > VOXSCOPE_RGBA8) {
+      throw StatusError(
+          VOXSCOPE_BAD_ARGUMENT,
+          fmt::format("{} is no pixel format; use one from voxscope.h, such as VOXSCOPE_BGR8", format));
+    }
+    const auto [type, channels] = kTypesAndChannels.at(format);
+    const auto sample = static_cast<i64>(bytes_per_voxel(type));
+    CallerRows{{width, height}, stride}.check(channels * sample);
+    const ArrayView picture{static_cast<const std::byte*>(given(pixels, "pixels")),
+                            {width, height, channels},
+                            {channels * sample, stride, sample},
+                            type};
+    push(handle, image_of(handle, picture, false, format == VOXSCOPE_RGB8 || format == VOXSCOPE_RGBA8), NAN);
   });
 }
 
 voxscope_status voxscope_set_reference(voxscope_engine* engine, const voxscope_array* frame, int32_t order) {
   return guarded([&] {
-    Engine& target = engine_of(engine);
-    const Image image = image_of(*engine, frame, order);
-    Settings settings = target.settings();
-    if (settings.segments.reference.empty()) settings.segments.reference = "first";
-    target.set_settings(settings);
-    target.set_reference(copy_of(on_host(image).view));
+    const Image image = image_of(*given(engine, "engine"), frame, order);
+    change_settings(engine, [](Settings& settings, SettingLayers& layers) {
+      if (settings.segments.reference.empty()) settings.segments.reference = "first";
+      layers.take_edits(settings);
+    });
+    engine->engine.set_reference(copy_of(on_host(image).view));
   });
 }
 
@@ -129,7 +196,8 @@ voxscope_status voxscope_read_table(voxscope_engine* engine, voxscope_table* tab
     }
     const FrameResult result = measured(engine);
     *table = engine->table.of_segments(result.id.index, result.time_s, *result.analysis, *result.tracks,
-                                       facts_of(source.settings(), nullptr));
+                                       facts_of(source.settings(), nullptr),
+                                       reported_segments(result, source.settings().tracks));
   });
 }
 
@@ -138,13 +206,26 @@ voxscope_status voxscope_read_label_array(voxscope_engine* engine, const voxscop
     Engine& source = engine_of(engine);
     const CallerArray array(labels, "labels");
     source.volume() ? counted(source) : measured(engine);
-    const DeviceView<const u32> own = source.ask([](Pipeline& pipeline) { return pipeline.device_labels(); });
-    u32* target = array.as_labels(own.extent);
-    if (array.on_gpu) gpu_of(*engine).synchronise();
-    source.device().synchronise();
-    // Either device's copies find out for themselves where memory lies.
-    Device& mover = array.on_gpu ? gpu_of(*engine) : source.device();
-    copy(mover, packed(target, own.extent), own);
-    mover.synchronise();
+    read_labels(*engine, array);
+  });
+}
+
+voxscope_status voxscope_read_labels(voxscope_engine* engine, uint32_t* labels, int32_t width, int32_t height,
+                                     ptrdiff_t stride) {
+  return guarded([&] {
+    const CallerRows rows{{width, height}, stride};
+    rows.check(sizeof(u32));
+    if (const Size2 size = measured(engine).analysis->size; size != rows.size) {
+      throw StatusError(
+          width < size.width || height < size.height ? VOXSCOPE_TOO_SMALL : VOXSCOPE_BAD_ARGUMENT,
+          fmt::format("the labels are {}x{} and the buffer is {}x{}", size.width, size.height, width,
+                      height));
+    }
+    HostImage<u32> image(rows.size);
+    const std::array<int64_t, 2> shape{height, width};
+    const voxscope_array array{image.pixels.data(), VOXSCOPE_ON_HOST, 0, 2, VOXSCOPE_UINT, 32, 1,
+                               shape.data()};
+    read_labels(*engine, {&array, "labels"});
+    rows.write(given(labels, "labels"), image);
   });
 }

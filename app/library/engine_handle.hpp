@@ -2,6 +2,7 @@
 
 #include "app/engine/engine.hpp"
 #include "app/engine/platform.hpp"
+#include "app/engine/setting_layers.hpp"
 #include "app/library/boundary.hpp"
 #include "app/library/caller_table.hpp"
 #include "gpu/device/buffer.hpp"
@@ -13,13 +14,17 @@
 #include <string>
 
 struct voxscope_engine {  // NOLINT(readability-identifier-naming): the C header names it
-  explicit voxscope_engine(const voxscope::Settings& settings)
-      : engine(settings, {.tuning_file = voxscope::tuning_file()}) {}
+  explicit voxscope_engine(const voxscope::Preset& preset)
+      : engine(preset, {.tuning_file = voxscope::tuning_file()}) {
+    voxscope::Settings settings;
+    layers.take_preset(settings, preset);
+  }
 
   /// For the caller's arrays on the GPU. It is apart from the engine's device, which may change.
   std::unique_ptr<voxscope::Device> gpu;
   voxscope::Recycler<voxscope::Buffer<std::byte>> gpu_slots;
   voxscope::Engine engine;
+  voxscope::SettingLayers layers;
   std::array<std::shared_ptr<voxscope::PinnedMemory>, 2> slots;  ///< The current frame's and the next one's.
   voxscope::FrameId next;
   std::string problems;
@@ -38,11 +43,23 @@ inline FrameResult measured(voxscope_engine* handle) {
   return engine.run({.tracks = true});
 }
 
-inline std::shared_ptr<PinnedMemory> free_slot(voxscope_engine& handle, std::size_t bytes) {
-  std::shared_ptr<PinnedMemory>& slot = handle.slots[handle.slots[0].use_count() > 1 ? 1 : 0];
-  if (slot.use_count() != 1 || slot->size() < bytes)
-    slot = std::make_shared<PinnedMemory>(bytes, handle.engine.device().is_cuda());
-  return slot;
+/// The frame's segments that have rows, by their index. No call can wait for later frames, so a track has
+/// none until it is long enough.
+inline std::vector<u32> reported_segments(const FrameResult& result, const TrackSettings& settings) {
+  std::vector<u32> reported;
+  for (u32 index = 0; index < result.analysis->segments.size(); ++index)
+    if (result.tracks->lengths[index] >= settings.least_length) reported.push_back(index);
+  return reported;
+}
+
+/// Changes the settings through their layers, or on failure nothing. An Error of `change` is the caller's.
+inline void change_settings(voxscope_engine* handle,
+                            const std::function<void(Settings&, SettingLayers&)>& change) {
+  Settings settings = engine_of(handle).settings();
+  SettingLayers layers = handle->layers;
+  argument([&] { change(settings, layers); });
+  handle->engine.set_settings(settings);
+  handle->layers = std::move(layers);
 }
 
 }  // namespace voxscope

@@ -16,18 +16,18 @@ static_assert(static_cast<int>(VoxelType::F64) == VOXSCOPE_F64);
 namespace {
 
 voxscope_segment row_of(const Segment& segment, u32 id, u32 track) {
-  const auto [left, top, width, height] = segment.box;
   const auto [x, y] = segment.centroid();
   const auto [red, green, blue] = segment.mean_colour();
   const auto [major, minor, angle] = ellipse_of(segment);
+  const Rect& box = segment.box;
   return {id,
           track,
           segment.class_index,
           segment.area,
-          left,
-          top,
-          width,
-          height,
+          box.left,
+          box.top,
+          box.width,
+          box.height,
           x,
           y,
           red,
@@ -36,6 +36,15 @@ voxscope_segment row_of(const Segment& segment, u32 id, u32 track) {
           major,
           minor,
           angle};
+}
+
+const char* log_from(Severity least, voxscope_engine* engine) {
+  const voxscope_status status = guarded([&] {
+    given(engine, "engine")->problems.clear();
+    for (const LoggedProblem& entry : engine->engine.problems().entries())
+      if (entry.problem.severity >= least) engine->problems += entry.problem.text() + '\n';
+  });
+  return status == VOXSCOPE_OK ? engine->problems.c_str() : "";
 }
 
 PictureRequest fitted(const Settings& settings, Size2 frame, Size2 picture) {
@@ -56,7 +65,7 @@ voxscope_status voxscope_create(const char* preset, voxscope_engine** engine) {
   return guarded([&] {
     *given(engine, "engine") = nullptr;
     *engine = new voxscope_engine(
-        preset == nullptr ? Settings{} : argument([&] { return parse_preset(preset, "preset"); }));
+        preset == nullptr ? Preset{} : argument([&] { return parse_preset(preset, "preset"); }));
   });
 }
 
@@ -71,23 +80,37 @@ void voxscope_destroy(voxscope_engine* engine) { delete engine; }
 
 voxscope_status voxscope_configure(voxscope_engine* engine, const char* preset) {
   return guarded([&] {
-    Engine& target = engine_of(engine);
-    target.set_settings(
-        argument([&] { return parse_preset(given(preset, "preset"), "preset", target.settings()); }));
+    change_settings(engine, [&](Settings& settings, SettingLayers& layers) {
+      layers.take_preset(settings, parse_preset(given(preset, "preset"), "preset"));
+    });
   });
 }
 
 voxscope_status voxscope_set(voxscope_engine* engine, const char* name, const char* value) {
   return guarded([&] {
-    Settings settings = engine_of(engine).settings();
-    const std::string key = given(name, "name");
-    const std::string text = given(value, "value");
-    try {
-      setting_named(key).assign(settings, {&text, 1});
-    } catch (const Error& error) {
-      throw StatusError(VOXSCOPE_BAD_ARGUMENT, key + ": " + error.what());
+    change_settings(engine, [&](Settings& settings, SettingLayers& layers) {
+      const Setting& setting = setting_named(given(name, "name"));
+      const std::string text = given(value, "value");
+      try {
+        setting.assign(settings, {&text, 1});
+      } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", name, error.what()));
+      }
+      layers.take_edits(settings);
+    });
+  });
+}
+
+voxscope_status voxscope_set_flags(voxscope_engine* engine, size_t count, const char* const* names,
+                                   const char* const* values) {
+  return guarded([&] {
+    GivenSettings flags;
+    for (size_t index = 0; index < count; ++index) {
+      std::vector<std::string>& texts = flags[given(given(names, "names")[index], "a name")];
+      if (given(values, "values")[index] != nullptr) texts.emplace_back(values[index]);
     }
-    engine->engine.set_settings(settings);
+    change_settings(engine,
+                    [&](Settings& settings, SettingLayers& layers) { layers.take_flags(settings, flags); });
   });
 }
 
@@ -96,32 +119,8 @@ const char* voxscope_backend(const voxscope_engine* engine) {
   return engine->engine.device().is_cuda() ? "cuda" : "cpu";
 }
 
-const char* voxscope_problems(voxscope_engine* engine) {
-  const voxscope_status status = guarded([&] {
-    given(engine, "engine")->problems.clear();
-    for (const LoggedProblem& entry : engine->engine.problems().entries())
-      engine->problems += entry.problem.text() + '\n';
-  });
-  return status == VOXSCOPE_OK ? engine->problems.c_str() : "";
-}
-
-voxscope_status voxscope_push_frame(voxscope_engine* engine, const void* pixels, int32_t width,
-                                    int32_t height, ptrdiff_t stride, int32_t format) {
-  return guarded([&] {
-    Engine& target = engine_of(engine);
-    const CallerFormat layout = argument([&] { return CallerFormat(format); });
-    const CallerRows rows{{width, height}, stride};
-    argument([&] { rows.check(layout.pixel_bytes()); });
-    FrameView view{.size = rows.size, .format = layout.stored()};
-    view.pitch = view.row_bytes();
-    const std::shared_ptr<PinnedMemory> slot = free_slot(*engine, view.pitch * height);
-    layout.read(slot->data(), given(pixels, "pixels"), rows);
-    view.data = slot->data();
-    target.push({{view, slot}, engine->next});
-    ++engine->next.index;
-    target.run({.tracks = true});
-  });
-}
+const char* voxscope_problems(voxscope_engine* engine) { return log_from(Severity::Note, engine); }
+const char* voxscope_warnings(voxscope_engine* engine) { return log_from(Severity::Warning, engine); }
 
 voxscope_status voxscope_push_volume(voxscope_engine* engine, const void* voxels, int32_t x, int32_t y,
                                      int32_t z, int32_t type, const float* spacing) {
@@ -152,14 +151,15 @@ voxscope_status voxscope_read_segments(voxscope_engine* engine, voxscope_segment
   return guarded([&] {
     *given(count, "count") = 0;
     const FrameResult result = measured(engine);
-    const std::vector<Segment>& found = result.analysis->segments;
+    const std::vector<u32> found = reported_segments(result, engine->engine.settings().tracks);
     *count = found.size();
     if (segments == nullptr) return;
     if (capacity < found.size())
       throw StatusError(VOXSCOPE_TOO_SMALL,
                         fmt::format("there are {} segments and room for {}", found.size(), capacity));
-    for (u32 row = 0; row < found.size(); ++row)
-      segments[row] = row_of(found[row], row + 1, result.tracks->numbers[row]);
+    std::ranges::transform(found, segments, [&](u32 index) {
+      return row_of(result.analysis->segments[index], index + 1, result.tracks->numbers[index]);
+    });
   });
 }
 
@@ -171,28 +171,12 @@ voxscope_status voxscope_label_size(voxscope_engine* engine, int32_t* width, int
   });
 }
 
-voxscope_status voxscope_read_labels(voxscope_engine* engine, uint32_t* labels, int32_t width, int32_t height,
-                                     ptrdiff_t stride) {
-  return guarded([&] {
-    const CallerRows rows{{width, height}, stride};
-    argument([&] { rows.check(sizeof(u32)); });
-    if (const Size2 size = measured(engine).analysis->size; size != rows.size) {
-      throw StatusError(
-          width < size.width || height < size.height ? VOXSCOPE_TOO_SMALL : VOXSCOPE_BAD_ARGUMENT,
-          fmt::format("the labels are {}x{} and the buffer is {}x{}", size.width, size.height, width,
-                      height));
-    }
-    rows.write(given(labels, "labels"),
-               engine->engine.ask([](Pipeline& pipeline) { return pipeline.labels(); }));
-  });
-}
-
 voxscope_status voxscope_render(voxscope_engine* engine, uint8_t* rgba, int32_t width, int32_t height,
                                 ptrdiff_t stride) {
   return guarded([&] {
     Engine& source = engine_of(engine);
     const CallerRows rows{{width, height}, stride};
-    argument([&] { rows.check(sizeof(Rgba)); });
+    rows.check(sizeof(Rgba));
     given(rgba, "rgba");
     if (is_3d(source.settings().view)) {
       if (source.frames() == nullptr && !source.volume())

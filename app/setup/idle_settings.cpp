@@ -11,10 +11,6 @@
 namespace voxscope {
 namespace {
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 /// The choices of `chooser`, "view" or "segment", that name `setting` among their own.
 template <class Info>
 std::vector<std::string> readers_of(const Setting& setting, std::span<const Info> infos,
@@ -37,52 +33,40 @@ std::optional<std::string> why_unread(const std::vector<std::string>& readers, s
 }  // namespace
 
 std::optional<std::string> why_idle(const Setting& setting, const CommonOptions& options, Product product) {
-  const std::string_view group = setting.group;
-  const std::string_view name = setting.name;
+  using enum Role;
   Settings settings = options.settings;
-  if (is_among(name, {"side-view", "loop"}) || group == "Window") return "outside the window";
-  if (group == "Camera" && !is_camera(options.source)) return "without a camera";
-  if (is_among(name, {"fps", "decode"}) && (is_camera(options.source) || is_demo(options.source)))
-    return "on a camera or a demo";
-  if (group == "OCT" && name != "oct" && !settings.oct.enabled) return "without --oct";
-
-  if (group == "Points and world" && !options.trajectory.empty()) return std::nullopt;
-  if (name == "pixel-size" && (product == Product::Table || settings.view == View::Volume ||
-                               settings.oct.enabled || opens_as_volume(options)))
-    return std::nullopt;
-  if (name == "3d" && product == Product::Table) return std::nullopt;
-  if (settings.volume.has_objects &&
-      (product == Product::Table || (product == Product::View && opens_as_volume(options)))) {
-    if (is_among(name, {"3d", "range", "dark", "connectivity", "min-area", "max-area", "drop-border",
-                        "volume-threshold"}))
-      return std::nullopt;
-    if (is_among(group, {"Segments", "Clean-up", "Tracks", "Measure"})) return "on a volume's objects";
-  }
-  if (name == "3d") return "except on a volume that is read whole, and on analyze";
-  const bool is_for_segments = is_among(group, {"Segments", "Clean-up", "Tracks", "Measure"});
+  const bool is_table = product == Product::Table;
+  const bool is_whole = !is_table && opens_as_volume(options);
+  const bool counts = settings.volume.has_objects && (is_table || (is_whole && product == Product::View));
+  if (is_whole) settings.view = View::Volume;
+  const bool is_stacked = settings.view == View::Volume || settings.oct.enabled;
   const std::vector<std::string> scenes = readers_of(setting, all_scenes(), "view");
-  const bool is_for_any_scene = is_among(group, {"Light", "Viewpoint"});
-  const bool is_for_pictures = name == "outlines" || !scenes.empty() || is_for_any_scene;
-  const bool is_for_frame_views = is_for_pictures && !is_for_any_scene && !info_of(View::Volume).reads(name);
-  if (product == Product::Table && (is_for_pictures || name == "view")) return "on the table";
-  if (product != Product::Table && (group == "Measure" || name == "min-track-length"))
-    return "except on tables";
-  if (product != Product::Table && opens_as_volume(options)) {
-    if (is_for_segments || is_for_frame_views || is_among(name, {"stack", "fps"}) ||
-        is_among(group, {"Input", "OCT"}))
-      return "on a volume that is read whole";
-    settings.view = View::Volume;
+  const bool draws = setting.has(kAnyScene) || setting.has(kFlatPictures) || !scenes.empty();
+
+  if (setting.has(kWindow)) return "outside the window";
+  if (setting.has(kCamera) && !is_camera(options.source)) return "without a camera";
+  if (setting.has(kFiles) && (is_camera(options.source) || is_demo(options.source)))
+    return "on a camera or a demo";
+  if (setting.has(kSpectra) && !settings.oct.enabled) return "without --oct";
+  if (setting.has(kScan) && !options.trajectory.empty()) return std::nullopt;
+  if (setting.has(kProportions) && (is_table || is_stacked)) return std::nullopt;
+  if (setting.has(kObjects) && counts) return std::nullopt;
+  if (setting.has(kCounting) && !is_table) return "except on a volume that is read whole, and on analyze";
+  if (setting.has(kSegments) && counts) return "on a volume's objects";
+  if (is_table && (draws || setting.has(kPictures))) return "on the table";
+  if (setting.has(kTables) && !is_table) return "except on tables";
+  const bool is_for_other_views =
+      draws && !setting.has(kAnyScene) && !info_of(View::Volume).reads(setting.name);
+  if (is_whole && (setting.has(kFrames) || setting.has(kSegments) || is_for_other_views))
+    return "on a volume that is read whole";
+  if (product == Product::Values && is_stacked) {
+    if (setting.has(kFrames) || !(draws || setting.has(kSegments))) return std::nullopt;
+    return "on the values, which are written as they are";
   }
-  // Of a source without an end, --stack still says how many frames are taken.
-  if (product == Product::Values && (settings.view == View::Volume || settings.oct.enabled)) {
-    const bool is_idle = (is_for_pictures || is_for_segments) && name != "stack";
-    return is_idle ? std::optional<std::string>("on the values, which are written as they are")
-                   : std::nullopt;
-  }
-  if (is_for_any_scene && !is_3d(settings.view)) return "on a 2D view";
-  if (name == "outlines" && is_3d(settings.view)) return "on a 3D view";
-  return is_for_pictures ? why_unread(scenes, "view", settings)
-                         : why_unread(readers_of(setting, all_modes(), "segment"), "segment", settings);
+  if (setting.has(kAnyScene) && !is_3d(settings.view)) return "on a 2D view";
+  if (setting.has(kFlatPictures) && is_3d(settings.view)) return "on a 3D view";
+  return draws ? why_unread(scenes, "view", settings)
+               : why_unread(readers_of(setting, all_modes(), "segment"), "segment", settings);
 }
 
 Settings without_idle(const CommonOptions& options, Product product) {

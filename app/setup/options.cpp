@@ -35,6 +35,15 @@ std::vector<Problem> volume_notes(const CommonOptions& options) {
   return notes;
 }
 
+Situation situation_of(const std::string& source, bool in_window) {
+  const bool is_spectra = source.starts_with("demo:oct");
+  return {.in_window = in_window,
+          .is_live = is_camera(source) || is_gstreamer(source),
+          .is_ball_demo = is_demo(source) && !is_spectra && !source.starts_with("demo:room") &&
+                          !source.starts_with("demo:stereo"),
+          .is_spectra = is_spectra};
+}
+
 SourceOptions source_options(const CommonOptions& options) {
   SourceOptions source{.depth = options.depth,
                        .right = options.right,

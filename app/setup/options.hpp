@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/engine/engine.hpp"
+#include "app/engine/setting_layers.hpp"
 #include "app/sources/source.hpp"
 #include "core/settings/settings.hpp"
 
@@ -20,14 +21,15 @@ struct CommonOptions {
   i64 frames = 0;                         ///< --frames. 0: all.
   bool skips_unreadable = false;          ///< As in SourceOptions.
   std::filesystem::path preset;           ///< The file that --preset named. Empty: none.
-  /// The defaults (for the window, its last settings), then the preset, then the flags.
-  Settings settings;
+  Settings settings;                      ///< As SettingLayers has resolved them.
 };
 
 /// Whether the source is read whole, as a volume: a volume file, or a TIFF or FITS file with `--view volume`.
 bool opens_as_volume(const CommonOptions& options);
 /// What reading it so leaves out or guesses.
 std::vector<Problem> volume_notes(const CommonOptions& options);
+/// What its name tells of a source.
+Situation situation_of(const std::string& source, bool in_window);
 SourceOptions source_options(const CommonOptions& options);
 /// With all that the program has and the library lacks.
 EngineOptions engine_options(std::function<void(const Problem&)> on_problem);

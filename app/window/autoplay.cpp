@@ -24,13 +24,11 @@ float Autoplay::yaw(const ui::Model& model, const Settings& settings, bool steer
   return yaw_after(swing, swung_s_);
 }
 
-void Autoplay::cycle(const ui::Model& model, Settings& settings, Clock::time_point last_input,
-                     Clock::time_point now) {
+bool Autoplay::ends_scene(Clock::time_point last_input, Clock::time_point now) {
   scene_start_ = std::max(scene_start_.value_or(now), last_input);
-  if (cycle_s_ == 0 || seconds_between(*scene_start_, now) < cycle_s_) return;
+  if (cycle_s_ == 0 || seconds_between(*scene_start_, now) < cycle_s_) return false;
   scene_start_ = now;
-  settings.view = model.view_after(settings.view, true);
-  settings.orbit = {};
+  return true;
 }
 
 }  // namespace voxscope

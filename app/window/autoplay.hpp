@@ -15,8 +15,8 @@ class Autoplay {
   /// have `steered`, and rests while they have paused the source.
   float yaw(const ui::Model& model, const Settings& settings, bool steered, bool new_frame,
             Clock::time_point now);
-  /// Goes on to the next scene, if this one has had its time since it began and since the `last_input`.
-  void cycle(const ui::Model& model, Settings& settings, Clock::time_point last_input, Clock::time_point now);
+  /// Whether the scene has had its time, since it began and since the `last_input`. The next then begins.
+  bool ends_scene(Clock::time_point last_input, Clock::time_point now);
 
  private:
   double cycle_s_;

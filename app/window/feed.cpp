@@ -49,30 +49,42 @@ bool has_no_frames(CommonOptions options) {
 
 }  // namespace
 
-Feed::Feed(CommonOptions options, bool pin, std::function<void()> wake)
+Feed::Feed(CommonOptions options, Engine& engine, std::function<void()> wake)
     : options_(std::move(options)),
-      pin_(pin),
+      engine_(engine),
       wake_(std::move(wake)),
-      volume_only_(has_no_frames(options_)),
+      volume_only_(has_no_frames(this->options())),
       raw_file_(headerless(options_)) {
+  options_.settings = {};
   open();
   start_reference();
 }
 
+CommonOptions Feed::options() const {
+  CommonOptions options = options_;
+  options.settings = engine_.settings();
+  return options;
+}
+
+Feed::Reading Feed::reading() const {
+  const Settings& settings = engine_.settings();
+  return {settings.file, settings.segments.reference, settings.view, settings.oct.enabled};
+}
+
 void Feed::start_reference() {
   reference_ = {};
-  if (volume_only_ || awaits_layout() || options_.settings.segments.reference.empty()) return;
-  reference_ = in_background([options = options_] {
+  if (volume_only_ || awaits_layout() || read_.reference.empty()) return;
+  reference_ = in_background([options = options()] {
     std::vector<Problem> problems;
     Image reference = read_reference(options, problems);
     return std::pair(std::move(reference), std::move(problems));
   });
 }
 
-void Feed::give_reference(Engine& engine) {
+void Feed::give_reference() {
   auto [reference, problems] = reference_.get();
-  engine.set_reference(std::move(reference));
-  for (Problem& problem : problems) engine.report(std::move(problem));
+  engine_.set_reference(std::move(reference));
+  for (Problem& problem : problems) engine_.report(std::move(problem));
 }
 
 void Feed::open() {
@@ -80,9 +92,9 @@ void Feed::open() {
     whole_ = Whole{.status = {CaptureState::Failed,
                               {.name = options_.source},
                               "It has no header. Give its size and type in the Source panel."}};
-  } else if (opens_as_volume(options_)) {
+  } else if (opens_as_volume(options())) {
     if (whole_) return;
-    whole_ = {in_background([file = options_.source, channel = options_.settings.file.channel] {
+    whole_ = {in_background([file = options_.source, channel = read_.file.channel] {
       return std::make_shared<const Volume>(read_volume(file, channel));
     })};
     whole_->status.info.name = options_.source;
@@ -90,8 +102,8 @@ void Feed::open() {
   } else {
     if (std::exchange(whole_, std::nullopt)) again_ = frame_;
     if (capture_) return;
-    SourceOptions source = source_options(options_);
-    source.pin = pin_;
+    SourceOptions source = source_options(options());
+    source.pin = engine_.device().is_cuda();
     capture_ = std::make_unique<Capture>(options_.source, source, Delivery::Paced, wake_);
     plays_next_ = true;  // Once there is a window, so that a file is seen from its start.
   }
@@ -108,13 +120,13 @@ void Feed::wait_until_open() {
   }
 }
 
-bool Feed::take_volume(Engine& engine) {
+bool Feed::take_volume() {
   auto& [loading, loaded, volume, status] = *whole_;
   if (!loaded && !is_ready(loading)) return false;
   try {
     const std::shared_ptr<const Volume> read = loaded ? std::move(loaded) : loading.get();
-    engine.load(read);
-    for (const Problem& note : volume_notes(options_)) engine.report(note);
+    engine_.load(read);
+    for (const Problem& note : volume_notes(options())) engine_.report(note);
     status.info.channels = read->channels;
 
     volume = read;
@@ -122,22 +134,21 @@ bool Feed::take_volume(Engine& engine) {
   } catch (const std::exception& error) {
     status.state = CaptureState::Failed;
     status.message = failure_text(error);
-    engine.report({.stage = "open", .explanation = failure_text(error)});
+    engine_.report({.stage = "open", .explanation = failure_text(error)});
   }
   return volume != nullptr;
 }
 
-bool Feed::advance(Engine& engine) {
-  if (whole_) return take_volume(engine);
+bool Feed::advance() {
+  if (whole_) return take_volume();
   // No frame is measured against another background while this one is being read.
-  if (is_ready(reference_)) give_reference(engine);
+  if (is_ready(reference_)) give_reference();
   if (reference_.valid()) return false;
   if (std::exchange(plays_next_, false)) capture_->set_paused(false);
-  for (Problem& problem : capture_->take_problems()) engine.report(std::move(problem));
+  for (Problem& problem : capture_->take_problems()) engine_.report(std::move(problem));
   FrameHandle frame = again_ ? std::move(again_) : capture_->poll();
   if (!frame) return false;
-  engine.push(frame_set_of(frame, options_.settings.file),
-              capture_->status().info.seekable ? kStepBackReach : 0);
+  engine_.push(frame_set_of(frame, read_.file), capture_->status().info.seekable ? kStepBackReach : 0);
   frame_ = std::move(frame);
   return true;
 }
@@ -155,16 +166,13 @@ void Feed::reopen() {
   plays_next_ = before.state == CaptureState::Playing;
 }
 
-void Feed::follow(const Settings& settings, bool lossless) {
-  const bool new_file = std::exchange(options_.settings.file, settings.file) != settings.file;
-  if (new_file) reopen();
-  const std::string& reference = settings.segments.reference;
-  if (std::exchange(options_.settings.segments.reference, reference) != reference || new_file)
-    start_reference();
-  const bool new_view = std::exchange(options_.settings.view, settings.view) != settings.view;
-  const bool new_kind =
-      std::exchange(options_.settings.oct.enabled, settings.oct.enabled) != settings.oct.enabled;
-  if (new_view || new_kind) open();
+void Feed::follow(bool lossless) {
+  const Settings& settings = engine_.settings();
+  const Reading before = std::exchange(read_, reading());
+  const bool new_view = read_.view != before.view;
+  if (read_.file != before.file) reopen();
+  if (read_.file != before.file || read_.reference != before.reference) start_reference();
+  if (new_view || read_.is_oct != before.is_oct) open();
   if (whole_) return;
 
   // A file that fits a stack is stacked from its first frame to its last, and stays so.

@@ -12,20 +12,22 @@ namespace voxscope {
 /// The window's source, whether frames or a volume. It opens in the background and hands over what is ready.
 class Feed {
  public:
-  /// Starts to open `options.source`. `wake` runs on another thread when there is a frame or other news.
-  Feed(CommonOptions options, bool pin, std::function<void()> wake);
+  /// Starts to open `options.source` under the engine's settings. `wake` runs on another thread when there is
+  /// a frame or other news.
+  Feed(CommonOptions options, Engine& engine, std::function<void()> wake);
 
   /// Waits for a file to open, and throws if it cannot. A camera or a stream keeps trying instead.
   void wait_until_open();
   /// Gives the engine the next frame or the volume, if there is one. Returns whether there was.
-  bool advance(Engine& engine);
+  bool advance();
   /// Passes on the settings that concern capture. With `lossless`, a file slows down rather than drop frames.
   /// A TIFF is read whole while the view is the volume.
-  void follow(const Settings& settings, bool lossless);
+  void follow(bool lossless);
   /// Whether it has news without waking anyone, so that the caller must look again soon.
   bool is_loading() const { return (whole_ && whole_->loading.valid()) || reference_.valid(); }
 
-  const CommonOptions& options() const { return options_; }
+  /// With the settings in force.
+  CommonOptions options() const;
   CaptureStatus status() const { return whole_ ? whole_->status : capture_->status(); }
   bool has_input() const { return frame() || volume() != nullptr; }
   /// The latest frame. Null for a volume.
@@ -57,11 +59,21 @@ class Feed {
   /// Reads it afresh, from the frame on show, after a change of channel or rate.
   void reopen();
   void start_reference();
-  bool take_volume(Engine& engine);
-  void give_reference(Engine& engine);
+  bool take_volume();
+  void give_reference();
 
-  CommonOptions options_;
-  bool pin_;
+  /// A change of these calls for reading something again.
+  struct Reading {
+    FileSettings file;
+    std::string reference;
+    View view;
+    bool is_oct;
+  };
+  Reading reading() const;
+
+  CommonOptions options_;  ///< Without settings.
+  Engine& engine_;
+  Reading read_ = reading();
   std::function<void()> wake_;
   bool volume_only_;
   std::optional<ui::RawFile> raw_file_;

@@ -7,10 +7,9 @@ namespace {
 // Refining between the frames of a playing source would make it flicker.
 constexpr double kStallSeconds = 0.6;
 
-/// Returns whether the surface has changed.
-bool show(ui::Surface& surface, const Drawing& drawing, Stamp on_show,
+void show(ui::Surface& surface, const Drawing& drawing, Stamp& on_show,
           const std::optional<ui::PixelBuffer>& buffer) {
-  if (drawing.stamp == on_show) return false;
+  if (std::exchange(on_show, drawing.stamp) == drawing.stamp) return;
   if (drawing.stamp == 0) {
     surface.clear();
   } else if (drawing.in_gl_buffer) {
@@ -18,7 +17,6 @@ bool show(ui::Surface& surface, const Drawing& drawing, Stamp on_show,
   } else {
     surface.fill(drawing.pixels->view());
   }
-  return true;
 }
 
 }  // namespace
@@ -54,12 +52,13 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   };
   if (has_scene) {
     full_size_ = size_for(request.scene_area, true);
-    work.scene_target = target(scene_buffer_, full_size_, occasion.to_host);
+    work.scene_target =
+        occasion.hidden ? DrawTarget{full_size_} : target(scene_buffer_, full_size_, occasion.to_host);
     if (on_cpu && !occasion.full_scale) work.scene_target.draft = scale_.applied_to(full_size_);
   }
-  // A minimised window still has to learn when the picture changes.
+  // A hidden window still has to learn when the picture changes.
   const Size2 size = size_for(request.picture_area, occasion.hidden && !has_scene);
-  work.picture_target = target(picture_buffer_, size, false);
+  work.picture_target = occasion.hidden ? DrawTarget{size} : target(picture_buffer_, size, false);
   const Size2 frame = engine_.volume()
                           ? SliceLayout(engine_.volume()->header(settings.measure.pixel_size)).extent()
                           : engine_.layout().size;
@@ -70,10 +69,8 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   work.picture.crosshair = request.crosshair;
 
   const FrameResult before = std::exchange(shown_, engine_.run(work));
-  const bool scene_changed =
-      show(interface_.scene_surface(), shown_.scene_picture, before.scene_picture.stamp, scene_buffer_);
-  const bool picture_changed =
-      show(interface_.picture_surface(), shown_.picture, before.picture.stamp, picture_buffer_);
+  const bool scene_changed = shown_.scene_picture.stamp != before.scene_picture.stamp;
+  const bool picture_changed = shown_.picture.stamp != before.picture.stamp;
   const bool restarted = scene_changed && shown_.scene.samples == 1;
   if (restarted) last_change_ = Clock::now();
   steering_ = restarted && shown_.scene_picture.size == work.scene_target.draft;
@@ -97,9 +94,12 @@ void Painter::describe(ui::Model& model) const {
   model.host_copy_reason = drawn.interop_failure;
 }
 
+void Painter::present() {
+  show(interface_.scene_surface(), shown_.scene_picture, scene_on_show_, scene_buffer_);
+  show(interface_.picture_surface(), shown_.picture, picture_on_show_, picture_buffer_);
+}
+
 void Painter::blank(ui::Model& model) {
-  interface_.scene_surface().clear();
-  interface_.picture_surface().clear();
   shown_ = {};
   describe(model);
 }

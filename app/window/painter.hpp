@@ -16,7 +16,7 @@ class Painter {
     bool user_busy = false;  ///< Slow refinement would make the widgets lag.
     bool to_host = false;    ///< The scene is wanted on the host.
     bool full_scale = false;
-    bool hidden = false;  ///< The window is minimised, so only outputs need pictures.
+    bool hidden = false;  ///< Only outputs need pictures, and OpenGL is left alone.
   };
 
   Painter(Engine& engine, ui::Interface& interface) : engine_(engine), interface_(interface) {}
@@ -26,6 +26,8 @@ class Painter {
 
   /// Asks for all that is on show, and describes it in the model. Returns whether anything has changed.
   bool paint(const Occasion& occasion, ui::Model& model);
+  /// Puts the latest pictures into the surfaces.
+  void present();
   /// Empties the views, for want of an input or after a failure.
   void blank(ui::Model& model);
   /// Takes the whole time of the latest frame, swap included, to steer the render scale.
@@ -45,6 +47,7 @@ class Painter {
   std::optional<ui::PixelBuffer> scene_buffer_, picture_buffer_;
   RenderScale scale_;
   FrameResult shown_;
+  Stamp scene_on_show_ = 0, picture_on_show_ = 0;
   Size2 full_size_;  ///< Of the scene, once it is refined.
   bool steering_ = false;
   Clock::time_point last_change_;

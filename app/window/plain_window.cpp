@@ -81,10 +81,10 @@ class PlainWindow {
   /// Returns whether there was anything to draw.
   bool draw() {
     const Clock::time_point start = Clock::now();
-    feed_.follow(settings_, options_.frames > 0);
-    frames_ += feed_.advance(engine_) ? 1 : 0;
-    if (!feed_.has_input()) return false;
     engine_.set_settings(settings_);
+    feed_.follow(options_.frames > 0);
+    frames_ += feed_.advance() ? 1 : 0;
+    if (!feed_.has_input()) return false;
     Work work{.refine = feed_.status().state != CaptureState::Playing};
     const bool has_scene = feed_.volume() != nullptr || is_3d(settings_.view);
     if (has_scene) {

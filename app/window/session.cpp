@@ -23,6 +23,7 @@ namespace {
 constexpr int kSettlingRedraws = 3;  // ImGui takes a frame to react, and another to lay that out.
 constexpr double kBusySeconds = 0.15;
 constexpr double kStalledSeconds = 10;
+constexpr double kPartingSeconds = 1;  // That a window which is done waits for the screen.
 constexpr double kPollSeconds = 0.05;
 constexpr double kFiguresSeconds = 0.25;
 constexpr double kAfterglowSeconds = 1.5;  // Long enough for a tooltip to show and the rates to fall to 0.
@@ -46,8 +47,7 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
     : options_(options),
       engine_(engine),
       feed_(feed),
-      settings_(engine.settings()),
-      window_(options.size, true, settings_.window.scale) {
+      window_(options.size, true, engine.settings().window.scale) {
   if (!options.virtual_camera.empty()) outputs_.start_virtual_camera(options.virtual_camera);
   if (!options.send.empty()) outputs_.start_sending(options.send);
   if (!options.trajectory.empty()) engine_.scan(ScanOrder::Start);
@@ -60,16 +60,24 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
   model_.scenes = all_scenes();
   model_.modes = all_modes();
   model_.renderer = window_.renderer();
+  model_.second_source = display_name(options.depth + options.right);
   attempt("settings", [&] { model_.recent_sources = read_recent(recent_file(), "sources"); });
   attempt("settings", [&] { list_presets(); });
   // Laid out before the first frame comes, so that it is drawn at the views' size.
   describe();
-  if (!window_.size().empty()) draw_window();
+  if (!window_.size().empty()) lay_out();
 }
 
 int Session::run() {
-  while (!is_done()) turn(redraws_due_ > 0 || tuner_ ? 0 : (is_idle() ? kFiguresSeconds : kPollSeconds));
-  apply_settings();
+  StandIn stand_in([this](double held_s) { attempt("window", [&] { turn_unseen(held_s); }); });
+  while (!is_done())
+    turn(redraws_due_ > 0 || tuner_ ? 0 : (is_idle() ? kFiguresSeconds : kPollSeconds), &stand_in);
+  const int status = finish();
+  if (!options_.screenshot.empty()) save_screenshot();
+  return status;
+}
+
+int Session::finish() {
   const bool source_failed = options_.frames > frames_ && (frame_refused_ || !model_.capture.message.empty());
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
   model_.report = engine_.device().report();
@@ -80,7 +88,6 @@ int Session::run() {
     print_message(news.severity, news.text);
     if (news.severity == Severity::Failure) status = 1;
   }
-  if (!options_.screenshot.empty()) save_screenshot();
   return options_.frames > 0 && !model_.failure.empty() ? 1 : status;
 }
 
@@ -97,7 +104,7 @@ bool Session::is_idle() const {
          !cameras_.valid() && !outputs_.is_finishing() && !calibration_;
 }
 
-void Session::turn(double seconds) {
+void Session::turn(double seconds, StandIn* stand_in) {
   if (window_.wait_for_input(seconds)) {
     last_input_ = Clock::now();
     redraws_due_ = kSettlingRedraws;
@@ -105,10 +112,12 @@ void Session::turn(double seconds) {
   take_dropped_files();
   FrameTimes times{.taken = Clock::now()};
   const i64 frames_before = frames_;
-  const bool worked = process(seconds_since(last_input_) < kBusySeconds);
+  const bool worked = process(seconds_since(last_input_) < kBusySeconds, window_.size().empty());
   const bool has_news = tend_background_work();
   const auto before = std::pair(model_.capture.state, model_.capture.message);
   describe();
+  model_.is_full_screen = window_.is_full_screen();
+  window_.set_title(title_of(model_));
 
   const bool glowing =
       seconds_since(std::max(last_input_, last_frame_)) < kAfterglowSeconds || model_.recording || model_.log;
@@ -124,30 +133,74 @@ void Session::turn(double seconds) {
   }
   if (worked && frames_ == frames_before)
     redraws_due_ = std::max(redraws_due_, 1);  // Refinement goes on at once.
-  draw_window();
-  times.drawn = Clock::now();
-  window_.swap(model_.capture.info.fps);
-  times.swapped = last_redraw_ = Clock::now();
-  ++redraws_;
-  painter_.note_frame_time(seconds_between(times.taken, times.swapped));
-  if (frames_ == frames_before) return;
+  lay_out();
+  painter_.note_frame_time(seconds_since(times.taken) + screen_s_);
+  const bool is_new = std::exchange(frames_drawn_, frames_) != frames_;
   times.captured = feed_->frame() ? feed_->frame()->captured : times.taken;
-  meter_.add(times);
+  draw_window(times, stand_in);
+  if (is_new) meter_.add(times);
 }
 
-void Session::apply_settings() {
-  suggestions_.follow(settings_);
-  if (!attempt("settings", [&] { engine_.set_settings(settings_); }, Severity::Note))
-    settings_ = engine_.settings();
+void Session::draw_window(FrameTimes& times, StandIn* stand_in) {
+  const Clock::time_point start = Clock::now();
+  const bool left_gpu = had_gpu_ && !engine_.device().is_cuda();
+  std::vector<Problem> problems;
+  bool is_stalled = false;
+  // Some drivers wait for the screen in the swap, and others when the next drawing begins.
+  const auto draw = [&, fps = model_.capture.info.fps] {
+    interface_.draw();
+    is_stalled = left_gpu && !window_.finishes_within(kStalledSeconds);
+    if (is_stalled) return;
+    problems = window_.finish();
+    times.drawn = Clock::now();
+    window_.swap(fps);
+  };
+  stand_in != nullptr ? stand_in->cover(draw) : draw();
+  if (is_stalled) {
+    abandon_window(
+        "OpenGL has stopped answering since the GPU's fault, so the window cannot go on; settings and "
+        "recordings are saved. Restart voxscope, or the computer if no window can draw");
+  }
+  for (Problem& problem : problems) engine_.report(std::move(problem));
+  times.swapped = last_redraw_ = Clock::now();
+  screen_s_ = std::min(seconds_since(start), StandIn::kPatienceSeconds);
+  ++redraws_;
 }
 
-bool Session::process(bool user_busy) {
-  if (model_.has_input && !feed_->is_volume_only())
-    autoplay_.cycle(model_, settings_, last_input_, Clock::now());
-  apply_settings();
-  feed_->follow(settings_, options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
+void Session::turn_unseen(double held_s) {
+  if (!is_done()) {
+    const bool worked = process(false, true);
+    if (tend_background_work() || worked) redraws_due_ = std::max(redraws_due_, 1);
+    return describe();
+  }
+  // Only a screenshot needs the screen.
+  if (held_s > kPartingSeconds && (options_.screenshot.empty() || interrupted()))
+    abandon_window(options_.screenshot.empty() ? "" : "the window is hidden, so there is no screenshot");
+}
+
+bool Session::edit(const std::function<void(Settings&)>& change) {
+  const SettingLayers before = layers_;
+  const auto apply = [&] {
+    Settings edited = settings();
+    change(edited);
+    layers_.take_edits(edited);
+    engine_.set_settings(edited);
+  };
+  const bool is_taken = attempt("settings", apply, Severity::Note);
+  if (!is_taken) layers_ = before;
+  return is_taken;
+}
+
+bool Session::process(bool user_busy, bool hidden) {
+  if (model_.has_input && !feed_->is_volume_only() && autoplay_.ends_scene(last_input_, Clock::now())) {
+    edit([&](Settings& edited) {
+      edited.view = model_.view_after(edited.view, true);
+      edited.orbit = {};
+    });
+  }
+  feed_->follow(options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
   bool new_input = false;
-  frame_refused_ = !attempt("capture", [&] { new_input = feed_->advance(engine_); });
+  frame_refused_ = !attempt("capture", [&] { new_input = feed_->advance(); });
   if (!feed_->has_input()) {
     painter_.blank(model_);
     return false;
@@ -158,20 +211,21 @@ bool Session::process(bool user_busy) {
     if (feed_->frame()) outputs_.add_frame(feed_->frame());
     if (!std::exchange(remembered_, true)) {
       remember_source();
-      suit_source();
+      edit([&](Settings& edited) { layers_.suit(edited, situation()); });
     }
   }
-  model_.swing = autoplay_.yaw(model_, settings_, interface_.request().steered, new_input, Clock::now());
+  model_.swing = autoplay_.yaw(model_, settings(), interface_.request().steered, new_input, Clock::now());
   model_.output_size = outputs_.view_size();
   const bool to_host = snapshot_due_ || outputs_.wants_view();
+  if (hidden && !new_input && !to_host) return false;
   try {
     const bool changed = painter_.paint({.playing = model_.capture.state == CaptureState::Playing,
                                          .user_busy = user_busy,
                                          .to_host = to_host,
                                          .full_scale = snapshot_due_,
-                                         .hidden = window_.size().empty()},
+                                         .hidden = hidden},
                                         model_);
-    if (new_input && feed_->frame()) outputs_.add_rows(painter_.shown(), settings_);
+    if (new_input && feed_->frame()) outputs_.add_rows(painter_.shown(), settings());
     if (to_host) attempt("output", [&] { deliver_picture(); });
     return changed;
   } catch (const std::exception& error) {
@@ -185,14 +239,14 @@ bool Session::process(bool user_busy) {
 }
 
 void Session::deliver_picture() {
-  const bool has_scene = engine_.volume() || is_3d(settings_.view);
+  const bool has_scene = engine_.volume() || is_3d(settings().view);
   const FrameResult& shown = painter_.shown();
   if (has_scene && !shown.scene_picture.pixels) return;
   const auto picture = [&](const ui::PictureFraming& framing) {
     if (has_scene) return *shown.scene_picture.pixels;
     PictureRequest request = framing.request(engine_.layout().size, engine_.layout().size);
-    request.view = settings_.view;
-    request.outlines = settings_.outlines;
+    request.view = settings().view;
+    request.outlines = settings().outlines;
     return engine_.ask([&](Pipeline& pipeline) { return pipeline.full_picture(request); });
   };
   outputs_.add_view((has_scene ? shown.scene_picture : shown.picture).stamp,
@@ -234,33 +288,43 @@ bool Session::tend_background_work() {
   return changed;
 }
 
+bool Session::offers_depth() const {
+  return feed_->frame() && engine_.frames() != nullptr &&
+         gives_depth(*engine_.frames(), {.view = View::Depth, .oct = settings().oct});
+}
+
+Situation Session::situation() const {
+  Situation situation = situation_of(feed_->options().source, true);
+  situation.is_still = feed_->status().info.kind == SourceKind::Image;
+  situation.offers_depth = offers_depth();
+  situation.has_depth = situation.offers_depth && (engine_.frames()->depth || engine_.frames()->right);
+  return situation;
+}
+
 void Session::describe() {
   model_.capture = feed_->status();
   model_.has_input = feed_->has_input();
-  model_.capture.info.has_right = model_.capture.info.has_right || settings_.file.stereo != StereoLayout::Off;
-  model_.offers_depth = feed_->frame() && engine_.frames() != nullptr &&
-                        gives_depth(*engine_.frames(), {.view = View::Depth, .oct = settings_.oct});
-  model_.second_source = display_name(feed_->options().depth + feed_->options().right);
+  model_.capture.info.has_right =
+      model_.capture.info.has_right || settings().file.stereo != StereoLayout::Off;
+  model_.offers_depth = offers_depth();
   model_.board = calibration_ ? std::optional(calibration_->guide()) : std::nullopt;
   model_.time_s = feed_->frame() ? feed_->frame()->time_s : 0;
   model_.frame = painter_.shown().id;
-  model_.facts = facts_of(settings_, painter_.shown().provenance.get());
-  model_.crossings = survey_.follow(painter_.shown(), settings_.measure);
+  model_.facts = facts_of(settings(), painter_.shown().provenance.get());
+  model_.crossings = survey_.follow(painter_.shown(), settings().measure);
   const Volume* volume = feed_->volume();
   model_.volume = volume == nullptr ? ""
                                     : fmt::format("{} × {} × {}, {}", volume->size.x, volume->size.y,
                                                   volume->size.z, name_of(volume->type));
-  model_.voxels = volume != nullptr ? volume->header(settings_.measure.pixel_size) : Volume{};
+  model_.voxels = volume != nullptr ? volume->header(settings().measure.pixel_size) : Volume{};
   model_.raw = feed_->raw_file();
   model_.is_volume_only = feed_->is_volume_only();
   model_.device = engine_.device().info();
   model_.cpu_reason = engine_.fallback_reason();
-  model_.is_full_screen = window_.is_full_screen();
   model_.is_tuning = tuner_ != nullptr;
   model_.output_folder = outputs_.folder();
   model_.recording = outputs_.recording();
   model_.log = outputs_.log();
-  window_.set_title(title_of(model_));
   if (!model_.host_copy_reason.empty() && !std::exchange(host_copy_reported_, true)) {
     engine_.report({.severity = Severity::Note,
                     .stage = "display",
@@ -273,26 +337,24 @@ void Session::describe() {
   model_.rates = meter_.rates(last_figures_, 1);
 }
 
-void Session::draw_window() {
-  const Settings before = settings_;
+void Session::lay_out() {
+  painter_.present();
+  Settings shown = settings();
   const ui::ViewRequest asked = interface_.request();
-  const std::vector<ui::Action> actions = interface_.draw(model_, inspector_, settings_);
-  const bool left_gpu = had_gpu_ && !engine_.device().is_cuda();
-  if (left_gpu && !window_.finishes_within(kStalledSeconds)) abandon_window();
-  for (Problem& problem : window_.finish()) engine_.report(std::move(problem));
-  apply_settings();
+  const std::vector<ui::Action> actions = interface_.lay_out(model_, inspector_, shown);
+  const bool is_edited = shown != settings();
+  if (is_edited) edit([&](Settings& edited) { edited = shown; });
   for (const ui::Action& action : actions) act(action);
-  if (!actions.empty() || settings_ != before || interface_.request() != asked)
+  if (!actions.empty() || is_edited || interface_.request() != asked)
     redraws_due_ = std::max(redraws_due_, 2);
 }
 
-void Session::abandon_window() {
-  for (const ui::Notice& news : outputs_.take_news(true)) print_message(news.severity, news.text);
-  keep_settings(engine_.settings(), *feed_, suggestions_);
-  print_message(Severity::Failure,
-                "OpenGL has stopped answering since the GPU's fault, so the window cannot go on; "
-                "settings and recordings are saved. Restart voxscope, or the computer if no window can draw");
-  std::_Exit(1);
+void Session::abandon_window(std::string_view failure) {
+  const int status = finish();
+  keep_settings(settings(), layers_, feed_->options().source);
+  feed_->close();
+  if (!failure.empty()) print_message(Severity::Failure, failure);
+  std::_Exit(failure.empty() ? status : 1);
 }
 
 void Session::save_screenshot() {
@@ -305,8 +367,10 @@ void Session::save_screenshot() {
     settled += refined && painter_.can_refine(model_) ? 0 : 1;
     last_figures_ = Clock::now();
     describe();
-    if (settled > 0) interface_.draw(model_, inspector_, settings_);
+    painter_.present();
+    if (Settings shown = settings(); settled > 0) interface_.lay_out(model_, inspector_, shown);
   }
+  interface_.draw();
   const HostImage<Rgba> picture = window_.read_pixels();
   write_image(options_.screenshot, {picture.pixels.data(), picture.size});
 }

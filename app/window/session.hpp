@@ -11,6 +11,7 @@
 #include "app/window/live_survey.hpp"
 #include "app/window/outputs.hpp"
 #include "app/window/painter.hpp"
+#include "app/window/stand_in.hpp"
 #include "app/window/window_command.hpp"
 
 namespace voxscope {
@@ -25,28 +26,34 @@ class Session {
   /// Runs until the window is closed, or has shown the frames asked for. Returns the exit status.
   int run();
   /// Waits up to `seconds` for something to happen, and does what is then due.
-  void turn(double seconds);
+  void turn(double seconds, StandIn* stand_in = nullptr);
 
   /// Whether nothing is due until the user or the source does something.
   bool is_idle() const;
   const ui::Model& model() const { return model_; }
-  Settings& settings() { return settings_; }
-  const Suggestions& suggestions() const { return suggestions_; }
+  const Settings& settings() const { return engine_.settings(); }
+  const SettingLayers& layers() const { return layers_; }
+  /// Changes the settings as the user's choice. If they are refused, it says why and returns false.
+  bool edit(const std::function<void(Settings&)>& change);
   // session_actions.cpp
   virtual void act(const ui::Action& action);
 
  private:
   // session.cpp
   bool is_done() const;
-  void apply_settings();
-  bool process(bool user_busy);
+  /// The stand-in's turn, which has no part in the screen.
+  void turn_unseen(double held_s);
+  bool process(bool user_busy, bool hidden);
   void deliver_picture();
   bool tend_background_work();
   void describe();
-  void draw_window();
+  void lay_out();
+  void draw_window(FrameTimes& times, StandIn* stand_in);
+  /// Completes every output, and returns the exit status. The process may end after it without a destructor.
+  int finish();
   void save_screenshot();
-  /// Finishes the outputs, keeps the settings and ends the process without another OpenGL call.
-  [[noreturn]] void abandon_window();
+  /// Finishes, keeps the settings and ends the process without another OpenGL call. `failure` may be empty.
+  [[noreturn]] void abandon_window(std::string_view failure);
   void notify(Severity severity, std::string text);
   /// Runs `action`, and logs and shows a failure instead of letting it close the window. A request
   /// that is only refused is no fault, and is logged as a note.
@@ -61,7 +68,9 @@ class Session {
   void calibrate(const std::string& board);
   void save_calibration(const std::filesystem::path& file);
   void remember_source();
-  void suit_source();
+  /// What is known of the source, now that it may have given a frame.
+  Situation situation() const;
+  bool offers_depth() const;
   void list_presets();
   void remember_preset(const std::filesystem::path& file);
   void restore_defaults();
@@ -87,8 +96,7 @@ class Session {
   const WindowOptions& options_;
   Engine& engine_;
   std::unique_ptr<Feed>& feed_;
-  Settings settings_;
-  Suggestions suggestions_ = options_.suggestions;
+  SettingLayers layers_ = options_.layers;
   Autoplay autoplay_{options_.cycle_s};
   ui::Model model_;
   Outputs outputs_;
@@ -102,15 +110,13 @@ class Session {
   std::optional<LiveCalibration> calibration_;
   std::future<std::vector<CameraDevice>> cameras_;
 
-  i64 frames_ = 0, redraws_ = 0;
+  i64 frames_ = 0, frames_drawn_ = 0, redraws_ = 0;
+  double screen_s_ = 0;  ///< That the last drawing and swap took, unless the window was hidden.
   int redraws_due_ = 0;
   u64 problems_seen_ = 0;
   Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;
   bool snapshot_due_ = false, remembered_ = false, host_copy_reported_ = false, quitting_ = false;
   bool had_gpu_ = false, frame_refused_ = false;
 };
-
-/// Saves them for the next window, or warns that it cannot.
-void keep_settings(const Settings& settings, const Feed& feed, const Suggestions& suggestions);
 
 }  // namespace voxscope

@@ -36,8 +36,6 @@ struct Overloaded : Handlers... {
 template <class... Handlers>
 Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
-bool is_oct_phantom(const std::string& source) { return source.starts_with("demo:oct"); }
-
 }  // namespace
 
 void Session::act(const ui::Action& action) {
@@ -112,18 +110,21 @@ void Session::take_dropped_files() {
 
 void Session::open(const std::string& source) {
   // A layout holds for other files of the same kind, and so does their reconstruction.
-  const std::string layout = feed_->options().raw.empty() ? options_.raw : feed_->options().raw;
-  const std::string& model = feed_->options().raw.empty() ? options_.source : feed_->options().source;
-  const bool raw =
-      !layout.empty() && lower_extension(source) == lower_extension(model) && fs::is_regular_file(source);
-  if (source_key(source) != source_key(feed_->options().source)) {
-    const auto instrument = std::pair(settings_.oct, settings_.measure.pixel_size);
-    settings_ = for_another_input(settings_);
-    if (raw) std::tie(settings_.oct, settings_.measure.pixel_size) = instrument;
-  }
-  if (is_oct_phantom(source)) settings_.oct.enabled = true;
-  suggestions_.open(settings_, source);
-  replace_feed({.source = source, .raw = raw ? layout : ""});
+  const CommonOptions present = feed_->options();
+  const CommonOptions& model = present.raw.empty() ? options_ : present;
+  const bool raw = !model.raw.empty() && lower_extension(source) == lower_extension(model.source) &&
+                   fs::is_regular_file(source);
+  edit([&](Settings& edited) {
+    if (source_key(source) != source_key(present.source)) {
+      for (const Setting* setting : settings_of_input(edited)) layers_.hand_back(edited, *setting);
+      if (raw) {
+        edited.oct = present.settings.oct;
+        edited.measure.pixel_size = present.settings.measure.pixel_size;
+      }
+    }
+    layers_.suit(edited, situation_of(source, true));
+  });
+  replace_feed({.source = source, .raw = raw ? model.raw : ""});
 }
 
 void Session::open_second(const std::string& depth, const std::string& right) {
@@ -141,10 +142,10 @@ void Session::replace_feed(CommonOptions options) {
   calibration_.reset();
   tuner_.reset();
   model_.source_opened = std::chrono::system_clock::now();
-  options.settings = settings_;
+  model_.second_source = display_name(options.depth + options.right);
   feed_->close();  // First, in case it is the same camera.
-  feed_ = std::make_unique<Feed>(std::move(options), engine_.device().is_cuda(), ui::Window::wake);
-  settings_.orbit = {};
+  feed_ = std::make_unique<Feed>(std::move(options), engine_, ui::Window::wake);
+  edit([](Settings& edited) { edited.orbit = {}; });
   model_.failure.clear();
   painter_.blank(model_);
   interface_.forget_source();
@@ -159,12 +160,6 @@ void Session::remember_source() {
   add_recent(model_.recent_sources, feed_->options().source);
   if (model_.recent_sources == before) return;
   attempt("settings", [&] { write_recent(recent_file(), "sources", model_.recent_sources); });
-}
-
-void Session::suit_source() {
-  suggestions_.open(settings_, feed_->options().source, feed_->status().info.kind == SourceKind::Image,
-                    engine_.frames() != nullptr && (engine_.frames()->depth || engine_.frames()->right));
-  apply_settings();
 }
 
 void Session::list_presets() {
@@ -190,28 +185,23 @@ void Session::remember_preset(const fs::path& file) {
 }
 
 void Session::restore_defaults() {
-  settings_ = {.backend = settings_.backend};
-  suggestions_ = {};
-  suit_source();
+  edit([&](Settings& edited) {
+    edited = {.backend = edited.backend};
+    layers_ = {};
+    layers_.suit(edited, situation());
+  });
 }
 
 void Session::open_preset(const fs::path& file) {
-  // What belongs to the source and the machine stays; what an earlier preset set does not linger.
-  Settings base;
-  base.backend = settings_.backend;
-  base.blocks = settings_.blocks;
-  base.camera = settings_.camera;
-  base.file = settings_.file;
-  base.input = settings_.input;
-  base.depth = settings_.depth;
-  base.oct = settings_.oct;
-  base.measure = {.pixel_size = settings_.measure.pixel_size,
-                  .zones = settings_.measure.zones,
-                  .lines = settings_.measure.lines};
-  const WindowSettings window = settings_.window;
-  settings_ = load_preset(file, base);
-  settings_.window = window;
-  suggestions_.leave_all_alone(settings_);
+  Preset preset = load_preset(file);
+  const auto replace = [&](Settings& edited) {
+    for (const Setting& setting : all_settings()) {
+      if (!setting.has(Role::kOfRig)) layers_.hand_back(edited, setting);
+      if (setting.has(Role::kOfRig | Role::kWindow)) preset.drop(setting);
+    }
+    layers_.take_preset(edited, preset);
+  };
+  if (!edit(replace)) return;
   remember_preset(file);
   notify(Severity::Note, "Loaded " + file.string() + ". Ctrl+Z brings back the earlier settings.");
 }
@@ -219,7 +209,6 @@ void Session::open_preset(const fs::path& file) {
 fs::path Session::writable(const fs::path& file) const {
   CommonOptions inputs = feed_->options();
   inputs.preset.clear();
-  inputs.settings = settings_;
   inputs.settings.oct.background_file.clear();  // Recording it again is meant to replace it.
   protect_inputs(inputs, file);
   return file;
@@ -234,7 +223,7 @@ void Session::export_path(const fs::path& file) {
 
 void Session::save_as_preset(const fs::path& file) {
   protect_other_kinds(file, OutputKind::Preset);
-  save_preset(file, settings_);
+  save_preset(file, settings());
   remember_preset(file);
   notify(Severity::Note, "Saved " + file.string());
 }
@@ -243,16 +232,15 @@ void Session::record_background(const fs::path& file) {
   protect_other_kinds(file, OutputKind::Curve);
   write_curve(file, engine_.ask([](Pipeline& pipeline) { return pipeline.oct_mean_spectrum(); }));
   // The engine reads the file when its name changes.
-  settings_.oct.background_file.clear();
-  apply_settings();
-  settings_.oct.background_file = file.string();
+  edit([](Settings& edited) { edited.oct.background_file.clear(); });
+  edit([&](Settings& edited) { edited.oct.background_file = file.string(); });
   notify(Severity::Note, "Saved " + file.string());
 }
 
 void Session::calibrate(const std::string& board) {
   calibration_.emplace(parse_board(board));
   // The corners are found in the camera's own pixels, and drawn over the picture.
-  settings_.depth.calibration_file.clear();
+  edit([](Settings& edited) { edited.depth.calibration_file.clear(); });
 }
 
 void Session::save_calibration(const fs::path& file) {
@@ -260,16 +248,14 @@ void Session::save_calibration(const fs::path& file) {
   protect_other_kinds(file, OutputKind::Calibration);
   const CalibrationReport report = calibration_->save(file);
   calibration_.reset();
-  settings_.depth.calibration_file = file.string();
+  edit([&](Settings& edited) { edited.depth.calibration_file = file.string(); });
   notify(report.is_poor ? Severity::Warning : Severity::Note, "Calibrated: " + report.summary);
 }
 
 void Session::reset_background() {
-  SegmentSettings& segments = settings_.segments;
-  const ModeInfo& mode = info_of(segments.mode);
-  if (mode.reads("reference") && (!mode.has_background || !segments.reference.empty())) {
-    segments.reference = "first";
-    apply_settings();
+  const ModeInfo& mode = info_of(settings().segments.mode);
+  if (mode.reads("reference") && (!mode.has_background || !settings().segments.reference.empty())) {
+    edit([](Settings& edited) { edited.segments.reference = "first"; });
     notify(Severity::Note, "Frames are now compared with this one.");
   }
   engine_.reset_background();
@@ -277,8 +263,8 @@ void Session::reset_background() {
 
 void Session::fit_float_range() {
   if (!feed_->frame() || !is_float(feed_->frame()->view.format)) return;
-  Range<float>& range = settings_.input.float_range;
-  range = float_range_of(feed_->frame()->view).value_or(range);
+  if (const auto range = float_range_of(feed_->frame()->view))
+    edit([&](Settings& edited) { edited.input.float_range = *range; });
 }
 
 void Session::export_scene(const fs::path& file) {
@@ -316,7 +302,7 @@ void Session::toggle_recording(Outputs::Subject subject) {
   } else {
     const ui::ViewRequest& views = interface_.request();
     const Rect on_screen = views.scene_area.empty() ? views.picture_area : views.scene_area;
-    const Size2 asked = settings_.window.record_size;
+    const Size2 asked = settings().window.record_size;
     outputs_.record_view(asked.empty() ? on_screen.size() : asked);
   }
   notify(Severity::Note, "Recording to " + outputs_.recording()->file);
@@ -325,7 +311,7 @@ void Session::toggle_recording(Outputs::Subject subject) {
 void Session::toggle_log() {
   if (outputs_.log()) return outputs_.stop_log();
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There are no frames to log.");
-  outputs_.start_log(engine_.run({.tracks = true}), settings_,
+  outputs_.start_log(engine_.run({.tracks = true}), settings(),
                      model_.capture.info.kind == SourceKind::Folder);
   notify(Severity::Note, "Logging to " + outputs_.log()->file);
 }
@@ -337,9 +323,8 @@ void Session::copy(const std::string& what, const std::string& text) {
 
 void Session::copy_command_line() {
   CommonOptions shown = feed_->options();
-  shown.settings = settings_;
-  shown.settings.view = model_.view(settings_);
-  const bool is_volume = !model_.volume.empty() && !settings_.volume.has_objects;
+  shown.settings.view = model_.view(settings());
+  const bool is_volume = !model_.volume.empty() && !settings().volume.has_objects;
   if (model_.volume.empty()) shown.settings.volume.has_objects = false;
   std::vector<std::string> words{"analyze", display_name(shown.source)};
   if (is_volume) words = {"render", shown.source, "-o", "volume.png"};
@@ -358,7 +343,7 @@ void Session::copy_table() {
     return copy(fmt::format("{} rows", model_.objects->rows.size()), text);
   }
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There is no frame yet.");
-  const FrameRows rows = rows_of(painter_.shown(), settings_);
+  const FrameRows rows = rows_of(painter_.shown(), settings());
   const Columns columns = columns_for(*rows.analysis, rows.facts);
   text = table_header(columns, TableFormat::Tabs);
   append_rows(text, rows, columns, TableFormat::Tabs);
@@ -367,7 +352,7 @@ void Session::copy_table() {
 
 void Session::copy_code(bool as_python) {
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There is no frame yet.");
-  copy("the OpenCV code", opencv_code(settings_, feed_->frame()->view.format, *model_.analysis,
+  copy("the OpenCV code", opencv_code(settings(), feed_->frame()->view.format, *model_.analysis,
                                       as_python ? CodeLanguage::Python : CodeLanguage::Cpp));
 }
 

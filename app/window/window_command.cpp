@@ -1,28 +1,25 @@
 #include "app/window/window_command.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/setup/console.hpp"
 #include "app/window/plain_window.hpp"
+#include "app/window/recent.hpp"
 #include "app/window/session.hpp"
 
 namespace voxscope {
 namespace {
 
-/// Keeps the engine's settings for the next window, however this one ends.
-class SettingsKeeper {
- public:
-  SettingsKeeper(const Engine& engine, const std::unique_ptr<Feed>& feed, const Suggestions& suggestions)
-      : engine_(engine), feed_(feed), suggestions_(suggestions) {}
-  SettingsKeeper(const SettingsKeeper&) = delete;
-  SettingsKeeper& operator=(const SettingsKeeper&) = delete;
-  ~SettingsKeeper() { keep_settings(engine_.settings(), *feed_, suggestions_); }
+constexpr const char* kUnchosenList = "suggested";
 
- private:
-  const Engine& engine_;
-  const std::unique_ptr<Feed>& feed_;
-  const Suggestions& suggestions_;
-};
+std::string entry_of(const Setting& setting, const Settings& settings) {
+  return fmt::format("{}={}", setting.name, fmt::join(setting.texts(settings), " "));
+}
 
 }  // namespace
 
@@ -32,11 +29,26 @@ std::string source_key(const std::string& source) {
   return std::filesystem::exists(file, error) ? file.string() : display_name(source);
 }
 
-void keep_settings(const Settings& settings, const Feed& feed, const Suggestions& suggestions) {
+Preset last_settings(const std::string& source, std::vector<Problem>& problems) {
+  Preset last = restore_settings(last_settings_file(), source_key(source), problems);
+  std::vector<std::string> unchosen;
   try {
-    std::filesystem::create_directories(state_folder());
-    save_preset(last_settings_file(), settings, source_key(feed.options().source));
-    suggestions.keep(settings);
+    unchosen = read_recent(recent_file(), kUnchosenList);
+  } catch (const Error&) {
+    return last;  // The window reports the damage when it lists the recent sources.
+  }
+  for (const Setting& setting : all_settings())
+    if (std::ranges::count(unchosen, entry_of(setting, last)) > 0) last.drop(setting);
+  return last;
+}
+
+void keep_settings(const Settings& settings, const SettingLayers& layers, const std::string& source) {
+  std::vector<std::string> unchosen;
+  for (const Setting& setting : all_settings())
+    if (!layers.is_chosen(settings, setting)) unchosen.push_back(entry_of(setting, settings));
+  try {
+    write_recent(recent_file(), kUnchosenList, unchosen);
+    save_preset(last_settings_file(), settings, source_key(source));
   } catch (const std::exception& error) {
     print_message(Severity::Warning, std::string("the settings are not kept for next time: ") + error.what());
   }
@@ -53,7 +65,7 @@ int run_window(const WindowOptions& options) {
   });
   abilities.timing_interval = std::chrono::milliseconds(200);
   Engine engine(options.settings, abilities);
-  auto feed = std::make_unique<Feed>(options, engine.device().is_cuda(), ui::Window::wake);
+  auto feed = std::make_unique<Feed>(options, engine, ui::Window::wake);
   const bool asks_layout = feed->awaits_layout() && options.frames == 0;
   if (!asks_layout) feed->wait_until_open();
   for (const Problem& problem : options.problems) engine.report(problem);
@@ -71,7 +83,10 @@ int run_window(const WindowOptions& options) {
   // Held back until now, so that a window that cannot start gives one message.
   started = true;
   for (const LoggedProblem& entry : engine.problems().entries()) print_problem(entry.problem);
-  const SettingsKeeper keeper(engine, feed, session ? session->suggestions() : options.suggestions);
+  const auto keep = [&](const Engine* ended) {
+    keep_settings(ended->settings(), session ? session->layers() : options.layers, feed->options().source);
+  };
+  const std::unique_ptr<const Engine, decltype(keep)> however_it_ends(&engine, keep);
   return session ? session->run() : run_plain_window(options, engine, *feed, no_opengl);
 }
 

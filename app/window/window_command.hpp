@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "app/setup/options.hpp"
-#include "app/window/suggestions.hpp"
 #include "core/base/error.hpp"
 
 namespace voxscope {
@@ -14,15 +13,20 @@ struct WindowOptions : CommonOptions {
   Size2 size;                        ///< Empty: one that suits the screen.
   bool stats = false;                ///< Print rates and times as JSON on closing.
   std::vector<Problem> problems;     ///< Met while starting, for the Errors panel.
-  Suggestions suggestions{};
-  bool show = false;             ///< Full screen, with no panels.
-  double cycle_s = 0;            ///< The time on each scene. 0: the scene stays.
-  std::string virtual_camera{};  ///< A v4l2loopback device. Empty: none.
-  std::string send{};            ///< Where the targets go. Empty: nowhere.
+  SettingLayers layers{};            ///< Of `settings`.
+  bool show = false;                 ///< Full screen, with no panels.
+  double cycle_s = 0;                ///< The time on each scene. 0: the scene stays.
+  std::string virtual_camera{};      ///< A v4l2loopback device. Empty: none.
+  std::string send{};                ///< Where the targets go. Empty: nowhere.
 };
 
 /// Names a source in the last settings: the same from any folder, and without a password.
 std::string source_key(const std::string& source);
+
+/// What the user had chosen when the last window closed, as far as it suits `source`.
+Preset last_settings(const std::string& source, std::vector<Problem>& problems);
+/// Saves them for the next window, or warns that it cannot.
+void keep_settings(const Settings& settings, const SettingLayers& layers, const std::string& source);
 
 /// Runs the window until it closes or `interrupted()`, saves its settings to `last_settings_file()` and
 /// returns the exit status. An Error that it throws is printed, with status 1.

@@ -82,12 +82,6 @@ int stage_rank(std::string_view stage) {
 std::span<const Kernel* const> all_kernels() { return declared_kernels(); }
 
 const Kernel& kernel_named(std::string_view name) {
-  // Others do their work now, but scripts and tuning files still name them.
-  static constexpr std::array<Kernel, 3> kRetired{{{"merge.choose", "merge", kernels::kTile},
-                                                   {"merge.looks", "merge", kernels::kLine},
-                                                   {"merge.join", "merge", kernels::kLine}}};
-  if (const auto* retired = std::ranges::find(kRetired, name, &Kernel::name); retired != kRetired.end())
-    return *retired;
   std::string names;
   for (const Kernel* kernel : all_kernels()) {
     if (kernel->name == name) return *kernel;

@@ -14,19 +14,9 @@ std::string shell_word(const std::string& text) {
   return quoted + "'";
 }
 
-}  // namespace
-
-std::optional<SegmentMode> mode_chosen_by(std::string_view flag) {
-  constexpr auto kForThreshold = std::to_array<std::string_view>(
-      {"range", "dark", "blur", "flatten", "band-pass", "half-height", "reference", "fill-holes", "split"});
-  if (flag == "class") return SegmentMode::Classes;
-  return std::ranges::count(kForThreshold, flag) > 0 ? std::optional(SegmentMode::Threshold) : std::nullopt;
-}
-
 std::vector<std::string> flags_for(const Settings& settings) {
-  const bool states_mode = std::ranges::any_of(all_settings(), [&](const Setting& setting) {
-    return mode_chosen_by(setting.name) && !setting.is_default(settings);
-  });
+  const bool states_mode = std::ranges::any_of(
+      all_settings(), [&](const Setting& setting) { return setting.mode && !setting.is_default(settings); });
   Settings scratch;
   std::vector<std::string> flags;
   for (const Setting& setting : all_settings()) {
@@ -44,6 +34,8 @@ std::vector<std::string> flags_for(const Settings& settings) {
   }
   return flags;
 }
+
+}  // namespace
 
 std::string command_line(std::vector<std::string> arguments, const Settings& settings) {
   std::ranges::move(flags_for(settings), std::back_inserter(arguments));

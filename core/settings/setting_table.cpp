@@ -20,6 +20,7 @@ namespace {
 #define CHOICE(...) [](Settings& s) -> SettingField { return Choice(s.__VA_ARGS__); }
 
 using Table = std::vector<Setting>;
+using enum Role;
 
 constexpr Range<double> kAnyFloat{-3e38, 3e38};
 constexpr Range<double> kAnyPlace{-1e5, 1e5};
@@ -36,24 +37,39 @@ Setting in_form(std::string_view form, Setting setting) {
   return setting;
 }
 
-Setting of_input(Setting setting) {
-  setting.of_input = true;
+Setting as(Role roles, Setting setting) {
+  setting.roles = roles;
   return setting;
 }
 
+Setting of_input(const Setting& setting) { return as(setting.roles | kOfInput, setting); }
+
+Setting for_mode(SegmentMode mode, Setting setting) {
+  setting.mode = mode;
+  return setting;
+}
+
+Setting for_threshold(Setting setting) { return for_mode(SegmentMode::Threshold, std::move(setting)); }
+
+constexpr auto kGroupRoles = std::to_array<std::pair<std::string_view, Role>>({
+  {"Camera", kOfRig | kCamera}, {"File", kOfRig}, {"Input", kOfRig | kFrames}, {"Depth", kOfRig | kOfInput},
+  {"Segments", kSegments}, {"Clean-up", kSegments}, {"Tracks", kSegments}, {"Measure", kSegments | kTables},
+  {"Points and world", kScan}, {"Light", kAnyScene}, {"Viewpoint", kAnyScene},
+  {"OCT", kOfRig | kOfInput | kFrames}, {"Window", kOfRig | kWindow}});
+
 Table general() {
   return {
-    {"General", "backend", "Backend", "Where the work runs. auto takes the GPU if there is one.",
-     CHOICE(backend), {}, {"auto", "cuda", "cpu"}},
-    {"General", "view", "View", "What is shown. The first seven are 3D; a volume file always shows as a volume.",
+    as(kOfRig, {"General", "backend", "Backend", "Where the work runs. auto takes the GPU if there is one.",
+     CHOICE(backend), {}, {"auto", "cuda", "cpu"}}),
+    as(kPictures, {"General", "view", "View", "What is shown. The first seven are 3D; a volume file always shows as a volume.",
      CHOICE(view), {}, {"relief", "colours", "trails", "volume", "figures", "points", "world",
-                        "frame", "red", "green", "blue", "segments", "mask", "depth", "disparity"}},
-    {"General", "side-view", "2D view", "The 2D view that the window shows beside a 3D one.",
-     CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments", "mask", "depth", "disparity"}},
-    {"General", "outlines", "Outlines", "Outline the segments in 2D views.", FIELD(outlines)},
-    {"General", "loop", "Loop", "Start a file again when it ends, in the window.", FIELD(loop)},
-    {"General", "block", "Block shapes", "A kernel's block shape, in place of the tuned or default one.",
-     FIELD(blocks)},
+                        "frame", "red", "green", "blue", "segments", "mask", "depth", "disparity"}}),
+    as(kWindow, {"General", "side-view", "2D view", "The 2D view that the window shows beside a 3D one.",
+     CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments", "mask", "depth", "disparity"}}),
+    as(kFlatPictures, {"General", "outlines", "Outlines", "Outline the segments in 2D views.", FIELD(outlines)}),
+    as(kWindow, {"General", "loop", "Loop", "Start a file again when it ends, in the window.", FIELD(loop)}),
+    as(kOfRig, {"General", "block", "Block shapes", "A kernel's block shape, in place of the tuned or default one.",
+     FIELD(blocks)}),
   };
 }
 
@@ -67,12 +83,12 @@ Table input() {
      FIELD(camera.format)}),
     {"Camera", "camera-control", "Controls", "One of the camera's own controls, named as v4l2-ctl names it.",
      FIELD(camera.controls), {-2147483648.0, 2147483647}},
-    of_input({"File", "fps", "Frame rate", "The frames per second of a file, a folder or a pipe. auto takes the file's own times.",
-     FIELD(file.fps), {1e-6, 1e9}}),
+    of_input(as(kFiles | kFrames, {"File", "fps", "Frame rate", "The frames per second of a file, a folder or a pipe. auto takes the file's own times.",
+     FIELD(file.fps), {1e-6, 1e9}})),
     of_input({"File", "channel", "Channel", "The channel to read, from 1. auto keeps colour, and otherwise takes the first.",
      FIELD(file.channel), {1, 65535}}),
-    {"File", "decode", "Decode", "Where video files are decoded. auto takes the GPU's NVDEC wherever that can do it.",
-     CHOICE(file.decoding), {}, {"auto", "gpu", "cpu"}},
+    as(kFiles, {"File", "decode", "Decode", "Where video files are decoded. auto takes the GPU's NVDEC wherever that can do it.",
+     CHOICE(file.decoding), {}, {"auto", "gpu", "cpu"}}),
     {"Input", "mirror", "Mirror", "Flip frames left to right, before everything else.", FIELD(input.mirror)},
     of_input({"Input", "float-range", "Float range", "Float frames are quantised to 16 bits over this range.",
      FIELD(input.float_range), kAnyFloat}),
@@ -82,7 +98,7 @@ Table input() {
 }
 
 Table depth() {
-  Table table{
+  return {
     {"Depth", "stereo", "Stereo", "Take both eyes from each frame: the left one from its left or upper half.",
      CHOICE(file.stereo), {}, {"off", "side-by-side", "top-bottom"}},
     {"Depth", "swap-eyes", "Swap eyes", "Exchange the left and the right image.", FIELD(file.swap_eyes)},
@@ -99,8 +115,6 @@ Table depth() {
     in_form("LO:HI|none", {"Depth", "depth-range", "Depth range", "Segment and show only what lies between these distances, in metres.",
      FIELD(depth.range), {0, 1000}}),
   };
-  std::ranges::transform(table, table.begin(), of_input);
-  return table;
 }
 
 Table oct() {
@@ -130,7 +144,7 @@ Table oct() {
     {"OCT", "db-range", "dB range", "The decibels shown as black and white. auto takes each frame's own.",
      FIELD(oct.db_range), {-1000, 1000}},
   };
-  std::ranges::transform(table, table.begin(), of_input);
+  for (Setting& setting : std::span(table).subspan(1)) setting.roles = kSpectra;
   return table;
 }
 
@@ -138,8 +152,8 @@ Table segments() {
   return {
     {"Segments", "segment", "Mode", "What makes neighbouring pixels share a segment.",
      CHOICE(segments.mode), {}, {"regions", "threshold", "classes", "motion", "foreground"}},
-    {"Segments", "connectivity", "Connectivity", "With 8, pixels that touch at a corner are neighbours too. A volume takes 6, 18 or 26, and reads 4 as 6 and 8 as 26.",
-     CHOICE(segments.connectivity, kConnectivities), {}, {"4", "8", "6", "18", "26"}},
+    as(kObjects, {"Segments", "connectivity", "Connectivity", "With 8, pixels that touch at a corner are neighbours too. A volume takes 6, 18 or 26, and reads 4 as 6 and 8 as 26.",
+     CHOICE(segments.connectivity, kConnectivities), {}, {"4", "8", "6", "18", "26"}}),
     {"Segments", "tolerance", "Tolerance", "Regions: the most that a channel may differ between neighbours.",
      FIELD(segments.tolerance), {0, 255}},
     {"Segments", "smooth", "Smooth", "Regions: passes of a filter that removes noise and keeps edges.",
@@ -148,22 +162,22 @@ Table segments() {
      FIELD(segments.steady), {0, 64}},
     {"Segments", "merge", "Merge", "Regions: how readily adjacent segments join, by size and mean colour.",
      FIELD(segments.merge), {0, 100}},
-    {"Segments", "range", "Range", "Threshold: the grey values, luma or voxel values kept, ends included. auto is Otsu's method.",
-     FIELD(segments.range), kAnyFloat},
-    {"Segments", "dark", "Dark objects", "Threshold: the objects are darker than their ground.",
-     FIELD(segments.contrast.dark)},
-    {"Segments", "blur", "Blur", "Threshold: first blur with a Gaussian of this sigma, in pixels.",
-     FIELD(segments.contrast.blur), {0, kMaxSigma}},
-    {"Segments", "flatten", "Flatten", "Threshold: subtract uneven light. Give a radius above the largest object's.",
-     FIELD(segments.contrast.flatten), {0, 1000}},
-    in_form("LO:HI|none", {"Segments", "band-pass", "Band-pass", "Threshold: for spots, take a Gaussian of sigma LO less one of sigma HI.",
-     FIELD(segments.contrast.band_pass), {0, kMaxSigma}}),
-    {"Segments", "half-height", "Half height", "Threshold: outline each object at half of the highest value within this radius.",
-     FIELD(segments.contrast.half_height), {0, 64}},
-    in_form("median|first|FILE", {"Segments", "reference", "Reference", "Compare each frame with a fixed background: the source's median, its first frame, or a file.",
-     FIELD(segments.reference)}),
-    {"Segments", "class", "Classes", "Classes: a named box in hsv, rgb or lab, in OpenCV's 8-bit scales.",
-     FIELD(segments.classes)},
+    for_threshold(as(kSetsMode | kObjects, {"Segments", "range", "Range", "Threshold: the grey values, luma or voxel values kept, ends included. auto is Otsu's method.",
+     FIELD(segments.range), kAnyFloat})),
+    for_threshold(as(kObjects, {"Segments", "dark", "Dark objects", "Threshold: the objects are darker than their ground.",
+     FIELD(segments.contrast.dark)})),
+    for_threshold({"Segments", "blur", "Blur", "Threshold: first blur with a Gaussian of this sigma, in pixels.",
+     FIELD(segments.contrast.blur), {0, kMaxSigma}}),
+    for_threshold({"Segments", "flatten", "Flatten", "Threshold: subtract uneven light. Give a radius above the largest object's.",
+     FIELD(segments.contrast.flatten), {0, 1000}}),
+    in_form("LO:HI|none", for_threshold({"Segments", "band-pass", "Band-pass", "Threshold: for spots, take a Gaussian of sigma LO less one of sigma HI.",
+     FIELD(segments.contrast.band_pass), {0, kMaxSigma}})),
+    for_threshold({"Segments", "half-height", "Half height", "Threshold: outline each object at half of the highest value within this radius.",
+     FIELD(segments.contrast.half_height), {0, 64}}),
+    in_form("median|first|FILE", for_threshold({"Segments", "reference", "Reference", "Compare each frame with a fixed background: the source's median, its first frame, or a file.",
+     FIELD(segments.reference)})),
+    for_mode(SegmentMode::Classes, as(kSetsMode, {"Segments", "class", "Classes", "Classes: a named box in hsv, rgb or lab, in OpenCV's 8-bit scales.",
+     FIELD(segments.classes)})),
     {"Segments", "motion-threshold", "Motion threshold", "Motion: how far a pixel must differ from the background.",
      FIELD(segments.motion_threshold), {1, 255}},
     {"Segments", "learning-rate", "Learning rate", "Motion: the share of each frame that enters the background.",
@@ -175,34 +189,34 @@ Table segments() {
      FIELD(segments.open), {0, kMaxMorphologyRadius}},
     {"Clean-up", "close", "Close", "Fill holes and gaps with a square of side 2R+1, after opening.",
      FIELD(segments.close), {0, kMaxMorphologyRadius}},
-    {"Clean-up", "fill-holes", "Fill holes", "Fill whatever an object encloses.", FIELD(segments.fill_holes)},
-    {"Clean-up", "split", "Split", "How readily touching objects are split. 0 is never, and the flag alone is 50.",
-     FIELD(segments.split), {0, 100}},
-    {"Clean-up", "min-area", "Min area", "Drop segments of fewer pixels or voxels.",
-     FIELD(segments.min_area), {0, 2147483647}},
-    {"Clean-up", "max-area", "Max area", "Drop segments of more pixels or voxels. 0 sets no limit.",
-     FIELD(segments.max_area), {0, 2147483647}},
-    {"Clean-up", "drop-border", "Drop border", "Drop segments that touch the edge of the frame, the region or the arena.",
-     FIELD(segments.drop_border)},
+    for_threshold({"Clean-up", "fill-holes", "Fill holes", "Fill whatever an object encloses.", FIELD(segments.fill_holes)}),
+    for_threshold({"Clean-up", "split", "Split", "How readily touching objects are split. 0 is never, and the flag alone is 50.",
+     FIELD(segments.split), {0, 100}}),
+    as(kObjects, {"Clean-up", "min-area", "Min area", "Drop segments of fewer pixels or voxels.",
+     FIELD(segments.min_area), {0, 2147483647}}),
+    as(kObjects, {"Clean-up", "max-area", "Max area", "Drop segments of more pixels or voxels. 0 sets no limit.",
+     FIELD(segments.max_area), {0, 2147483647}}),
+    as(kObjects, {"Clean-up", "drop-border", "Drop border", "Drop segments that touch the edge of the frame, the region or the arena.",
+     FIELD(segments.drop_border)}),
     {"Tracks", "track-gate", "Gate", "The most pixels between a track's predicted position and its next segment. auto suits the objects' spacing.",
      FIELD(tracks.gate), {1, 4096}},
     {"Tracks", "track-gap", "Gap", "The missing frames that a track outlives.", FIELD(tracks.gap), {0, 250}},
     {"Tracks", "track-memory", "Memory", "The frames over which a track averages its colour and velocity, to be found again in a crowd.",
      FIELD(tracks.memory), {1, 100}},
-    {"Tracks", "min-track-length", "Min length", "Leave out tracks that are seen in fewer frames.",
-     FIELD(tracks.least_length), {1, 1000}},
+    as(kTables, {"Tracks", "min-track-length", "Min length", "Leave out tracks that are seen in fewer frames.",
+     FIELD(tracks.least_length), {1, 1000}}),
     {"Tracks", "animals", "Animals", "Keep this many of the largest segments, in as many tracks that never end. 0 sets no number.",
      FIELD(segments.animals), {0, 256}},
-    of_input({"Measure", "pixel-size", "Pixel size", "A pixel's side with its unit, as in 0.65um, or a voxel's three, as in 0.2x0.2x1.5um. auto takes the file's own.",
-     FIELD(measure.pixel_size), {1e-9, 1e6}}),
+    of_input(as(kOfRig | kProportions, {"Measure", "pixel-size", "Pixel size", "A pixel's side with its unit, as in 0.65um, or a voxel's three, as in 0.2x0.2x1.5um. auto takes the file's own.",
+     FIELD(measure.pixel_size), {1e-9, 1e6}})),
     {"Measure", "measure-shape", "Shape", "Add the perimeter and the circularity.", FIELD(measure.details.shape)},
     {"Measure", "measure-intensity", "Intensity", "Add the least, greatest and total intensity, and the centre that it weights.",
      FIELD(measure.details.intensity)},
     {"Measure", "measure-speed", "Speed", "Add each track's speed.", FIELD(measure.speed)},
-    of_input({"Measure", "zone", "Zones", "A named place, in which objects are counted and timed.",
-     FIELD(measure.zones), kAnyPlace}),
-    of_input(in_form("NAME=X0,Y0,X1,Y1", {"Measure", "line", "Lines", "A named line, whose crossings are counted in each direction.",
-     FIELD(measure.lines), kAnyPlace})),
+    of_input(as(kOfRig, {"Measure", "zone", "Zones", "A named place, in which objects are counted and timed.",
+     FIELD(measure.zones), kAnyPlace})),
+    of_input(in_form("NAME=X0,Y0,X1,Y1", as(kOfRig, {"Measure", "line", "Lines", "A named line, whose crossings are counted in each direction.",
+     FIELD(measure.lines), kAnyPlace}))),
   };
 }
 
@@ -241,8 +255,8 @@ Table scenes() {
      CHOICE(trails.colour), {}, {"track", "segment"}},
     {"Volume", "volume-mode", "Mode", "A threshold surface, a maximum-intensity projection, or translucent.",
      CHOICE(volume.mode), {}, {"surface", "mip", "translucent"}},
-    of_input({"Volume", "volume-threshold", "Threshold", "Lower values are empty. In the data's units; auto is Otsu's method.",
-     FIELD(volume.threshold), kAnyFloat}),
+    of_input(as(kObjects, {"Volume", "volume-threshold", "Threshold", "Lower values are empty. In the data's units; auto is Otsu's method.",
+     FIELD(volume.threshold), kAnyFloat})),
     of_input({"Volume", "levels", "Levels", "The values at the ends of the colour map. auto takes them from the histogram.",
      FIELD(volume.levels), kAnyFloat}),
     {"Volume", "colour-map", "Colour map", "The colours that values are shown in.",
@@ -251,9 +265,9 @@ Table scenes() {
     of_input({"Volume", "clip-x", "Clip x", "The part of the x axis that is kept.", FIELD(volume.clip[0]), {0, 1}}),
     of_input({"Volume", "clip-y", "Clip y", "The part of the y axis that is kept.", FIELD(volume.clip[1]), {0, 1}}),
     of_input({"Volume", "clip-z", "Clip z", "The part of the z axis that is kept.", FIELD(volume.clip[2]), {0, 1}}),
-    of_input({"Volume", "3d", "Count objects", "Take the source as one volume, and label and measure its objects in 3D.",
-     FIELD(volume.has_objects)}),
-    {"Volume", "stack", "Stack", "The most frames stacked into a volume.", FIELD(volume.stack), {1, 4096}},
+    of_input(as(kCounting | kObjects, {"Volume", "3d", "Count objects", "Take the source as one volume, and label and measure its objects in 3D.",
+     FIELD(volume.has_objects)})),
+    as(kFrames, {"Volume", "stack", "Stack", "The most frames stacked into a volume.", FIELD(volume.stack), {1, 4096}}),
   };
 }
 
@@ -275,8 +289,8 @@ Table light_and_viewpoint() {
      FIELD(orbit.zoom), kZoomLimits}),
     of_input({"Viewpoint", "pan", "Pan", "The point looked at, from the scene's centre, in units of its radius.",
      FIELD(orbit.pan), kAnyFloat}),
-    {"Viewpoint", "orbit", "Orbit", "Sway or turn the view. auto, or the flag alone, does what suits the scene.",
-     CHOICE(swing), {}, {"off", "auto", "sway", "turn"}},
+    as(kVideos, {"Viewpoint", "orbit", "Orbit", "Sway or turn the view. auto, or the flag alone, does what suits the scene.",
+     CHOICE(swing), {}, {"off", "auto", "sway", "turn"}}),
   };
 }
 
@@ -300,6 +314,9 @@ std::span<const Setting> all_settings() {
     for (const Table& part :
          {general(), input(), depth(), segments(), scenes(), light_and_viewpoint(), oct(), window()})
       all.insert(all.end(), part.begin(), part.end());
+    for (Setting& setting : all)
+      for (const auto& [group, roles] : kGroupRoles)
+        if (setting.group == group) setting.roles = setting.roles | roles;
     return all;
   }();
   return table;
@@ -312,13 +329,14 @@ const Setting& setting_named(std::string_view name) {
   return *found;
 }
 
-Settings for_another_input(Settings settings) {
+std::vector<const Setting*> settings_of_input(const Settings& settings) {
+  std::vector<const Setting*> found;
   for (const Setting& setting : all_settings())
-    if (setting.of_input) setting.reset(settings);
-  if (settings.segments.reference_is_file()) settings.segments.reference.clear();
-  if (needs_depth(settings.view)) settings.view = Settings{}.view;
-  if (needs_depth(settings.side_view)) settings.side_view = Settings{}.side_view;
-  return settings;
+    if (setting.has(Role::kOfInput)) found.push_back(&setting);
+  if (settings.segments.reference_is_file()) found.push_back(&setting_named("reference"));
+  if (needs_depth(settings.view)) found.push_back(&setting_named("view"));
+  if (needs_depth(settings.side_view)) found.push_back(&setting_named("side-view"));
+  return found;
 }
 
 int Choice::index() const {
@@ -330,8 +348,30 @@ int Choice::index() const {
 
 void Choice::select(int index) const { write_(field_, values_.empty() ? index : values_[index]); }
 
-void Setting::reset(Settings& settings) const { assign(settings, texts({})); }
+void Setting::copy(const Settings& from, Settings& to) const {
+  std::visit(
+      [&]<class Field>(Field target) {
+        const Field source = std::get<Field>(field(const_cast<Settings&>(from)));
+        if constexpr (std::is_pointer_v<Field>) {
+          *target = *source;
+        } else {
+          target.select(source.index());
+        }
+      },
+      field(to));
+}
 
-bool Setting::is_default(const Settings& settings) const { return texts(settings) == texts({}); }
+bool Setting::differs(const Settings& a, const Settings& b) const {
+  return std::visit(
+      [&]<class Field>(Field one) {
+        const Field other = std::get<Field>(field(const_cast<Settings&>(b)));
+        if constexpr (std::is_pointer_v<Field>) {
+          return *one != *other;
+        } else {
+          return one.index() != other.index();
+        }
+      },
+      field(const_cast<Settings&>(a)));
+}
 
 }  // namespace voxscope

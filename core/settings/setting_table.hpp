@@ -42,6 +42,31 @@ using SettingField =
                  std::vector<ColourClass>*, std::map<std::string, int>*, BlockShapes*, Place*,
                  std::vector<NamedPlace>*, std::optional<PixelSize>*>;
 
+/// What a setting is for. That decides where it has an effect, and what it outlasts.
+enum class Role : u32 {
+  kOfInput = 1U << 0,   ///< It suits one input, and could make nothing of another.
+  kOfRig = 1U << 1,     ///< It describes the source or the machine, and outlasts a change of preset.
+  kSetsMode = 1U << 2,  ///< Its flag chooses its `mode` whatever a preset says.
+  // It has an effect only...
+  kWindow = 1U << 3,
+  kCamera = 1U << 4,
+  kFiles = 1U << 5,
+  kSpectra = 1U << 6,
+  kFrames = 1U << 7,  ///< On frames as they are read, so not on a volume that is read whole.
+  kSegments = 1U << 8,
+  kTables = 1U << 9,
+  kCounting = 1U << 10,
+  kPictures = 1U << 11,
+  kAnyScene = 1U << 12,
+  kFlatPictures = 1U << 13,
+  kVideos = 1U << 14,
+  // ...and in spite of those, also...
+  kObjects = 1U << 15,      ///< On a volume's objects.
+  kScan = 1U << 16,         ///< On a trajectory.
+  kProportions = 1U << 17,  ///< On the shape of a stack.
+};
+constexpr Role operator|(Role a, Role b) { return Role{static_cast<u32>(a) | static_cast<u32>(b)}; }
+
 struct Setting {
   std::string_view group;  ///< "Segments", "Relief", ...
   std::string_view name;   ///< The flag without its dashes, and the preset's key.
@@ -50,9 +75,11 @@ struct Setting {
   SettingField (*field)(Settings&);
   Range<double> limits{};  ///< Of a number, or of each number in a compound value.
   std::vector<std::string_view> choices{};
-  bool of_input = false;    ///< It suits one input, and could make nothing of another.
+  Role roles{};                       ///< Its own and its group's.
+  std::optional<SegmentMode> mode{};  ///< That its flag stands for, in place of one that covers the frame.
   std::string_view form{};  ///< Its syntax, where its type does not tell. METRES also takes mm, cm or m.
 
+  bool has(Role role) const { return (roles | role) == roles; }
   /// Whether it is a list, whose flag is given once for each item.
   bool repeats() const;
   /// The form of its value, such as "0..255", "LO:HI|auto" or "4|8".
@@ -61,23 +88,21 @@ struct Setting {
   std::vector<std::string> texts(const Settings& settings) const;
   /// The reverse. Throws an Error that quotes the text and says what is wrong, and then changes nothing.
   void assign(Settings& settings, std::span<const std::string> texts) const;
-  void reset(Settings& settings) const;
-  bool is_default(const Settings& settings) const;
+  void copy(const Settings& from, Settings& to) const;
+  bool differs(const Settings& a, const Settings& b) const;
+  void reset(Settings& settings) const { copy({}, settings); }
+  bool is_default(const Settings& settings) const { return !differs(settings, {}); }
 };
 
 std::span<const Setting> all_settings();
 /// Throws an Error if there is no such setting.
 const Setting& setting_named(std::string_view name);
 
-/// `settings` with those that belong to one input at their defaults.
-Settings for_another_input(Settings settings);
+/// Those that belong to the present input, by their role or by their value.
+std::vector<const Setting*> settings_of_input(const Settings& settings);
 
-/// The mode that a flag suggests where --segment is not given.
-std::optional<SegmentMode> mode_chosen_by(std::string_view flag);
-
-/// The flags that turn the defaults into `settings`, one argument each.
-std::vector<std::string> flags_for(const Settings& settings);
-/// A line for a POSIX shell: `voxscope`, then `arguments`, then the flags for `settings`.
+/// A line for a POSIX shell: `voxscope`, then `arguments`, then the flags that turn the defaults into
+/// `settings`.
 std::string command_line(std::vector<std::string> arguments, const Settings& settings);
 
 constexpr std::size_t kMaxName = 64;

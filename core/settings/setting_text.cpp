@@ -102,6 +102,9 @@ struct Form<std::string> {
   static std::string write(const std::string& value) { return value; }
   static std::string read(Text text, const Setting& /*setting*/) {
     if (text.find('\0') != Text::npos) throw BadSyntax();
+    // Settings are saved and copied, and a URL's password must not be.
+    if (text.find("://") != Text::npos)
+      throw Error("a URL cannot stand here; save it as a file, and name that");
     return std::string(text);
   }
 };
@@ -423,7 +426,8 @@ void Setting::assign(Settings& settings, std::span<const std::string> texts) con
   Settings changed = settings;
   clear_list(field(changed));
   for (const std::string& text : texts) {
-    const std::string quoted = '"' + text.substr(0, std::min(kLongestQuote, text.find('\0'))) + '"';
+    const std::size_t end = std::min({kLongestQuote, text.find('\0'), text.find("://")});
+    const std::string quoted = '"' + text.substr(0, end) + (end < text.size() ? "...\"" : "\"");
     try {
       std::visit([&](auto target) { read_into(target, text, *this); }, field(changed));
     } catch (const BadSyntax&) {

@@ -1,12 +1,13 @@
 """The whole engine: frames in, and segments, tracks and pictures out."""
 
 import ctypes as c
-import json
 import math
 import os
 import threading
+import warnings
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -60,6 +61,7 @@ class Engine:
     def __init__(self, preset: str | os.PathLike[str] | None = None, **settings: Value) -> None:
         self._lock = threading.RLock()
         self._handle = c.c_void_p()
+        self._warned: list[str] = []
         self._frame = Given(np.empty(0), "frame")  # Like the latest input.
         self._volume_shape: tuple[int, ...] | None = None
         if preset is None:
@@ -68,7 +70,8 @@ class Engine:
             library.voxscope_create_from_file(os.fsencode(_preset_file(preset)), c.byref(self._handle))
         self._destroy = weakref.finalize(self, library.voxscope_destroy, self._handle)
         self._destroy.atexit = False  # type: ignore[misc]
-        self.set(**settings)
+        with self._in_use():
+            self._set(settings)
 
     def __enter__(self) -> "Engine":
         return self
@@ -81,11 +84,23 @@ class Engine:
         with self._lock:
             self._destroy()
 
-    def _call(self, name: str, *arguments: object) -> Any:
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        """Holds the engine for one public call, and then raises what it has newly warned of."""
         with self._lock:
             if not self._destroy.alive:
                 raise ValueError("the engine is closed")
-            return getattr(library, "voxscope_" + name)(self._handle, *arguments)
+            yield
+            earlier, self._warned = self._warned, self._lines("warnings")
+            news = [line for line in self._warned if line not in earlier]
+        for line in news:
+            warnings.warn(line, RuntimeWarning, stacklevel=4)
+
+    def _call(self, name: str, *arguments: object) -> Any:
+        return getattr(library, "voxscope_" + name)(self._handle, *arguments)
+
+    def _lines(self, name: str) -> list[str]:
+        return str(self._call(name).decode(errors="replace")).splitlines()
 
     def _pointer(self, array: Given) -> int:
         stream = c.c_void_p()
@@ -96,17 +111,21 @@ class Engine:
     def set(self, **settings: Value) -> None:
         """Changes settings, named as their flags: `min_area=30, range=(128, 255), classes=[...]`.
 
-        As on the command line, `range` and `classes` choose their mode unless `segment` is given.
+        They choose a segment mode as they do on the command line, unless `segment` is given.
         """
-        for name, mode in (("range", "threshold"), ("classes", "classes")):
-            if name in settings:
-                settings.setdefault("segment", mode)
+        with self._in_use():
+            self._set(settings)
+
+    def _set(self, settings: dict[str, Value]) -> None:
+        names: list[bytes] = []
+        values: list[bytes | None] = []
         for name, value in settings.items():
-            flag = "class" if name == "classes" else name.replace("_", "-")
-            if isinstance(value, list):
-                self._call("configure", json.dumps({"version": 1, flag: value}).encode())
-            else:
-                self._call("set", _text(flag), _text(value))
+            items = [_text(item) for item in value] if isinstance(value, list) else [_text(value)]
+            values += items or [None]
+            flag = _text("class" if name == "classes" else name.replace("_", "-"))
+            names += [flag] * (len(values) - len(names))
+        texts = c.c_char_p * len(names)
+        self._call("set_flags", len(names), texts(*names), texts(*values))
 
     def push(self, frame: Any, order: Order = "rgb", time_s: float | None = None) -> Table:
         """Segments, measures and tracks the next frame, and returns its `table`.
@@ -117,12 +136,12 @@ class Engine:
             time_s: its time. Without it, frames are counted at the `fps` setting, or at 30 a second.
         """
         given = Given(frame, "frame")
-        with self._lock:
+        with self._in_use():
             self._call(
                 "push_array", self._pointer(given), _order(order), math.nan if time_s is None else time_s
             )
             self._frame, self._volume_shape = given, None
-            return self.table()
+            return self._table()
 
     def load(self, volume: NDArray[Any], spacing: Sequence[float] = (1, 1, 1)) -> Table:
         """Takes a NumPy volume of z, y, x in place of frames, and returns the `table` of its objects.
@@ -137,28 +156,32 @@ class Engine:
         dtype = np.dtype(np.uint8) if volume.dtype == bool else volume.dtype.newbyteorder("=")
         voxels = np.ascontiguousarray(volume, dtype)
         kind, sides = _VOXEL_TYPES.index(dtype.str[1:]), (c.c_float * 3)(*spacing[::-1])
-        with self._lock:
+        with self._in_use():
             self._call("push_volume", voxels.ctypes.data, *voxels.shape[::-1], kind, sides)
             self._frame, self._volume_shape = given, voxels.shape
-            self._call("set", b"3d", b"true")
-            self.set(view="volume")
-            return self.table()
+            self._set({"3d": True, "view": "volume"})
+            return self._table()
 
     def set_reference(self, frame: Any, order: Order = "rgb") -> None:
         """Gives the empty scene that frames are compared with, such as their median."""
         given = Given(frame, "frame")
-        self._call("set_reference", self._pointer(given), _order(order))
+        with self._in_use():
+            self._call("set_reference", self._pointer(given), _order(order))
 
     def restart(self) -> None:
-        """Makes the next frame the first of a new sequence, with new tracks."""
-        self._call("restart")
+        """Makes the next frame the first of a new sequence, with new tracks and a new scan."""
+        with self._in_use():
+            self._call("restart")
 
     def table(self) -> Table:
         """The columns of `voxscope analyze` for the latest input under the present settings, in NumPy."""
+        with self._in_use():
+            return self._table()
+
+    def _table(self) -> Table:
         table = BorrowedTable()
-        with self._lock:
-            self._call("read_table", c.byref(table))
-            return table.copy()
+        self._call("read_table", c.byref(table))
+        return table.copy()
 
     def _size(self) -> tuple[int, int]:
         width, height = c.c_int32(), c.c_int32()
@@ -167,7 +190,7 @@ class Engine:
 
     def labels(self) -> Any:
         """Each pixel's `id` as int32, in the library of the latest input and on its device."""
-        with self._lock:
+        with self._in_use():
             labels = self._frame.new_labels(self._volume_shape or self._size()[::-1])
             self._call("read_label_array", self._pointer(labels))
             return labels.array
@@ -175,15 +198,18 @@ class Engine:
     def render(self, width: int = 1280, height: int = 720) -> NDArray[np.uint8]:
         """Draws the `view` setting, as a NumPy array of y, x and RGBA."""
         picture = np.empty((height, width, 4), np.uint8)
-        self._call("render", picture.ctypes.data, width, height, 4 * width)
+        with self._in_use():
+            self._call("render", picture.ctypes.data, width, height, 4 * width)
         return picture
 
     @property
     def backend(self) -> str:
         """Where the work runs: "cuda" or "cpu"."""
-        return str(self._call("backend").decode())
+        with self._in_use():
+            return self._lines("backend")[0]
 
     @property
     def problems(self) -> list[str]:
         """The fallbacks, warnings and notes so far."""
-        return str(self._call("problems").decode(errors="replace")).splitlines()
+        with self._in_use():
+            return self._lines("problems")

@@ -65,9 +65,9 @@ def _check(status: int) -> None:
 def _declare() -> None:
     types = {"p": c.c_void_p, "s": c.c_char_p, "i": c.c_int32, "n": c.c_ssize_t, "d": c.c_double}
     for results, functions in (
-        (c.c_char_p, {"version": "", "last_error": "", "backend": "p", "problems": "p"}),
+        (c.c_char_p, {"version": "", "last_error": "", "backend": "p", "problems": "p", "warnings": "p"}),
         (None, {"destroy": "p", "labeler_destroy": "p"}),
-        (_check, {"create": "sp", "create_from_file": "sp", "configure": "ps", "set": "pss", "restart": "p"}),
+        (_check, {"create": "sp", "create_from_file": "sp", "set_flags": "pnpp", "restart": "p"}),
         (_check, {"engine_stream": "pp", "push_array": "ppid", "push_volume": "ppiiiip", "render": "ppiin"}),
         (_check, {"set_reference": "ppi", "read_table": "pp", "read_label_array": "pp", "label_size": "ppp"}),
         (_check, {"labeler_create": "ip", "labeler_stream": "pp", "label": "ppipp", "measure": "pppp"}),

@@ -1,5 +1,6 @@
 #include "app/engine/preset.hpp"
 
+#include "app/engine/setting_layers.hpp"
 #include "tests/engine/random_settings.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
@@ -8,6 +9,11 @@ namespace voxscope::test {
 namespace {
 
 using ::testing::HasSubstr;
+
+Settings over(Settings settings, const Preset& preset) {
+  SettingLayers().take_preset(settings, preset);
+  return settings;
+}
 
 TEST(Preset, EverySettingSurvivesTheRoundTrip) {
   Random random(2);
@@ -39,9 +45,9 @@ TEST(Preset, ListsOnlyWhatItChangesAndMayComeFromWindows) {
   base.segments.min_area = 5;
   Settings expected = base;
   expected.segments.connectivity = 4;
-  EXPECT_EQ(
-      parse_preset("\xEF\xBB\xBF{\r\n\"version\": 1.0,\r\n\"connectivity\": 4.0\r\n}\r\n", "text", base),
-      expected);
+  EXPECT_EQ(over(base, parse_preset("\xEF\xBB\xBF{\r\n\"version\": 1.0,\r\n\"connectivity\": 4.0\r\n}\r\n",
+                                    "text")),
+            expected);
 }
 
 TEST(Preset, AWrongKeyTypeOrRangeNamesTheKey) {
@@ -116,8 +122,8 @@ TEST(Preset, TheShippedOnesOpenAndGiveTheSameSegmentsOverAnySettings) {
   for (const Setting& setting : all_settings()) randomise(setting, earlier, random);
   int count = 0;
   for (const auto& file : std::filesystem::directory_iterator("assets/presets")) {
-    EXPECT_EQ(load_preset(file, earlier).segments, load_preset(file).segments) << file;
-    EXPECT_EQ(load_preset(file, earlier).tracks, load_preset(file).tracks) << file;
+    EXPECT_EQ(over(earlier, load_preset(file)).segments, load_preset(file).segments) << file;
+    EXPECT_EQ(over(earlier, load_preset(file)).tracks, load_preset(file).tracks) << file;
     ++count;
   }
   EXPECT_GE(count, 3);
@@ -125,10 +131,29 @@ TEST(Preset, TheShippedOnesOpenAndGiveTheSameSegmentsOverAnySettings) {
 
 TEST(Preset, ItsCurveReplacesOneOfTheSameNameAndLeavesTheOthers) {
   const ScratchFolder folder;
-  const Settings settings = load_preset(folder.write("p.json", R"({"version": 1, "resample": "k.csv"})"),
-                                        {.oct = {.background_file = "b.csv", .resample_file = "k.csv"}});
+  const Settings settings =
+      over({.oct = {.background_file = "b.csv", .resample_file = "k.csv"}},
+           load_preset(folder.write("p.json", R"({"version": 1, "resample": "k.csv"})")));
   EXPECT_EQ(settings.oct.resample_file, folder / "k.csv");
-  EXPECT_EQ(settings.oct.background_file, std::filesystem::absolute("b.csv"));
+  EXPECT_EQ(settings.oct.background_file, "b.csv");
+}
+
+TEST(Preset, TheShapeOfAnUnknownKernelIsPassedOver) {
+  EXPECT_EQ(parse_preset(R"({"version": 1, "block": ["merge.choose=32x8", "raycast=8x8"]})", "p").blocks,
+            (BlockShapes{{"raycast", {8, 8}}}));
+}
+
+TEST(Preset, NoSettingTakesAUrlSoNoneStoresOrQuotesItsPassword) {
+  const std::string url = "http://user:hunter2@camera.invalid/empty.png?token=hunter2";
+  for (const Setting& setting : all_settings()) {
+    Settings settings;
+    try {
+      setting.assign(settings, {&url, 1});
+      ADD_FAILURE() << setting.name << " took it";
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), Not(HasSubstr("hunter2")));
+    }
+  }
 }
 
 }  // namespace

@@ -19,9 +19,10 @@ TEST(TuningFile, VersionOneStillOpens) {
   EXPECT_EQ(entries[1].shapes, (BlockShapes{{"raycast", {16, 8}}, {"split", {128, 2}}}));
 }
 
-TEST(TuningFile, EveryKernelThatWasReleasedIsStillKnown) {
+TEST(TuningFile, AReleasedOneOpensWithoutTheKernelsThatHaveGone) {
   std::vector<Problem> problems;
-  EXPECT_EQ(read_tuning("tests/compatibility/0.2.0/tuning.json", problems).at(0).shapes.size(), 45);
+  for (const char* file : {"tests/compatibility/0.2.0/tuning.json", "tests/compatibility/0.3.0/tuning.json"})
+    EXPECT_EQ(read_tuning(file, problems).at(0).shapes.count("raycast"), 1);
   EXPECT_TRUE(problems.empty());
 }
 
@@ -34,9 +35,9 @@ TEST(TuningFile, StaleAndDamagedEntriesAreReportedAndIgnored) {
                                                        problems);
   ASSERT_EQ(entries.size(), 1);
   EXPECT_EQ(entries[0].shapes, (BlockShapes{{"raycast", {8, 8}}}));
-  ASSERT_EQ(problems.size(), 4);
-  EXPECT_THAT(problems[0].text(), HasSubstr("stale: \"gone=8x8\""));
-  EXPECT_THAT(problems[2].text(), HasSubstr("damaged"));
+  ASSERT_EQ(problems.size(), 3);
+  EXPECT_THAT(problems[0].text(), HasSubstr("stale: \"split=64x64\""));
+  EXPECT_THAT(problems[1].text(), HasSubstr("damaged"));
 
   for (const char* text : {"", "{\"vers", R"({"version": 9})", R"({"version": 1, "entries": 3})"}) {
     problems.clear();

@@ -114,6 +114,45 @@ TEST_P(Library, RestartingNumbersTracksFromOne) {
   EXPECT_EQ(only_segment().track, 1);
 }
 
+TEST_P(Library, FramesAreTimedAtTheirRate) {
+  ASSERT_OK(voxscope_set(engine, "fps", "4"));
+  for (int frame = 0; frame < 3; ++frame) push(VOXSCOPE_GREY8, "A");
+  voxscope_table table{};
+  ASSERT_OK(voxscope_read_table(engine, &table));
+  ASSERT_STREQ(table.columns[1].name, "time_s");
+  EXPECT_EQ(table.columns[1].numbers[0], 0.5);
+}
+
+TEST_P(Library, RestartingEndsAScan) {
+  ASSERT_OK(voxscope_configure(engine, R"({"version": 1, "view": "world", "voxel-size": "0.04"})"));
+  const auto scan_of = [&](u16 near_mm) {
+    std::vector<u16> depth(64 * 48);
+    for (int at = 0; at < 64 * 48; ++at) depth[at] = near_mm + 8 * std::abs(at % 64 - 32) + 4 * (at / 64);
+    std::vector<u8> picture(4 * 32 * 32);
+    EXPECT_EQ(voxscope_restart(engine), VOXSCOPE_OK);
+    voxscope_render(engine, picture.data(), 32, 32, 4 * 32);  // The old frame must not start the new scan.
+    EXPECT_EQ(voxscope_push_frame(engine, depth.data(), 64, 48, 2 * 64, VOXSCOPE_GREY16), VOXSCOPE_OK);
+    EXPECT_EQ(voxscope_render(engine, picture.data(), 32, 32, 4 * 32), VOXSCOPE_OK);
+    return picture;
+  };
+  const std::vector<u8> first = scan_of(800);
+  EXPECT_NE(scan_of(1600), first);
+  EXPECT_EQ(scan_of(800), first);
+}
+
+TEST_P(Library, FlagsChooseTheirModeAndASingleSettingDoesNot) {
+  ASSERT_OK(voxscope_configure(engine, R"({"version": 1, "segment": "regions", "merge": 0, "smooth": 0})"));
+  push(VOXSCOPE_GREY8, "A");
+  ASSERT_OK(voxscope_set(engine, "range", "20:255"));
+  std::size_t count = 0;
+  ASSERT_OK(voxscope_read_segments(engine, nullptr, 0, &count));
+  EXPECT_EQ(count, 2) << "the patch and its ground";
+  const std::array names{"fill-holes", "zone"};
+  const std::array<const char*, 2> values{"true", nullptr};
+  ASSERT_OK(voxscope_set_flags(engine, 2, names.data(), values.data()));
+  EXPECT_EQ(only_segment().area, 20);
+}
+
 TEST_P(Library, RendersAVolume) {
   const std::vector<std::int16_t> voxels(6 * 5 * 4, -100);
   const std::array spacing{1.0F, 1.0F, 2.0F};

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -77,6 +78,38 @@ class Engine(unittest.TestCase):
                 with self.subTest(words), self.assertRaisesRegex(error, words):
                     action()
         self.assertRaisesRegex(ValueError, "closed", engine.restart)
+
+    def test_settings_choose_the_mode_as_their_flags_do(self):
+        frame = np.full((40, 50), 200, np.uint8)
+        frame[10:20, 5:11] = 30
+        engine = voxscope.Engine(dark=True)
+        self.assertEqual(engine.push(frame)["area"].tolist(), [60])
+        engine.set(classes=["light=rgb:100-255,0-255,0-255"], zone=[])
+        self.assertEqual(engine.table()["area"].tolist(), [1940])
+        engine = voxscope.Engine(segment="regions", smooth=0, merge=0)
+        engine.set(dark=True)
+        self.assertEqual(engine.push(frame)["area"].tolist(), [1940, 60])
+
+    def test_a_track_has_rows_once_it_is_long_enough(self):
+        frames = np.zeros((4, 40, 200), np.uint8)
+        frames[:, 20:30, 5:11] = frames[2, 2:5, 150:160] = 255
+        engine = voxscope.Engine(range=(128, 255), min_track_length=3)
+        self.assertEqual([engine.push(frame)["id"].tolist() for frame in frames], [[], [], [2], [1]])
+
+    def test_warns_once_of_a_warning_and_never_of_a_note(self):
+        frame = np.zeros((8, 8), np.uint8)
+        with warnings.catch_warnings(record=True) as raised:
+            warnings.simplefilter("always")
+            engine = voxscope.Engine(segment="foreground")
+            engine.push(frame)
+            self.assertEqual(raised, [])
+            engine.set(roi="20,20,4,4")
+            for _ in range(2):
+                engine.restart()
+                engine.push(frame)
+        self.assertEqual([(each.category, each.filename) for each in raised], [(RuntimeWarning, __file__)])
+        self.assertIn("--roi lies outside", str(raised[0].message))
+        self.assertIn(str(raised[0].message), engine.problems)
 
     def test_the_example_runs(self):
         example = Path(__file__).parents[2] / "examples/python/count_objects.py"

@@ -68,8 +68,9 @@ Outcome DesktopTest::run_to_end(const Words& arguments, const Words& more_enviro
   return run(words, environment());
 }
 
-void DesktopTest::open(const Words& arguments) {
-  program_.emplace(command(arguments), environment());
+void DesktopTest::open(const Words& arguments, Words more_environment) {
+  std::ranges::copy(environment(), std::back_inserter(more_environment));
+  program_.emplace(command(arguments), more_environment);
   const auto found = [&] {
     return !(window_ = first_line(xdotool({"search", "--onlyvisible", "--name", " - voxscope$"}))).empty();
   };
@@ -87,6 +88,11 @@ nlohmann::json DesktopTest::quit() {
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.err.find("GL_"), std::string::npos) << outcome.err;
   return nlohmann::json::parse(outcome.out);
+}
+
+Outcome DesktopTest::terminate() {
+  program_->signal(SIGTERM);
+  return program_->wait();
 }
 
 Settings DesktopTest::last_settings() const {

@@ -23,9 +23,11 @@ class DesktopTest : public ::testing::Test {
   /// Runs the program in `folder_` until it ends by itself.
   Outcome run_to_end(const Words& arguments, const Words& more_environment = {});
   /// Starts the program in `folder_` and waits until its window shows the source.
-  void open(const Words& arguments);
+  void open(const Words& arguments, Words more_environment = {});
   /// Quits by key, which the window takes after all that came before, and returns what --stats printed.
   nlohmann::json quit();
+  /// Ends the program with SIGTERM.
+  Outcome terminate();
   Settings last_settings() const;
 
   std::string xdotool(const Words& arguments) const;

@@ -61,7 +61,7 @@ class GuardedWindow : public DesktopTest {
     for (const char* name : {"XDG_STATE_HOME", "XDG_CONFIG_HOME"}) setenv(name, folder_.path().c_str(), 1);
     options_ = {{.source = folder_ / write_discs(folder_), .settings = settings}, {}, kWindow};
     engine_.emplace(settings);
-    feed_ = std::make_unique<Feed>(options_, false, ui::Window::wake);
+    feed_ = std::make_unique<Feed>(options_, *engine_, ui::Window::wake);
     session_.emplace(options_, *engine_, feed_, folder_.path());
     glfwFocusWindow(glfwGetCurrentContext());
     glEnable(GL_RASTERIZER_DISCARD);  // Nobody looks, and software OpenGL is slow.

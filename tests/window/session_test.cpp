@@ -22,16 +22,22 @@ namespace action = ui::action;
 
 class OpenSession : public DesktopTest {
  protected:
-  void start(const std::string& source, const Settings& settings = {}) {
+  /// Every setting is the user's, unless the window `suits` those that are at their defaults.
+  void start(const std::string& source, const Settings& settings = {}, bool suits = false) {
     setenv("DISPLAY", display_.c_str(), 1);
     setenv("XDG_STATE_HOME", folder_.path().c_str(), 1);
     options_ = {{.source = source, .settings = settings}, {}, kWindow};
     setenv("XDG_CONFIG_HOME", folder_.path().c_str(), 1);
-    options_.suggestions.leave_all_alone(settings);
-    engine_.emplace(settings, EngineOptions{.timing_interval = std::chrono::milliseconds(0),
-                                            .tuning_file = folder_ / "voxscope/tuning.json",
-                                            .open_gpu = open_gpu_});
-    feed_ = std::make_unique<Feed>(options_, engine_->device().is_cuda(), ui::Window::wake);
+    if (!suits) {
+      GivenSettings all;
+      for (const Setting& setting : all_settings()) all[std::string(setting.name)] = setting.texts(settings);
+      options_.layers.take_flags(options_.settings, all);
+    }
+    options_.layers.suit(options_.settings, situation_of(source, true));
+    engine_.emplace(options_.settings, EngineOptions{.timing_interval = std::chrono::milliseconds(0),
+                                                     .tuning_file = folder_ / "voxscope/tuning.json",
+                                                     .open_gpu = open_gpu_});
+    feed_ = std::make_unique<Feed>(options_, *engine_, ui::Window::wake);
     session_.emplace(options_, *engine_, feed_);
     session_->act(action::SetOutputFolder{folder_.path()});
     ASSERT_TRUE(turn_until([&] { return !model().scene_size.empty(); }));
@@ -87,7 +93,8 @@ TEST_F(OpenSession, CopiesTheCommandLineTheCodeAndTheReport) {
 }
 
 TEST_F(OpenSession, APresetKeepsWhatBelongsToTheSource) {
-  start("demo:96x54", {.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.open = 2}});
+  start(folder_ / write_discs(folder_),
+        {.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.open = 2}});
   session_->act(action::LoadPreset{folder_.write("p.json", R"({"version": 1, "close": 3})")});
   EXPECT_EQ(session_->settings(),
             (Settings{.camera = {.size = {640, 480}}, .input = {.mirror = true}, .segments = {.close = 3}}));
@@ -116,14 +123,14 @@ TEST_F(OpenSession, AnotherChannelKeepsThePlaceInTheFile) {
   };
   ASSERT_TRUE(shows(4));
   EXPECT_EQ(model().capture.info.channels, 2);
-  session_->settings().file.channel = 2;
+  session_->edit([&](Settings& edited) { edited.file.channel = 2; });
   ASSERT_TRUE(turn_until([&] { return feed_->frame() != nullptr; }));
   EXPECT_EQ(*feed_->frame()->view.data, std::byte{5});
 
-  session_->settings().view = View::Volume;
+  session_->edit([&](Settings& edited) { edited.view = View::Volume; });
   ASSERT_TRUE(turn_until([&] { return feed_->volume() != nullptr; }));
   EXPECT_EQ(feed_->volume()->data.front(), std::byte{1});
-  session_->settings().file.channel = 1;
+  session_->edit([&](Settings& edited) { edited.file.channel = 1; });
   EXPECT_TRUE(turn_until(
       [&] { return feed_->volume() != nullptr && feed_->volume()->data.front() == std::byte{0}; }));
   EXPECT_EQ(model().voxels.unit, "um");
@@ -172,10 +179,10 @@ TEST_F(OpenSession, TheLightIsRedOnlyWhileSomethingFails) {
   session_->act(action::LoadPreset{folder_ / "absent.json"});
   EXPECT_THAT(model().notice.value_or(ui::Notice{}).text, HasSubstr("absent.json"));
   EXPECT_EQ(health(), std::pair(Severity::Note, 0)) << "a refusal is no fault";
-  session_->settings().oct.enabled = true;
+  session_->edit([&](Settings& edited) { edited.oct.enabled = true; });
   EXPECT_TRUE(turn_until([&] { return health().first == Severity::Failure; }))
       << "colour frames are no spectra";
-  session_->settings().oct.enabled = false;
+  session_->edit([&](Settings& edited) { edited.oct.enabled = false; });
   EXPECT_TRUE(turn_until([&] { return health().first == Severity::Warning; }));
   session_->act(action::Open{"demo:64x36"});
   EXPECT_EQ(health(), std::pair(Severity::Note, 1));
@@ -194,10 +201,10 @@ TEST_F(OpenSession, RecordsAnOctBackgroundAndRecoversFromAWrongCurve) {
   session_->act(action::RecordBackground{folder_ / "dark.csv"});
   EXPECT_FLOAT_EQ(read_curve(folder_ / "dark.csv")[200], 200);
   EXPECT_EQ(session_->settings().oct.background_file, folder_ / "dark.csv");
-  session_->settings().oct.resample_file = folder_.write("short.csv", "1\n2\n");
+  session_->edit([&](Settings& edited) { edited.oct.resample_file = folder_.write("short.csv", "1\n2\n"); });
   ASSERT_TRUE(turn_until([&] { return !model().failure.empty(); }));
   EXPECT_THAT(model().failure, HasSubstr("short.csv"));
-  session_->settings().oct.resample_file.clear();
+  session_->edit([&](Settings& edited) { edited.oct.resample_file.clear(); });
   EXPECT_TRUE(turn_until([&] { return model().failure.empty() && !model().scene_size.empty(); }));
 }
 
@@ -263,11 +270,11 @@ TEST_F(OpenSession, TheVolumeViewShowsEverySliceHoweverFarTheFileHadPlayed) {
   for (const char* source : {"pages.tif", "slices"}) {
     session_->act(action::Open{folder_ / source});
     ASSERT_TRUE(turn_until([&] { return model().capture.position >= 3; }));
-    session_->settings().view = View::Volume;
+    session_->edit([&](Settings& edited) { edited.view = View::Volume; });
     ASSERT_TRUE(
         turn_until([&] { return model().capture.state == CaptureState::Ended && model().scene.volume; }));
     EXPECT_EQ(model().scene.frame.size, (Size3{64, 48, 20})) << source;
-    session_->settings().view = View::Relief;
+    session_->edit([&](Settings& edited) { edited.view = View::Relief; });
     EXPECT_TRUE(turn_until([&] { return model().analysis != nullptr && !model().scene.volume; }));
   }
 }
@@ -279,6 +286,58 @@ TEST_F(OpenSession, WhatSuitedOneInputDoesNotReachTheNext) {
   session_->act(action::Open{"demo:64x36"});
   EXPECT_EQ(session_->settings(), (Settings{.segments = {.min_area = 2}}));
   EXPECT_TRUE(turn_until([&] { return model().analysis != nullptr && !model().analysis->segments.empty(); }));
+}
+
+TEST_F(OpenSession, ARefusedEditChangesNeitherTheSettingsNorWhoChoseThem) {
+  start(folder_ / write_discs(folder_), {}, true);
+  EXPECT_FALSE(
+      session_->edit([](Settings& edited) { edited = {.view = View::Trails, .backdrop = "absent.png"}; }));
+  EXPECT_EQ(session_->settings(), Settings{});
+  for (const Setting& setting : all_settings())
+    EXPECT_FALSE(session_->layers().is_chosen(session_->settings(), setting)) << setting.name;
+}
+
+TEST_F(OpenSession, EveryOtherSceneKeepsTheVisitorAndTheEmptyRoom) {
+  // Somebody comes in after the first frame, and keeps still.
+  std::filesystem::create_directory(folder_ / "room");
+  cv::Mat room(96, 128, CV_8UC3);
+  cv::RNG(1).fill(room, cv::RNG::UNIFORM, 140, 150);
+  for (int index = 0; index < 16; ++index) {
+    cv::imwrite(folder_ / "room" / (std::to_string(index) + ".png"), room);
+    room(cv::Rect(40, 24, 40, 72)) = cv::Scalar(20, 30, 200);
+  }
+  start(folder_ / "room", {.view = View::Figures, .loop = false, .cubes = 16}, true);
+  const auto go_to = [&](i64 frame) {
+    session_->act(action::Seek{frame});
+    ASSERT_TRUE(turn_until([&] { return feed_->frame()->index == frame; }));
+  };
+  ASSERT_TRUE(turn_until([&] { return model().capture.state == CaptureState::Ended; }));
+  session_->act(action::TogglePause{});
+  session_->act(action::TogglePause{});
+  go_to(0);
+  session_->act(action::ResetBackground{});
+  session_->turn(0);
+  i64 frame = 8;
+  for (const View view : {View::Relief, View::Figures, View::Colours, View::Trails, View::Figures}) {
+    session_->edit([&](Settings& edited) { edited.view = view; });
+    go_to(++frame);
+    ASSERT_EQ(model().analysis->segments.size(), 1) << "in frame " << frame;
+    EXPECT_NEAR(model().analysis->segments[0].area, 40 * 72, 300);
+  }
+}
+
+TEST_F(OpenSession, ALiveSourceOfDistancesIsNeverMirrored) {
+  const std::string frames = "gst:videotestsrc is-live=true ! video/x-raw,width=64,height=48,format=";
+  try {
+    open_source(frames + "GRAY16_LE");
+  } catch (const Error& error) {
+    GTEST_SKIP() << "it needs GStreamer's test source: " << error.what();
+  }
+  start(frames + "BGR", {.cubes = 16}, true);
+  EXPECT_TRUE(session_->settings().input.mirror);
+  session_->act(action::Open{frames + "GRAY16_LE"});
+  ASSERT_TRUE(turn_until([&] { return model().offers_depth; }));
+  EXPECT_FALSE(session_->settings().input.mirror);
 }
 
 }  // namespace

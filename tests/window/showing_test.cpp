@@ -52,11 +52,11 @@ TEST_F(Autoplaying, TheViewRestsForAPauseAndYieldsToTheMouse) {
 
 TEST_F(Autoplaying, EverySceneHasItsTurnUnlessSomeoneIsAtTheWindow) {
   model_.offers_depth = true;
-  autoplay_.cycle(model_, settings_, {}, start_);
-  autoplay_.cycle(model_, settings_, start_ + 2s, start_ + 4s);
-  EXPECT_EQ(settings_.view, View::Relief);
+  EXPECT_FALSE(autoplay_.ends_scene({}, start_));
+  EXPECT_FALSE(autoplay_.ends_scene(start_ + 2s, start_ + 4s));
   for (int step = 1; step <= kScenes; ++step) {
-    autoplay_.cycle(model_, settings_, start_ + 2s, start_ + 2s + step * 3001ms);
+    EXPECT_TRUE(autoplay_.ends_scene(start_ + 2s, start_ + 2s + step * 3001ms));
+    settings_.view = model_.view_after(settings_.view, true);
     EXPECT_EQ(settings_.view, static_cast<View>(step % kScenes));
   }
 }

@@ -95,9 +95,6 @@ std::optional<Press> Gui::begin_frame() {
   return shortcut;
 }
 
-void Gui::end_frame() {
-  ImGui::Render();
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
+void Gui::draw() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
 
 }  // namespace voxscope::ui

@@ -18,8 +18,8 @@ class Gui {
   bool is_stale() const { return window_.scale() != scale_; }
   /// Starts a frame, and returns the key that was pressed for it, unless that went into a text field.
   std::optional<Press> begin_frame();
-  /// Draws the frame over what the framebuffer holds.
-  void end_frame();
+  /// Draws what ImGui::Render has ended, over what the framebuffer holds.
+  static void draw();
 
  private:
   void replay(const std::vector<Press>& presses);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
@@ -18,6 +19,9 @@ constexpr Size2 kLeastSize{900, 540};
 // A capture thread may start before GLFW does, and outlive it.
 std::mutex library_mutex;
 bool library_ready = false;
+bool is_event_posted = false;  // One is enough, and they would pile up while the screen holds the window.
+bool is_woken = false;
+std::condition_variable woken;
 
 std::string glfw_error() {
   const char* text = nullptr;
@@ -219,12 +223,21 @@ bool Window::wait_for_input(double seconds) {
     glfwPollEvents();
   }
   if (stirred_) measure();
+  const std::scoped_lock lock(library_mutex);
+  is_event_posted = false;
   return std::exchange(stirred_, false) || !presses_.empty();
 }
 
 void Window::wake() {
   const std::scoped_lock lock(library_mutex);
-  if (library_ready) glfwPostEmptyEvent();
+  if (library_ready && !std::exchange(is_event_posted, true)) glfwPostEmptyEvent();
+  is_woken = true;
+  woken.notify_one();
+}
+
+void Window::wait_for_wake(double seconds) {
+  std::unique_lock lock(library_mutex);
+  woken.wait_for(lock, std::chrono::duration<double>(seconds), [] { return std::exchange(is_woken, false); });
 }
 
 std::optional<Press> Window::take_press() {

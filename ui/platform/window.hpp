@@ -61,6 +61,8 @@ class Window {
   bool wait_for_input(double seconds);
   /// Ends a wait. Any thread may call it, with or without a window.
   static void wake();
+  /// For one other thread: waits this long at most for a `wake`.
+  static void wait_for_wake(double seconds);
   /// The oldest press not yet taken. Taking one a frame keeps their order however slow frames are.
   std::optional<Press> take_press();
   /// The same, left in its place. Null if there is none.

@@ -83,23 +83,30 @@ voxscope_status voxscope_configure(voxscope_engine* engine, const char* preset);
 /* Changes one setting, given as its flag's name and value: ("min-area", "300"). A list is replaced by
  * that one item. Unlike their flags, "range" and "class" leave "segment" as it is. */
 voxscope_status voxscope_set(voxscope_engine* engine, const char* name, const char* value);
+/* Changes settings as these flags would on the command line, where "dark" chooses the threshold, or on
+ * failure none. A list's name stands once for each item, or with a NULL value for no items. */
+voxscope_status voxscope_set_flags(voxscope_engine* engine, size_t count, const char* const* names,
+                                   const char* const* values);
 
 /* "cuda" or "cpu". It becomes "cpu" if the GPU fails. */
 const char* voxscope_backend(const voxscope_engine* engine);
 /* The log of fallbacks and warnings, one a line. Valid until the next call on this engine. */
 const char* voxscope_problems(voxscope_engine* engine);
+/* The same without the notes, such as which backend is in use. */
+const char* voxscope_warnings(voxscope_engine* engine);
 
-/* Copies a frame, then labels, measures and tracks it. */
+/* Copies a frame, then labels, measures and tracks it. Frames are counted at the "fps" setting, or at 30. */
 voxscope_status voxscope_push_frame(voxscope_engine* engine, const void* pixels, int32_t width,
                                     int32_t height, ptrdiff_t stride, int32_t format);
 /* Copies packed voxels, x fastest and z up, to show in place of frames. `spacing` is a voxel's three sides,
  * or NULL for cubes. */
 voxscope_status voxscope_push_volume(voxscope_engine* engine, const void* voxels, int32_t x, int32_t y,
                                      int32_t z, int32_t type, const float* spacing);
-/* Makes the next frame the first of a new sequence: tracks, backgrounds and scenes start again. */
+/* Makes the next frame the first of a new sequence: tracks, backgrounds, scenes and a scan start again. */
 voxscope_status voxscope_restart(voxscope_engine* engine);
 
-/* Sets *count to the latest frame's segments and copies them. With `segments` NULL it only counts. */
+/* Sets *count to the latest frame's segments and copies them. With `segments` NULL it only counts.
+ * A track has no row, here or in a table, until it has reached "min-track-length". */
 voxscope_status voxscope_read_segments(voxscope_engine* engine, voxscope_segment* segments, size_t capacity,
                                        size_t* count);
 /* The size of the labels: the frame's, or with OCT its depth image's. */
