@@ -48,8 +48,8 @@ void bench_world(Results& results, Device& device) {
     report =
         scope.pipeline.run({.scene_target = kFrameWork.scene_target}).scene.world.value_or(WorldReport{});
   });
-  const float miss =
-      length(scope.pipeline.camera_path().back().pose.position - patterns::Corner::pose_of(frame).position);
+  const float miss = length(scope.pipeline.camera_path().back().pose.local().position -
+                            patterns::Corner::pose_of(frame).position);
   results.add({"world/480p", time, report.lost_frames == 0 && miss < 0.003F,
                fmt::format("tracked to {:.1f} mm, fused, and drawn at 1080p", 1000 * miss)});
 }

@@ -37,7 +37,7 @@ struct State {
   std::string address;  ///< A source as it is being typed.
   std::string shape_refusal;
   std::string board = "9x6:25mm";
-  std::vector<Vec3f> ruler;                              ///< Up to two points of a scene, in metres.
+  std::vector<Vec3<double>> ruler;                       ///< Up to two points of a scene, in metres.
   std::optional<std::pair<Vec2f, Vec2f>> picture_ruler;  ///< Its ends in the frame.
   Place::Kind place_shape = Place::Kind::Circle;         ///< Of the next arena or zone.
   Place polygon;                                         ///< The corners so far of one that is being drawn.

@@ -5,7 +5,8 @@
 #include "core/base/view.hpp"
 #include "core/frames/volume.hpp"
 
-// Binary, little-endian files of geometry. Each throws an Error that names the file.
+// Little-endian files of geometry. A mesh far from its origin is written in doubles, which STL has only as
+// text. Each throws an Error that names the file.
 
 namespace voxscope {
 

@@ -48,13 +48,14 @@ std::pair<std::vector<T>, std::vector<double>> read_timed_rows(const std::filesy
   return {values, seconds};
 }
 
-Pose pose_in(const TableReader& table) {
+CameraPose pose_in(const TableReader& table) {
   const auto at = [&](int column) { return static_cast<float>(table.number(column)); };
-  const Pose pose{{at(4), at(5), at(6)}, at(7), {at(1), at(2), at(3)}};
+  const Pose pose{{at(4), at(5), at(6)}, at(7), {}};
   if (!(std::abs(dot(pose.axis, pose.axis) + pose.scalar * pose.scalar - 1) < 0.05F))
     table.refuse(table.text(0),
                  "has no unit quaternion; without a header, give \"time tx ty tz qx qy qz qw\"");
-  return pose.renormalised();
+  return {pose.renormalised(),
+          Vec3<long double>{table.number(1), table.number(2), table.number(3)}.as<double>()};
 }
 
 }  // namespace
@@ -77,9 +78,9 @@ std::vector<TimedPose> read_poses(const std::filesystem::path& file) {
       {"qz z q*_z rz rot*z *orientation_z *rotation_z"},
       {"qw w q*_w rw rot*w *orientation_w *rotation_w"},
   }};
-  const auto [found, seconds] = read_timed_rows<Pose>(file, kColumns, pose_in);
+  const auto [found, seconds] = read_timed_rows<CameraPose>(file, kColumns, pose_in);
   std::vector<TimedPose> poses;
-  for (const Pose& pose : found) poses.push_back({seconds[poses.size()], pose});
+  for (const CameraPose& pose : found) poses.push_back({seconds[poses.size()], pose});
   return poses;
 }
 
@@ -87,7 +88,8 @@ void write_poses(const std::filesystem::path& file, std::span<const TimedPose> p
   std::string text = "# timestamp tx ty tz qx qy qz qw\n";
   for (const auto& [time, pose] : poses) {
     text += fmt::format("{:.6f} {:.6f} {:.6f} {:.6f} {:.7f} {:.7f} {:.7f} {:.7f}\n", time, pose.position.x,
-                        pose.position.y, pose.position.z, pose.axis.x, pose.axis.y, pose.axis.z, pose.scalar);
+                        pose.position.y, pose.position.z, pose.rotation.axis.x, pose.rotation.axis.y,
+                        pose.rotation.axis.z, pose.rotation.scalar);
   }
   write_file(file, text);
 }

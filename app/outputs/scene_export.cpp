@@ -1,5 +1,7 @@
 #include "app/outputs/scene_export.hpp"
 
+#include <fmt/core.h>
+
 #include "app/formats/geometry_files.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
@@ -27,19 +29,7 @@ std::function<void()> prepare_mesh(Engine& engine, const std::filesystem::path& 
   return [file, is_ply, mesh = std::move(mesh)] { (is_ply ? write_ply : write_stl)(file, mesh); };
 }
 
-}  // namespace
-
-bool is_scene_output(const std::filesystem::path& file) { return ends_in(file, ".vox .nrrd .ply .stl .pfm"); }
-
-View view_for_export(const std::filesystem::path& file, View shown) {
-  if (ends_in(file, ".pfm")) return shown == View::Disparity ? shown : View::Depth;
-  return ends_in(file, ".ply .stl") && shown != View::Points ? View::World : shown;
-}
-
-std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file) {
-  if (!is_scene_output(file))
-    throw Error(file.string() +
-                ": a scene cannot be written as this; end the name in .vox, .nrrd, .ply, .stl or .pfm");
+std::function<void()> prepare_writing(Engine& engine, const std::filesystem::path& file) {
   if (ends_in(file, ".pfm")) {
     const Settings& settings = engine.settings();
     const View view = view_for_export(file, is_3d(settings.view) ? settings.side_view : settings.view);
@@ -66,6 +56,43 @@ std::function<void()> prepare_export(Engine& engine, const std::filesystem::path
     if (!model.voxels.empty())
       check_volume_size(model.size.x, model.size.y, model.size.z, VoxelType::U8, file.string());
     write_vox(file, model);
+  };
+}
+
+/// What a file made from this scene would lack. Empty: nothing.
+std::string lack_of(const SceneReport& scene, bool is_of_voxels) {
+  if (scene.world && scene.world->clipped_frames > 0) {
+    return fmt::format(
+        "what {} frames saw, since the world was full or they lay over 6e7 voxels from the first; "
+        "raise --world-memory or --voxel-size, or narrow --depth-range",
+        scene.world->clipped_frames);
+  }
+  if (!is_of_voxels || !scene.metric || !scene.metric->is_cut) return {};
+  return "what lies far from the camera, since the world is too large for one grid; raise --voxel-size, or "
+         "export .ply";
+}
+
+}  // namespace
+
+bool is_scene_output(const std::filesystem::path& file) { return ends_in(file, ".vox .nrrd .ply .stl .pfm"); }
+
+View view_for_export(const std::filesystem::path& file, View shown) {
+  if (ends_in(file, ".pfm")) return shown == View::Disparity ? shown : View::Depth;
+  return ends_in(file, ".ply .stl") && shown != View::Points ? View::World : shown;
+}
+
+std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file) {
+  if (!is_scene_output(file))
+    throw Error(file.string() +
+                ": a scene cannot be written as this; end the name in .vox, .nrrd, .ply, .stl or .pfm");
+  const std::function<void()> write = prepare_writing(engine, file);
+  const bool is_world = engine.settings().view == View::World && !ends_in(file, ".pfm");
+  const std::string lack =
+      is_world ? lack_of(engine.run({.scene = true}).scene, ends_in(file, ".vox .nrrd")) : "";
+  return [file, write, lack] {
+    write();
+    if (!lack.empty())
+      throw IncompleteOutput(fmt::format("{} is written, but lacks {}", file.string(), lack));
   };
 }
 

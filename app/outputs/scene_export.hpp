@@ -8,6 +8,12 @@
 
 namespace voxscope {
 
+/// A file that has been written, and holds only part of its scene.
+class IncompleteOutput : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Whether the name ends in .vox, .nrrd, .ply, .stl or .pfm, in any case.
 bool is_scene_output(const std::filesystem::path& file);
 

@@ -12,7 +12,7 @@ Pose between(const Pose& from, const Pose& to, float part) {
       .renormalised();
 }
 
-std::optional<Pose> pose_at(std::span<const TimedPose> poses, double time_s) {
+std::optional<CameraPose> pose_at(std::span<const TimedPose> poses, double time_s) {
   constexpr double kNearSeconds = 0.05;
   constexpr double kLongestGapSeconds = 0.5;
   if (poses.empty()) return std::nullopt;
@@ -24,7 +24,9 @@ std::optional<Pose> pose_at(std::span<const TimedPose> poses, double time_s) {
     const TimedPose& nearer = time_s - before.time_s < after.time_s - time_s ? before : after;
     return std::abs(nearer.time_s - time_s) <= kNearSeconds ? std::optional(nearer.pose) : std::nullopt;
   }
-  return between(before.pose, after.pose, static_cast<float>((time_s - before.time_s) / gap));
+  const double part = (time_s - before.time_s) / gap;
+  return CameraPose{between(before.pose.rotation, after.pose.rotation, static_cast<float>(part)),
+                    before.pose.position + (after.pose.position - before.pose.position) * part};
 }
 
 }  // namespace voxscope

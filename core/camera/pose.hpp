@@ -46,13 +46,27 @@ struct Pose {
 /// `part` of the way from one pose to the other.
 Pose between(const Pose& from, const Pose& to, float part);
 
-/// Where a camera was: from its own axes (x right, y down, z forwards) to the world's.
+/// Where a camera is: from its own axes (x right, y down, z forwards) to the world's. Map coordinates need
+/// doubles.
+struct CameraPose {
+  Pose rotation;  ///< It has no translation.
+  Vec3<double> position;
+
+  /// For a `local` pose that counts from `origin`, in units of so many metres.
+  static CameraPose of(const Pose& local, Vec3<double> origin = {}, double unit = 1) {
+    return {{local.axis, local.scalar, {}}, origin + local.position.as<double>() * unit};
+  }
+  Pose local(Vec3<double> origin = {}, double unit = 1) const {
+    return {rotation.axis, rotation.scalar, ((position - origin) * (1 / unit)).as<float>()};
+  }
+};
+
 struct TimedPose {
   double time_s = 0;
-  Pose pose;
+  CameraPose pose;
 };
 
 /// Interpolates poses that are in order of time. Nothing if none is near that time.
-std::optional<Pose> pose_at(std::span<const TimedPose> poses, double time_s);
+std::optional<CameraPose> pose_at(std::span<const TimedPose> poses, double time_s);
 
 }  // namespace voxscope

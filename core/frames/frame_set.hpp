@@ -41,7 +41,7 @@ struct FrameSet {
   std::optional<double> clock_s;                 ///< Its time on the source's own clock, if it has one.
   std::shared_ptr<const Provenance> provenance;  ///< Null unless it is a picture from a file.
   Clock::time_point captured;
-  std::optional<Pose> pose;  ///< The camera's, if the source or the caller knows it.
+  std::optional<CameraPose> pose;  ///< The camera's, if the source or the caller knows it.
 };
 
 /// What decides the place and meaning of a picture's pixels. Frames that differ in it share no history.

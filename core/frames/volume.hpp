@@ -87,11 +87,12 @@ struct VoxelModel {
 /// A coloured surface in metres. Without triangles it is a point cloud.
 struct Mesh {
   struct Vertex {
-    Vec3f position;
+    Vec3<double> position;
     Rgba colour;
   };
   std::vector<Vertex> vertices;
   std::vector<std::array<u32, 3>> triangles;  ///< Anticlockwise from outside.
+  double voxel_m = 0;                         ///< Of the field that it comes from, if any.
 };
 
 /// Throws an Error that names `source` if a volume of this size is empty or past the limits.

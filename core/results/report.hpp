@@ -73,17 +73,21 @@ struct VolumeSummary {
 
 /// How the voxels of a scene in metres lie in its space.
 struct MetricFrame {
-  Vec3f origin;  ///< Of the scene's box.
+  Vec3<double> origin;  ///< Of the scene's box.
   float voxel_m = 0, grid_m = 0;
   bool is_approximate = false;
+  bool is_cut = false;  ///< There is more than the box can hold.
 
-  Vec3f position_of(Vec3i voxel) const { return origin + (voxel.as<float>() + thrice(0.5F)) * voxel_m; }
-  Vec3f in_voxels(Vec3f position) const { return (position - origin) * (1 / voxel_m); }
+  Vec3<double> position_of(Vec3i voxel) const {
+    return origin + (voxel.as<double>() + thrice(0.5)) * voxel_m;
+  }
+  Vec3f in_voxels(Vec3<double> position) const { return (position - origin).as<float>() * (1 / voxel_m); }
 };
 
 struct WorldReport {
   bool is_lost = false, is_paused = false, is_full = false;
   i64 fused_frames = 0, lost_frames = 0;
+  i64 clipped_frames = 0;  ///< Some or all of these found no room.
   std::size_t bytes = 0;
 };
 

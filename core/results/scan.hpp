@@ -10,7 +10,8 @@ namespace voxscope {
 /// What the host holds of a world.
 struct Scan {
   Stamp id = new_stamp();
-  float voxel_m = 0;
+  double voxel_m = 0;
+  Vec3<double> origin;  ///< Of the TSDF, in the frame of the poses. It lies by the first of them.
   bool has_colours = true;
   std::vector<TimedPose> path;
   WorldReport report;

@@ -26,9 +26,9 @@ struct BrickMap {
   static constexpr int kSlotBits = 22;
   static constexpr u32 kNone = (1U << kSlotBits) - 1;
   /// The most voxels from the origin along any axis.
-  static constexpr float kReach = 65000;
+  static constexpr float kReach = 6e7F;
 
-  u64* table;  ///< A brick's position above its slot, or 0.
+  u64* table;  ///< A brick's key above its slot, or 0.
   u32 table_mask, capacity;
   Vec3i* places;  ///< By slot.
   u32* solid;     ///< By slot, a bit for each voxel.
@@ -86,9 +86,10 @@ struct BrickMap {
  private:
   static constexpr u32 kMostProbes = 256;
 
+  /// 41 bits. Bricks within 12,000 of each other never share them, and any other two once in 2^41.
   VOXSCOPE_HD static u64 key_of(Vec3i brick) {
-    const auto field = [](int coordinate) { return static_cast<u64>((coordinate + 0x2000) & 0x3FFF); };
-    return (field(brick.x) << 28 | field(brick.y) << 14 | field(brick.z)) << kSlotBits;
+    const Vec3<u64> at = brick.as<u64>();
+    return (at.x + at.y * 0x1192D5DB79B + at.z * 0x5C959F3A51) << kSlotBits | u64{1} << 63;
   }
   VOXSCOPE_HD static u32 hash_of(u64 key) {
     const u64 mixed = (key >> kSlotBits) * 0x9E3779B97F4A7C15;

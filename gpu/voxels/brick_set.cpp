@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/frames/volume.hpp"
 #include "gpu/device/retry.hpp"
 
 namespace voxscope {
@@ -62,15 +63,21 @@ bool BrickSet::claim(std::size_t budget, const std::function<void(const BrickMap
   throw Shortfall();
 }
 
-Range<Vec3i> BrickSet::box_near(Vec3f centre) const {
-  constexpr int kMostSide = 2048;
+Range<Vec3i> BrickSet::box() const {
   const Range<Vec3f> bricks = census_.bounds.box();
-  const Vec3i low = shifted(bricks.low.as<int>(), 1) * kBrickSide;
-  const Vec3i high = (bricks.high.as<int>() + thrice(1)) * BrickMap::kSide;
-  const Vec3i wanted =
-      least_of(floored(centre) - thrice(kMostSide / 2), high - thrice(kMostSide - kBrickSide));
+  return {shifted(bricks.low.as<int>(), 1) * kBrickSide,
+          (bricks.high.as<int>() + thrice(1)) * BrickMap::kSide};
+}
+
+Range<Vec3i> BrickSet::box_near(Vec3f centre) const {
+  constexpr std::size_t kMostVoxels = std::size_t{1} << 33;
+  const auto [low, high] = box();
+  int side = kMaxVolumeSide;
+  for (Vec3i size = least_of(high - low, thrice(side)); Size3{size.x, size.y, size.z}.count() > kMostVoxels;)
+    size = least_of(size, thrice(side /= 2));
+  const Vec3i wanted = least_of(floored(centre) - thrice(side / 2), high - thrice(side - kBrickSide));
   const Vec3i first = greatest_of(low, shifted(wanted, kBrickShift) * kBrickSide);
-  return {first, least_of(high, first + thrice(kMostSide))};
+  return {first, least_of(high, first + thrice(side))};
 }
 
 Range<Vec3f> BrickSet::bulk() const {

@@ -26,7 +26,9 @@ class BrickSet {
 
   // In voxels.
 
-  /// The box around all bricks, cut to what an octree takes around `centre`. Its low end suits HashedShape.
+  /// The box around all bricks. Its low end suits HashedShape.
+  Range<Vec3i> box() const;
+  /// The same, cut to what an octree takes around `centre`.
   Range<Vec3i> box_near(Vec3f centre) const;
   /// A box around most of them.
   Range<Vec3f> bulk() const;

@@ -213,7 +213,8 @@ struct SolveAlignment {
       step[i] = static_cast<float>(rest * inverses[i]);
       size += fabsf(step[i]);
     }
-    return size < kFarthestVoxels;
+    constexpr float kLongestStep = 800;
+    return size < kLongestStep;
   }
 };
 

@@ -13,9 +13,6 @@ inline const NamedKernel kWorldRead{"world.read", "world", kTile};
 inline const NamedKernel kWorldPredict{"world.predict", "world", {8, 16}};
 }  // namespace kernels
 
-/// Beyond this a pixel spans more than a voxel, and its noise several.
-constexpr float kFarthestVoxels = 800;
-
 struct alignas(16) Sight {
   float depth;      ///< 0: nothing.
   float luma;       ///< 0 to 1.
@@ -30,20 +27,57 @@ struct SightImage {
   VOXSCOPE_HD Vec3f ray(int x, int y) const {
     return pinhole.ray(static_cast<float>(x), static_cast<float>(y));
   }
+
+  /// The nearest pixel's. Where that spans more than a voxel its depth is interpolated, or it would leave
+  /// steps.
+  VOXSCOPE_HD Sight at(Vec2f pixel) const {
+    const Vec3f size = pixels.extent.vec().as<float>();
+    if (!(pixel.x > -0.5F && pixel.y > -0.5F && pixel.x < size.x - 1 && pixel.y < size.y - 1)) return {};
+    Sight sight = pixels(static_cast<int>(pixel.x + 0.5F), static_cast<int>(pixel.y + 0.5F));
+    if (sight.depth <= pinhole.fx) return sight;
+    const int x = static_cast<int>(pixel.x), y = static_cast<int>(pixel.y);
+    const float across = pixel.x - static_cast<float>(x), down = pixel.y - static_cast<float>(y);
+    float nearness = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      const float depth = pixels(x + corner % 2, y + corner / 2).depth;
+      if (!on_one_surface(sight.depth, depth, pinhole.fx)) return sight;
+      nearness += (corner % 2 == 0 ? 1 - across : across) * (corner < 2 ? 1 - down : down) / depth;
+    }
+    sight.depth = 1 / nearness;
+    return sight;
+  }
+};
+
+/// Fills holes of one pixel, which depth that was registered to a finer picture has all over, and leaves out
+/// what is masked or too far.
+struct CleanDepth {
+  DepthMap depth;
+  DeviceView<const u32> mask;
+  float farthest;
+  DeviceView<float> metres;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    float own = depth.measured(x, y);
+    for (int way = 0; way < 4 && own == 0; ++way) {
+      const int dx = way == 1 ? 0 : 1, dy = way == 3 ? -1 : lesser(way, 1);
+      const float one = depth.measured_at(x - dx, y - dy), other = depth.measured_at(x + dx, y + dy);
+      if (on_one_surface(one, other, depth.pinhole.fx / 2)) own = (one + other) / 2;
+    }
+    metres(x, y) = own > farthest || (mask.data != nullptr && mask(x, y) != 0) ? 0 : own;
+  }
 };
 
 VOXSCOPE_HD float luma_of(Vec3f colour) { return dot(colour, {0.3F, 0.59F, 0.11F}); }
 
 struct ReadFrame {
   PointColours frame;
-  DeviceView<const u32> mask;
   float voxels_per_metre;
   DeviceView<Sight> sights;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Patch patch = frame.depth.patch_at(x, y);
     const float depth = patch.centre.z * voxels_per_metre;
-    if (!patch.exists() || depth > kFarthestVoxels || (mask.data != nullptr && mask(x, y) != 0)) {
+    if (!patch.exists()) {
       sights(x, y) = {};
       return;
     }

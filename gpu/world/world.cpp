@@ -1,48 +1,58 @@
 #include "gpu/world/world.hpp"
 
-#include "gpu/world/fusion.hpp"
+#include <cmath>
 
 namespace voxscope {
-namespace {
 
-Pose scaled(Pose pose, float scale) {
-  pose.position = pose.position * scale;
-  return pose;
-}
-
-}  // namespace
-
-SightImage World::read(const PointColours& depth, DeviceView<const u32> mask) {
-  scan_.has_colours = depth.depth.has_colours;
-  sights_.resize(depth.depth.measured.extent);
+SightImage World::read(PointColours image, DeviceView<const u32> mask, float farthest_m) {
+  DepthMap& depth = image.depth;
+  scan_.has_colours = depth.has_colours;
+  cleaned_.resize(depth.measured.extent);
+  sights_.resize(depth.measured.extent);
+  for_each(device_, kernels::kWorldRead, cleaned_.extent(),
+           CleanDepth{depth, mask, farthest_m, cleaned_.view()}, 2 * cleaned_.bytes());
+  depth.measured = cleaned_.view();
   for_each(device_, kernels::kWorldRead, sights_.extent(),
-           ReadFrame{depth, mask, 1 / scan_.voxel_m, sights_.view()}, sights_.bytes());
-  return {sights_.view(), depth.depth.pinhole};
+           ReadFrame{image, static_cast<float>(1 / scan_.voxel_m), sights_.view()}, sights_.bytes());
+  return {sights_.view(), depth.pinhole};
 }
 
-std::optional<Pose> World::track(const SightImage& depth, Stamp frame) {
+std::optional<CameraPose> World::track(const SightImage& depth, Stamp frame) {
   const std::optional<Pose> found = tracked_.get(frame, [&] {
     return tracker_.track(bricks_.count() > 0 ? field() : Field{}, depth, scan_.has_colours);
   });
-  return found ? std::optional(scaled(*found, scan_.voxel_m)) : std::nullopt;
+  return found ? std::optional(CameraPose::of(*found, scan_.origin, scan_.voxel_m)) : std::nullopt;
 }
 
-void World::integrate(const SightImage& sights, const Pose& camera, std::size_t budget) {
-  const Pose pose = scaled(camera, 1 / scan_.voxel_m);
-  const Size3 claimers{divide_up(sights.pixels.extent.x, ClaimBand::kStep),
-                       divide_up(sights.pixels.extent.y, ClaimBand::kStep)};
-  scan_.report.is_full = !bricks_.claim(budget, [&](const BrickMap& map) {
-    for_each(device_, kernels::kWorldClaim, claimers, ClaimBand{map, sights, pose});
+void World::integrate(const SightImage& depth, const CameraPose& camera, std::size_t budget) {
+  WorldReport& report = scan_.report;
+  const double voxel_m = scan_.voxel_m;
+  if (bricks_.count() == 0) {
+    const auto on_grid = [&](double metres) { return std::round(metres / voxel_m) * voxel_m; };
+    scan_.origin = {on_grid(camera.position.x), on_grid(camera.position.y), on_grid(camera.position.z)};
+  }
+  const Vec3f place = camera.local(scan_.origin, voxel_m).position;
+  if (!BrickMap::reaches(place)) {
+    ++report.clipped_frames;
+    return;
+  }
+  const Vec3i anchor = shifted(floored(place), BrickMap::kShift);
+  const Pose pose = camera.local(scan_.origin + anchor.as<double>() * (BrickMap::kSide * voxel_m), voxel_m);
+  const Size3 claimers{divide_up(depth.pixels.extent.x, ClaimBand::kStep),
+                       divide_up(depth.pixels.extent.y, ClaimBand::kStep)};
+  counts_.clear();
+  report.is_full = !bricks_.claim(budget, [&](const BrickMap& map) {
+    for_each(device_, kernels::kWorldClaim, claimers, ClaimBand{map, depth, pose, anchor, counts_.data()});
   });
   const Field all = field();
   listed_.resize(Size3{static_cast<int>(all.map.capacity)});
-  listed_rows_.clear();
   for_each(device_, kernels::kWorldFuse, {static_cast<int>(bricks_.count())},
-           ListBricksInSight{all.map.places, sights, pose.inverse(), listed_.data(), listed_rows_.data()});
-  for_each_row(device_, kernels::kWorldFuse, {listed_rows_.data(), bricks_.count() * BrickMap::kRows},
-               FuseRow{all, listed_.data(), sights, pose.inverse()});
-  scan_.report.bytes = bricks_.bytes();
-  if (bricks_.count() > 0) ++scan_.report.fused_frames;
+           ListBricksInSight{all.map.places, depth, pose.inverse(), anchor, listed_.data(), counts_.data()});
+  for_each_row(device_, kernels::kWorldFuse, {&counts_.data()->rows, bricks_.count() * BrickMap::kRows},
+               FuseRow{all, listed_.data(), depth, pose.inverse(), anchor});
+  report.bytes = bricks_.bytes();
+  if (report.is_full) ++report.clipped_frames;
+  if (bricks_.count() > 0) ++report.fused_frames;
 }
 
 }  // namespace voxscope

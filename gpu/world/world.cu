@@ -4,6 +4,7 @@
 
 namespace voxscope {
 
+template struct EachOnGpu<CleanDepth>;
 template struct EachOnGpu<ReadFrame>;
 template struct EachOnGpu<ReduceSights>;
 template struct EachOnGpu<PredictSight>;

@@ -31,8 +31,8 @@ TEST(Poses, AHeaderDecidesTheOrderAndTheUnits) {
     const std::vector<TimedPose> poses = read_poses(folder.write("poses.csv", text));
     ASSERT_EQ(poses.size(), 1U);
     EXPECT_EQ(poses[0].time_s, 1700000000.25);
-    EXPECT_EQ(poses[0].pose.position, (Vec3f{1, 2, 3}));
-    EXPECT_LT(length(poses[0].pose.axis - Vec3f{0.1F, 0.5F, 0.7F}), 1e-6);
+    EXPECT_EQ(poses[0].pose.position, (Vec3<double>{1, 2, 3}));
+    EXPECT_LT(length(poses[0].pose.rotation.axis - Vec3f{0.1F, 0.5F, 0.7F}), 1e-6);
   }
 }
 

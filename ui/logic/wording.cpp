@@ -33,7 +33,7 @@ std::string capitalised(std::string_view text) {
   return result;
 }
 
-std::string position_text(Vec3f metres) {
+std::string position_text(Vec3<double> metres) {
   return fmt::format("x {:.3f}   y {:.3f}   z {:.3f} m", metres.x, metres.y, metres.z);
 }
 

@@ -21,7 +21,7 @@ std::string size_text(Size2 size);
 std::string capitalised(std::string_view text);
 
 /// "x 0.120   y -0.045   z 1.310 m".
-std::string position_text(Vec3f metres);
+std::string position_text(Vec3<double> metres);
 /// In mm or m, whichever reads better.
 std::string distance_text(float metres);
 

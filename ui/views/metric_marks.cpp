@@ -7,10 +7,10 @@ namespace {
 
 void draw_ruler(const Context& context, Box area) {
   const Model& model = context.model;
-  const std::vector<Vec3f>& ends = context.state.ruler;
+  const std::vector<Vec3<double>>& ends = context.state.ruler;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   std::vector<ImVec2> places;
-  for (const Vec3f end : ends) {
+  for (const Vec3<double> end : ends) {
     if (const std::optional<Vec2f> pixel = model.scene.camera.project(model.scene.metric->in_voxels(end)))
       places.push_back(area.at(pixel->x / model.scene_size.width, pixel->y / model.scene_size.height));
   }
@@ -20,7 +20,8 @@ void draw_ruler(const Context& context, Box area) {
   }
   if (places.size() < 2) return;
   draw_tag((places[0] + places[1]) * 0.5F - px(0, 8), {0.5F, 1},
-           (model.scene.metric->is_approximate ? "about " : "") + distance_text(length(ends[1] - ends[0])));
+           (model.scene.metric->is_approximate ? "about " : "") +
+               distance_text(length((ends[1] - ends[0]).as<float>())));
 }
 
 }  // namespace

@@ -105,7 +105,7 @@ void show_pixel(Context& context, const Gesture& gesture, Box area) {
     words += probe->decibels ? fmt::format("{:.1f} dB", *probe->decibels)
                              : fmt::format("value {}", probe->value.x);
   }
-  if (probe->position) words += '\n' + position_text(*probe->position);
+  if (probe->position) words += '\n' + position_text(probe->position->as<double>());
   draw_tag(area.at(0, 1) + px(8, -8), {0, 1}, words);
   if (context.view() == View::Colours)
     context.request.highlight.colour = to_space(context.settings.colours.space, probe->shown);

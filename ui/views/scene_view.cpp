@@ -59,15 +59,15 @@ void point(Context& context, const Gesture& gesture, Box area) {
   // Without the panels the view is on show, and a pointer that rests on it leaves no marks.
   if (pick && context.state.show_panels) {
     draw_tag(area.at(0, 1) + px(8, -8), {0, 1},
-             context.model.scene.metric && pick->position ? position_text(pick->position->as<float>())
+             context.model.scene.metric && pick->position ? position_text(*pick->position)
                                                           : pick_text(context, *pick));
     context.request.highlight.colour = pick->colour;
   }
   if (!gesture.clicked()) return;
   if (context.model.scene.metric) {
-    std::vector<Vec3f>& ruler = context.state.ruler;
+    std::vector<Vec3<double>>& ruler = context.state.ruler;
     if (!pick || ruler.size() == 2) ruler.clear();
-    if (pick && pick->position) ruler.push_back(pick->position->as<float>());
+    if (pick && pick->position) ruler.push_back(*pick->position);
   } else if (pick && pick->pixel) {
     context.select_segment(context.inspector.probe(*pick->pixel).value_or(PixelProbe{}).segment);
   } else {

@@ -56,7 +56,7 @@ class Points final : public SceneOf<PointVoxels> {
                           static_cast<float>(input.reduction);
     const auto& made =
         voxels_made_.get(framed.stamp, voxel_m, [&] { return scatter(frame, framed, voxel_m); });
-    report.metric = {made.origin.as<float>() * voxel_m, voxel_m, made.grid.pitch * voxel_m,
+    report.metric = {made.origin.as<double>() * voxel_m, voxel_m, made.grid.pitch * voxel_m,
                      frame.camera().is_assumed};
     return made;
   }
@@ -100,7 +100,7 @@ class Points final : public SceneOf<PointVoxels> {
     const DepthMap& depth = voxels_.colours.depth;
     const float metres = download_one(device_, depth.measured.row(y) + x);
     pick.position =
-        (metres > 0 ? depth.point(x, y, metres) : report.metric->position_of(pick.voxel)).as<double>();
+        metres > 0 ? depth.point(x, y, metres).as<double>() : report.metric->position_of(pick.voxel);
   }
 
   std::optional<Mesh> mesh() const override {

@@ -100,7 +100,7 @@ struct ListPoint {
   DeviceView<Mesh::Vertex> vertices;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
-    vertices(x, y) = {colours.depth.patch_at(x, y).centre, colours(x, y)};
+    vertices(x, y) = {colours.depth.patch_at(x, y).centre.as<double>(), colours(x, y)};
   }
 };
 

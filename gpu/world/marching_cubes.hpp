@@ -5,7 +5,8 @@
 
 namespace voxscope {
 
-/// The surface where the world's distances change sign, by surface nets (Gibson, 1998). Waits for the device.
+/// The TSDF's surface by marching cubes (Lorensen and Cline, 1987): manifold, consistently wound, and without
+/// crumbs. Waits for the device.
 Mesh mesh_of(Device& device, World& world);
 
 }  // namespace voxscope
