@@ -7,6 +7,7 @@
 #include "app/engine/json_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/volume_statistics.hpp"
+#include "app/formats/world_file.hpp"
 #include "app/setup/console.hpp"
 
 namespace voxscope {
@@ -133,6 +134,16 @@ Json describe_volume(const CommonOptions& options) {
   return facts;
 }
 
+Json describe_world(const std::string& file) {
+  const Scan scan = read_world(file);
+  return {{"kind", "world"},
+          {"voxel_m", scan.voxel_m},
+          {"origin", json_of(scan.origin)},
+          {"frames", scan.report.fused_frames},
+          {"poses", scan.path.size()},
+          {"keyframes", scan.keyframes.size()}};
+}
+
 std::string plain_text(const Json& facts) {
   std::string text;
   for (const auto& [key, value] : facts.items()) {
@@ -148,7 +159,8 @@ std::string plain_text(const Json& facts) {
 }  // namespace
 
 int run_info(const CommonOptions& options, bool json) {
-  const Json facts = opens_as_volume(options) ? describe_volume(options) : describe_frames(options);
+  const auto describe = opens_as_volume(options) ? describe_volume : describe_frames;
+  const Json facts = is_world_file(options.source) ? describe_world(options.source) : describe(options);
   print_result(json ? json_text(facts) : plain_text(facts));
   return 0;
 }

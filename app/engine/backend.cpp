@@ -7,7 +7,10 @@ void Backends::switch_to(bool gpu) {
   if (gpu && gpu_lost_)
     throw Error("the GPU has faulted and this process cannot use it again; restart voxscope");
   if (!idle_) idle_ = std::make_unique<Processor>(gpu ? open_gpu_() : make_cpu_device(), gpu);
-  if (active_) active_->pipeline.release_gl_buffers();
+  if (active_) {
+    active_->pipeline.release_gl_buffers();
+    idle_->pipeline.take_over_scan(active_->pipeline);
+  }
   std::swap(active_, idle_);
 }
 
@@ -32,12 +35,12 @@ void Backends::leave_gpu(const DeviceError& error) {
   switch_to(false);
   drop_idle();
   report_(error.problem());
-  report_(
-      {.severity = Severity::Warning,
-       .stage = "backend",
-       .explanation = "carrying on with the CPU backend; the settings, the tracks and any recording are kept",
-       .remedy = gpu_lost_ ? "restart voxscope to use the GPU again"
-                           : "free some device memory, then choose the CUDA backend again"});
+  report_({.severity = Severity::Warning,
+           .stage = "backend",
+           .explanation =
+               "carrying on with the CPU backend; the settings, the tracks, a scan and a recording are kept",
+           .remedy = gpu_lost_ ? "restart voxscope to use the GPU again"
+                               : "free some device memory, then choose the CUDA backend again"});
 }
 
 }  // namespace voxscope

@@ -51,7 +51,8 @@ void Engine::set_settings(const Settings& settings) {
   // A job that is redone needs the histories of its own backend, scene and mode.
   if (moves || new_mode || settings.view != earlier->view) finish_jobs(0);
   if (moves) backends_.choose(settings.backend);
-  if (settings.world.poses_file != earlier->world.poses_file) scan(ScanOrder::End);
+  if (settings.world.poses_file != earlier->world.poses_file && pipeline().current_scan() != nullptr)
+    scan(ScanOrder::Reset);
   configuration_ = std::move(next);
   if (new_mode) note_missing_faces();
   if (moves) return reload_tuning();
@@ -128,7 +129,26 @@ void Engine::provide_reference() {
 
 void Engine::scan(ScanOrder order) {
   finish_jobs(0);
-  pipeline().scan(order);
+  const std::shared_ptr<const Scan> earlier = set_aside_;
+  if (order == ScanOrder::Restore && !earlier) return;
+  const bool ends = order == ScanOrder::End || order == ScanOrder::Reset || order == ScanOrder::Restore;
+  if (const Scan* present = ends ? backed_up_scan(true) : nullptr;
+      present != nullptr && !present->blocks.empty()) {
+    Scan kept = *present;
+    if (order == ScanOrder::End) kept.earlier_poses = kept.path.size();
+    set_aside_ = std::make_shared<const Scan>(std::move(kept));
+  }
+  order == ScanOrder::Restore ? pipeline().resume(*earlier) : pipeline().scan(order);
+}
+
+void Engine::resume(Scan earlier) {
+  scan(ScanOrder::Reset);
+  pipeline().resume(std::move(earlier));
+}
+
+const Scan* Engine::backed_up_scan(bool all) {
+  attempt([&] { pipeline().back_up_scan(all); });
+  return pipeline().current_scan();
 }
 
 Size2 Engine::input_size() const {
@@ -192,6 +212,7 @@ void Engine::finish_jobs(std::size_t left_in_flight) {
     attempt([&] {
       start_jobs();
       results = pipeline().wait(*job->pending);
+      if (backends_.active().is_gpu) pipeline().back_up_scan(false);  // A fault would take its memory along.
     });
     const FrameSet& frames = job->input.frames;
     job->result = {results,           frames.id,

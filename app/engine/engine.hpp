@@ -81,6 +81,12 @@ class Engine {
   /// Gives the picture that the `reference` setting stands for. Until then, the first frame serves.
   void set_reference(Image reference);
   void scan(ScanOrder order);
+  /// Goes on from a saved scan, and sets the present one aside.
+  void resume(Scan earlier);
+  /// Null if there is none. Its blocks are up to date with `all`; otherwise each call renews a few.
+  const Scan* backed_up_scan(bool all);
+  /// The latest that was ended, reset or replaced. Null if there is none.
+  const std::shared_ptr<const Scan>& scan_set_aside() const { return set_aside_; }
   /// Makes the next work run every stage again, for timing.
   void invalidate() { pipeline().invalidate(); }
 
@@ -148,6 +154,7 @@ class Engine {
   Clock::time_point last_frame_;
   int reported_reduction_ = 1;
   WorldReport reported_world_;
+  std::shared_ptr<const Scan> set_aside_;
   SegmentDoubts doubts_;
 
   std::deque<Ticket> jobs_;  ///< In flight, oldest first.

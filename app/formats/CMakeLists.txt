@@ -1,6 +1,6 @@
 if(SKBUILD)
   # The library reads no pictures or volumes.
-  voxscope_layer(voxscope_formats EXCLUDE "/(tiff|fits|stack_|decompressor|nrrd_read|volume_file)[^/]*$")
+  voxscope_layer(voxscope_formats EXCLUDE "/(tiff|fits|stack_|decompressor|nrrd_read|volume_file|world_file)[^/]*$")
   target_link_libraries(voxscope_formats PUBLIC voxscope_core)
   return()
 endif()

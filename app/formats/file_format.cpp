@@ -39,6 +39,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "NRRD00", {Nrrd, "NRRD"}},
     {0, "\xEF\xBB\xBFNRRD00", {Nrrd, "NRRD"}},
     {0, "VOX ", {Vox, "MagicaVoxel"}},
+    {0, "VXWORLD\n", {World, "voxscope world"}},
     {0, "\x89PNG", {Picture, "PNG"}},
     {0, "\xFF\xD8\xFF", {Picture, "JPEG"}},
     {8, "WEBPVP8", {Picture, "WebP"}},
@@ -93,13 +94,14 @@ std::optional<FileFormat> format_in(std::string_view start) {
 }  // namespace
 
 FileFormat format_by_name(const std::filesystem::path& file) {
-  constexpr std::array<std::pair<FileKind, std::string_view>, 6> kExtensions{{
+  constexpr std::array<std::pair<FileKind, std::string_view>, 7> kExtensions{{
       {Tiff, ".tif .tiff .btf .tf2 .tf8 .lsm"},
       {Fits, ".fits .fit .fts"},
       {Picture, ".png .jpg .jpeg .jpe .jfif .webp .bmp .pbm .pgm .ppm .pnm .jp2 .pfm .exr"},
       {Heif, ".avif .heic .heif"},
       {Nrrd, ".nrrd .nhdr"},
       {Vox, ".vox"},
+      {World, ".vxworld"},
   }};
   const std::string extension = lower_extension(file);
   for (const auto& [kind, extensions] : kExtensions)

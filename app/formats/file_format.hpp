@@ -13,6 +13,7 @@ enum class FileKind {
   Heif,     ///< HEIC, and AVIF that is no animation.
   Nrrd,
   Vox,
+  World,    ///< A scan that voxscope has saved.
   Foreign,  ///< A known format that voxscope does not read.
   Other,    ///< Left to FFmpeg.
 };

@@ -6,6 +6,7 @@
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/vox.hpp"
+#include "app/formats/world_file.hpp"
 #include "core/base/text.hpp"
 
 namespace voxscope {
@@ -30,6 +31,10 @@ std::function<void()> prepare_mesh(Engine& engine, const std::filesystem::path& 
 }
 
 std::function<void()> prepare_writing(Engine& engine, const std::filesystem::path& file) {
+  if (ends_in(file, kWorldExtension)) {
+    const Scan* scan = engine.backed_up_scan(true);
+    return [file, copy = scan != nullptr ? *scan : Scan{}] { write_world(file, copy); };
+  }
   if (ends_in(file, ".pfm")) {
     const Settings& settings = engine.settings();
     const View view = view_for_export(file, is_3d(settings.view) ? settings.side_view : settings.view);
@@ -74,17 +79,21 @@ std::string lack_of(const SceneReport& scene, bool is_of_voxels) {
 
 }  // namespace
 
-bool is_scene_output(const std::filesystem::path& file) { return ends_in(file, ".vox .nrrd .ply .stl .pfm"); }
+bool is_scene_output(const std::filesystem::path& file) {
+  return ends_in(file, ".vox .nrrd .ply .stl .pfm .vxworld");
+}
 
 View view_for_export(const std::filesystem::path& file, View shown) {
+  if (ends_in(file, kWorldExtension)) return View::World;
   if (ends_in(file, ".pfm")) return shown == View::Disparity ? shown : View::Depth;
   return ends_in(file, ".ply .stl") && shown != View::Points ? View::World : shown;
 }
 
 std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file) {
   if (!is_scene_output(file))
-    throw Error(file.string() +
-                ": a scene cannot be written as this; end the name in .vox, .nrrd, .ply, .stl or .pfm");
+    throw Error(
+        file.string() +
+        ": a scene cannot be written as this; end the name in .vox, .nrrd, .ply, .stl, .pfm or .vxworld");
   const std::function<void()> write = prepare_writing(engine, file);
   const bool is_world = engine.settings().view == View::World && !ends_in(file, ".pfm");
   const std::string lack =

@@ -14,7 +14,7 @@ class IncompleteOutput : public Error {
   using Error::Error;
 };
 
-/// Whether the name ends in .vox, .nrrd, .ply, .stl or .pfm, in any case.
+/// Whether the name ends in .vox, .nrrd, .ply, .stl, .pfm or .vxworld, in any case.
 bool is_scene_output(const std::filesystem::path& file);
 
 /// The view that `file` is made from, when `shown` is on show.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/formats/input_file.hpp"
+#include "app/formats/world_file.hpp"
 #include "app/sources/cameras.hpp"
 #include "app/sources/files/image_file.hpp"
 #include "app/sources/openers.hpp"
@@ -33,6 +34,7 @@ std::unique_ptr<Source> open_by_kind(const std::string& spec, const SourceOption
         fmt::format("{}: not a regular file; frames from a pipe need --raw WxH:TYPE", display_name(spec)));
   if (is_volume_file(spec))
     throw Error(fmt::format("{}: this is a volume and has no frames; open it in the volume view", spec));
+  if (is_world_file(spec)) return open_saved_world(spec, options);
   return is_image_file(spec) ? open_image(spec, options) : open_video(spec, options);
 }
 

@@ -25,6 +25,8 @@ std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<
 /// A TIFF of several pages is a stack.
 std::unique_ptr<Source> open_image(const std::filesystem::path& file, const SourceOptions& options);
 std::unique_ptr<Source> open_raw(const std::string& spec, const SourceOptions& options);
+/// One black frame, beside which the engine shows the world once it has been given that.
+std::unique_ptr<Source> open_saved_world(const std::string& file, const SourceOptions& options);
 /// A file or a URL.
 std::unique_ptr<Source> open_video(const std::string& spec, const SourceOptions& options);
 

@@ -58,7 +58,8 @@ struct OctLine {
   std::vector<float> spectrum, depth_db;
 };
 
-/// The world takes frames from when it is first shown or started, whatever the view, until it is ended.
-enum class ScanOrder { Start, Pause, Resume, End };
+/// The world takes frames from when it is first shown or started, whatever the view, until it is ended. `End`
+/// and `Reset` set its scan aside, and `Restore` exchanges that for the present one.
+enum class ScanOrder { Start, Pause, Resume, End, Reset, Restore };
 
 }  // namespace voxscope

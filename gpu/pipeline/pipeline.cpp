@@ -27,10 +27,35 @@ void Pipeline::configure(Configuration configuration) { stages_->frame.configure
 void Pipeline::set_tracks(std::shared_ptr<const Tracks> tracks) {
   stages_->frame.set_tracks(std::move(tracks));
 }
+
 void Pipeline::scan(ScanOrder order) {
   stages_->is_scanning = order != ScanOrder::End;
-  if (order == ScanOrder::End) stages_->world.reset();
+  if (order == ScanOrder::End || order == ScanOrder::Reset) stages_->world.reset(), stages_->resumed.reset();
   if (stages_->world) stages_->world->scan().report.is_paused = order == ScanOrder::Pause;
+}
+
+void Pipeline::resume(Scan earlier) {
+  scan(ScanOrder::Reset);
+  stages_->resumed = std::move(earlier);
+}
+
+void Pipeline::back_up_scan(bool all) {
+  if (stages_->world) stages_->world->back_up(all);
+}
+
+const Scan* Pipeline::current_scan() const {
+  if (stages_->world) return &stages_->world->scan();
+  return stages_->resumed ? &*stages_->resumed : nullptr;
+}
+
+void Pipeline::take_over_scan(Pipeline& other) {
+  try {
+    other.back_up_scan(true);
+  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): after a fault, the backups so far serve.
+  }
+  if (const Scan* scanned = other.current_scan()) resume(*scanned);
+  stages_->is_scanning = other.stages_->is_scanning;
+  other.scan(ScanOrder::End);
 }
 
 void Pipeline::invalidate() { stages_->frame.invalidate(); }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/results/scan.hpp"
 #include "core/results/tracks.hpp"
 #include "gpu/device/device.hpp"
 #include "gpu/frame/assets.hpp"
@@ -28,7 +29,15 @@ class Pipeline {
   void show(const Input& input);
   /// The current frame's, for a scene that needs them.
   void set_tracks(std::shared_ptr<const Tracks> tracks);
+  /// Drops a scan that ends or is reset. It is the engine that sets one aside and restores it.
   void scan(ScanOrder order);
+  /// Goes on from an earlier scan, in place of the present one.
+  void resume(Scan earlier);
+  /// As World::back_up.
+  void back_up_scan(bool all);
+  /// Null if there is none. This and the next are safe after a fatal error.
+  const Scan* current_scan() const;
+  void take_over_scan(Pipeline& other);
   /// Makes every stage run again, for timing.
   void invalidate();
   /// Call this before a GL buffer given in a DrawTarget is resized or deleted.

@@ -148,7 +148,7 @@ Mesh Pipeline::scene_mesh() {
 }
 
 std::vector<TimedPose> Pipeline::camera_path() {
-  return stages_->world ? stages_->world->scan().path : std::vector<TimedPose>{};
+  return current_scan() != nullptr ? current_scan()->trajectory() : std::vector<TimedPose>{};
 }
 
 HostImage<float> Pipeline::depth_values(View view) {

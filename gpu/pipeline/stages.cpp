@@ -32,7 +32,13 @@ SceneInput Pipeline::Stages::scene_input() {
 
 void Pipeline::Stages::scan() {
   const bool is_shown = frame.settings().view == View::World;
-  if (frame.input().volume || !(is_shown || (is_scanning && frame.has_depth()))) return;
+  if (frame.input().volume || !(is_shown || is_scanning)) return;
+  if (resumed) {
+    world = std::make_unique<World>(device, *resumed);
+    resumed.reset();
+  }
+  // A world that exists can be shown beside any source.
+  if (!frame.has_depth() && (world || !is_shown)) return;
   if (!world) world = std::make_unique<World>(device);
   scan_frame(*world, frame);
   is_scanning = true;

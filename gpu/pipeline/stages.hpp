@@ -41,6 +41,7 @@ struct Pipeline::Stages {
   CurrentFrame frame{device};
   bool is_scanning = false;  ///< Whatever the view.
   std::unique_ptr<World> world{};
+  std::optional<Scan> resumed{};  ///< What the next work makes the world from.
   std::optional<LoadedVolume> volume{};
   Alternatives<View, Scene> scenes{};
   Raycaster scene_view{device};

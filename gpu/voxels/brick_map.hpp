@@ -18,6 +18,14 @@ struct BrickCensus {
   u32 count, has_overflowed;
   Bounds bounds;
   double sums[3], squares[3];
+
+  VOXSCOPE_HD void add(Vec3i brick) {
+    bounds.add(brick.as<float>(), brick.as<float>());
+    for (int axis = 0; axis < 3; ++axis) {
+      atomic_add(sums + axis, static_cast<double>(brick[axis]));
+      atomic_add(squares + axis, static_cast<double>(brick[axis]) * brick[axis]);
+    }
+  }
 };
 
 struct BrickMap {
@@ -61,11 +69,7 @@ struct BrickMap {
     if (slot >= capacity) return raise_to(&census->has_overflowed, 1U);
     atomic_min(entry, key_of(brick) | slot);
     places[slot] = brick;
-    census->bounds.add(brick.as<float>(), brick.as<float>());
-    for (int axis = 0; axis < 3; ++axis) {
-      atomic_add(census->sums + axis, static_cast<double>(brick[axis]));
-      atomic_add(census->squares + axis, static_cast<double>(brick[axis]) * brick[axis]);
-    }
+    census->add(brick);
   }
 
   /// Null if the brick has an entry already, or there is no room.

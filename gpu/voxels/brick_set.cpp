@@ -46,6 +46,18 @@ void BrickSet::grow(u32 bricks) {
   for_each(device_, kernels::kBricksRehash, {kept}, RehashBrick{map()});
 }
 
+void BrickSet::restore(std::span<const Vec3i> places, std::span<const u32> solid) {
+  const auto count = static_cast<int>(places.size());
+  grow(greater<u32>(count, kFirstBricks));
+  census_.count = count;
+  for (const Vec3i place : places) census_.add(place);
+  const int words = count * BrickMap::kMaskWords;
+  copy(device_, parts_.places.view().crop({0, 0, count, 1}), packed(places.data(), {count}));
+  copy(device_, parts_.solid.view().crop({0, 0, words, 1}), packed(solid.data(), {words}));
+  upload(device_, device_census_, packed(&census_, {1}));
+  for_each(device_, kernels::kBricksRehash, {count}, RehashBrick{map()});
+}
+
 bool BrickSet::claim(std::size_t budget, const std::function<void(const BrickMap&)>& enqueue) {
   constexpr u32 kUsualBricks = 4096;
   const auto most = static_cast<u32>(clamped<std::size_t>(budget / brick_bytes(), 1, BrickMap::kNone));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "gpu/device/buffer.hpp"
 #include "gpu/voxels/brick_map.hpp"
@@ -17,6 +18,8 @@ class BrickSet {
   /// throws a Shortfall; or returns false if it cannot, within `budget` bytes and the device's memory.
   bool claim(std::size_t budget, const std::function<void(const BrickMap&)>& enqueue);
   void clear();
+  /// Gives an empty set these bricks, in this order, and waits for it. Their values are zeros.
+  void restore(std::span<const Vec3i> places, std::span<const u32> solid);
 
   BrickMap map();
   /// A row for each slot.

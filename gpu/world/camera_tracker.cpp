@@ -13,6 +13,7 @@ constexpr std::array kStepsFromNear{2, 4};
 constexpr float kLumaWeight = 2;
 // How far the field is searched, as a share of the depth.
 constexpr float kUsualDoubt = 0.06F, kLostDoubt = 0.3F;
+constexpr i64 kLongAgoFrames = 45;
 
 /// In voxels, at the distance of things on a desk.
 float travel_of(const Pose& motion) { return length(motion.position) + 100 * motion.angle(); }
@@ -28,20 +29,32 @@ bool is_sound(const Alignment& found) {
          found.luma_variance < kMostLumaSpread * kMostLumaSpread;
 }
 
-float unlikeness(const std::vector<Sight>& one, const std::vector<Sight>& other) {
-  if (one.size() != other.size()) return INFINITY;
+/// A keyframe may be of another camera, and so of another size.
+float unlikeness(const HostImage<Vec2f>& one, const HostImage<Vec2f>& other) {
+  if (other.size.empty()) return INFINITY;
   constexpr float kUnlike = 0.3F;
+  const auto [width, height] = one.size;
   float sum = 0;
-  for (std::size_t i = 0; i < one.size(); i += 3) {
-    const Sight &a = one[i], &b = other[i];
-    if (a.depth == 0) continue;
-    sum += b.depth == 0 ? kUnlike / 2
-                        : lesser(std::abs(a.depth - b.depth) / a.depth + std::abs(a.luma - b.luma), kUnlike);
+  for (int i = 0; i < width * height; i += 3) {
+    const auto [depth, luma] = one.pixels[i];
+    if (depth == 0) continue;
+    const auto [other_depth, other_luma] =
+        other(i % width * other.size.width / width, i / width * other.size.height / height);
+    sum += other_depth == 0
+               ? kUnlike / 2
+               : lesser(std::abs(depth - other_depth) / depth + std::abs(luma - other_luma), kUnlike);
   }
   return sum;
 }
 
 }  // namespace
+
+CameraTracker::CameraTracker(Device& device, std::vector<Keyframe>& keyframes, const Pose& latest)
+    : device_(device),
+      keyframes_(keyframes),
+      latest_(latest),
+      is_lost_(!keyframes.empty()),
+      frames_(is_lost_ ? keyframes.back().frame + kLongAgoFrames + 1 : 0) {}
 
 void CameraTracker::reduce(const SightImage& frame) {
   SightImage finer = frame;
@@ -98,7 +111,6 @@ std::optional<Pose> CameraTracker::follow(const Field& field, bool has_colours) 
   predict(field, stepped, kUsualDoubt);
   const Alignment pull = align({}, kStepsFromNear, has_colours);
   if (!is_sound(pull)) return std::nullopt;
-  constexpr i64 kLongAgoFrames = 45;
   const bool has_been_here = std::ranges::any_of(keyframes_, [&](const Keyframe& other) {
     return frames_ - other.frame > kLongAgoFrames && are_near(other.pose, stepped);
   });
@@ -118,23 +130,42 @@ std::optional<Pose> CameraTracker::search_near(const Field& field, Pose guess, b
   return std::nullopt;
 }
 
+HostImage<Vec2f> CameraTracker::thumbnail() {
+  HostImage<Vec2f> image(levels_.back().frame.view().size());
+  std::ranges::transform(download(device_, levels_.back().frame.view()), image.pixels.begin(),
+                         [](const Sight& sight) { return Vec2f{sight.depth, sight.luma}; });
+  return image;
+}
+
 std::optional<Pose> CameraTracker::likeliest_keyframe() {
-  const std::vector<Sight> sights = download(device_, levels_.back().frame.view());
+  const HostImage<Vec2f> seen = thumbnail();
   std::optional<Pose> best;
   float least = INFINITY;
   for (const Keyframe& keyframe : keyframes_) {
-    if (const float own = unlikeness(sights, keyframe.sights); own < least) least = own, best = keyframe.pose;
+    if (const float own = unlikeness(seen, *keyframe.depth_and_luma); own < least)
+      least = own, best = keyframe.pose;
   }
   return best;
 }
 
-void CameraTracker::note_keyframe() {
+bool CameraTracker::lacks_keyframe() const {
+  return std::ranges::none_of(keyframes_,
+                              [&](const Keyframe& other) { return are_near(other.pose, latest_); });
+}
+
+void CameraTracker::add_keyframe() {
   constexpr std::size_t kMostKeyframes = 1000;
-  if (std::ranges::any_of(keyframes_, [&](const Keyframe& other) { return are_near(other.pose, latest_); }))
-    return;
-  if (keyframes_.size() == kMostKeyframes)
+  if (keyframes_.size() >= kMostKeyframes)
     std::erase_if(keyframes_, [odd = false](const Keyframe&) mutable { return odd = !odd; });
-  keyframes_.push_back({latest_, frames_, download(device_, levels_.back().frame.view())});
+  keyframes_.push_back({latest_, frames_, std::make_shared<const HostImage<Vec2f>>(thumbnail())});
+}
+
+void CameraTracker::accept(const SightImage& frame, const Pose& pose) {
+  latest_ = pose;
+  is_lost_ = true;  // There is no frame before the next.
+  if (!lacks_keyframe()) return;
+  reduce(frame);
+  add_keyframe();
 }
 
 std::optional<Pose> CameraTracker::track(const Field& field, const SightImage& frame, bool has_colours) {
@@ -144,8 +175,8 @@ std::optional<Pose> CameraTracker::track(const Field& field, const SightImage& f
   std::optional<Pose> found;
   if (field.voxels == nullptr) {
     // A camera's first frames may hold next to nothing, and no later one would fit that.
-    const std::vector<Sight> sights = download(device_, levels_.back().frame.view());
-    if (50 * std::ranges::count_if(sights, &Sight::depth) > std::ssize(sights)) found = latest_;
+    const std::vector<Vec2f> sights = thumbnail().pixels;
+    if (50 * std::ranges::count_if(sights, &Vec2f::x) > std::ssize(sights)) found = latest_;
   } else {
     found = is_lost_ ? std::nullopt : follow(field, has_colours);
     if (!found) found = search_near(field, latest_, has_colours);
@@ -157,7 +188,7 @@ std::optional<Pose> CameraTracker::track(const Field& field, const SightImage& f
   ++frames_;
   if (found) {
     latest_ = *found;
-    note_keyframe();
+    if (lacks_keyframe()) add_keyframe();
   }
   return found;
 }

@@ -8,6 +8,7 @@
 
 namespace voxscope {
 
+/// Saved worlds hold these as they are.
 struct alignas(8) FieldVoxel {
   static constexpr float kPerVoxel = 2048;
 
@@ -16,6 +17,8 @@ struct alignas(8) FieldVoxel {
   u32 stored_colour;             ///< 10 bits a channel under a top bit, or 0 if it has none yet.
 
   VOXSCOPE_HD float distance() const { return static_cast<float>(stored_distance) / kPerVoxel; }
+  /// Whether the surface runs through it.
+  VOXSCOPE_HD bool is_solid() const { return stored_colour != 0 && fabsf(distance()) <= 0.75F; }
   VOXSCOPE_HD Vec3f colour() const {
     return Vec3<u32>{stored_colour >> 20 & 1023, stored_colour >> 10 & 1023, stored_colour & 1023}
                .as<float>() *

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/results/scan.hpp"
 #include "gpu/world/sight.hpp"
 
 // Integrates a frame into the TSDF. All lengths are in voxels. Poses count from an `anchor`, a brick by the
@@ -69,6 +70,8 @@ struct ListBricksInSight {
   Vec3i anchor;
   u32* slots;
   FusionCounts* counts;
+  u32* versions;  ///< Of each BrickBlock.
+  u32 version;
 
   VOXSCOPE_HD void operator()(int slot) const {
     constexpr float kRadius = 7;
@@ -82,6 +85,7 @@ struct ListBricksInSight {
     if (pixel.x < -margin || pixel.y < -margin || pixel.x > size.x + margin || pixel.y > size.y + margin)
       return;
     slots[atomic_add(&counts->rows, u32{BrickMap::kRows}) / BrickMap::kRows] = slot;
+    atomic_write(versions + slot / BrickBlock::kBricks, version);
   }
 };
 
@@ -94,7 +98,6 @@ struct FuseRow {
   Vec3i anchor;
 
   VOXSCOPE_HD void operator()(u32 listed) const {
-    constexpr float kSolidDistance = 0.75F;
     const u32 slot = slots[listed / BrickMap::kRows];
     const int row = static_cast<int>(listed % BrickMap::kRows);
     const Vec3i first =
@@ -107,7 +110,7 @@ struct FuseRow {
     for (int x = 0; x < BrickMap::kSide; ++x) {
       FieldVoxel voxel = voxels[x];
       if (update(voxel, start + step * static_cast<float>(x))) voxels[x] = voxel;
-      if (voxel.stored_colour != 0 && fabsf(voxel.distance()) <= kSolidDistance) solid |= 1U << x;
+      if (voxel.is_solid()) solid |= 1U << x;
     }
     reinterpret_cast<u8*>(field.map.solid)[slot * BrickMap::kRows + row] = solid;
   }

@@ -29,7 +29,8 @@ void scan_frame(World& world, CurrentFrame& frame) {
   Scan& scan = world.scan();
   const auto& [frames, moment] = std::tie(frame.input().frames, frame.input().moment);
   if (moment.stamp <= scan.taken) return;
-  if (scan.report.fused_frames == 0) scan.voxel_m = suited_voxel_m(frame);
+  if (world.bricks().count() == 0) scan.voxel_m = suited_voxel_m(frame);
+  scan.is_approximate = frame.camera().is_assumed;
   const SightImage depth =
       world.read(point_colours(frame), {},
                  farthest_reading(frame.camera(), static_cast<bool>(frames.right), scan.voxel_m));
@@ -39,9 +40,12 @@ void scan_frame(World& world, CurrentFrame& frame) {
       known ? pose_at(*known, time_s) : (frames.pose ? frames.pose : world.track(depth, moment.stamp));
   if (pose && !scan.report.is_paused)
     world.integrate(depth, *pose, static_cast<std::size_t>(frame.settings().world.memory_mb) << 20);
+  if (pose && (known || frames.pose)) world.accept(depth, *pose);
   // A file that loops or steps back shows the same times again.
-  const auto later = moment.reach > 0 ? std::ranges::lower_bound(scan.path, time_s, {}, &TimedPose::time_s)
-                                      : scan.path.end();
+  const auto later = moment.reach > 0
+                         ? std::ranges::lower_bound(scan.path.begin() + static_cast<i64>(scan.earlier_poses),
+                                                    scan.path.end(), time_s, {}, &TimedPose::time_s)
+                         : scan.path.end();
   if (pose && (later == scan.path.end() || later->time_s != time_s)) scan.path.insert(later, {time_s, *pose});
   scan.report.is_lost = !pose;
   if (!pose) ++scan.report.lost_frames;

@@ -6,7 +6,7 @@ namespace voxscope {
 
 SightImage World::read(PointColours image, DeviceView<const u32> mask, float farthest_m) {
   DepthMap& depth = image.depth;
-  scan_.has_colours = depth.has_colours;
+  scan_.has_colours = depth.has_colours, scan_.camera = depth.pinhole, scan_.size = depth.measured.size();
   cleaned_.resize(depth.measured.extent);
   sights_.resize(depth.measured.extent);
   for_each(device_, kernels::kWorldRead, cleaned_.extent(),
@@ -22,6 +22,11 @@ std::optional<CameraPose> World::track(const SightImage& depth, Stamp frame) {
     return tracker_.track(bricks_.count() > 0 ? field() : Field{}, depth, scan_.has_colours);
   });
   return found ? std::optional(CameraPose::of(*found, scan_.origin, scan_.voxel_m)) : std::nullopt;
+}
+
+void World::accept(const SightImage& depth, const CameraPose& camera) {
+  const Pose pose = camera.local(scan_.origin, scan_.voxel_m);
+  if (bricks_.count() > 0 && BrickMap::reaches(pose.position)) tracker_.accept(depth, pose);
 }
 
 void World::integrate(const SightImage& depth, const CameraPose& camera, std::size_t budget) {
@@ -47,7 +52,8 @@ void World::integrate(const SightImage& depth, const CameraPose& camera, std::si
   const Field all = field();
   listed_.resize(Size3{static_cast<int>(all.map.capacity)});
   for_each(device_, kernels::kWorldFuse, {static_cast<int>(bricks_.count())},
-           ListBricksInSight{all.map.places, depth, pose.inverse(), anchor, listed_.data(), counts_.data()});
+           ListBricksInSight{all.map.places, depth, pose.inverse(), anchor, listed_.data(), counts_.data(),
+                             versions_.data(), ++version_});
   for_each_row(device_, kernels::kWorldFuse, {&counts_.data()->rows, bricks_.count() * BrickMap::kRows},
                FuseRow{all, listed_.data(), depth, pose.inverse(), anchor});
   report.bytes = bricks_.bytes();

@@ -99,6 +99,7 @@ def main() -> None:
         "preset": presets(),
         "tiff": tiff_files(),
         "vox": vox_files(),
+        "world": [(Path(__file__).parents[1] / "formats/fixtures/wall-v1.vxworld").read_bytes()],
     }
     for name, files in seeds.items():
         folder = Path(sys.argv[1], name)

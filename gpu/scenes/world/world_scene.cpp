@@ -14,14 +14,14 @@ constexpr Rgba kPathColour{255, 199, 56, 255}, kCameraColour{240, 244, 250, 255}
     kLostColour{247, 112, 106, 255};
 
 /// The camera as a pyramid `depth` voxels long, and the way that it has come.
-std::vector<Stroke> strokes_of(const Scan& scan, const MetricFrame& metric, const Pinhole& pinhole,
-                               Size2 size, float depth) {
+std::vector<Stroke> strokes_of(const Scan& scan, const MetricFrame& metric, float depth) {
   const std::vector<TimedPose>& path = scan.path;
   if (path.empty()) return {};
   const Pose camera = path.back().pose.local(metric.origin, scan.voxel_m);
   const auto corner = [&](int index) {
-    const Vec3f side = Vec3i{(index + 1) / 2 % 2 * size.width, index / 2 % 2 * size.height, 0}.as<float>();
-    return camera(pinhole.ray(side.x, side.y) * depth);
+    const Vec3f side =
+        Vec3i{(index + 1) / 2 % 2 * scan.size.width, index / 2 % 2 * scan.size.height, 0}.as<float>();
+    return camera(scan.camera.ray(side.x, side.y) * depth);
   };
   const Rgba colour = scan.report.is_lost ? kLostColour : kCameraColour;
   std::vector<Stroke> strokes;
@@ -58,11 +58,10 @@ class WorldScene final : public SceneOf<WorldVoxels> {
  private:
   const Stamped<WorldVoxels>& update(const SceneInput& input) override {
     world_ = input.world;
-    return made_.get(world_->scan().id, world_->scan().taken, input.frame.stamp(),
-                     [&] { return lay_out(input.frame); });
+    return made_.get(world_->stamp(), world_->scan().taken, input.frame.stamp(), [&] { return lay_out(); });
   }
 
-  WorldVoxels lay_out(CurrentFrame& frame) {
+  WorldVoxels lay_out() {
     const Scan& scan = world_->scan();
     const BrickSet& bricks = world_->bricks();
     const auto in_field = [&](const TimedPose& at) { return at.pose.local(scan.origin, scan.voxel_m); };
@@ -79,11 +78,9 @@ class WorldScene final : public SceneOf<WorldVoxels> {
                                     kWorldYaw, kWorldPitch);
     shown.home_zoom = 1.15F;
     report.metric = {scan.origin + box.low.as<double>() * scan.voxel_m, static_cast<float>(scan.voxel_m), 0,
-                     frame.camera().is_assumed, is_cut};
+                     scan.is_approximate, is_cut};
 
-    const DepthMap& depth = frame.depth();
-    host_groups_ = grouped(strokes_of(scan, *report.metric, depth.pinhole, depth.measured.size(),
-                                      0.04F * length(bulk.high - bulk.low)));
+    host_groups_ = grouped(strokes_of(scan, *report.metric, 0.04F * length(bulk.high - bulk.low)));
     const DeviceView<StrokeGroup> uploaded =
         groups_.view().crop({0, 0, static_cast<int>(host_groups_.size()), 1});
     copy(device_, uploaded, packed(host_groups_.data(), uploaded.extent));
@@ -93,7 +90,7 @@ class WorldScene final : public SceneOf<WorldVoxels> {
             field,
             box.low,
             uploaded,
-            depth.has_colours};
+            scan.has_colours};
   }
 
   void find_hit(Device& device, const RayCamera& camera, Vec2f position,
