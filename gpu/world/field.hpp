@@ -47,9 +47,11 @@ struct Field {
 /// Reads a field. It remembers the latest brick, since the next voxel is mostly in it too.
 class FieldReader {
  public:
-  VOXSCOPE_HD explicit FieldReader(const Field& field) : field_(field) {}
+  /// Positions count from `origin`, so that floats stay exact however far away that is.
+  VOXSCOPE_HD explicit FieldReader(const Field& field, Vec3i origin = {}) : field_(field), origin_(origin) {}
 
   VOXSCOPE_HD FieldVoxel voxel(Vec3i at) {
+    at = at + origin_;
     if (const Vec3i brick = shifted(at, BrickMap::kShift);
         brick.x != brick_.x || brick.y != brick_.y || brick.z != brick_.z) {
       brick_ = brick;
@@ -81,6 +83,7 @@ class FieldReader {
 
  private:
   const Field& field_;
+  Vec3i origin_;
   Vec3i brick_{1 << 30, 0, 0};
   u32 slot_ = BrickMap::kNone;
 };

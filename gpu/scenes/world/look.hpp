@@ -30,20 +30,20 @@ struct WorldVoxels {
   bool has_colours;
 
   VOXSCOPE_HD Rgba colour_of(Vec3i voxel) const {
-    return to_rgba(FieldReader(field).voxel(origin + voxel).colour());
+    return to_rgba(FieldReader(field, origin).voxel(voxel).colour());
   }
 
   /// Surfaces are clear from behind, so that a room can be looked into.
   VOXSCOPE_HD Hit first_front(const Ray& ray, FieldSample& sample) const {
     constexpr int kMostBacks = 12;
-    FieldReader reader(field);
+    FieldReader reader(field, origin);
     const float across = 1.5F / length(ray.direction);
     float from = 0;
     for (int back = 0; back < kMostBacks; ++back) {
       const Hit hit = trace(tree, ray, from);
       if (!hit.found()) break;
       sample =
-          reader.sample(origin.as<float>() + mix(ray.at(hit.t), hit.voxel.as<float>() + thrice(0.5F), 0.3F));
+          reader.sample(mix(ray.at(hit.t), hit.voxel.as<float>() + thrice(0.5F), 0.3F));
       if (sample.is_known &&
           dot(sample.gradient, ray.direction) < 0.3F * length(sample.gradient) * length(ray.direction))
         return hit;
