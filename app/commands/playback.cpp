@@ -8,6 +8,7 @@
 #include "app/formats/output_file.hpp"
 #include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/outputs/scene_export.hpp"
 #include "app/setup/console.hpp"
 #include "app/setup/protection.hpp"
 #include "app/setup/reference.hpp"
@@ -100,6 +101,17 @@ void Playback::print_problems() {
 }
 
 void Playback::play(const Work& work, Pace pace, const std::function<bool(const FrameResult&)>& visit) {
+  try {
+    play_frames(work, pace, visit);
+  } catch (const std::exception&) {
+    finish_scan();
+    throw;
+  }
+  finish_scan();
+}
+
+void Playback::play_frames(const Work& work, Pace pace,
+                           const std::function<bool(const FrameResult&)>& visit) {
   std::optional<i64> total = source_->frames;
   if (limit_ > 0) total = lesser(total.value_or(limit_), limit_);
   ProgressBar progress("frames", show_progress_);
@@ -136,17 +148,13 @@ void Playback::play(const Work& work, Pace pace, const std::function<bool(const 
     print_message(Severity::Note, fmt::format("{} of the camera's {} frames were dropped or damaged",
                                               last_index + 1 - done_, last_index + 1));
   }
-  finish_scan();
 }
 
 void Playback::finish_scan() {
   if (!world_) return;
-  if (const i64 lost = std::exchange(world_, std::nullopt)->lost_frames; lost > 0) {
-    print_message(
-        Severity::Warning,
-        fmt::format("{} of {} frames have no pose and were not fused{}", lost, done_,
-                    trajectory_.empty() ? "" : "; the trajectory repeats the last known one for them"));
-  }
+  if (const i64 lost = std::exchange(world_, std::nullopt)->lost_frames; lost > 0)
+    print_message(Severity::Warning,
+                  fmt::format("{} of {} frames have no pose and were not fused", lost, done_));
   if (!trajectory_.empty())
     write_poses(trajectory_, engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); }));
 }
@@ -158,8 +166,9 @@ void Playback::play_and_save(const std::filesystem::path& output, const std::fun
   } catch (const std::exception& error) {
     if (done_ == 0) throw;
     try {
-      finish_scan();
       save();
+    } catch (const IncompleteOutput& lack) {
+      print_message(Severity::Failure, lack.what());
     } catch (const std::exception& second) {
       throw Error(fmt::format("{}. Nothing is kept: {}", failure_text(error), failure_text(second)));
     }

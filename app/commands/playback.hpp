@@ -52,6 +52,7 @@ class Playback {
   struct Unopened {};
   Playback(const CommonOptions& options, Unopened /*tag*/);
   void open(const CommonOptions& options);
+  void play_frames(const Work& work, Pace pace, const std::function<bool(const FrameResult&)>& visit);
   void print_problems();
   void finish_scan();
 

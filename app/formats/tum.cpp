@@ -85,6 +85,7 @@ std::vector<TimedPose> read_poses(const std::filesystem::path& file) {
 }
 
 void write_poses(const std::filesystem::path& file, std::span<const TimedPose> poses) {
+  if (poses.empty()) throw Error(file.string() + ": the camera has no path, since no frame has a pose");
   std::string text = "# timestamp tx ty tz qx qy qz qw\n";
   for (const auto& [time, pose] : poses) {
     text += fmt::format("{:.6f} {:.6f} {:.6f} {:.6f} {:.7f} {:.7f} {:.7f} {:.7f}\n", time, pose.position.x,

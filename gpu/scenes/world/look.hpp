@@ -42,8 +42,7 @@ struct WorldVoxels {
     for (int back = 0; back < kMostBacks; ++back) {
       const Hit hit = trace(tree, ray, from);
       if (!hit.found()) break;
-      sample =
-          reader.sample(mix(ray.at(hit.t), hit.voxel.as<float>() + thrice(0.5F), 0.3F));
+      sample = reader.sample(mix(ray.at(hit.t), hit.voxel.as<float>() + thrice(0.5F), 0.3F));
       if (sample.is_known &&
           dot(sample.gradient, ray.direction) < 0.3F * length(sample.gradient) * length(ray.direction))
         return hit;
