@@ -92,18 +92,38 @@ void check_tilts(const std::vector<cv::Mat>& turns) {
         degrees));
 }
 
-std::string yaml_of(const Rig& rig, double error) {
+/// As OpenCV's calibration gives it.
+struct Solution {
+  Size2 size;
+  std::array<cv::Mat, 2> matrices{}, distortions{};
+  cv::Mat rotation{}, translation{};  ///< Empty for one camera.
+
+  Lens lens(int eye) const {
+    return {size, cv::Matx33d(matrices.at(eye)), Lens::Model::Brown, distortions.at(eye)};
+  }
+};
+
+std::string yaml_of(const Solution& rig, double error) {
   cv::FileStorage yaml(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
   yaml << "image_width" << rig.size.width << "image_height" << rig.size.height;
   if (rig.rotation.empty()) {
-    yaml << "camera_matrix" << rig.left.matrix << "distortion_coefficients" << rig.left.distortion;
+    yaml << "camera_matrix" << rig.matrices[0] << "distortion_coefficients" << rig.distortions[0];
   } else {
-    yaml << "M1" << rig.left.matrix << "D1" << rig.left.distortion << "M2" << rig.right.matrix << "D2"
-         << rig.right.distortion;
+    yaml << "M1" << rig.matrices[0] << "D1" << rig.distortions[0] << "M2" << rig.matrices[1] << "D2"
+         << rig.distortions[1];
     yaml << "R" << rig.rotation << "T" << rig.translation;
   }
   yaml << "avg_reprojection_error" << error;
   return yaml.releaseAndGetString();
+}
+
+/// Throws an Error if the pair could not be used.
+double baseline_of(const Solution& rig) {
+  if (rig.translation.at<double>(0) > std::abs(rig.translation.at<double>(1)))
+    throw Error("the second camera is left of the first; calibrate again with --swap-eyes");
+  const Motion motion{cv::Matx33d(rig.rotation), cv::Vec3d(rig.translation), true};
+  return model_of({rig.lens(0), rig.lens(1), motion}, {.size = rig.size, .is_pair = true, .is_cropped = true})
+      .baseline_m;
 }
 
 }  // namespace
@@ -203,34 +223,34 @@ CalibrationReport BoardViews::save(const std::filesystem::path& file) const {
   for (int y = 0; y < grid.height; ++y)
     for (int x = 0; x < grid.width; ++x) flat.emplace_back(x * board_.square_m, y * board_.square_m, 0);
   const std::vector boards(views_.size(), flat);
-  Rig rig{views_.front().size};
+  Solution rig{views_.front().size};
   const cv::Size size{rig.size.width, rig.size.height};
   cv::Mat errors;
-  const auto calibrate = [&](int eye, Lens& lens) {
+  const auto calibrate = [&](int eye) {
     std::vector<cv::Mat> turns, shifts;
     const double error =
-        cv::calibrateCamera(boards, points_of(views_, eye), size, lens.matrix, lens.distortion, turns, shifts,
-                            cv::noArray(), cv::noArray(), errors);
+        cv::calibrateCamera(boards, points_of(views_, eye), size, rig.matrices.at(eye),
+                            rig.distortions.at(eye), turns, shifts, cv::noArray(), cv::noArray(), errors);
     check_tilts(turns);
     return error;
   };
-  double error = calibrate(0, rig.left);
+  double error = calibrate(0);
   const bool is_pair = !views_.front().corners[1].empty();
   if (is_pair) {
-    calibrate(1, rig.right);
+    calibrate(1);
     cv::Mat essential, fundamental;
     error =
-        cv::stereoCalibrate(boards, points_of(views_, 0), points_of(views_, 1), rig.left.matrix,
-                            rig.left.distortion, rig.right.matrix, rig.right.distortion, size, rig.rotation,
+        cv::stereoCalibrate(boards, points_of(views_, 0), points_of(views_, 1), rig.matrices[0],
+                            rig.distortions[0], rig.matrices[1], rig.distortions[1], size, rig.rotation,
                             rig.translation, essential, fundamental, errors, cv::CALIB_USE_INTRINSIC_GUESS);
   }
-  const CameraModel model = model_of(rig, rig.size, is_pair);
+  const double baseline_m = is_pair ? baseline_of(rig) : 0;
   write_file(file, yaml_of(rig, error));
   CalibrationReport report{fmt::format("{} views, error {:.3f} px, focal length {:.1f} px", views_.size(),
-                                       error, rig.left.matrix.at<double>(0, 0)),
+                                       error, rig.matrices[0].at<double>(0, 0)),
                            {},
                            error > 1};
-  if (is_pair) report.summary += fmt::format(", baseline {:.1f} mm", 1000 * model.baseline_m);
+  if (is_pair) report.summary += fmt::format(", baseline {:.1f} mm", 1000 * baseline_m);
   for (int row = 0; row < errors.rows; ++row)
     report.views += fmt::format("frame {}: error {:.3f} px\n", views_[row].frame,
                                 cv::norm(errors.row(row)) / std::sqrt(errors.cols));

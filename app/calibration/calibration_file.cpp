@@ -1,149 +1,24 @@
 #include "app/calibration/calibration_file.hpp"
 
-#include <map>
+#include <array>
 
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
 
-#include "app/calibration/rig.hpp"
+#include "app/calibration/lens_fields.hpp"
+#include "app/calibration/rig_fields.hpp"
 #include "app/formats/input_file.hpp"
 #include "core/base/cached.hpp"
-#include "core/base/text.hpp"
+#include "core/camera/depth_input.hpp"
 
 namespace voxscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
-
-/// All these formats are lists of numbers under names.
-class Entries {
- public:
-  void read(const fs::path& file) {
-    const std::string whole = read_file(file, kMaxBytes);
-    const std::string_view text = trimmed(without_bom(whole));
-    const std::string_view first = text.substr(0, text.find_first_of(":\r\n"));
-    if (!text.starts_with('#') && !text.starts_with('<') && first.find('=') != std::string_view::npos)
-      return read_assignments(text);
-    const YAML::Node root = YAML::Load(std::string(text));
-    if (!root.IsMap()) return;
-    for (const auto& entry : root) {
-      const std::string key = lower_case(entry.first.Scalar());
-      const YAML::Node value =
-          entry.second.IsMap() && entry.second["data"] ? entry.second["data"] : entry.second;
-      if (value.IsScalar()) words_[key] = {value.Scalar()};
-      for (std::size_t index = 0; value.IsSequence() && index < value.size(); ++index)
-        words_[key].push_back(value[index].Scalar());
-    }
-  }
-
-  std::string word(const std::string& key) const {
-    return words_.contains(key) ? words_.at(key).front() : "";
-  }
-
-  /// Those under the first of `keys` that is there, as a column. Empty if none is.
-  cv::Mat_<double> numbers(std::initializer_list<const char*> keys, std::initializer_list<int> counts) const {
-    for (const char* key : keys) {
-      if (!words_.contains(key)) continue;
-      cv::Mat_<double> values;
-      for (const std::string& text : words_.at(key)) {
-        values.push_back(number_in<double>(text).value_or(NAN));
-        if (!std::isfinite(values(values.rows - 1)))
-          throw Error(fmt::format("{} has {}, which is no number", key, excerpt(text)));
-      }
-      if (std::ranges::count(counts, values.rows) == 0)
-        throw Error(fmt::format("{} has {} numbers where {} are usual", key, values.rows, *counts.begin()));
-      return values;
-    }
-    return {};
-  }
-
-  cv::Mat matrix(std::initializer_list<const char*> keys, int columns = 3) const {
-    const cv::Mat values = numbers(keys, {3 * columns});
-    return values.empty() ? values : values.reshape(1, 3);
-  }
-
-  double number(std::initializer_list<const char*> keys) const {
-    const cv::Mat_<double> values = numbers(keys, {1});
-    return values.empty() ? 0 : values(0);
-  }
-
-  int count(std::initializer_list<const char*> keys) const {
-    return static_cast<int>(clamped(number(keys), 0.0, 1e6));
-  }
-
- private:
-  void read_assignments(std::string_view text) {
-    for (const std::string_view line : words_of(text, "\r\n")) {
-      const std::vector<std::string_view> words = words_of(line, "=[]; \t");
-      if (words.size() > 1) words_[lower_case(words[0])].assign(words.begin() + 1, words.end());
-    }
-  }
-
-  std::map<std::string, std::vector<std::string>> words_;
-};
-
-/// The file beside it that has the other word in its name, if there is one.
-std::optional<fs::path> sibling(const fs::path& file, std::string_view word, std::string_view other) {
-  std::string name = file.filename();
-  const std::size_t at = name.rfind(word);
-  if (at == std::string::npos) return std::nullopt;
-  const fs::path found = file.parent_path() / name.replace(at, word.size(), other);
-  std::error_code ignored;
-  return fs::exists(found, ignored) ? std::optional(found) : std::nullopt;
-}
-
-constexpr std::initializer_list<int> kDistortionCounts{5, 4, 8, 12, 14};
-
-Lens lens_in(const Entries& entries) {
-  Lens lens{entries.matrix({"m1", "k1", "camera_matrix", "cameramatrix", "k", "cam0"}),
-            entries.numbers({"d1", "distortion_coefficients", "dist_coeffs", "distcoeffs", "d"},
-                            kDistortionCounts)};
-  lens.projection = entries.matrix({"projection_matrix", "p"}, 4);
-  if (!lens.projection.empty()) lens.rectification = entries.matrix({"rectification_matrix", "r"});
-  return lens;
-}
-
-Rig rig_in(const fs::path& file) {
-  Entries entries;
-  entries.read(file);
-  if (!entries.matrix({"m1", "r1"}).empty() && (entries.word("m1").empty() || entries.word("t").empty())) {
-    for (const auto& other :
-         {sibling(file, "intrinsics", "extrinsics"), sibling(file, "extrinsics", "intrinsics")})
-      if (other) entries.read(*other);
-  }
-  Rig rig{{entries.count({"image_width", "width"}), entries.count({"image_height", "height"})},
-          lens_in(entries)};
-  const std::string model = entries.word("distortion_model");
-  rig.is_fisheye = model == "equidistant" || model == "fisheye" || entries.word("fisheye_model") == "1";
-  rig.right = {entries.matrix({"m2", "k2"}), entries.numbers({"d2"}, kDistortionCounts)};
-  if (!rig.right.matrix.empty()) {
-    rig.rotation = entries.matrix({"r"});
-    rig.translation = entries.numbers({"t"}, {3});
-  }
-  if (const auto right = sibling(file, "left", "right"); right && !rig.left.projection.empty()) {
-    Entries other;
-    other.read(*right);
-    rig.right = lens_in(other);
-  }
-  rig.disparities = entries.count({"ndisp"});
-  if (!entries.word("cam0").empty()) {
-    rig.baseline_m = entries.number({"baseline"}) / 1000;
-    rig.disparity_offset = entries.number({"doffs"});
-  }
-  if (rig.left.matrix.empty() && rig.disparities == 0)
-    throw Error("it has no camera matrix; give OpenCV's YAML, ROS's camera_info or Middlebury's calib.txt");
-  return rig;
-}
-
 template <class Action>
 auto naming(const fs::path& file, const Action& action) {
   try {
     return action();
-  } catch (const YAML::Exception& error) {
-    throw Error(
-        fmt::format("{}: line {} is not valid YAML: {}", file.string(), error.mark.line + 1, error.msg));
   } catch (const cv::Exception& error) {
     throw Error(fmt::format("{}: its numbers describe no camera ({})", file.string(), error.err));
   } catch (const Error& error) {
@@ -151,16 +26,101 @@ auto naming(const fs::path& file, const Action& action) {
   }
 }
 
+std::vector<Entry> read_entries(const fs::path& file) {
+  constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
+  const std::string text = read_file(file, kMaxBytes);
+  return naming(file, [&] { return entries_in(text); });
+}
+
+/// The file that has `other` for `word` in its name or its folder's, if there is one.
+std::optional<fs::path> sibling(const fs::path& file, std::string_view word, std::string_view other) {
+  const fs::path folder = file.parent_path();
+  std::string name = folder.filename() / file.filename();
+  const std::size_t at = name.rfind(word);
+  if (at == std::string::npos) return std::nullopt;
+  const fs::path found = folder.parent_path() / name.replace(at, word.size(), other);
+  std::error_code ignored;
+  return fs::is_regular_file(found, ignored) ? std::optional(found) : std::nullopt;
+}
+
+/// With the other file of the two that OpenCV's stereo sample writes.
+Fields fields_of(const fs::path& file) {
+  Fields fields;
+  fields.add(read_entries(file));
+  const std::size_t cameras = fields.cameras_with("matrix").size();
+  if (cameras == 0 || (cameras == 2 && fields.any("translation") == nullptr)) {
+    for (const auto& other :
+         {sibling(file, "intrinsic", "extrinsic"), sibling(file, "extrinsic", "intrinsic")})
+      if (other) fields.add(read_entries(*other));
+  }
+  return fields;
+}
+
+/// Of both files, where each eye has its own.
+std::optional<Fields> fields_of_eyes(const fs::path& file) {
+  constexpr auto kWords = std::to_array<std::array<std::string_view, 2>>({{"left", "right"},
+                                                                          {"Left", "Right"},
+                                                                          {"LEFT", "RIGHT"},
+                                                                          {"cam0", "cam1"},
+                                                                          {"infra1", "infra2"},
+                                                                          {"_l.", "_r."},
+                                                                          {"_L.", "_R."}});
+  for (const auto& [left, right] : kWords) {
+    const std::optional<fs::path> second = sibling(file, left, right), first = sibling(file, right, left);
+    if (!first && !second) continue;
+    Fields fields;
+    fields.add(read_entries(second ? file : *first), "left");
+    fields.add(read_entries(second.value_or(file)), "right");
+    return fields;
+  }
+  return std::nullopt;
+}
+
+void check_cameras(const Fields& fields) {
+  const std::vector<std::string> cameras = cameras_in(fields);
+  if (cameras.empty() && fields.any("ndisp") == nullptr) {
+    throw Error(
+        fields.any("translation") != nullptr
+            ? "it has no camera matrix; put the file that has it beside it, named alike but for intrinsics "
+              "and extrinsics"
+            : "it has no camera matrix; give a calibration of OpenCV, ROS, Kalibr, Open3D or Middlebury");
+  }
+  for (const std::string& camera : cameras) lens_in(fields, camera);
+  check_distortion_is_known(fields);
+}
+
+/// Some tools state units per metre, and others metres per unit.
+float depth_scale_in(const Fields& fields) {
+  const Field* field = fields.any("depth scale");
+  const double stated = field != nullptr ? field->numbers()[0] : 1;
+  // 1 goes with floats in metres, or with millimetres.
+  if (stated == 1 || stated <= 0) return 0;
+  return static_cast<float>(stated >= 100 ? stated : (stated <= 0.01 ? 1 / stated : -1));
+}
+
+CameraModel model_in(const fs::path& file, const Fields& own, const CameraUse& use) {
+  const std::size_t cameras = cameras_in(own).size();
+  const bool lacks_eye =
+      use.is_pair && cameras == 1 && own.any("baseline") == nullptr && own.any("bf") == nullptr;
+  const std::optional<Fields> eyes = lacks_eye ? fields_of_eyes(file) : std::nullopt;
+  if (eyes) check_cameras(*eyes);
+  CameraModel model = cameras == 0 ? usual_camera(use.size) : model_of(rig_in(eyes ? *eyes : own, use), use);
+  if (cameras == 0) check_size(size_in(own, ""), use.size, "frames");
+  model.disparities =
+      static_cast<int>(clamped<double>(own.number("", "ndisp").value_or(0), 0, kMaxDisparities));
+  model.depth_scale = depth_scale_in(own);
+  return model;
+}
+
 }  // namespace
 
 Calibration read_calibration(const fs::path& file) {
-  check_input(file);
-  const Rig rig = naming(file, [&] { return rig_in(file); });
-  return [file, rig, latest = Cached<CameraModel, Size2, bool>()](Size2 frame,
-                                                                  bool is_pair) mutable -> CameraModel {
-    return latest.get(frame, is_pair,
-                      [&] { return naming(file, [&] { return model_of(rig, frame, is_pair); }); });
-  };
+  const Fields fields = fields_of(file);
+  naming(file, [&] { check_cameras(fields); });
+  return
+      [file, fields, latest = Cached<CameraModel, CameraUse>()](const CameraUse& use) mutable -> CameraModel {
+        return latest.get(use, [&] { return naming(file, [&] { return model_in(file, fields, use); }); });
+      };
 }
 
 }  // namespace voxscope

@@ -6,8 +6,8 @@
 
 namespace voxscope {
 
-/// Reads OpenCV's YAML, ROS's camera_info or Middlebury's calib.txt, with the file beside it where a tool
-/// splits a pair's over two. Throws an Error that names the file.
+/// Reads a calibration of any kind that docs/depth.md lists, with the file beside it where a tool splits a
+/// pair's over two. Throws an Error that names the file.
 Calibration read_calibration(const std::filesystem::path& file);
 
 }  // namespace voxscope

@@ -1,99 +1,110 @@
 #include "app/calibration/rig.hpp"
 
 #include <fmt/core.h>
-#include <opencv2/calib3d.hpp>
 
 #include "core/base/error.hpp"
-#include "core/camera/depth_input.hpp"
+#include "core/camera/depth_sensor.hpp"
 
 namespace voxscope {
 namespace {
 
-Pinhole pinhole_of(const cv::Mat_<float>& matrix) {
-  const Pinhole pinhole{matrix(0, 0), matrix(1, 1), matrix(0, 2), matrix(1, 2)};
-  if (!(pinhole.fx > 0 && pinhole.fy > 0) || !cv::checkRange(matrix))
-    throw Error("its focal length is not above 0, so the camera was never calibrated");
-  return pinhole;
+// How far a corrected picture's middle may shrink to make room for its rim. A pair's distances need its
+// detail.
+constexpr double kLeastScale = 0.5, kLeastPairScale = 0.7;
+
+void check_lens(const Lens& lens, Size2 size, const char* images, const CameraUse& use) {
+  check_size(lens.size, size, images);
+  if (!use.is_cropped) check_pinhole(lens.pinhole(), size, !lens.size.empty());
 }
 
-void check_size(const Rig& rig, Size2 frame) {
-  if (!rig.size.empty() && rig.size != frame) {
-    throw Error(fmt::format(
-        "the calibration is for {}x{} frames, and these are {}x{}; choose that size{}, or calibrate again",
-        rig.size.width, rig.size.height, frame.width, frame.height,
-        frame.width == 2 * rig.size.width || frame.height == 2 * rig.size.height ? " or give --stereo" : ""));
-  }
-  if (!rig.size.empty() || rig.left.matrix.empty()) return;
-  const Pinhole own = pinhole_of(rig.left.matrix);
-  if (std::abs(own.cx / frame.width - 0.5F) > 0.15F || std::abs(own.cy / frame.height - 0.5F) > 0.15F) {
+/// Where the partner lies in the picture's axes, in metres.
+cv::Vec3d partner_position(const Motion& motion, const CameraUse& use) {
+  constexpr Range<double> kLikelyMetres{0.001, 1};
+  const cv::Vec3d position = motion.inverse().translation;
+  const double length = cv::norm(position);
+  if (length == 0 && use.is_pair) throw Error("its two cameras are in one place; calibrate them as a pair");
+  if (length == 0) return position;
+  if (use.baseline_m) return position * (*use.baseline_m / length);
+  if (!motion.is_in_metres && (length > kLikelyMetres.high || (use.is_pair && length < kLikelyMetres.low))) {
     throw Error(
-        fmt::format("its centre ({:.0f}, {:.0f}) is far from the middle of these {}x{} frames, so it seems "
-                    "to be for another "
-                    "size; if not, add image_width and image_height to it",
-                    own.cx, own.cy, frame.width, frame.height));
+        fmt::format("it puts its cameras {:.4g} m apart, so its lengths seem to be in another unit; give "
+                    "their distance in "
+                    "metres with --baseline",
+                    length));
   }
+  return position;
 }
 
-void rectify(Rig& rig, cv::Size size) {
-  Lens &left = rig.left, &right = rig.right;
-  if (rig.is_fisheye) {
-    cv::Mat unused;
-    cv::fisheye::stereoRectify(left.matrix, left.distortion, right.matrix, right.distortion, size,
-                               rig.rotation, rig.translation, left.rectification, right.rectification,
-                               left.projection, right.projection, unused, cv::CALIB_ZERO_DISPARITY);
-  } else {
-    cv::stereoRectify(left.matrix, left.distortion, right.matrix, right.distortion, size, rig.rotation,
-                      rig.translation, left.rectification, right.rectification, left.projection,
-                      right.projection, cv::noArray(), cv::CALIB_ZERO_DISPARITY, 0);
+CameraModel pair_model(Lens left, Lens right, Motion motion, const CameraUse& use) {
+  if (use.is_swapped && motion.inverse().translation[0] < 0)
+    std::swap(left, right), motion = motion.inverse();
+  const cv::Vec3d baseline = partner_position(motion, use), across = cv::normalize(baseline);
+  if (std::abs(across[0]) < greater(std::abs(across[1]), std::abs(across[2])))
+    throw Error("its cameras are one above or behind the other; they must be side by side");
+  if (across[0] < 0) {
+    throw Error(
+        "its second camera is left of its first; give the pictures in its order with --swap-eyes, or invert "
+        "R and T "
+        "if they lead from the second to the first");
   }
+  // Rows run along the baseline, and both eyes turn equally far to look the same way.
+  const cv::Vec3d ahead(0, 0, 1), down = cv::normalize((ahead + motion.rotation.t() * ahead).cross(across));
+  const cv::Vec3d forwards = across.cross(down);
+  const cv::Matx33d turn(across[0], across[1], across[2], down[0], down[1], down[2], forwards[0], forwards[1],
+                         forwards[2]);
+  const Correction one(std::move(left), use.size, turn),
+      other(std::move(right), use.size, turn * motion.rotation.t());
+  const Pinhole pinhole = one.widest(kLeastPairScale);
+  // Eyes that converge each keep their own centre. Others share one, so that infinity has disparity 0.
+  constexpr int kConvergingShare = 32;
+  Pinhole second = pinhole;
+  second.cx = other.centred(pinhole).cx;
+  if (!other.is_idle(second) &&
+      kConvergingShare * std::abs(second.cx - pinhole.cx) < static_cast<float>(use.size.width))
+    second = pinhole;
+  return {.pinhole = pinhole,
+          .baseline_m = static_cast<float>(cv::norm(baseline)),
+          .disparity_offset = second.cx - pinhole.cx,
+          .remaps = {one.remap(pinhole), other.remap(second)}};
 }
 
-std::shared_ptr<const Remap> remap_of(const Lens& lens, bool is_fisheye, Size2 size) {
-  if (!is_fisheye && lens.projection.empty() && cv::norm(lens.distortion) == 0) return nullptr;
-  const cv::Mat wanted = lens.projection.empty() ? lens.matrix : lens.projection;
-  cv::Mat_<float> xs, ys;
-  const cv::Size sides{size.width, size.height};
-  is_fisheye ? cv::fisheye::initUndistortRectifyMap(lens.matrix, lens.distortion, lens.rectification, wanted,
-                                                    sides, CV_32F, xs, ys)
-             : cv::initUndistortRectifyMap(lens.matrix, lens.distortion, lens.rectification, wanted, sides,
-                                           CV_32F, xs, ys);
-  const auto fixed = [](float at) {
-    return static_cast<int>(std::lround(clamped(at, -1e5F, 1e5F) * kRemapOne));
-  };
-  const auto remap = std::make_shared<Remap>(size);
-  for (int y = 0; y < size.height; ++y)
-    for (int x = 0; x < size.width; ++x) (*remap)(x, y) = {fixed(xs(y, x)), fixed(ys(y, x))};
-  return remap;
+CameraModel single_model(const Lens& lens, Size2 size) {
+  const Correction correction(lens, size);
+  const Pinhole pinhole = correction.widest(kLeastScale);
+  return {.pinhole = pinhole, .remaps = {correction.remap(pinhole)}};
 }
 
 }  // namespace
 
-CameraModel model_of(Rig rig, Size2 frame, bool is_pair) {
-  check_size(rig, frame);
-  CameraModel model = usual_camera(frame);
-  model.disparities = rig.disparities;
-  if (rig.left.matrix.empty()) return model;
-  model.is_assumed = false;
-  model.pinhole = pinhole_of(rig.left.matrix);
-  model.baseline_m = static_cast<float>(rig.baseline_m);
-  model.disparity_offset = static_cast<float>(rig.disparity_offset);
-  if (is_pair && !rig.rotation.empty() && !rig.translation.empty()) rectify(rig, {frame.width, frame.height});
-  if (is_pair && !rig.right.projection.empty()) {
-    model.pinhole = pinhole_of(rig.left.projection);
-    const cv::Mat_<float> right = rig.right.projection;
-    model.baseline_m = -right(0, 3) / right(0, 0);
-    model.disparity_offset = right(0, 2) - model.pinhole.cx;
-    if (right(1, 3) != 0) throw Error("its cameras are one above the other; they must be side by side");
-    if (!(model.baseline_m > 0))
-      throw Error(
-          "its second camera is not right of its first, so the eyes were swapped; calibrate again with "
-          "--swap-eyes");
-  } else {
-    rig.left.projection = rig.left.rectification = cv::Mat();
-    rig.right = rig.left;
+void check_size(Size2 own, Size2 size, const char* images) {
+  if (!own.empty() && own != size) {
+    throw Error(fmt::format(
+        "the calibration is for {}x{} {}, and these are {}x{}; choose that size{}, or calibrate again",
+        own.width, own.height, images, size.width, size.height,
+        size == Size2{2 * own.width, own.height} || size == Size2{own.width, 2 * own.height}
+            ? " or give --stereo"
+            : ""));
   }
-  model.remaps = {remap_of(rig.left, rig.is_fisheye, frame),
-                  is_pair ? remap_of(rig.right, rig.is_fisheye, frame) : nullptr};
+}
+
+CameraModel model_of(Rig rig, const CameraUse& use) {
+  check_lens(rig.picture, use.size, "frames", use);
+  if (!rig.partner) return single_model(rig.picture, use.size);
+  if (use.is_pair) {
+    check_lens(*rig.partner, use.size, "frames", use);
+    return pair_model(std::move(rig.picture), std::move(*rig.partner), rig.motion, use);
+  }
+  check_lens(*rig.partner, use.depth, "depth images", use);
+  CameraModel model = single_model(rig.picture, use.size);
+  const CameraModel sensor = single_model(*rig.partner, use.depth);
+  const auto floats = [](double x, double y, double z) { return Vec3<double>{x, y, z}.as<float>(); };
+  const auto axis = [&](int row) {
+    return floats(rig.motion.rotation(row, 0), rig.motion.rotation(row, 1), rig.motion.rotation(row, 2));
+  };
+  const cv::Vec3d position = partner_position(rig.motion, use);
+  model.remaps[1] = sensor.remaps[0];
+  model.depth_sensor = std::make_shared<const DepthSensor>(
+      DepthSensor{sensor.pinhole, axis(0), axis(1), axis(2), floats(position[0], position[1], position[2])});
   return model;
 }
 

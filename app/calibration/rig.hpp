@@ -1,29 +1,36 @@
 #pragma once
 
-#include <opencv2/core.hpp>
+#include <optional>
 
-#include "core/camera/camera_model.hpp"
+#include "app/calibration/lens.hpp"
+#include "core/camera/camera_use.hpp"
 
 namespace voxscope {
 
-/// In OpenCV's terms, as doubles. What is unknown is empty.
-struct Lens {
-  cv::Mat matrix, distortion;
-  cv::Mat rectification, projection;
+/// Leads from one camera's axes to another's.
+struct Motion {
+  cv::Matx33d rotation = cv::Matx33d::eye();
+  cv::Vec3d translation{};
+  bool is_in_metres = false;  ///< Else that is only likely.
+
+  Motion inverse() const { return {rotation.t(), -(rotation.t() * translation), is_in_metres}; }
+  /// `first`, and then this.
+  Motion operator*(const Motion& first) const {
+    return {rotation * first.rotation, rotation * first.translation + translation};
+  }
 };
 
-/// A calibrated camera, or two.
+/// The calibrated cameras of a frame set.
 struct Rig {
-  Size2 size;
-  Lens left, right;
-  cv::Mat rotation, translation;  ///< From the left camera's axes to the right one's, in metres.
-  bool is_fisheye = false;
-  // Of a pair that is rectified already.
-  double baseline_m = 0, disparity_offset = 0;
-  int disparities = 0;
+  Lens picture;
+  std::optional<Lens> partner{};  ///< The right eye of a pair, else a depth sensor.
+  Motion motion{};                ///< From the picture's axes to the partner's.
 };
 
-/// Throws an Error if the rig is for frames of another size, or cannot be rectified.
-CameraModel model_of(Rig rig, Size2 frame, bool is_pair);
+/// Throws an Error unless a calibration's `own` size is empty, or that of these `images`.
+void check_size(Size2 own, Size2 size, const char* images);
+
+/// Throws an Error if the rig is for other frames, or is not plausible.
+CameraModel model_of(Rig rig, const CameraUse& use);
 
 }  // namespace voxscope

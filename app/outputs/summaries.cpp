@@ -58,7 +58,7 @@ std::vector<TableCell> Summaries::frame_cells(const FrameRows& rows) {
                                {"time_s", rows.time_s},
                                {"count", count},
                                {"area", area},
-                               {"coverage", pixels / searched_pixels(rows.analysis->size)}};
+                               {"coverage", pixels / searched_pixels(*rows.analysis)}};
   if (has_scale_) {
     const PixelScale scale = facts.scale.value_or(PixelScale{{NAN, NAN}});
     cells.insert(cells.end(), {{"unit", scale.unit}, {"real_area", pixels * scale.size.x * scale.size.y}});
@@ -102,14 +102,23 @@ void Summaries::add_lines_and_file(std::vector<TableCell>& cells, const std::vec
   if (has_file_) cells.push_back({"file", std::move(file)});
 }
 
-double Summaries::searched_pixels(Size2 frame) {
-  if (std::exchange(searched_.first, frame) == frame) return searched_.second;
-  const Rect box = settings_.segments.area_in(frame);
-  const Place& arena = settings_.segments.arena;
-  searched_.second = arena.empty() ? static_cast<double>(box.size().area()) : 0;
-  for (int y = box.top; y < box.bottom() && !arena.empty(); ++y)
-    for (int x = box.left; x < box.right(); ++x) searched_.second += arena.contains(x, y) ? 1 : 0;
-  return searched_.second;
+double Summaries::searched_pixels(const Analysis& analysis) {
+  const Size2 frame = analysis.size;
+  const std::shared_ptr<const Remap> remap = settings_.oct.enabled ? nullptr : analysis.camera.remaps[0];
+  const auto count = [&]() -> Searched {
+    const Rect box = settings_.segments.area_in(frame);
+    const Place& arena = settings_.segments.arena;
+    if (arena.empty() && !remap) return {box.size().area()};
+    const auto is_seen = [&](int x, int y) {
+      return !remap || !is_margin((*remap)(settings_.input.mirror ? frame.width - 1 - x : x, y));
+    };
+    Searched searched;
+    for (int y = box.top; y < box.bottom(); ++y)
+      for (int x = box.left; x < box.right(); ++x)
+        searched.pixels += (arena.empty() || arena.contains(x, y)) && is_seen(x, y) ? 1 : 0;
+    return searched;
+  };
+  return static_cast<double>(searched_.get(frame, remap, count).pixels);
 }
 
 }  // namespace voxscope

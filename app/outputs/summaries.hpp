@@ -3,6 +3,7 @@
 #include "app/formats/line_stream.hpp"
 #include "app/outputs/segment_rows.hpp"
 #include "app/tracking/survey.hpp"
+#include "core/base/cached.hpp"
 
 namespace voxscope {
 
@@ -29,19 +30,23 @@ class Summaries {
     }
   };
 
+  struct Searched {
+    std::size_t pixels = 0;
+  };
+
   std::vector<TableCell> frame_cells(const FrameRows& rows);
   std::vector<TableCell> track_cells(const TrackSummary& track) const;
   void add_lines_and_file(std::vector<TableCell>& cells, const std::vector<Crossings>& crossings,
                           std::string file) const;
   void write_tracks(const std::vector<TrackSummary>& tracks);
-  double searched_pixels(Size2 frame);
+  double searched_pixels(const Analysis& analysis);
 
   Settings settings_;
   bool has_scale_, has_file_;
   TableFacts facts_;  ///< Of the latest frame that a track can have ended on.
   TrackSurvey survey_{settings_.measure};
   Table frames_, tracks_;
-  std::pair<Size2, double> searched_;
+  Cached<Searched, Size2, std::shared_ptr<const Remap>> searched_;
 };
 
 }  // namespace voxscope

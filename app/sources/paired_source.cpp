@@ -24,7 +24,7 @@ class PairedSource final : public Source {
     if (lead.has_depth || lead.has_right || other.has_depth || other.has_right)
       throw Error(fmt::format("{}: it has a second image already; leave out --depth and --right",
                               picture().info().name));
-    if (lead.size != other.size) {
+    if (!depth_scale_ && lead.size != other.size) {
       throw Error(fmt::format("{} is {}x{} and {} is {}x{}; they must be of one size", lead.name,
                               lead.size.width, lead.size.height, other.name, other.size.width,
                               other.size.height));

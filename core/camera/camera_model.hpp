@@ -29,6 +29,13 @@ struct Pinhole {
 using Remap = HostImage<Vec2i>;
 constexpr int kRemapOne = 32;
 
+/// The entry of a margin's pixel, which the camera did not see. `nearest` is the closest place that it did.
+constexpr Vec2i in_margin(Vec2i nearest) { return {~nearest.x, nearest.y}; }
+VOXSCOPE_HD bool is_margin(Vec2i entry) { return entry.x < 0; }
+
+struct DepthSensor;
+struct CameraUse;
+
 /// What turns a source's pixels into directions, and its disparities into distances.
 struct CameraModel {
   Pinhole pinhole;             ///< Of the left image, once it is corrected.
@@ -36,12 +43,15 @@ struct CameraModel {
   float disparity_offset = 0;  ///< A depth is baseline * fx / (disparity + this).
   int disparities = 0;         ///< The search range that suits it. 0: unknown.
   bool is_assumed = false;     ///< Some of it is a guess, so sizes are approximate.
-  /// For the left image and the right. Null: that one needs no correction.
+  /// For the left image, and for the right one or the depth sensor's. Null: that one needs no correction.
   std::array<std::shared_ptr<const Remap>, 2> remaps{};
+  std::shared_ptr<const DepthSensor> depth_sensor{};  ///< Null: the distances are of the picture's pixels.
+  int least_disparity = 0;                            ///< Where the search starts.
+  float depth_scale = 0;  ///< Units per metre of integer depth. 0: not stated. Below 0: not understood.
   bool operator==(const CameraModel&) const = default;
 };
 
-/// A calibration's model for frames of one size, alone or in pairs. Throws an Error if it is for others.
-using Calibration = std::function<CameraModel(Size2 frame, bool is_pair)>;
+/// A calibration's model for one kind of frame set. Throws an Error if it is for others.
+using Calibration = std::function<CameraModel(const CameraUse&)>;
 
 }  // namespace voxscope

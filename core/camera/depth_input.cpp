@@ -1,5 +1,7 @@
 #include "core/camera/depth_input.hpp"
 
+#include <cstring>
+
 #include <fmt/core.h>
 #include "core/base/error.hpp"
 
@@ -12,6 +14,22 @@ constexpr int kUsualDisparities = 128;
 
 bool holds_distances(PixelFormat format) {
   return format == PixelFormat::Grey16 || format == PixelFormat::Float32;
+}
+
+template <class T>
+float stored_at(const std::byte* at) {
+  T value;
+  std::memcpy(&value, at, sizeof value);
+  return static_cast<float>(value);
+}
+
+/// From the disparity of infinity, which is negative where the eyes converge.
+void choose_disparities(CameraModel& camera, const DepthSettings& settings, int width) {
+  const auto reach = static_cast<float>(width);
+  camera.least_disparity = static_cast<int>(std::floor(clamped(-camera.disparity_offset, -reach, reach)));
+  if (camera.disparities == 0) camera.disparities = greater(kUsualDisparities, width / 10);
+  const int wanted = lesser(settings.disparities.value_or(camera.disparities), width);
+  camera.disparities = lesser(wanted + greater(-camera.least_disparity, 0), kMaxDisparities);
 }
 
 }  // namespace
@@ -29,40 +47,60 @@ CameraModel usual_camera(Size2 size) {
           .is_assumed = true};
 }
 
-CameraModel camera_of(const FrameSet& frames, const DepthSettings& settings, const Calibration* calibration) {
-  const Size2 size = frames.colour.view.size;
-  const auto is_pair = static_cast<bool>(frames.right);
+CameraUse camera_use(const FrameSet& frames, const Settings& settings) {
+  return {.size = frames.colour.view.size,
+          .is_pair = static_cast<bool>(frames.right),
+          .is_depth = !frames.depth && !frames.right && gives_depth(frames, settings),
+          .depth = frames.depth ? frames.depth.view.size : Size2{},
+          .is_swapped = settings.file.swap_eyes,
+          .is_cropped = settings.depth.cropped,
+          .baseline_m = settings.depth.baseline};
+}
+
+CameraModel camera_of(const FrameSet& frames, const Settings& settings, const Calibration* calibration) {
+  const CameraUse use = camera_use(frames, settings);
   CameraModel camera;
   if (calibration != nullptr) {
-    camera = (*calibration)(size, is_pair);
+    camera = (*calibration)(use);
   } else if (frames.camera) {
     camera = *frames.camera;
   } else {
-    camera = usual_camera(size);
+    camera = usual_camera(use.size);
   }
-  if (settings.intrinsics) camera.pinhole = *settings.intrinsics, camera.is_assumed = false;
-  camera.baseline_m = settings.baseline.value_or(camera.baseline_m);
-  if (is_pair && camera.baseline_m == 0) camera.baseline_m = kUsualBaselineMetres, camera.is_assumed = true;
-  if (camera.disparities == 0) camera.disparities = greater(kUsualDisparities, size.width / 10);
-  camera.disparities =
-      lesser(settings.disparities.value_or(camera.disparities), lesser(size.width, kMaxDisparities));
+  if (const std::optional<Pinhole>& given = settings.depth.intrinsics) {
+    if (camera.remaps[0] || camera.remaps[1] || camera.depth_sensor)
+      throw Error(
+          "--calibration corrects the picture, so --intrinsics would not describe it; give one of them");
+    if (!use.is_cropped) check_pinhole(*given, use.size, false);
+    camera.pinhole = *given, camera.is_assumed = false;
+  }
+  if (!use.depth.empty() && use.depth != use.size && !camera.depth_sensor) {
+    throw Error(
+        fmt::format("the depth image is {}x{} and the picture {}x{}; give them in one size, or a "
+                    "--calibration of both sensors",
+                    use.depth.width, use.depth.height, use.size.width, use.size.height));
+  }
+  camera.baseline_m = use.baseline_m.value_or(camera.baseline_m);
+  if (use.is_pair && camera.baseline_m == 0)
+    camera.baseline_m = kUsualBaselineMetres, camera.is_assumed = true;
+  choose_disparities(camera, settings.depth, use.size.width);
   return camera;
 }
 
-float units_per_metre(const FrameSet& frames, const DepthSettings& settings) {
-  const PixelFormat format = (frames.depth ? frames.depth : frames.colour).view.format;
-  return settings.scale.value_or(frames.depth_scale > 0 ? frames.depth_scale
-                                                        : (is_float(format) ? 1.0F : 1000.0F));
+float units_per_metre(const FrameSet& frames, const DepthSettings& settings, const CameraModel& camera) {
+  if (settings.scale) return *settings.scale;
+  if (frames.depth_scale > 0) return frames.depth_scale;
+  if (is_float((frames.depth ? frames.depth : frames.colour).view.format)) return 1;
+  if (camera.depth_scale < 0)
+    throw Error("the calibration states a depth scale whose meaning is not clear; give --depth-scale");
+  return camera.depth_scale > 0 ? camera.depth_scale : 1000;
 }
 
 void check_images(const FrameSet& frames) {
-  const Size2 size = frames.colour.view.size;
-  for (const auto& [image, name] :
-       {std::pair{&frames.depth, "depth image"}, {&frames.right, "right image"}}) {
-    if (const Size2 own = image->view.size; *image && own != size) {
-      throw Error(fmt::format("the {} is {}x{} and the picture {}x{}; they must be of one size", name,
-                              own.width, own.height, size.width, size.height));
-    }
+  if (const Size2 left = frames.colour.view.size, right = frames.right.view.size;
+      frames.right && right != left) {
+    throw Error(fmt::format("the right image is {}x{} and the picture {}x{}; they must be of one size",
+                            right.width, right.height, left.width, left.height));
   }
   if (frames.depth && !holds_distances(frames.depth.view.format)) {
     throw Error(
@@ -70,6 +108,14 @@ void check_images(const FrameSet& frames) {
                     "grey values, not a picture of it",
                     name_of(frames.depth.view.format)));
   }
+}
+
+float grey_at(const FrameView& frame, int x, int y) {
+  if (!whole(frame.size).contains(x, y)) return 0;
+  const int pixel = bytes_per_pixel(frame.format);
+  const std::byte* at = frame.data + y * frame.pitch + x * pixel + (is_colour(frame.format) ? pixel / 3 : 0);
+  if (is_float(frame.format)) return stored_at<float>(at);
+  return is_eight_bit(frame.format) ? stored_at<u8>(at) : stored_at<u16>(at);
 }
 
 }  // namespace voxscope

@@ -73,6 +73,7 @@ struct DepthSettings {
   std::optional<Pinhole> intrinsics;
   std::optional<float> baseline;  ///< In metres.
   std::optional<int> disparities;
+  bool cropped = false;  ///< So the principal point may lie anywhere.
   bool operator==(const DepthSettings&) const = default;
 };
 

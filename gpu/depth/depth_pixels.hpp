@@ -38,7 +38,9 @@ struct Triangulate {
   VOXSCOPE_HD void operator()(int x, int y) const {
     const int column = mirror ? metres.extent.x - 1 - x : x;
     const u16 value = found.values(column, y);
-    const float disparity = value == kNoDisparity ? INFINITY : static_cast<float>(value) / kDisparityOne;
+    const float disparity = value == kNoDisparity
+                                ? INFINITY
+                                : static_cast<float>(value + found.least * kDisparityOne) / kDisparityOne;
     const float depth = focal_by_baseline / (disparity + offset);
     disparities(x, y) = disparity;
     metres(x, y) = range.contains(depth) ? depth : 0;

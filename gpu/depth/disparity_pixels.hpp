@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/depth/margins.hpp"
 #include "gpu/depth/matching.hpp"
 
 // What turns the winners of the matching into a whole map.
@@ -12,15 +13,19 @@ inline const NamedKernel kStereoSpeckles{"stereo.speckles", "stereo", kTile};
 inline const NamedKernel kStereoFill{"stereo.fill", "stereo", kTile};
 }  // namespace kernels
 
-/// The left-right check: drops a match whose pixel in the right image prefers another.
+/// The left-right check: drops a match whose pixel in the right image prefers another, and one in a margin.
 struct CheckSides {
   DeviceView<const u32> right_keys;
+  int least;
+  Margins left, right;
   DeviceView<u16> disparities;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     if (disparities(x, y) == kNoDisparity) return;
     const int own = (disparities(x, y) + kDisparityOne / 2 - 1) / kDisparityOne;
-    if (distance(static_cast<int>(~right_keys(x - own, y) & 0xFFFF), own) > 1)
+    const int other = x - least - own;
+    if (distance(static_cast<int>(~right_keys(other, y) & 0xFFFF), own) > 1 || left.contain(x, y) ||
+        right.contain(other, y))
       disparities(x, y) = kNoDisparity;
   }
 };
@@ -70,9 +75,14 @@ struct KeepPatches {
 struct FillHoles {
   DeviceView<const u16> disparities;
   DeviceView<const u8> kept;
+  Margins margins;
   DeviceView<u16> filled;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
+    if (margins.contain(x, y)) {
+      filled(x, y) = kNoDisparity;
+      return;
+    }
     const auto word_at = [&](int word) {
       return Pack<u32, 1>::load(reinterpret_cast<const u32*>(kept.row(y)) + word).at[0];
     };

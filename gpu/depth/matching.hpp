@@ -4,7 +4,8 @@
 #include "gpu/image/planes.hpp"
 
 // Semi-global matching (Hirschmüller 2008) along four paths. It is all in integers, so both backends agree.
-// A volume of costs has a row of disparities for each pixel: its extent is disparities, columns, rows.
+// A volume of costs has a row of disparities for each pixel: its extent is disparities, columns, rows. They
+// count from the least that is searched.
 
 namespace voxscope {
 
@@ -66,6 +67,7 @@ struct MatchCosts {
   static constexpr u32 kUnseen = kMost / 2;  ///< For a match beyond the right image's edge.
 
   DeviceView<const Feature> features;
+  int least;
   DeviceView<u8> costs;
 
   VOXSCOPE_HD static u32 cost(Feature a, Feature b) {
@@ -79,7 +81,7 @@ struct MatchCosts {
   }
 
   VOXSCOPE_HD void operator()(int group, int span, int y) const {
-    const int first = (span - group - 1) * kSide + 1;
+    const int first = (span - group - 1) * kSide + 1 - least;
     const int last = features.extent.x - 1;
     Feature right[2 * kSide - 1];
     VOXSCOPE_UNROLL
@@ -93,7 +95,9 @@ struct MatchCosts {
       VOXSCOPE_UNROLL
       for (int step = 0; step < kSide; ++step) {
         const int index = pixel - step + kSide - 1;
-        word |= (first + index < 0 ? kUnseen : cost(left, right[index])) << (8 * step);
+        word |=
+            (static_cast<u32>(first + index) > static_cast<u32>(last) ? kUnseen : cost(left, right[index]))
+            << (8 * step);
       }
       Pack<u32, 1>{{word}}.store(reinterpret_cast<u32*>(costs.row(x, y)) + group);
     }
@@ -141,7 +145,7 @@ struct WinnerJob {
   static constexpr int kKeyShift = 16;
 
   std::array<DeviceView<const u8>, PathJob::kPaths> sums;
-  int disparities;
+  int disparities, least;
   DeviceView<u16> found;
   DeviceView<u32> right_keys;  ///< The complement of the best key that claims each pixel of the right image.
 
@@ -160,10 +164,11 @@ struct WinnerJob {
       const int below = total(x, y, winner - 1), above = total(x, y, winner + 1);
       fraction = kDisparityOne / 2 * (below - above) / (greater(below, above) - best);
     }
-    const bool is_seen = winner <= x;
+    const int right = x - least - winner;
+    const bool is_seen = right >= 0 && right < found.extent.x;
     const bool is_unique = 10 * rival > 11U * best;
     found(x, y) = is_seen && is_unique ? winner * kDisparityOne + fraction : kNoDisparity;
-    if (is_seen) atomic_max(&right_keys(x - winner, y), ~key);
+    if (is_seen) atomic_max(&right_keys(right, y), ~key);
   }
 };
 

@@ -3,6 +3,14 @@
 
 namespace voxscope {
 
+DeviceView<const Vec2i> Rectifier::places(const std::shared_ptr<const Remap>& remap) {
+  if (!remap) return {};
+  return uploaded_.get(remap, [&]() -> DeviceView<const Vec2i> {
+    upload(device_, remap_, remap->view());
+    return remap_.view();
+  });
+}
+
 DeviceFrame Rectifier::run(const DeviceFrame& frame, const std::shared_ptr<const Remap>& remap, bool blends) {
   if (!remap || frame.size.empty()) return frame;
   if (frame.packing != YuvPacking::None) {
@@ -11,15 +19,11 @@ DeviceFrame Rectifier::run(const DeviceFrame& frame, const std::shared_ptr<const
     return run({converted_.view(), frame.size, frame.format}, remap, blends);
   }
   check_same_extent(extent_of(frame.size), extent_of(remap->size));
-  const DeviceView<const Vec2i> places = uploaded_.get(remap, [&]() -> DeviceView<const Vec2i> {
-    upload(device_, remap_, remap->view());
-    return remap_.view();
-  });
   const DeviceView<std::byte> rows = resize_for_frame(device_, corrected_, frame.size, frame.format);
   const auto run_as = [&]<class T>(DeviceView<const T> from) {
-    for_each(device_, kernels::kRectify, places.extent,
+    for_each(device_, kernels::kRectify, extent_of(frame.size),
              RemapPixel<T>{from,
-                           places,
+                           places(remap),
                            is_colour(frame.format) ? 3 : 1,
                            blends,
                            {reinterpret_cast<T*>(rows.data), from.extent, rows.pitch}},

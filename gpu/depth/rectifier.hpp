@@ -11,20 +11,21 @@ namespace kernels {
 inline const NamedKernel kRectify{"rectify", "rectify", kTile};
 }  // namespace kernels
 
-/// Fetches a pixel from where the lens put it. What lies outside the camera's image is zero.
+/// Fetches a pixel from where the lens put it.
 template <class T>
 struct RemapPixel {
   DeviceView<const T> from;
   DeviceView<const Vec2i> remap;
   int samples;  ///< Per pixel.
-  bool blends;  ///< Distances must not be blended across an edge.
+  bool blends;  ///< Distances must not be blended across an edge, and a margin has none.
   DeviceView<T> to;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Vec2i last{remap.extent.x - 1, remap.extent.y - 1};
-    const Vec2i nearest{remap(x, y).x + kRemapOne / 2, remap(x, y).y + kRemapOne / 2};
-    const bool inside = whole(remap.size()).contains(nearest.x >> kShift, nearest.y >> kShift);
-    const Vec2i at = blends ? remap(x, y) : Vec2i{nearest.x & -kRemapOne, nearest.y & -kRemapOne};
+    const Vec2i entry = remap(x, y), place{is_margin(entry) ? ~entry.x : entry.x, entry.y};
+    const bool inside = blends || !is_margin(entry);
+    const Vec2i nearest{place.x + kRemapOne / 2, place.y + kRemapOne / 2};
+    const Vec2i at = blends ? place : Vec2i{nearest.x & -kRemapOne, nearest.y & -kRemapOne};
     for (int sample = 0; sample < samples; ++sample) {
       // Integers, and floats' products in doubles, are exact, so both backends round alike.
       std::conditional_t<std::is_integral_v<T>, u32, double> sum = 0;
@@ -55,6 +56,8 @@ class Rectifier {
 
   /// Gives `frame` itself if it is empty or there is no remap.
   DeviceFrame run(const DeviceFrame& frame, const std::shared_ptr<const Remap>& remap, bool blends);
+  /// The remap on the device. Without data if there is none.
+  DeviceView<const Vec2i> places(const std::shared_ptr<const Remap>& remap);
 
  private:
   Device& device_;

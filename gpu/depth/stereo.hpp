@@ -1,14 +1,16 @@
 #pragma once
 
+#include "gpu/depth/margins.hpp"
 #include "gpu/depth/matching.hpp"
 #include "gpu/segment/components.hpp"
 
 namespace voxscope {
 
-/// The left image's disparities, in 1 / kDisparityOne of a pixel, as the camera saw it.
+/// The left image's disparities, in 1 / kDisparityOne of a pixel above `least`, as the camera saw it.
 struct Disparities {
-  DeviceView<const u16> values;  ///< kNoDisparity only where a whole row has no match.
+  DeviceView<const u16> values;  ///< kNoDisparity only in a margin, or where a whole row has no match.
   DeviceView<const u8> matched;  ///< A bit for each pixel. The others were filled in.
+  int least = 0;
 };
 
 /// Matches a rectified pair.
@@ -16,12 +18,14 @@ class Stereo {
  public:
   explicit Stereo(Device& device) : device_(device) {}
 
-  /// `mirrored` says that the planes are, which is undone.
-  Disparities match(Planes<const u8> left, Planes<const u8> right, bool mirrored, int disparities);
+  /// `mirrored` says that the planes are, which is undone. The search starts at `least`, which may be
+  /// negative.
+  Disparities match(Planes<const u8> left, Planes<const u8> right, bool mirrored, int disparities,
+                    int least = 0, const std::array<Margins, 2>& margins = {});
 
  private:
-  void find_winners(int disparities);
-  Disparities clean_up();
+  void find_winners(int disparities, int least);
+  Disparities clean_up(int least, Margins left, Margins right);
 
   Device& device_;
   Buffer<u8> lumas_{device_}, costs_{device_}, matched_{device_};

@@ -50,26 +50,39 @@ const Stamped<CameraModel>& CurrentFrame::camera() {
   const FrameSet& frames = input_.frames;
   const Size2 size = colour().size;
   const bool mirror = settings().input.mirror;
-  return camera_.get(size, static_cast<bool>(frames.right), settings().depth, mirror, assets().calibration,
+  return camera_.get(camera_use(frames, settings()), settings().depth, mirror, assets().calibration,
                      frames.camera, [&] {
-                       CameraModel model = camera_of(frames, settings().depth, assets().calibration.get());
+                       CameraModel model = camera_of(frames, settings(), assets().calibration.get());
                        if (mirror) model.pinhole = model.pinhole.mirrored(size.width);
                        return model;
                      });
 }
 
 const Stamped<DeviceFrameSet>& CurrentFrame::images() {
-  const auto& remaps = camera().remaps;
-  const bool blends = input_.frames.depth || input_.frames.right || !has_depth();
-  return images_.get(stamp_, remaps, blends, [&] {
+  const CameraModel& model = camera();
+  const FrameSet& frames = input_.frames;
+  const auto& remaps = model.remaps;
+  const bool blends = frames.depth || frames.right || !has_depth();
+  const float units = model.depth_sensor ? units_per_metre(frames, settings().depth, model) : 0;
+  return images_.get(stamp_, remaps, blends, model.depth_sensor, units, [&] {
     DeviceFrameSet corrected{rectifiers_[0].run(colour(), remaps[0], blends)};
-    if (input_.frames.depth) {
+    if (model.depth_sensor) {
+      const Size2 size = colour().size;
+      const Pinhole pinhole = settings().input.mirror ? model.pinhole.mirrored(size.width) : model.pinhole;
+      corrected.depth = registration_.run(rectifiers_[1].run(uploaded_.depth, remaps[1], false), units,
+                                          *model.depth_sensor, {size, pinhole, margins().unmirrored()});
+    } else if (frames.depth) {
       corrected.depth = rectifiers_[1].run(uploaded_.depth, remaps[0], false);
     } else {
       corrected.right = rectifiers_[1].run(uploaded_.right, remaps[1], true);
     }
     return corrected;
   });
+}
+
+Margins CurrentFrame::margins(int eye) {
+  if (settings().oct.enabled) return {};
+  return {rectifiers_.at(eye).places(camera().remaps.at(eye)), settings().input.mirror};
 }
 
 const Stamped<FramePlanes>& CurrentFrame::planes() {
@@ -161,6 +174,7 @@ const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
                                          .find_faces = assets().find_faces,
                                          .depth = distances,
                                          .has_depth_range = has_depth() && settings().depth.range,
+                                         .margins = margins(),
                                          .reference = ground,
                                          .details = settings().measure.details});
     found.camera = camera();

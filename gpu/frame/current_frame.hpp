@@ -6,6 +6,7 @@
 #include "core/camera/depth_input.hpp"
 #include "core/results/tracks.hpp"
 #include "gpu/depth/rectifier.hpp"
+#include "gpu/depth/registration.hpp"
 #include "gpu/frame/assets.hpp"
 #include "gpu/frame/depth_providers.hpp"
 #include "gpu/frame/input.hpp"
@@ -52,8 +53,10 @@ class CurrentFrame {
   // These throw an Error if there is no frame.
   /// Its pinhole is the picture's, so mirrored if that is.
   const Stamped<CameraModel>& camera();
-  /// Undistorted and rectified.
+  /// Undistorted and rectified, with the depth registered to the picture.
   const Stamped<DeviceFrameSet>& images();
+  /// Of the picture, or of the right eye's. They are mirrored if it is.
+  Margins margins(int eye = 0);
   const Stamped<FramePlanes>& planes();
   /// The planes of the depth image or the right one, whichever there is.
   const Stamped<FramePlanes>& partner_planes();
@@ -101,6 +104,7 @@ class CurrentFrame {
   OctStage oct_{device_};
   Channels channels_{device_};
   std::array<Rectifier, 3> rectifiers_{Rectifier(device_), Rectifier(device_), Rectifier(device_)};
+  Registration registration_{device_};
   std::optional<Channels> partner_channels_, reference_channels_;
   Buffer<std::byte> reference_bytes_{device_};
   Alternatives<MakeDepthProvider, DepthProvider> depth_providers_;
@@ -109,10 +113,12 @@ class CurrentFrame {
   Buffer<u32> track_numbers_{device_};
 
   Cached<FramePlanes, Stamp, InputSettings, OctSettings, OctCurves> planes_;
-  Cached<CameraModel, Size2, bool, DepthSettings, bool, std::shared_ptr<const Calibration>,
+  Cached<CameraModel, CameraUse, DepthSettings, bool, std::shared_ptr<const Calibration>,
          std::shared_ptr<const CameraModel>>
       camera_;
-  Cached<DeviceFrameSet, Stamp, std::array<std::shared_ptr<const Remap>, 2>, bool> images_;
+  Cached<DeviceFrameSet, Stamp, std::array<std::shared_ptr<const Remap>, 2>, bool,
+         std::shared_ptr<const DepthSensor>, float>
+      images_;
   Cached<FramePlanes, Stamp, InputSettings> partner_planes_;
   Cached<DepthMap, Stamp, Stamp> depth_;
   Cached<DepthSurvey, Stamp> survey_;

@@ -1,5 +1,8 @@
 #include "gpu/frame/depth_providers.hpp"
 
+#include <fmt/core.h>
+
+#include "core/camera/eye_order.hpp"
 #include "gpu/frame/current_frame.hpp"
 
 namespace voxscope {
@@ -13,7 +16,7 @@ class SensorDepth final : public DepthProvider {
   DepthMap find(CurrentFrame& frame, const DepthStage::Form& form) override {
     const FrameSet& frames = frame.input().frames;
     DepthMap map = stage_.of_sensor(frames.depth ? frame.images().depth : frame.images().colour,
-                                    units_per_metre(frames, frame.settings().depth), form);
+                                    units_per_metre(frames, frame.settings().depth, form.camera), form);
     map.has_colours = static_cast<bool>(frames.depth);
     return map;
   }
@@ -28,17 +31,43 @@ class StereoDepth final : public DepthProvider {
 
   DepthMap find(CurrentFrame& frame, const DepthStage::Form& form) override {
     const Stamped<FramePlanes>& left = frame.planes();
+    const CameraModel& camera = form.camera;
     const auto match = [&] {
+      check_eyes(frame, camera);
       return stereo_.match(left.channels->shown(), frame.partner_planes().channels->shown(), form.mirror,
-                           form.camera.disparities);
+                           camera.disparities, camera.least_disparity, {frame.margins(0), frame.margins(1)});
     };
-    return stage_.of_pair(disparities_.get(left.stamp, form.camera.disparities, match), form);
+    return stage_.of_pair(disparities_.get(left.stamp, camera.disparities, camera.least_disparity, match),
+                          form);
   }
 
  private:
+  /// Looks at a source's first pairs, until one shows that the eyes are in order.
+  void check_eyes(CurrentFrame& frame, const CameraModel& camera) {
+    constexpr int kMostLooks = 30;
+    const FrameSet& frames = frame.input().frames;
+    const Stamp source = source_.of(frames.id.epoch, camera.remaps);
+    if (std::exchange(checked_, source) != source) looks_left_ = kMostLooks;
+    if (looks_left_ == 0) return;
+    const EyeOrder order = eye_order(frames.colour.view, frames.right.view, camera);
+    if (order == EyeOrder::Swapped) {
+      throw Error(std::string("the eyes seem to be swapped; ") +
+                  (frame.settings().file.swap_eyes ? "leave out --swap-eyes" : "give --swap-eyes") +
+                  (camera.is_assumed ? ", or --calibration if they converge" : ""));
+    }
+    if (order == EyeOrder::TooNear && !frame.settings().depth.disparities) {
+      throw Error(fmt::format("most of the scene is nearer than {} disparities reach; give --disparities {}",
+                              camera.disparities, lesser(3 * camera.disparities, kMaxDisparities)));
+    }
+    looks_left_ = order == EyeOrder::Right ? 0 : looks_left_ - 1;
+  }
+
   DepthStage stage_;
   Stereo stereo_;
-  Cached<Disparities, Stamp, int> disparities_;
+  Cached<Disparities, Stamp, int, int> disparities_;
+  Version<decltype(FrameId::epoch), decltype(CameraModel::remaps)> source_;
+  Stamp checked_ = 0;
+  int looks_left_ = 0;
 };
 
 template <class Provider>

@@ -2,6 +2,7 @@
 
 #include "core/settings/launch_shape.hpp"
 #include "core/settings/place.hpp"
+#include "gpu/depth/margins.hpp"
 #include "gpu/image/otsu.hpp"
 #include "gpu/image/planes.hpp"
 
@@ -19,11 +20,14 @@ inline const NamedKernel kHoles{"holes", "mask", kTile};
 struct AllowPixel {
   DeviceView<const float> metres;  ///< Without data if distances do not matter.
   Place arena;
+  Margins margins;
   DeviceView<u8> allowed;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
-    allowed(x, y) =
-        (metres.data == nullptr || metres(x, y) > 0) && (arena.empty() || arena.contains(x, y)) ? 1 : 0;
+    allowed(x, y) = (metres.data == nullptr || metres(x, y) > 0) && (arena.empty() || arena.contains(x, y)) &&
+                            !margins.contain(x, y)
+                        ? 1
+                        : 0;
   }
 };
 

@@ -24,6 +24,7 @@ struct ModeInput {
   FaceFinder find_faces;  ///< May be empty.
   DepthMap depth;         ///< Without data if the frame has none.
   bool has_depth_range = false;
+  Margins margins;
   DeviceView<const u8> allowed;         ///< As in an Area.
   const Channels* reference = nullptr;  ///< A fixed background, of the frame's size and depth.
   DetailSettings details;

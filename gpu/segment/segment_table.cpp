@@ -35,13 +35,13 @@ SumTables SegmentTable::tables_for(const Labeling& labeling) {
 }
 
 Labeling SegmentTable::filter(Labeling labeling, Planes<const u8> planes, const SegmentSettings& settings,
-                              Rect area) {
+                              Rect area, Margins margins) {
   SumTables tables = tables_for(labeling);
   tables.shape = nullptr;
   sum_segments(device_, SumJob<u8>{labeling.labels, planes, tables});
   if (settings.drop_border)
     for_each(device_, kernels::kArea, labeling.labels.extent,
-             MarkBorder{labeling.labels, area, settings.arena, tables});
+             MarkBorder{labeling.labels, area, settings.arena, margins, tables});
   const Range<u64> areas{static_cast<u64>(greater(settings.min_area, 1)),
                          settings.max_area > 0 ? settings.max_area : ~u64{0}};
   Labeling kept = renumber(device_, ranker_, std::move(labeling), capacity_,

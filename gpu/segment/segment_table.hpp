@@ -41,7 +41,8 @@ class SegmentTable {
   explicit SegmentTable(Device& device) : device_(device) {}
 
   /// Drops the segments that the filters refuse, rewriting the labels.
-  Labeling filter(Labeling labeling, Planes<const u8> planes, const SegmentSettings& settings, Rect area);
+  Labeling filter(Labeling labeling, Planes<const u8> planes, const SegmentSettings& settings, Rect area,
+                  Margins margins);
   template <class T>
   Segmentation measure(const Labeling& labeling, Planes<const T> planes, WhiteLevel white,
                        DeviceView<const u8> class_mask = {});

@@ -5,17 +5,18 @@ namespace voxscope {
 Segmentation Segmenter::run(ModeInput input) {
   const Channels& channels = input.channels;
   const SegmentSettings& settings = input.settings;
-  if (input.has_depth_range || !settings.arena.empty()) {
+  if (input.has_depth_range || !settings.arena.empty() || input.margins.remap.data != nullptr) {
     allowed_.resize(channels.size());
     for_each(device_, kernels::kArea, allowed_.extent(),
              AllowPixel{input.has_depth_range ? input.depth.metres : DeviceView<const float>{},
-                        settings.arena, allowed_.view()});
+                        settings.arena, input.margins, allowed_.view()});
     input.allowed = allowed_.view();
   }
   Mode& mode = modes_.use(settings.mode, [&] { return kind_of(settings.mode).make(device_); });
   Found found = mode.find(input, components_);
   if (settings.min_area > 1 || settings.max_area > 0 || settings.drop_border || settings.animals > 0)
-    found.labeling = table_.filter(std::move(found.labeling), channels.shown(), settings, input.area());
+    found.labeling =
+        table_.filter(std::move(found.labeling), channels.shown(), settings, input.area(), input.margins);
   Segmentation measured = channels.with_stored([&](auto planes) {
     return table_.measure(found.labeling, planes, channels.white(), found.class_mask);
   });

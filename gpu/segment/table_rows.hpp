@@ -2,6 +2,7 @@
 
 #include "core/results/segment.hpp"
 #include "core/settings/launch_shape.hpp"
+#include "gpu/depth/margins.hpp"
 #include "gpu/segment/details.hpp"
 #include "gpu/segment/mask_pixels.hpp"
 #include "gpu/segment/sums.hpp"
@@ -13,17 +14,19 @@ inline const NamedKernel kDescribe{"describe", "measure", {128}};
 inline const NamedKernel kPublish{"publish", "measure", kLine};
 }  // namespace kernels
 
-/// Marks the segments that touch the edge of the box or the arena, by setting their area to 0.
+/// Marks the segments that touch the edge of the box, the arena or the picture, by setting their area to 0.
 struct MarkBorder {
   DeviceView<const u32> labels;
   Rect box;
   Place arena;
+  Margins margins;
   SumTables tables;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     if (labels(x, y) - 1 >= tables.count.capacity) return;
     const auto is_inside = [&](int column, int row) {
-      return box.contains(column, row) && (arena.empty() || arena.contains(column, row));
+      return box.contains(column, row) && (arena.empty() || arena.contains(column, row)) &&
+             !margins.contain(column, row);
     };
     if (is_inside(x - 1, y) && is_inside(x + 1, y) && is_inside(x, y - 1) && is_inside(x, y + 1)) return;
     atomic_write(&tables.colour[labels(x, y) - 1].area, u64{0});

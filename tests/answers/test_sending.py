@@ -31,7 +31,7 @@ class Sending(ProgramTest):
 
     def test_udp_has_every_frame_with_the_largest_first(self):
         start = time.time()
-        self.analyze(f"a.tif --range 1:255 --intrinsics 50,50,20,30 --send udp://{self.address}")
+        self.analyze(f"a.tif --range 1:255 --intrinsics 50,50,20,30 --cropped --send udp://{self.address}")
         full, empty = (json.loads(self.receiver.recv(65536)) for _ in range(2))
         self.assertEqual((empty["frame"], empty["count"], empty["targets"]), (1, 0, []))
         self.assertEqual(

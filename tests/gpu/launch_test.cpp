@@ -3,7 +3,9 @@
 #include <cstring>
 #include <set>
 
+#include "core/camera/camera_use.hpp"
 #include "core/camera/depth_input.hpp"
+#include "core/camera/depth_sensor.hpp"
 #include "gpu/reference/depth_patterns.hpp"
 #include "gpu/reference/likeness.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
@@ -34,7 +36,7 @@ struct Output {
   bool operator==(const Output&) const = default;
 };
 
-enum class DepthOrigin { None, Sensor, Stereo };
+enum class DepthOrigin { None, Sensor, SensorBeside, Stereo };
 
 struct Scenario {
   Settings settings;
@@ -72,13 +74,18 @@ std::vector<Scenario> scenarios() {
       {.settings = {.view = View::Points, .depth = {.range = Range<float>{0, 2}}, .segments = above_zero()},
        .depth = DepthOrigin::Stereo},
       {.settings = {.view = View::World, .voxel_size = 0.004F}, .depth = DepthOrigin::Sensor},
+      {.settings = {.view = View::Points, .segments = above_zero()}, .depth = DepthOrigin::SensorBeside},
       {{.segments = {.min_area = 3}, .volume = {.has_objects = true}}}};
 }
 
-CameraModel shifting_lens(Size2 size, bool /*is_pair*/) {
-  const auto remap = std::make_shared<Remap>(
-      patterns::draw<Vec2i>(size, [](int x, int y) { return Vec2i{x * kRemapOne + 5, y * kRemapOne - 3}; }));
-  return {.pinhole = {200, 200, 150, 70}, .baseline_m = 0.1F, .remaps = {remap, remap}};
+CameraModel shifting_lens(const CameraUse& use) {
+  const auto remap = std::make_shared<Remap>(patterns::draw<Vec2i>(
+      use.size, [](int x, int y) { return Vec2i{x * kRemapOne + 5, y * kRemapOne - 3}; }));
+  const DepthSensor sensor{{190, 190, 150, 70}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.03F, 0, 0}};
+  return {.pinhole = {200, 200, 150, 70},
+          .baseline_m = 0.1F,
+          .remaps = {remap, remap},
+          .depth_sensor = use.is_pair ? nullptr : std::make_shared<const DepthSensor>(sensor)};
 }
 
 Output run_volume(Rig& rig) {
@@ -98,14 +105,14 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   rig.settings = scenario.settings;
   if (rig.settings.volume.has_objects) return run_volume(rig);
   rig.assets.find_faces = [](HostView<const u8>) { return std::vector<Face>{{{120, 20, 40, 40}}}; };
-  if (scenario.depth == DepthOrigin::Stereo)
+  if (scenario.depth == DepthOrigin::Stereo || scenario.depth == DepthOrigin::SensorBeside)
     rig.assets.calibration = std::make_shared<Calibration>(shifting_lens);
   Output output;
   for (u32 frame = 0; frame < 2; ++frame) {
     const HostImage<Bgr> image = patterns::landscape(size, frame);
     if (scenario.depth == DepthOrigin::Stereo)
       rig.push_set(patterns::DottedPair(size, 5, 17).frames());
-    else if (scenario.depth == DepthOrigin::Sensor)
+    else if (scenario.depth != DepthOrigin::None)
       rig.push_set(patterns::Corner(size, {}).frames());
     else if (scenario.format == PixelFormat::Bgr8)
       rig.push(image);

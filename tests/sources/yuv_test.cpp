@@ -1,5 +1,6 @@
 #include "app/sources/camera/pixel_formats.hpp"
 #include "app/sources/source.hpp"
+#include "core/camera/camera_use.hpp"
 #include "gpu/image/host_copy.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 #include "tests/support/backends.hpp"
@@ -24,10 +25,10 @@ std::vector<HostImage<Rgba>> pictures_of(Device& device, const FrameView& frame)
   for (int turn = 0; turn < 3; ++turn) {
     rig.settings.input.mirror = turn == 1;
     if (turn == 2) {
-      rig.assets.calibration = std::make_shared<Calibration>([](Size2 size, bool) {
+      rig.assets.calibration = std::make_shared<Calibration>([](const CameraUse& use) {
         const auto shift = [](int x, int y) { return Vec2i{x * kRemapOne + 9, y * kRemapOne}; };
         return CameraModel{.pinhole = {99, 99, 9, 9},
-                           .remaps = {std::make_shared<Remap>(patterns::draw<Vec2i>(size, shift))}};
+                           .remaps = {std::make_shared<Remap>(patterns::draw<Vec2i>(use.size, shift))}};
       });
     }
     pictures.push_back(rig.pipeline().colours_in(whole(frame.size)));

@@ -66,6 +66,8 @@ void depth_section(Context& context) {
   }
   if (model.offers_depth) setting_row(context, "depth-range");
   setting_row(context, "intrinsics");
+  if (context.settings.depth.intrinsics || !context.settings.depth.calibration_file.empty())
+    setting_row(context, "cropped");
   calibration_rows(context);
 }
 
