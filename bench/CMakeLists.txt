@@ -6,13 +6,14 @@ add_executable(voxscope-bench main.cpp inputs.cpp results.cpp cpu_bench.cpp)
 target_link_libraries(voxscope-bench PRIVATE
   voxscope_engine CLI11::CLI11 nlohmann_json::nlohmann_json OpenCV::core OpenCV::imgproc OpenCV::imgcodecs)
 target_include_directories(voxscope-bench PRIVATE ${PROJECT_SOURCE_DIR})
+add_dependencies(voxscope-bench voxscope-models)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(NOT VOXSCOPE_HAS_CUDA)
   return()
 endif()
 target_sources(voxscope-bench PRIVATE ceiling.cu gpu_timer.cpp
-  label_bench.cpp objects_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp depth_bench.cpp)
+  label_bench.cpp objects_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp depth_bench.cpp network_bench.cpp)
 # Where tests/support/cufft.hpp finds its library.
 set_property(TARGET voxscope-bench APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 

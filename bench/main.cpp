@@ -27,6 +27,7 @@ std::string run_on_gpu(Results& results, const Inputs& inputs, const BlockShapes
     bench_oct(results, *device);
     bench_frames(results, *device, inputs);
     bench_depth(results, *device);
+    bench_networks(results, *device);
     if (endurance_frames > 0) bench_endurance(results, *device, inputs, endurance_frames);
   }
   return device->info().name;

@@ -23,6 +23,8 @@ WORK = {
     "watershed/1080p": "Splitting the photograph's components",
     "stereo/720p": "128 disparities",
     "world/480p": "Tracking, fusion and a 1080p picture",
+    "network/pose_landmark": "The whole network with all its outputs, on one input",
+    **{f"network/{name}": "" for name in ("pose_detection", "face_landmark", "hand_landmark")},
     "build/relief": "A frame to an octree of 4 million voxels, with colours",
     "build/colours": "A frame to its 502,791 colours in 256^3",
     "raycast/relief": "Exact first hits at 1080p, unshaded",

@@ -1,4 +1,5 @@
-# What `cmake --install` and the Debian package hold. app/library installs the C library.
+# What `cmake --install` and the Debian package hold. app/library installs the C library, and
+# cmake/Models.cmake the models.
 include(GNUInstallDirs)
 
 add_executable(voxscope-write-manual write_manual.cpp)
@@ -22,7 +23,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets TYPE DOC PATTERN presets EXCLUDE)
 # These are compiled into the program, and their licences ask to travel with it.
-foreach(package fonts-inter libimgui-dev libcli11-dev nlohmann-json3-dev)
+foreach(package fonts-inter libimgui-dev libcli11-dev libflatbuffers-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
 endforeach()
 
@@ -31,7 +32,8 @@ set(CPACK_PACKAGE_CONTACT "The voxscope project")
 set(CPACK_PACKAGE_DESCRIPTION "\
 voxscope splits, labels and measures every frame of a camera or video, and
 shows it as live voxels. It runs on an NVIDIA GPU, for which it needs only
-the driver, or on the CPU. The package includes the C library.")
+the driver, or on the CPU. The package includes the C library, and
+MediaPipe's person models.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

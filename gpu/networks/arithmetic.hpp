@@ -55,7 +55,7 @@ struct LayerEnd {
     const V value =
         step.residual.after_activation ? activated(sum + bias) + residual : activated(sum + bias + residual);
     float* to = step.at(step.out, item, pixel, channel);
-    if (!step.is_output) {
+    if (!step.is_output) [[likely]] {
       *reinterpret_cast<V*>(to) = value;
       return;
     }

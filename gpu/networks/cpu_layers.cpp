@@ -10,8 +10,6 @@ using EightFloats = float __attribute__((vector_size(32)));
 
 /// Six pixels by two vectors of sums leave three of 16 registers for the operands.
 constexpr int kTilePixels = 6;
-/// One thread's share of a convolution at a time. Its operands stay in the caches.
-constexpr int kPatchPixels = 11 * kTilePixels, kPatchChannels = 48;
 constexpr int kRunPixels = 8;
 
 /// Adds the products of `count` terms, which follow each other in each pixel's input, and moves the weights
@@ -91,22 +89,22 @@ VOXSCOPE_HD void convolve_tile(const LayerStep& step, int item, int first, int c
   }
 }
 
-int padded_channels(const LayerStep& step) { return round_up(step.out.shape.channels, kChannelGroup); }
-
+/// Some pixels by as many channels as have their weights fit the innermost cache.
 struct ConvolvePatch {
-  static int count(const LayerStep& step) {
-    return divide_up(step.out.shape.pixels(), kPatchPixels) *
-           divide_up(padded_channels(step), kPatchChannels);
-  }
+  static constexpr int kPixels = 11 * kTilePixels;
+  static constexpr int kWeights = 6000;
+
+  static int channels(const LayerStep& step) { return round_up(divide_up(kWeights, step.terms()), 2 * kChannelGroup); }
+  static int across(const LayerStep& step) { return divide_up(step.out.shape.channels, channels(step)); }
+  static int count(const LayerStep& step) { return divide_up(step.out.shape.pixels(), kPixels) * across(step); }
 
   template <class V>
   VOXSCOPE_HD static void run(const LayerStep& step, int item, int patch) {
-    const int across = divide_up(padded_channels(step), kPatchChannels);
-    const int first_pixel = patch / across * kPatchPixels, first_channel = patch % across * kPatchChannels;
-    const int end_pixel = lesser(first_pixel + kPatchPixels, step.out.shape.pixels());
-    const int end_channel = lesser(first_channel + kPatchChannels, padded_channels(step));
-    for (int channel = first_channel; channel < end_channel; channel += 2 * kChannelsIn<V>) {
-      for (int pixel = first_pixel; pixel < end_pixel; pixel += kTilePixels) {
+    const int first_pixel = patch / across(step) * kPixels, first_channel = patch % across(step) * channels(step);
+    const int end_pixel = lesser(first_pixel + kPixels, step.out.shape.pixels());
+    const int end_channel = lesser(first_channel + channels(step), round_up(step.out.shape.channels, kChannelGroup));
+    for (int pixel = first_pixel; pixel < end_pixel; pixel += kTilePixels) {
+      for (int channel = first_channel; channel < end_channel; channel += 2 * kChannelsIn<V>) {
         if (kChannelsIn<V> == kChannelGroup && channel + kChannelGroup == end_channel)
           convolve_tile<V, 1>(step, item, pixel, channel);
         else
@@ -142,9 +140,10 @@ struct ResampleRow {
   }
 };
 
-// Everything above is inlined into these two, and so is compiled once for each instruction set.
+// Everything above is inlined into these two, and so is compiled once for each instruction set. Their own
+// copy of the step is one that no store can change.
 template <class Part>
-void run_parts_baseline(const LayerStep& step, int item, int begin, int end) {
+void run_parts_baseline(const LayerStep step, int item, int begin, int end) {
   for (int part = begin; part < end; ++part) Part::template run<FourFloats>(step, item, part);
 }
 
@@ -152,7 +151,7 @@ template <class Part>
 #ifdef __x86_64__
 __attribute__((target("avx2,fma")))
 #endif
-void run_parts_avx2(const LayerStep& step, int item, int begin, int end) {
+void run_parts_avx2(const LayerStep step, int item, int begin, int end) {
   for (int part = begin; part < end; ++part) Part::template run<EightFloats>(step, item, part);
 }
 

@@ -5,6 +5,8 @@
 
 namespace voxscope {
 
+constexpr int kMostLayerThreads = 256;  ///< In a block, which must be one row of whole warps.
+
 /// Enqueues a layer for the first `count` items.
 void run_layer_on_gpu(Device& device, const Kernel& kernel, const LayerStep& step, int count);
 

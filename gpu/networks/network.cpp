@@ -8,7 +8,7 @@
 namespace voxscope {
 namespace {
 
-constexpr std::array<Size3, 4> kLayerBlocks{{{32}, {64}, {128}, {256}}};
+constexpr std::array<Size3, 4> kLayerBlocks{{{32}, {64}, {128}, {kMostLayerThreads}}};
 
 /// Each network is a stage of its own.
 struct NetworkKernels {

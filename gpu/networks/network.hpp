@@ -28,6 +28,7 @@ class Network {
   void run(int count = 1);
   /// A row for each input, with the output's values in the model's own order.
   DeviceView<const float> output(int position) const;
+  int output_count() const { return static_cast<int>(plan_.outputs.size()); }
 
  private:
   Device* device_;

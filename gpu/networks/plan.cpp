@@ -38,31 +38,33 @@ class TensorArena {
   std::map<int, int> taken_;  ///< Starts and ends.
 };
 
-/// Splits a convolution's sums among as many lanes as it takes to fill a large GPU. That depends on the layer
-/// alone, so neither the batch nor the block's shape changes a result.
+/// Splits a convolution's sums among lanes until each needs one batch of loads, or a large GPU is full. That
+/// depends on the layer alone, so neither the number of inputs nor the block's shape changes a result.
 void share_among_threads(LayerStep& step) {
-  constexpr int kEnoughThreads = 1 << 15;
+  constexpr int kEnoughThreads = 1 << 16;
   const TensorShape& shape = step.out.shape;
-  const int quads = divide_up(step.out.pixel_pitch, 4);
-  step.quads = Divisor(quads);
+  const bool is_depthwise = step.kind == LayerKind::Depthwise;
+  step.vectors = Divisor(divide_up(step.out.pixel_pitch, is_depthwise ? kFilteredChannels : 4));
   step.in_quads = Divisor(step.in.pixel_pitch / 4);
   step.window_size = Divisor(step.window.size);
-  step.runs =
-      Divisor(step.kind == LayerKind::Depthwise ? divide_up(shape.width, kFilteredPixels) : shape.width);
-  step.threads = step.runs.value() * shape.height * quads;
+  step.runs = Divisor(divide_up(shape.width, is_depthwise ? kFilteredPixels : 1));
+  step.threads = step.runs.value() * shape.height * step.vectors.value();
   if (step.kind != LayerKind::Convolution) return;
-  step.threads = divide_up(shape.pixels(), kConvolvedPixels) * quads;
+  step.threads = divide_up(shape.pixels(), kConvolvedPixels) * step.vectors.value();
   step.rounds = step.terms() / 4;
-  while (step.lanes_log2 < 5 && step.rounds > 2 && step.threads < kEnoughThreads) {
+  while (1 << step.lanes_log2 < kConvolvedPixels ||
+         (step.lanes_log2 < 5 && step.rounds > kMostRoundsAtOnce && step.threads < kEnoughThreads)) {
     ++step.lanes_log2;
     step.threads *= 2;
     step.rounds = divide_up(step.rounds, 2);
   }
+  if (step.window.size > 1 || (step.rounds > 1 && step.rounds % 2 == 1))
+    step.rounds = round_up(step.rounds, step.window.size == 1 && step.rounds % 3 == 1 ? 2 : kMostRoundsAtOnce);
 }
 
 /// A convolution's weights in the order that the backend loads them, with zeros for all padding.
 std::vector<float> packed_filters(const Layer& layer, const LayerStep& step, bool for_gpu) {
-  const int quads = step.quads.value(), lanes = 1 << step.lanes_log2, terms = step.terms();
+  const int quads = step.vectors.value(), lanes = 1 << step.lanes_log2, terms = step.terms();
   std::vector<float> packed(for_gpu ? step.rounds * 4 * quads * lanes * 4
                                     : round_up(layer.shape.channels, kChannelGroup) * terms);
   const float* weight = layer.weights.data();

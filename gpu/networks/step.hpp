@@ -50,7 +50,7 @@ struct LayerStep {
   Vec2f scale;    ///< The input's size over the result's.
 
   // How a GPU's threads share the work. See gpu_threads.hpp.
-  Divisor quads, in_quads, window_size, runs;
+  Divisor vectors, in_quads, window_size, runs;
   int lanes_log2 = 0, rounds = 0, threads = 0;
 
   VOXSCOPE_HD float* at(const StoredTensor& tensor, int item, int pixel, int channel = 0) const {

@@ -168,24 +168,19 @@ TEST_P(NetworkTest, OutputsThatNobodyNeedsAreNotComputed) {
   EXPECT_ERROR(part.run(2), "a network for 1 inputs was given 2");
 }
 
-/// What convolve_kernel does, a warp at a time.
-template <bool kPointwise>
+/// What convolve_kernel does, for the lanes that work together at a time.
+template <bool kPointwise, int kRounds>
 void convolve_as_gpu(const LayerStep& step, int item) {
-  std::vector<ConvolvingThread<kPointwise>> warp;
-  for (int first = 0; first < step.threads; first += 32) {
-    warp.clear();
-    for (int lane = 0; lane < 32; ++lane) {
-      warp.push_back({step, item, first + lane});
-      warp.back().sum_terms();
+  const int lanes = 1 << step.lanes_log2;
+  for (int first = 0; first < round_up(step.threads, 32); first += lanes) {
+    ChannelQuad sums[kConvolvedPixels]{};
+    for (int lane = lanes - 1; lane >= 0; --lane) {
+      ConvolvingThread<kPointwise, kRounds> thread{step, item, first + lane};
+      thread.sum_terms();
+      for (int i = 0; i < kConvolvedPixels; ++i) sums[i] = sums[i] + thread.sums[i];
     }
-    for (int distance = warp[0].lanes / 2; distance > 0; distance /= 2) {
-      for (int lane = 0; lane < 32; ++lane) {
-        for (int i = 0; i < kConvolvedPixels && (lane & distance) == 0; ++i)
-          warp[lane].sums[i] = warp[lane ^ distance].sums[i] =
-              warp[lane].sums[i] + warp[lane ^ distance].sums[i];
-      }
-    }
-    for (const auto& thread : warp) thread.store();
+    for (int lane = 0; lane < lanes; ++lane)
+      ConvolvingThread<kPointwise, kRounds>{step, item, first + lane}.store(sums[lane % kConvolvedPixels]);
   }
 }
 
@@ -193,11 +188,13 @@ void run_layer_as_gpu(const LayerStep& step, int item) {
   const auto each_thread = [&](const auto& body) {
     for (int thread = 0; thread < step.threads; ++thread) body(thread, item);
   };
-  if (step.kind == LayerKind::Convolution)
-    return step.window.size == 1 ? convolve_as_gpu<true>(step, item) : convolve_as_gpu<false>(step, item);
-  if (step.kind != LayerKind::Depthwise) return each_thread(ResampleChannels{step});
-  with_depthwise_window(step.window,
-                        [&]<int kSize, int kStride>() { each_thread(FilterChannels<kSize, kStride>{step}); });
+  if (step.kind == LayerKind::Convolution) {
+    with_convolving_thread(step, [&]<bool kPointwise, int kRounds>() { convolve_as_gpu<kPointwise, kRounds>(step, item); });
+  } else if (step.kind == LayerKind::Depthwise) {
+    with_depthwise_window(step.window, [&]<int kSize, int kStride>() { each_thread(FilterChannels<kSize, kStride>{step}); });
+  } else {
+    each_thread(ResampleChannels{step});
+  }
 }
 
 /// Runs the last item of a batch in memory that is NaN elsewhere, and has no room to spare.
