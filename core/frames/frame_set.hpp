@@ -29,6 +29,8 @@ struct Provenance {
   std::optional<PixelScale> scale;  ///< If the file states one.
 };
 
+struct KnownPeople;
+
 /// The images of one instant.
 struct FrameSet {
   Image colour;  ///< Or grey, or spectra.
@@ -42,6 +44,7 @@ struct FrameSet {
   std::shared_ptr<const Provenance> provenance;  ///< Null unless it is a picture from a file.
   Clock::time_point captured;
   std::optional<CameraPose> pose;  ///< The camera's, if the source or the caller knows it.
+  std::shared_ptr<const KnownPeople> people{};  ///< Null unless the source knows them.
 };
 
 /// What decides the place and meaning of a picture's pixels. Frames that differ in it share no history.

@@ -235,6 +235,8 @@ Table scenes() {
      FIELD(cubes), {8, 1024}},
     {"Figures", "thickness", "Thickness", "How far outlines are inflated, in percent. At 100 a disc becomes a sphere. auto is 60 for the foreground, else 100.",
      FIELD(figures.thickness), {5, 100}},
+    {"Figures", "stage", "Stage", "What surrounds the figures. auto is the room, the floor before a backdrop, and none in an exported model.",
+     CHOICE(figures.stage), {}, {"auto", "room", "floor", "none"}},
     of_input(in_form("METRES|auto", {"Points and world", "voxel-size", "Voxel size", "A voxel's side. auto is 0.01 for the world, and suits the distance for points.",
      FIELD(voxel_size), {1e-4, 10}})),
     of_input({"Points and world", "poses", "Poses", "A file of known camera poses in TUM's format, in place of tracking.",

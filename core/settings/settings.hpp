@@ -227,8 +227,12 @@ struct VolumeSettings {
   bool operator==(const VolumeSettings&) const = default;
 };
 
+/// What surrounds the figures.
+enum class Surroundings { Auto, Room, Floor, None };
+
 struct FiguresSettings {
   std::optional<float> thickness;  ///< In percent. At 100 a disc becomes a sphere. Empty: by the mode.
+  Surroundings stage = Surroundings::Auto;
   bool operator==(const FiguresSettings&) const = default;
 };
 

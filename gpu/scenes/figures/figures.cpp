@@ -25,8 +25,11 @@ class Figures final : public SceneOf<FigureVoxels> {
   const Stamped<FigureVoxels>& update(const SceneInput& input) override {
     const Stamped<FiguresShape>& settled = stage(input);
     FiguresShape shape = settled;
-    shape.has_wall = input.settings().backdrop.empty();
-    return built_.get(settled.stamp, shape.has_wall, [&] {
+    Surroundings around = input.settings().figures.stage;
+    if (around == Surroundings::Auto)
+      around = input.settings().backdrop.empty() ? Surroundings::Room : Surroundings::Floor;
+    shape.has_wall = around == Surroundings::Room, shape.has_floor = around != Surroundings::None;
+    return built_.get(settled.stamp, around, [&] {
       const SceneFrame frame{.size = shape.size(),
                              .home_yaw = kFiguresYaw,
                              .home_pitch = kFiguresPitch,
@@ -81,13 +84,13 @@ class Figures final : public SceneOf<FigureVoxels> {
   Buffer<Inflation::Node> nodes_{device_};
   Buffer<int> squares_{device_};
   Cached<FiguresShape, Stamp, int, float, int> stage_;
-  Cached<FigureVoxels, Stamp, bool> built_;
+  Cached<FigureVoxels, Stamp, Surroundings> built_;
 };
 
 }  // namespace
 
 SceneKind figures_scene() {
-  SceneInfo info{{.settings = {"cubes", "thickness"}},
+  SceneInfo info{{.settings = {"cubes", "thickness", "stage"}},
                  "Each segment as a rounded solid of cubes, before a wall in the picture's colours. "
                  "Choose what counts as a figure in the Segments panel."};
   info.readable_mode = SegmentMode::Foreground;

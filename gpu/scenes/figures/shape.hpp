@@ -13,7 +13,7 @@ struct FiguresShape {
 
   DeviceView<const Cell> cells;
   int most_reach;
-  bool has_wall;
+  bool has_wall = true, has_floor = true;
 
   /// The first z in front of the figures' plane.
   VOXSCOPE_HD int middle() const { return kWall + most_reach; }
@@ -32,7 +32,7 @@ struct FiguresShape {
     for (int bit = 0; bit < kLeafSide * kLeafSide; ++bit) {
       const Vec3i at = corner + child_position(bit);
       if (!size().contains(at)) continue;
-      const int reach = at.y < kFloor ? middle() : cells(at.x, at.y - kFloor).reach;
+      const int reach = at.y < kFloor ? (has_floor ? middle() : 0) : cells(at.x, at.y - kFloor).reach;
       const u64 column = wall | layers(middle() - reach, middle() + lesser(reach, most_reach), corner.z);
       // Multiplying spreads the four bits over the four layers.
       mask |= (column * 0x0000200040008001U & 0x0001000100010001U) << bit;
