@@ -84,7 +84,7 @@ struct VoxelModel {
   std::vector<Voxel> voxels;
 };
 
-/// A coloured surface in metres. Without triangles it is a point cloud.
+/// A coloured surface. Without triangles it is a point cloud.
 struct Mesh {
   struct Vertex {
     Vec3<double> position;
@@ -93,6 +93,7 @@ struct Mesh {
   std::vector<Vertex> vertices;
   std::vector<std::array<u32, 3>> triangles;  ///< Anticlockwise from outside.
   double voxel_m = 0;                         ///< Of the field that it comes from, if any.
+  bool is_metric = true;
 };
 
 /// Throws an Error that names `source` if a volume of this size is empty or past the limits.

@@ -1,5 +1,6 @@
 #include "core/settings/viewpoint.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace voxscope {
@@ -58,6 +59,16 @@ Vec3f SceneFrame::direction(float yaw, float pitch) const {
   const float rise = std::sin(pitch * kRadiansADegree);
   const Vec3f along = z_up ? Vec3f{side, -front, rise} : Vec3f{side, rise, front};
   return upright[0] * along.x + upright[1] * along.y + upright[2] * along.z;
+}
+
+std::array<int, 3> SceneFrame::upright_axes() const {
+  std::array<int, 3> order{0, 1, 2}, best = order;
+  const auto fit = [&](const std::array<int, 3>& axes) {
+    return std::abs(upright[0][axes[0]]) + std::abs(upright[1][axes[1]]) + std::abs(upright[2][axes[2]]);
+  };
+  while (std::ranges::next_permutation(order).found)
+    if (fit(order) > fit(best)) best = order;
+  return best;
 }
 
 std::optional<Vec2f> RayCamera::project(Vec3f point) const {

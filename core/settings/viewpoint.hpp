@@ -39,6 +39,8 @@ struct SceneFrame {
 
   /// The unit direction, in the scene's axes, that a yaw and a pitch in degrees point along.
   Vec3f direction(float yaw, float pitch) const;
+  /// The scene's axes that lie nearest to the three of `upright`.
+  std::array<int, 3> upright_axes() const;
 };
 
 /// A pinhole camera in voxel coordinates: pixel (x, y) looks along corner + right * x + down * y.

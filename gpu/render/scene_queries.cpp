@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -47,13 +46,7 @@ std::vector<VoxelModel::Voxel> positions_in(Device& device, const Octree& tree, 
 
 /// Mirrors the model as the scene is shown, and turns it to the nearest whole quarters.
 void stand_upright(VoxelModel& model, const SceneFrame& frame) {
-  std::array<int, 3> order{0, 1, 2}, from = order;
-  const auto fit = [&](const std::array<int, 3>& axes) {
-    return std::abs(frame.upright[0][axes[0]]) + std::abs(frame.upright[1][axes[1]]) +
-           std::abs(frame.upright[2][axes[2]]);
-  };
-  while (std::ranges::next_permutation(order).found)
-    if (fit(order) > fit(from)) from = order;
+  const std::array<int, 3> from = frame.upright_axes();
   const Vec3i size = frame.size.vec();
   model.size = {size[from[0]], size[from[1]], size[from[2]]};
   for (VoxelModel::Voxel& voxel : model.voxels) {
