@@ -45,8 +45,8 @@ struct KeyframeRecord {
 
 static_assert(sizeof(WorldHeader) == 80 && sizeof(PoseRecord) == 48 && sizeof(KeyframeRecord) == 36);
 
-template <class T>
-u32 checksum_with(u32 sum, std::span<T> values) {
+template <class T, std::size_t kCount>
+u32 checksum_with(u32 sum, std::span<T, kCount> values) {
   return values.empty() ? sum
                         : crc32_z(sum, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes());
 }
