@@ -13,7 +13,8 @@ if(NOT VOXSCOPE_HAS_CUDA)
   return()
 endif()
 target_sources(voxscope-bench PRIVATE ceiling.cu gpu_timer.cpp
-  label_bench.cpp objects_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp depth_bench.cpp network_bench.cpp)
+  label_bench.cpp objects_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp depth_bench.cpp network_bench.cpp
+  people_bench.cpp)
 # Where tests/support/cufft.hpp finds its library.
 set_property(TARGET voxscope-bench APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 

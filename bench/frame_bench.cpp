@@ -85,17 +85,14 @@ HostImage<Bgr> with_sitter(const HostImage<Bgr>& room, int column) {
   });
 }
 
-/// The face is given, since the search for it runs beside the frames and not in their path.
 void bench_figures(Results& results, Device& device, const HostImage<Bgr>& room) {
   const std::array frames{PinnedFrame(device, with_sitter(room, 950)),
                           PinnedFrame(device, with_sitter(room, 970))};
-  const auto start = [](Scope& scope) {
-    const auto find_faces = [](HostView<const u8> grey) {
-      const int unit = grey.extent.x / 16;
-      return std::vector<Face>{{{7 * unit, 7 * unit / 4, 2 * unit, 2 * unit}}};
-    };
-    scope.pipeline.configure(Configuration(
-        {.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}}, {.find_faces = find_faces}));
+  const PinnedFrame empty(device, room);
+  const auto start = [&](Scope& scope) {
+    scope.pipeline.configure(
+        Configuration({.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}}));
+    scope.next_frame(empty, {.segments = true});
   };
   const auto cpu = make_cpu_device();
   Scope scope(device);

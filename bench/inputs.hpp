@@ -13,10 +13,11 @@ constexpr Size2 k4k{3840, 2160};
 
 /// The two photographs at 1080p, or generated stand-ins where a path is empty.
 struct Inputs {
-  Inputs(const std::string& label_photo, const std::string& voxel_photo);
+  Inputs(const std::string& label_photo, const std::string& voxel_photo, const std::string& person_photo);
 
   HostImage<u8> grey;
   HostImage<Bgr> colour;
+  HostImage<Bgr> portrait;  ///< 1080 pixels high. Empty if its file is missing.
   int grey_median = 0;
 };
 

@@ -28,6 +28,7 @@ std::string run_on_gpu(Results& results, const Inputs& inputs, const BlockShapes
     bench_frames(results, *device, inputs);
     bench_depth(results, *device);
     bench_networks(results, *device);
+    bench_people(results, *device, inputs);
     if (endurance_frames > 0) bench_endurance(results, *device, inputs, endurance_frames);
   }
   return device->info().name;
@@ -48,6 +49,7 @@ int run(int argc, char** argv) {
   Results results;
   std::string label_photo;
   std::string voxel_photo;
+  std::string person_photo = "/usr/lib/python3/dist-packages/skimage/data/astronaut.png";
   int endurance_frames = 0;
   bool json = false;
   std::vector<std::tuple<std::string, int, int, int>> shapes;
@@ -56,6 +58,9 @@ int run(int argc, char** argv) {
   app.add_option("--label-photo", label_photo, "The photograph to label; generated if absent")
       ->check(CLI::ExistingFile);
   app.add_option("--voxel-photo", voxel_photo, "The photograph to make scenes of; generated if absent")
+      ->check(CLI::ExistingFile);
+  app.add_option("--person-photo", person_photo,
+                 "A portrait of one person; scikit-image's astronaut if absent")
       ->check(CLI::ExistingFile);
   app.add_option("--only", results.only, "Run the benchmarks whose name contains this, and their peers");
   app.add_option("--repeats", results.repeats, "Timed runs of each, after warm-up")
@@ -76,7 +81,7 @@ int run(int argc, char** argv) {
   for (const auto& [name, x, y, z] : shapes) {
     if (const auto reason = refusal(kernel_named(name), blocks[name] = {x, y, z})) throw Error(*reason);
   }
-  const Inputs inputs(label_photo, voxel_photo);
+  const Inputs inputs(label_photo, voxel_photo, person_photo);
   const std::string device = run_on_gpu(results, inputs, blocks, endurance_frames);
   bench_cpu(results, inputs);
   if (json) {

@@ -3,6 +3,7 @@
 #include "app/commands/playback.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
+#include "app/outputs/landmark_log.hpp"
 #include "app/outputs/segment_log.hpp"
 #include "app/outputs/sender.hpp"
 #include "app/outputs/summaries.hpp"
@@ -32,6 +33,7 @@ class Tables {
       log_.emplace(outputs_.table, outputs_.format.value_or(table_format_of(outputs_.table)),
                    columns_for(*rows.analysis, rows.facts), kBacklogBytes);
       summaries_.emplace(outputs_.per_frame, outputs_.per_track, settings_, rows.facts);
+      if (!outputs_.landmarks.empty()) landmarks_.emplace(outputs_.landmarks, rows.facts);
       lacks_scale_ = !rows.facts.scale;
     }
     if (rows.facts.scale && std::exchange(lacks_scale_, false)) {
@@ -53,7 +55,10 @@ class Tables {
     }
   }
 
-  bool reader_gone() const { return log_ && (log_->reader_gone() || summaries_->reader_gone()); }
+  bool reader_gone() const {
+    return log_ &&
+           (log_->reader_gone() || summaries_->reader_gone() || (landmarks_ && landmarks_->reader_gone()));
+  }
   void close() {
     if (log_) log_->close();
   }
@@ -62,6 +67,7 @@ class Tables {
   void write(std::vector<FrameRows> frames) {
     for (FrameRows& rows : frames) {
       summaries_->add(rows);
+      if (landmarks_) landmarks_->add(rows);
       log_->add(std::move(rows));
     }
   }
@@ -71,6 +77,7 @@ class Tables {
   TrackSieve sieve_;
   std::optional<SegmentLog> log_;
   std::optional<Summaries> summaries_;
+  std::optional<LandmarkLog> landmarks_;
   bool lacks_scale_ = false;
 };
 
@@ -90,7 +97,9 @@ CommonOptions checked_sources(CommonOptions options) {
 
 void check_tables(const CommonOptions& options, const AnalyzeOptions& outputs) {
   if (outputs.table.empty()) throw UsageError("--csv needs a file's name, or - for standard output");
-  for (const fs::path& table : {outputs.table, outputs.per_frame, outputs.per_track}) {
+  if (!outputs.landmarks.empty() && options.settings.segments.mode != SegmentMode::People)
+    throw UsageError("--landmarks needs --segment people");
+  for (const fs::path& table : {outputs.table, outputs.per_frame, outputs.per_track, outputs.landmarks}) {
     if (table.empty()) continue;
     protect_inputs(options, table == "-" ? "/dev/stdout" : table);
     if (table == "-") continue;
@@ -116,6 +125,9 @@ int run_analyze(const CommonOptions& given, const AnalyzeOptions& outputs) {
   if (!outputs.labels.empty()) labels.emplace(outputs.labels, options);
   std::optional<Sender> sender;
   if (!outputs.send.empty()) sender.emplace(outputs.send);
+  Work work{.tracks = true};
+  if (sender && sender->sends_landmarks()) work.landmarks = Landmarks::PoseAndHands;
+  if (!outputs.landmarks.empty()) work.landmarks = Landmarks::All;
 
   Tables tables(options.settings, outputs);
   const int status = Playback::run_batch(options, [&](Playback& playback, const CommonOptions& /*source*/) {
@@ -133,7 +145,7 @@ int run_analyze(const CommonOptions& given, const AnalyzeOptions& outputs) {
       return !tables.reader_gone();
     };
     try {
-      playback.play({.tracks = true}, labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped, visit);
+      playback.play(work, labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped, visit);
     } catch (const std::exception&) {
       tables.end_source(info.name);
       throw;

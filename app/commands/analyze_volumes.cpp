@@ -23,9 +23,10 @@ void note_range(const std::string& name, const Objects& objects) {
 
 int analyze_volumes(const CommonOptions& options, const AnalyzeOptions& outputs) {
   if (!outputs.per_frame.empty() || !outputs.per_track.empty() || !outputs.send.empty() ||
-      !options.trajectory.empty())
+      !outputs.landmarks.empty() || !options.trajectory.empty())
     throw UsageError(
-        "--per-frame, --per-track, --send and --trajectory are for frames, and this is a volume");
+        "--per-frame, --per-track, --landmarks, --send and --trajectory are for frames, and this is a "
+        "volume");
   std::optional<LabelWriter> labels;
   if (!outputs.labels.empty()) labels.emplace(outputs.labels, options);
   std::optional<LineStream> table;  // Opened with the first rows, so that a failure leaves an earlier table.

@@ -16,6 +16,7 @@ struct AnalyzeOptions {
   std::string labels;                          ///< A file name with a %d. Empty: none.
   std::filesystem::path per_frame, per_track;  ///< Likewise, and the next.
   std::string send;
+  std::filesystem::path landmarks;
 };
 
 constexpr Size2 kDefaultPictureSize{1280, 720};

@@ -24,7 +24,8 @@ HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples, float ya
   const Settings& settings = engine.settings();
   if (!is_3d(settings.view))
     return engine.ask([&](Pipeline& pipeline) {
-      return pipeline.full_picture({.view = settings.view, .outlines = settings.outlines});
+      return pipeline.full_picture(
+          {.view = settings.view, .outlines = settings.outlines, .landmarks = settings.draws_landmarks});
     });
   return *engine.refine({.scene_target = {size}, .yaw = yaw}, cpu_samples).scene_picture.pixels;
 }

@@ -9,6 +9,7 @@
 #include "app/formats/tum.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 namespace {
@@ -94,6 +95,10 @@ Assets read_assets(const Settings& settings, const AssetReaders& readers, const 
     if (settings.segments.reference_is_file()) check_input(settings.segments.reference);
     held.reference = {};
   }
+  if (settings.models != earlier.models)
+    held.models = settings.models.empty() ? nullptr : load_models(settings.models);
+  if (!held.models && info_of(settings.segments.mode).seeks_people && installed_models_folder())
+    held.models = load_models();
   return held;
 }
 

@@ -32,12 +32,11 @@ struct FrameJob {
 
 Engine::Engine(const Settings& settings, EngineOptions options)
     : options_(std::move(options)),
-      configuration_(settings,
-                     read_assets(settings, options_.readers, {}, {.find_faces = options_.find_faces})),
+      configuration_(settings, read_assets(settings, options_.readers)),
       backends_(options_.open_gpu, [this](Problem problem) { report(std::move(problem)); }) {
   backends_.choose(settings.backend);
   reload_tuning();
-  note_missing_faces();
+  note_missing_models();
 }
 
 Engine::~Engine() { withdraw_jobs(); }
@@ -54,7 +53,7 @@ void Engine::set_settings(const Settings& settings) {
   if (settings.world.poses_file != earlier->world.poses_file && pipeline().current_scan() != nullptr)
     scan(ScanOrder::Reset);
   configuration_ = std::move(next);
-  if (new_mode) note_missing_faces();
+  if (new_mode) note_missing_models();
   if (moves) return reload_tuning();
   if (settings.blocks != earlier->blocks) apply_shapes();
 }
@@ -289,14 +288,16 @@ void Engine::begin_timing(bool is_new_frame) {
   device().launches().begin_frame(timed);
 }
 
-void Engine::note_missing_faces() {
-  if (options_.find_faces || !info_of(settings().segments.mode).seeks_faces) return;
-  report({.severity = Severity::Note,
+void Engine::note_missing_models() {
+  // A mode that needs them fails instead.
+  const ModeInfo& mode = info_of(settings().segments.mode);
+  if (configuration_.assets->models || !mode.seeks_people || mode.is_of_people) return;
+  report({.severity = Severity::Warning,
           .stage = "mask",
           .explanation =
-              "there is no face seed, so somebody who is in the first frame is found only where they move",
-          .remedy = "start on the empty scene. The program has the seed once opencv-data is installed; the "
-                    "library never has"});
+              "the person models are not installed, so somebody who is in the first frame is found "
+              "only where they move",
+          .remedy = std::string(kHowToGetModels)});
 }
 
 void Engine::reload_tuning() {

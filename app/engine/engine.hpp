@@ -40,7 +40,6 @@ struct EngineOptions {
   std::filesystem::path tuning_file;  ///< Tuned launch shapes. Empty: none.
   /// Told of each new problem, though not of its repeats.
   std::function<void(const Problem&)> on_problem;
-  FaceFinder find_faces;  ///< For the foreground mode, which says so if there is none.
   AssetReaders readers;
   Backends::OpenGpu open_gpu = make_cuda_device;
 };
@@ -125,7 +124,7 @@ class Engine {
   Pipeline& pipeline() const { return backends_.active().pipeline; }
   void show(Input input);
   void apply_shapes();
-  void note_missing_faces();
+  void note_missing_models();
   void provide_reference();
   /// Runs `action`, and again whenever what it lacked can be supplied. Any other failure gives up all jobs.
   void attempt(const std::function<void()>& action);

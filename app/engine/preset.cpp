@@ -141,6 +141,11 @@ Preset restore_settings(const fs::path& file, const std::string& source, std::ve
       *name = named;
     });
   }
+  tolerating([&] {
+    const std::string folder = std::exchange(settings.models, {});
+    if (!folder.empty()) load_models(folder);
+    settings.models = folder;
+  });
   for (const char* name : {"backend", "oct"}) settings.drop(setting_named(name));
   return settings;
 }
@@ -166,8 +171,9 @@ fs::path find_preset(const std::string& name) {
 
 std::vector<std::string*> files_in(Settings& settings) {
   OctSettings& oct = settings.oct;
-  std::vector files{&oct.background_file, &oct.resample_file, &oct.dispersion_file,
-                    &settings.depth.calibration_file, &settings.world.poses_file};
+  std::vector files{&oct.background_file,       &oct.resample_file,
+                    &oct.dispersion_file,       &settings.depth.calibration_file,
+                    &settings.world.poses_file, &settings.models};
   if (settings.segments.reference_is_file()) files.push_back(&settings.segments.reference);
   if (!colour_named(settings.backdrop)) files.push_back(&settings.backdrop);
   std::erase_if(files, [](const std::string* name) { return name->empty(); });

@@ -138,7 +138,8 @@ Tuner::Tuner(const Engine& engine, Size2 picture) {
                 .scene_target = {picture},
                 .picture_target = {engine.input_size()},
                 .picture = {.view = is_3d(settings.view) ? settings.side_view : settings.view,
-                            .outlines = settings.outlines}};
+                            .outlines = settings.outlines,
+                            .landmarks = settings.draws_landmarks}};
   // The first run sizes the tables, and may launch kernels that no later frame does.
   sweep.engine.run(sweep.work);
   const FrameResult result = sweep.run_every_stage();

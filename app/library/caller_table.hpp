@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/results/columns.hpp"
+#include "core/results/landmark_columns.hpp"
 #include "core/results/objects.hpp"
 
 #include <voxscope.h>
@@ -21,8 +22,12 @@ class CallerTable {
                             std::span<const u32> labels = {});
   voxscope_table of_segments(i64 frame, double time_s, const Analysis& analysis, const Tracks& tracks,
                              const TableFacts& facts, std::span<const u32> segments);
+  voxscope_table of_landmarks(std::span<const LandmarkRow> rows);
 
  private:
+  /// `row` gives the row at an index.
+  template <class Column, class Row>
+  void add(const Column& column, std::size_t count, const Row& row);
   const char* kept(std::string_view text) { return texts_.emplace(text).first->c_str(); }
 
   std::vector<voxscope_column> columns_;

@@ -201,6 +201,22 @@ voxscope_status voxscope_read_table(voxscope_engine* engine, voxscope_table* tab
   });
 }
 
+voxscope_status voxscope_read_landmarks(voxscope_engine* engine, voxscope_table* table) {
+  return guarded([&] {
+    *given(table, "table") = {};
+    if (!measured(engine).people)
+      throw StatusError(VOXSCOPE_BAD_ARGUMENT, "only people have landmarks; set segment to people");
+    Engine& source = engine->engine;
+    const FrameResult result = source.run({.tracks = true, .landmarks = Landmarks::All});
+    std::vector<LandmarkRow> rows =
+        landmark_rows(*result.people, result.analysis->segments, result.tracks->numbers);
+    std::erase_if(rows, [&](const LandmarkRow& row) {
+      return result.tracks->lengths[row.segment] < source.settings().tracks.least_length;
+    });
+    *table = engine->table.of_landmarks(rows);
+  });
+}
+
 voxscope_status voxscope_read_label_array(voxscope_engine* engine, const voxscope_array* labels) {
   return guarded([&] {
     Engine& source = engine_of(engine);

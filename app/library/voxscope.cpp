@@ -53,7 +53,8 @@ PictureRequest fitted(const Settings& settings, Size2 frame, Size2 picture) {
   return {.view = settings.view,
           .origin = {(frame.width - picture.width * scale) / 2, (frame.height - picture.height * scale) / 2},
           .scale = scale,
-          .outlines = settings.outlines};
+          .outlines = settings.outlines,
+          .landmarks = settings.draws_landmarks};
 }
 
 }  // namespace

@@ -11,8 +11,13 @@
 namespace voxscope {
 
 FrameRows rows_of(const FrameResult& result, const Settings& settings) {
-  return {result.id.index, result.time_s, result.analysis, result.tracks,
-          facts_of(settings, result.provenance.get())};
+  return {result.id.index,
+          result.time_s,
+          result.analysis,
+          result.tracks,
+          facts_of(settings, result.provenance.get()),
+          {},
+          result.people};
 }
 
 class SegmentLog::Writer {

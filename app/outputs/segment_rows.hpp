@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/results/columns.hpp"
+#include "core/results/people.hpp"
 #include "core/results/report.hpp"
 #include "core/results/tracks.hpp"
 
@@ -27,6 +28,7 @@ struct FrameRows {
   std::shared_ptr<const Tracks> tracks;
   TableFacts facts;
   std::vector<bool> left_out;  ///< For each segment, or empty: whether its track is too short.
+  std::shared_ptr<const std::vector<Person>> people;  ///< Null unless the segments are people.
 
   bool keeps(std::size_t index) const { return left_out.empty() || !left_out[index]; }
 };

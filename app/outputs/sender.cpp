@@ -102,12 +102,17 @@ bool Sender::write_to_port(std::string message) {
   return descriptor_->valid();
 }
 
+// A slower port would carry one person's landmarks for only a few frames a second.
+bool Sender::sends_landmarks() const { return port_.empty() || speed_ >= B921600; }
+
 void Sender::send(const FrameResult& result, const Settings& settings) {
-  std::string message = (is_osc_ ? osc_message : json_message)(result, settings);
-  const bool is_sent = port_.empty() ? sendto(descriptor_->get(), message.data(), message.size(), 0,
-                                              reinterpret_cast<const sockaddr*>(&peer_), peer_bytes_) >= 0
-                                     : write_to_port(std::move(message));
-  dropped_ += is_sent ? 0 : 1;
+  for (std::string& message : is_osc_ ? osc_messages(result, settings)
+                                      : std::vector{json_message(result, settings, sends_landmarks())}) {
+    const bool is_sent = port_.empty() ? sendto(descriptor_->get(), message.data(), message.size(), 0,
+                                                reinterpret_cast<const sockaddr*>(&peer_), peer_bytes_) >= 0
+                                       : write_to_port(std::move(message));
+    dropped_ += is_sent ? 0 : 1;
+  }
 }
 
 }  // namespace voxscope

@@ -14,6 +14,8 @@ class Sender {
   /// Takes udp://HOST:PORT, osc://HOST:PORT or serial:DEVICE[@BAUD]. Throws an Error that says what is wrong.
   explicit Sender(const std::string& address);
 
+  /// Whether it passes on people's poses and hands.
+  bool sends_landmarks() const;
   /// `result` must have tracks.
   void send(const FrameResult& result, const Settings& settings);
   i64 dropped() const { return dropped_; }

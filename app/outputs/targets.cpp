@@ -1,6 +1,7 @@
 #include "app/outputs/targets.hpp"
 
 #include "app/engine/json_file.hpp"
+#include "core/results/people.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -51,6 +52,17 @@ Targets targets_of(const FrameResult& result, const Settings& settings) {
   return targets;
 }
 
+/// Calls `visit` with the name and the landmarks of a target's pose and of each hand that is seen.
+template <class Visit>
+void each_sent_part(const FrameResult& result, const Target& target, const Visit& visit) {
+  if (!result.people) return;
+  for (const Person& person : *result.people) {
+    if (person.id != result.analysis->segments[target.index].person) continue;
+    for (const BodyPart part : {BodyPart::Pose, BodyPart::LeftHand, BodyPart::RightHand})
+      if (!person[part].empty()) visit(std::string(name_of(part)), person[part]);
+  }
+}
+
 /// In seconds since 1970.
 double capture_time(const FrameResult& result) {
   return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count() -
@@ -63,17 +75,22 @@ void append_number(std::string& bytes, Bits bits) {
   for (int shift = 8 * sizeof bits - 8; shift >= 0; shift -= 8) bytes += static_cast<char>(bits >> shift);
 }
 
+void append_float(std::string& bytes, double value) {
+  append_number(bytes, std::bit_cast<u32>(static_cast<float>(value)));
+}
+
 std::string padded(const std::string& text) { return text + std::string(4 - text.size() % 4, '\0'); }
 
 double rounded(double value, double steps = 1e3) { return std::round(value * steps) / steps; }
 
 }  // namespace
 
-std::string json_message(const FrameResult& result, const Settings& settings) {
+std::string json_message(const FrameResult& result, const Settings& settings, bool with_landmarks) {
   const Analysis& analysis = *result.analysis;
   const Targets targets = targets_of(result, settings);
   Json list = Json::array();
-  for (const auto& [index, class_name, centre, degrees] : targets.largest) {
+  for (const Target& found : targets.largest) {
+    const auto& [index, class_name, centre, degrees] = found;
     const Segment& segment = analysis.segments[index];
     Json target{{"track", result.tracks->numbers[index]},
                 {"x", rounded(centre.x)},
@@ -86,6 +103,13 @@ std::string json_message(const FrameResult& result, const Settings& settings) {
     if (analysis.has_depth) {
       const Vec3<double> at = analysis.depths[index].mean(analysis.camera.pinhole);
       target.update({{"x_m", rounded(at.x)}, {"y_m", rounded(at.y)}, {"z_m", rounded(at.z)}});
+    }
+    if (with_landmarks) {
+      each_sent_part(result, found, [&](const std::string& name, const std::vector<Landmark>& landmarks) {
+        for (const auto& [pixel, metres, visibility] : landmarks)
+          target[name].push_back({rounded(pixel.x, 10), rounded(pixel.y, 10), rounded(metres.x),
+                                  rounded(metres.y), rounded(metres.z), rounded(visibility, 100)});
+      });
     }
     list.push_back(std::move(target));
   }
@@ -100,7 +124,7 @@ std::string json_message(const FrameResult& result, const Settings& settings) {
          '\n';
 }
 
-std::string osc_message(const FrameResult& result, const Settings& settings) {
+std::vector<std::string> osc_messages(const FrameResult& result, const Settings& settings) {
   const Targets targets = targets_of(result, settings);
   std::string types = ",idi", values;
   append_number(values, static_cast<u32>(result.id.index));
@@ -112,9 +136,21 @@ std::string osc_message(const FrameResult& result, const Settings& settings) {
     values += padded(class_name);
     for (const double value :
          {centre.x, centre.y, 1.0 * result.analysis->segments[index].area, degrees.x, degrees.y})
-      append_number(values, std::bit_cast<u32>(static_cast<float>(value)));
+      append_float(values, value);
   }
-  return padded("/voxscope/frame") + padded(types) + values;
+  std::vector messages{padded("/voxscope/frame") + padded(types) + values};
+  for (const Target& target : targets.largest) {
+    each_sent_part(result, target, [&](const std::string& name, const std::vector<Landmark>& landmarks) {
+      std::string& message = messages.emplace_back(padded("/voxscope/" + name) +
+                                                   padded(",ii" + std::string(6 * landmarks.size(), 'f')));
+      append_number(message, static_cast<u32>(result.id.index));
+      append_number(message, result.tracks->numbers[target.index]);
+      for (const auto& [pixel, metres, visibility] : landmarks)
+        for (const float value : {pixel.x, pixel.y, metres.x, metres.y, metres.z, visibility})
+          append_float(message, value);
+    });
+  }
+  return messages;
 }
 
 }  // namespace voxscope

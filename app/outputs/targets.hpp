@@ -3,13 +3,15 @@
 #include "app/engine/engine.hpp"
 
 #include <string>
+#include <vector>
 
 namespace voxscope {
 
 // One frame's targets as a message: at most 100, the largest first. docs/live-output.md has the formats.
 
 /// One line.
-std::string json_message(const FrameResult& result, const Settings& settings);
-std::string osc_message(const FrameResult& result, const Settings& settings);
+std::string json_message(const FrameResult& result, const Settings& settings, bool with_landmarks);
+/// The frame's message, and then one for each pose and hand.
+std::vector<std::string> osc_messages(const FrameResult& result, const Settings& settings);
 
 }  // namespace voxscope

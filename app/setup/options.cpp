@@ -5,7 +5,6 @@
 #include "app/formats/file_format.hpp"
 #include "app/formats/stack_reader.hpp"
 #include "app/setup/backdrop.hpp"
-#include "app/setup/face_finder.hpp"
 
 namespace voxscope {
 
@@ -57,7 +56,6 @@ SourceOptions source_options(const CommonOptions& options) {
 EngineOptions engine_options(std::function<void(const Problem&)> on_problem) {
   return {.tuning_file = tuning_file(),
           .on_problem = std::move(on_problem),
-          .find_faces = make_face_finder(),
           .readers = {read_backdrop_picture, read_calibration}};
 }
 

@@ -120,7 +120,8 @@ Blob blob_of(const Segment& segment) {
           .after = {box.right() - 0.5F - centre.x, box.bottom() - 0.5F - centre.y},
           .area = static_cast<float>(segment.area),
           .class_index = segment.class_index,
-          .colour = segment.colour};
+          .colour = segment.colour,
+          .person = segment.person};
 }
 
 std::vector<Pairing> track_pairings(std::span<const Blob> segments, std::span<const Blob> tracks,
@@ -160,6 +161,20 @@ std::vector<Pairing> track_pairings(std::span<const Blob> segments, std::span<co
       if (overlap_enough(segment, tracks[column])) pair_with(column);
   }
   return pairings;
+}
+
+void pair_people(std::vector<Pairing>& pairings, std::span<const Blob> segments,
+                 std::span<const Blob> tracks) {
+  std::vector<Pairing> known;
+  for (int row = 0; row < std::ssize(segments) && segments[row].person != 0; ++row) {
+    const auto track = std::ranges::find(tracks, segments[row].person, &Blob::person);
+    if (track != tracks.end()) known.push_back({row, static_cast<int>(track - tracks.begin()), 1});
+  }
+  for (const Pairing& pair : known)
+    std::erase_if(pairings,
+                  [&](const Pairing& other) { return other.row == pair.row || other.column == pair.column; });
+  for (const Pairing& pair : known)
+    pairings.insert(std::ranges::upper_bound(pairings, pair.row, {}, &Pairing::row), pair);
 }
 
 float usual_spacing(std::span<const Segment> segments) {

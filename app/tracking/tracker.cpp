@@ -116,6 +116,7 @@ std::vector<Pairing> TrackStep::pairings_of(std::span<const Blob> segments, std:
   if (settings_.memory > 1)
     for (Pairing& pairing : pairings)
       pairing.worth *= tint_likeness(segments[pairing.row].colour, predicted[pairing.column].colour);
+  pair_people(pairings, segments, predicted);
   return pairings;
 }
 

@@ -41,6 +41,7 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   const bool has_scene = engine_.volume() || is_3d(settings.view);
   Work work{.tracks = true,
             .paths = request.paths,
+            .landmarks = occasion.sends_hands ? Landmarks::PoseAndHands : Landmarks::Pose,
             .highlight = request.highlight,
             .yaw = model.swing,
             .refine = !(on_cpu && occasion.user_busy) &&
@@ -65,6 +66,7 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   work.picture = request.framing.request(frame, size);
   work.picture.view = has_scene ? settings.side_view : settings.view;
   work.picture.outlines = settings.outlines;
+  work.picture.landmarks = settings.draws_landmarks;
   work.picture.highlight = request.highlight;
   work.picture.crosshair = request.crosshair;
 

@@ -17,6 +17,7 @@ class Painter {
     bool to_host = false;    ///< The scene is wanted on the host.
     bool full_scale = false;
     bool hidden = false;  ///< Only outputs need pictures, and OpenGL is left alone.
+    bool sends_hands = false;
   };
 
   Painter(Engine& engine, ui::Interface& interface) : engine_(engine), interface_(interface) {}

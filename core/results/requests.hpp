@@ -25,6 +25,7 @@ struct PictureRequest {
   Highlight highlight;
   float stretch = 1;  ///< How many times taller than wide a frame's pixel is drawn.
   Vec3i crosshair;  ///< For a volume, whose frame is its SliceLayout: the voxel that the slices pass through.
+  bool landmarks = false;
   bool operator==(const PictureRequest&) const = default;
 };
 

@@ -13,6 +13,7 @@ struct Segment {
   u32 area = 0;
   int class_index = -1;  ///< Into the settings' classes; -1 in the other modes.
   Rgba colour{};         ///< The mean colour as displayed.
+  u32 person = 0;        ///< The id of the Person that it is; 0 in the other modes.
   bool operator==(const Segment&) const = default;
 
   Vec2<double> centroid() const { return {mean(sum_x), mean(sum_y)}; }

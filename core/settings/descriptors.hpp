@@ -37,7 +37,8 @@ struct SceneInfo : Descriptor {
 struct ModeInfo : Descriptor {
   bool has_history = false;     ///< Its result depends on earlier frames, so it must see every one.
   bool has_background = false;  ///< The user can reset it.
-  bool seeks_faces = false;     ///< It finds more with a face finder.
+  bool seeks_people = false;    ///< It finds more with the person models.
+  bool is_of_people = false;    ///< Each segment is a person, so it needs those models.
   float thickness = 100;        ///< In percent: how far the figures scene inflates its segments.
   bool covers_frame = false;    ///< Every pixel is in a segment.
 };

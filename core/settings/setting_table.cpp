@@ -67,6 +67,9 @@ Table general() {
     as(kWindow, {"General", "side-view", "2D view", "The 2D view that the window shows beside a 3D one.",
      CHOICE(side_view, kFlatViews), {}, {"frame", "red", "green", "blue", "segments", "mask", "depth", "disparity"}}),
     as(kFlatPictures, {"General", "outlines", "Outlines", "Outline the segments in 2D views.", FIELD(outlines)}),
+    as(kFlatPictures, {"General", "draw-landmarks", "Landmarks", "Draw people's poses, faces and hands in 2D views.", FIELD(draws_landmarks)}),
+    in_form("FOLDER", as(kOfRig, {"General", "models", "Models", "The folder with the person models, in place of the installed ones.",
+     FIELD(models)})),
     as(kWindow, {"General", "loop", "Loop", "Start a file again when it ends, in the window.", FIELD(loop)}),
     as(kOfRig, {"General", "block", "Block shapes", "A kernel's block shape, in place of the tuned or default one.",
      FIELD(blocks)}),
@@ -151,7 +154,7 @@ Table oct() {
 Table segments() {
   return {
     {"Segments", "segment", "Mode", "What makes neighbouring pixels share a segment.",
-     CHOICE(segments.mode), {}, {"regions", "threshold", "classes", "motion", "foreground"}},
+     CHOICE(segments.mode), {}, {"regions", "threshold", "classes", "motion", "foreground", "people"}},
     as(kObjects, {"Segments", "connectivity", "Connectivity", "With 8, pixels that touch at a corner are neighbours too. A volume takes 6, 18 or 26, and reads 4 as 6 and 8 as 26.",
      CHOICE(segments.connectivity, kConnectivities), {}, {"4", "8", "6", "18", "26"}}),
     {"Segments", "tolerance", "Tolerance", "Regions: the most that a channel may differ between neighbours.",

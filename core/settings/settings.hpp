@@ -99,7 +99,7 @@ struct OctSettings {
   bool operator==(const OctSettings&) const = default;
 };
 
-enum class SegmentMode { Regions, Threshold, Classes, Motion, Foreground };
+enum class SegmentMode { Regions, Threshold, Classes, Motion, Foreground, People };
 
 constexpr int kMaxSmooth = 8;
 constexpr int kMaxMorphologyRadius = 64;
@@ -262,7 +262,9 @@ struct Settings {
   View view = View::Relief;
   View side_view = View::Segments;  ///< The 2D view that the window shows beside a 3D one.
   bool outlines = false;
+  bool draws_landmarks = false;
   bool loop = true;
+  std::string models;  ///< The folder of the person models. Empty: the installed ones.
   CameraSettings camera;
   FileSettings file;
   InputSettings input;

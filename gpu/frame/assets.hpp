@@ -4,8 +4,8 @@
 #include "core/camera/pose.hpp"
 #include "core/frames/frame_set.hpp"
 #include "core/results/requests.hpp"
+#include "gpu/networks/models.hpp"
 #include "gpu/render/drawing.hpp"
-#include "gpu/segment/foreground/faces.hpp"
 
 namespace voxscope {
 
@@ -15,9 +15,9 @@ struct Assets {
   Backdrop backdrop;
   std::shared_ptr<const Calibration> calibration;
   std::shared_ptr<const std::vector<TimedPose>> poses;
-  Image reference;        ///< The fixed background. It owns its pixels.
-  Stamp background = 0;   ///< Changes when the user resets the background. 0: never yet.
-  FaceFinder find_faces;  ///< May be empty.
+  Image reference;                       ///< The fixed background. It owns its pixels.
+  Stamp background = 0;                  ///< Changes when the user resets the background. 0: never yet.
+  std::shared_ptr<const Models> models;  ///< Null until a mode seeks people, and where there are none.
 };
 
 /// What work is done under. Neither part ever changes, so each job in flight keeps its own.

@@ -15,6 +15,7 @@ void CurrentFrame::show(const Input& input) {
   tracks_.reset();
   segmenter_.modes().next_frame();
   depth_providers_.next_frame();
+  if (!info_of(settings().segments.mode).seeks_people && !settings().draws_landmarks) people_stage_.reset();
   invalidate();
 }
 
@@ -24,6 +25,7 @@ void CurrentFrame::set_frugal(bool frugal) {
 
 void CurrentFrame::abandon() {
   segmenter_.modes().clear();
+  people_stage_.reset();
   invalidate();
 }
 
@@ -160,10 +162,31 @@ const Stamped<DepthSurvey>& CurrentFrame::depth_survey() {
   return survey_.get(depth().stamp, [&] { return depth_stage_.survey(depth()); });
 }
 
+PeopleStage& CurrentFrame::people_stage() {
+  const std::shared_ptr<const Models> models = assets().models ? assets().models : load_models();
+  if (!people_stage_ || !people_stage_->uses(*models)) people_stage_.emplace(device_, models);
+  return *people_stage_;
+}
+
+const Stamped<People>& CurrentFrame::people(Landmarks wanted) {
+  const Stamped<FramePlanes>& picture = planes();
+  const PeopleStage::Picture shown{picture.channels->shown(), picture.layout, moment()};
+  device_.launches().use_lane(Lane::Both);
+  const auto& poses = poses_.get(picture.stamp, assets().models, [&] { return people_stage().find(shown); });
+  if (wanted == Landmarks::Pose) return poses;
+  const auto& hands = hands_.get(poses.stamp, [&] { return people_stage().add_hands(shown, poses); });
+  if (wanted == Landmarks::PoseAndHands) return hands;
+  return faces_.get(hands.stamp, [&] { return people_stage().add_faces(shown, hands); });
+}
+
 const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
   const Stamped<FramePlanes>& picture = planes();
   const Stamped<DepthMap> distances = has_depth() ? depth() : Stamped<DepthMap>{};
   const Channels* const ground = reference();
+  const ModeInfo& mode = info_of(settings().segments.mode);
+  const bool has_depth_range = has_depth() && settings().depth.range;
+  const Stamped<People>* const persons =
+      mode.is_of_people || (mode.seeks_people && assets().models && !has_depth_range) ? &people() : nullptr;
   device_.launches().use_lane(lane);
   const auto segment = [&] {
     Segmentation found = segmenter_.run({.channels = *picture.channels,
@@ -171,17 +194,17 @@ const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
                                          .layout = picture.layout,
                                          .moment = moment(),
                                          .background = assets().background,
-                                         .find_faces = assets().find_faces,
+                                         .people = persons,
                                          .depth = distances,
-                                         .has_depth_range = has_depth() && settings().depth.range,
+                                         .has_depth_range = has_depth_range,
                                          .margins = margins(),
                                          .reference = ground,
                                          .details = settings().measure.details});
     found.camera = camera();
     return found;
   };
-  return segments_.get(picture.stamp, camera().stamp, has_depth(), settings().segments,
-                       settings().measure.details, assets().background, segment);
+  return segments_.get(picture.stamp, camera().stamp, persons != nullptr ? persons->stamp : 0, has_depth(),
+                       settings().segments, settings().measure.details, assets().background, segment);
 }
 
 void CurrentFrame::keep_up_segments() {

@@ -12,6 +12,7 @@
 #include "gpu/frame/input.hpp"
 #include "gpu/frame/uploads.hpp"
 #include "gpu/oct/oct_stage.hpp"
+#include "gpu/people/people_stage.hpp"
 #include "gpu/segment/segmenter.hpp"
 
 namespace voxscope {
@@ -38,7 +39,7 @@ class CurrentFrame {
   void set_frugal(bool frugal);
   /// Makes every value stale.
   void invalidate() { stamp_ = new_stamp(); }
-  /// Ends the segment modes' histories, which work that failed may have left half written.
+  /// Ends the histories of the segments and the people, which work that failed may have left half written.
   void abandon();
 
   const Settings& settings() const { return *configuration_.settings; }
@@ -66,6 +67,8 @@ class CurrentFrame {
   const Stamped<DepthMap>& depth();
   /// Waits for its answer.
   const Stamped<DepthSurvey>& depth_survey();
+  /// Whatever the segment mode. Waits for their landmarks, and throws an Error if there are no models.
+  const Stamped<People>& people(Landmarks wanted = Landmarks::Pose);
   const Stamped<Segmentation>& segments(Lane lane = Lane::Both);
   /// One number per segment, as far as they have been set.
   const Stamped<DeviceView<const u32>>& tracks();
@@ -91,6 +94,7 @@ class CurrentFrame {
   const DeviceFrame& spectra() const;
   /// Null unless the mode compares frames with a reference.
   const Channels* reference();
+  PeopleStage& people_stage();
 
   Device& device_;
   Configuration configuration_;
@@ -109,6 +113,7 @@ class CurrentFrame {
   Buffer<std::byte> reference_bytes_{device_};
   Alternatives<MakeDepthProvider, DepthProvider> depth_providers_;
   DepthStage depth_stage_{device_};
+  std::optional<PeopleStage> people_stage_;
   Segmenter segmenter_{device_};
   Buffer<u32> track_numbers_{device_};
 
@@ -123,7 +128,9 @@ class CurrentFrame {
   Cached<DepthMap, Stamp, Stamp> depth_;
   Cached<DepthSurvey, Stamp> survey_;
   Cached<FramePlanes, std::shared_ptr<const void>, InputSettings, Stamp> reference_;
-  Cached<Segmentation, Stamp, Stamp, bool, SegmentSettings, DetailSettings, Stamp> segments_;
+  Cached<People, Stamp, std::shared_ptr<const Models>> poses_;
+  Cached<People, Stamp> hands_, faces_;
+  Cached<Segmentation, Stamp, Stamp, Stamp, bool, SegmentSettings, DetailSettings, Stamp> segments_;
   Cached<DeviceView<const u32>, std::shared_ptr<const Tracks>> device_tracks_;
 };
 

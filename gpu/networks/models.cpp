@@ -25,11 +25,6 @@ constexpr std::array<ModelFile, kModelCount> kModelFiles{
      {"hand_recrop.tflite", 123792, 0xAD0621D3},
      {"hand_landmark_lite.tflite", 2071597, 0xB37B412F}}};
 
-constexpr std::string_view kHowToGetModels =
-    "build or install voxscope again where pip reaches PyPI, or give --models a folder with the .tflite "
-    "files "
-    "of the mediapipe 0.10.21 wheel, as docs/install.md shows";
-
 std::string read_model_file(const std::filesystem::path& path, const ModelFile& expected) {
   const auto refuse = [&](std::string_view reason) {
     return Error(fmt::format("cannot use the model {}: {}; {}", path.string(), reason, kHowToGetModels));

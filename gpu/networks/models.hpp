@@ -12,6 +12,10 @@ namespace voxscope {
 enum class ModelName { PoseDetection, PoseLandmark, FaceLandmark, HandRecrop, HandLandmark };
 constexpr int kModelCount = 5;
 
+constexpr std::string_view kHowToGetModels =
+    "build or install voxscope again where pip reaches PyPI, or give --models a folder with the .tflite "
+    "files of the mediapipe 0.10.21 wheel, as docs/install.md shows";
+
 /// The name of a model's file, as MediaPipe has it.
 std::string_view file_name_of(ModelName name);
 

@@ -1,6 +1,7 @@
 #include "gpu/pipeline/stages.hpp"
 
 #include "gpu/scenes/scenes.hpp"
+#include "gpu/segment/modes.hpp"
 
 namespace voxscope {
 namespace {
@@ -59,6 +60,8 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   if (work.keep_up || work.scene || draws_scene) scan();
   const LaneGuard lanes{device.launches()};
   const bool measures = has_frame && (work.segments || work.tracks);
+  if (measures && info_of(settings.segments.mode).is_of_people)
+    results.people = std::make_shared<const std::vector<Person>>(frame.people(work.landmarks).present());
   if (measures) {
     // The views are drawn beside the segments, until one of them pulls those.
     frame.segments(Lane::Left);
@@ -68,6 +71,7 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   if (Scene* const shown = scene(); shown == nullptr) {
     if (work.keep_up && shows_segments({.view = settings.view, .outlines = settings.outlines}))
       frame.keep_up_segments();
+    if (work.keep_up && settings.draws_landmarks) frame.people(Landmarks::All);
   } else if (work.keep_up || work.scene || draws_scene) {
     highlight = work.highlight;
     shown->keep_up(scene_input());

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/results/objects.hpp"
+#include "core/results/people.hpp"
 #include "core/results/report.hpp"
 #include "core/results/requests.hpp"
 #include "gpu/render/drawing.hpp"
@@ -11,10 +12,11 @@ namespace voxscope {
 
 /// What a caller needs of the current input. Only that is computed, and whatever is up to date costs nothing.
 struct Work {
-  bool segments = false;  ///< Measure.
-  bool tracks = false;    ///< Measure and track.
-  bool paths = false;     ///< With `tracks`: keep recent paths too.
-  bool scene = false;     ///< Build the 3D view's scene even if it is not drawn.
+  bool segments = false;                  ///< Measure.
+  bool tracks = false;                    ///< Measure and track.
+  bool paths = false;                     ///< With `tracks`: keep recent paths too.
+  Landmarks landmarks = Landmarks::Pose;  ///< With either, if the segments are people.
+  bool scene = false;                     ///< Build the 3D view's scene even if it is not drawn.
   DrawTarget scene_target;
   Highlight highlight;  ///< In the scene. With `tracks`, its track's segment is marked in both views.
   float yaw = 0;  ///< Degrees by which a sway or a turn has carried the camera on from the settings' orbit.
@@ -29,7 +31,8 @@ struct Results {
   std::shared_ptr<const Analysis> analysis;
   SceneReport scene;
   Drawing scene_picture, picture;
-  std::shared_ptr<const Objects> objects;  ///< Of a volume, if the settings ask for them.
+  std::shared_ptr<const Objects> objects;             ///< Of a volume, if the settings ask for them.
+  std::shared_ptr<const std::vector<Person>> people;  ///< With the analysis, if the segments are people.
 };
 
 }  // namespace voxscope

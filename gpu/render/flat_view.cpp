@@ -30,8 +30,10 @@ Drawing FlatView::draw(CurrentFrame& frame, const PictureRequest& request, const
   const Channels& channels = *frame.planes().channels;
   const bool segmented = shows_segments(request);
   const ColourCube cube{frame.settings().colours.space, frame.settings().colours.bins};
-  const Stamp picture = picture_.of(segmented ? frame.segments().stamp : frame.planes().stamp,
-                                    frame.camera().stamp, request, cube.space, cube.side, target.size);
+  const Stamped<People>* const people = request.landmarks ? &frame.people(Landmarks::All) : nullptr;
+  const Stamp picture =
+      picture_.of(segmented ? frame.segments().stamp : frame.planes().stamp, frame.camera().stamp,
+                  people != nullptr ? people->stamp : 0, request, cube.space, cube.side, target.size);
   const SegmentMap segments = segmented ? frame.segments().map : SegmentMap{};
   const bool shows_depth = needs_depth(request.view);
   const DeviceView<const float> metres = shows_depth ? frame.depth().metres : DeviceView<const float>{};
@@ -42,6 +44,7 @@ Drawing FlatView::draw(CurrentFrame& frame, const PictureRequest& request, const
                           marks_of(request.highlight), cube, channels.colour_tables(), channels.shown(),
                           channels.sampler(), segments, metres, depths, pixels},
              pixels.size().area() * sizeof(Rgba));
+    if (people != nullptr) landmarks_.draw(*people, request, pixels);
   });
 }
 

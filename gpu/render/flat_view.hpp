@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/frame/current_frame.hpp"
+#include "gpu/people/landmark_marks.hpp"
 #include "gpu/render/canvas.hpp"
 #include "gpu/render/point_colours.hpp"
 
@@ -24,7 +25,8 @@ class FlatView {
  private:
   Device& device_;
   Canvas canvas_;
-  Version<Stamp, Stamp, PictureRequest, ColourSpace, int, Size2> picture_;
+  LandmarkMarks landmarks_{device_};
+  Version<Stamp, Stamp, Stamp, PictureRequest, ColourSpace, int, Size2> picture_;
 };
 
 }  // namespace voxscope

@@ -44,14 +44,15 @@ Found MaskMode::find(const ModeInput& input, Components& components) {
   const SegmentSettings& settings = input.settings;
   if (settings.fill_holes) fill_holes(input.area(), settings.flat_connectivity(), components);
   if (settings.close > 0 || settings.fill_holes) keep_allowed();
-  if (settings.split == 0) {
-    found.labeling = components.of_mask(mask_.view(), input.area(), settings.flat_connectivity());
-  } else {
-    if (!watershed_) watershed_.emplace(device_);
-    found.labeling =
-        watershed_->split(mask_.view(), input.area(), settings.flat_connectivity(), settings.split);
-  }
+  found.labeling = label(input, mask_.view(), components);
   return found;
+}
+
+Labeling MaskMode::label(const ModeInput& input, DeviceView<const u8> mask, Components& components) {
+  const SegmentSettings& settings = input.settings;
+  if (settings.split == 0) return components.of_mask(mask, input.area(), settings.flat_connectivity());
+  if (!watershed_) watershed_.emplace(device_);
+  return watershed_->split(mask, input.area(), settings.flat_connectivity(), settings.split);
 }
 
 }  // namespace voxscope

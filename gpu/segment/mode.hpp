@@ -6,8 +6,8 @@
 #include "core/settings/descriptors.hpp"
 #include "gpu/depth/depth_map.hpp"
 #include "gpu/image/channels.hpp"
+#include "gpu/people/people.hpp"
 #include "gpu/segment/components.hpp"
-#include "gpu/segment/foreground/faces.hpp"
 #include "gpu/segment/mask_pixels.hpp"
 #include "gpu/segment/threshold/filtered_values.hpp"
 #include "gpu/segment/watershed/watershed.hpp"
@@ -20,9 +20,9 @@ struct ModeInput {
   const SegmentSettings& settings;
   FrameLayout layout;
   Moment moment;
-  Stamp background = 0;   ///< Changes when the user resets the background. 0: never yet.
-  FaceFinder find_faces;  ///< May be empty.
-  DepthMap depth;         ///< Without data if the frame has none.
+  Stamp background = 0;            ///< Changes when the user resets the background. 0: never yet.
+  const People* people = nullptr;  ///< Null unless the mode seeks them and there are models.
+  DepthMap depth;                  ///< Without data if the frame has none.
   bool has_depth_range = false;
   Margins margins;
   DeviceView<const u8> allowed;         ///< As in an Area.
@@ -39,6 +39,7 @@ struct Found {
   DeviceView<const u8> class_mask;  ///< Without data unless segments have classes.
   ThresholdRange threshold;
   FilteredValues filtered;
+  std::vector<u32> people;  ///< If the classes stand for people, the id of each.
 };
 
 /// A way to tell which neighbours share a segment.
@@ -57,6 +58,8 @@ class MaskMode : public Mode {
  protected:
   /// Enqueues writing every pixel's key, and fills in whatever else it knows of `found`.
   virtual void select(const ModeInput& input, DeviceView<u8> mask, Found& found) = 0;
+  /// Enqueues labeling the mask, once it is clean. By default, its connected components or their basins.
+  virtual Labeling label(const ModeInput& input, DeviceView<const u8> mask, Components& components);
 
   Device& device_;
 

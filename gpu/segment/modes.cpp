@@ -12,12 +12,13 @@ ModeKind threshold_mode();
 ModeKind classes_mode();
 ModeKind motion_mode();
 ModeKind foreground_mode();
+ModeKind people_mode();
 
 namespace {
 
 const std::vector<ModeKind>& mode_kinds() {
-  static const std::vector kKinds{regions_mode(), threshold_mode(), classes_mode(), motion_mode(),
-                                  foreground_mode()};
+  static const std::vector kKinds{regions_mode(), threshold_mode(),  classes_mode(),
+                                  motion_mode(),  foreground_mode(), people_mode()};
   return kKinds;
 }
 

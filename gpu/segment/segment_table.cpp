@@ -12,9 +12,12 @@ Analysis Segmentation::analysis() const {
     return std::vector<Row>(table->values().begin(),
                             table->values().begin() + demands.back().wanted->value());
   };
+  std::vector<Segment> segments = rows_of(rows);
+  if (!people.empty())
+    for (Segment& segment : segments) segment.person = people.at(std::exchange(segment.class_index, -1));
   return {.stamp = new_stamp(),
           .size = map.labels.size(),
-          .segments = rows_of(rows),
+          .segments = std::move(segments),
           .range = facts->value().range,
           .white_level = static_cast<int>(facts->value().white_level),
           .depths = rows_of(depths),

@@ -30,6 +30,7 @@ struct Segmentation {
   std::shared_ptr<const Readback<IntensitySums>> intensities;  ///< Likewise.
   FilteredValues filtered;
   CameraModel camera;
+  std::vector<u32> people;  ///< If the classes stand for people, the id of each.
 
   /// Once that work has ended and its demands were met.
   Analysis analysis() const;

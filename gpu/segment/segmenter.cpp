@@ -31,6 +31,7 @@ Segmentation Segmenter::run(ModeInput input) {
     });
   }
   measured.filtered = found.filtered;
+  measured.people = std::move(found.people);
   return measured;
 }
 

@@ -178,9 +178,14 @@ class Engine:
         with self._in_use():
             return self._table()
 
-    def _table(self) -> Table:
+    def landmarks(self) -> Table:
+        """With `segment="people"`: a row for each point of each person's pose, face and hands."""
+        with self._in_use():
+            return self._table("read_landmarks")
+
+    def _table(self, reader: str = "read_table") -> Table:
         table = BorrowedTable()
-        self._call("read_table", c.byref(table))
+        self._call(reader, c.byref(table))
         return table.copy()
 
     def _size(self) -> tuple[int, int]:

@@ -70,6 +70,7 @@ def _declare() -> None:
         (_check, {"create": "sp", "create_from_file": "sp", "set_flags": "pnpp", "restart": "p"}),
         (_check, {"engine_stream": "pp", "push_array": "ppid", "push_volume": "ppiiiip", "render": "ppiin"}),
         (_check, {"set_reference": "ppi", "read_table": "pp", "read_label_array": "pp", "label_size": "ppp"}),
+        (_check, {"read_landmarks": "pp"}),
         (_check, {"labeler_create": "ip", "labeler_stream": "pp", "label": "ppipp", "measure": "pppp"}),
     ):
         for name, arguments in functions.items():

@@ -1,140 +1,82 @@
-#include <functional>
-#include <numeric>
 #include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
 
-#include "app/setup/face_finder.hpp"
-#include "app/sources/source.hpp"
+#include "app/tracking/tracker.hpp"
 #include "tests/commands/command_fixture.hpp"
-#include "tests/engine/engine_fixture.hpp"
+#include "tests/support/person.hpp"
 
 namespace voxscope::test {
 namespace {
 
-Settings foreground_on(Backend backend) {
-  Settings settings = threshold_on(backend);
-  settings.segments = {.mode = SegmentMode::Foreground};
-  return settings;
-}
-
-cv::Mat mask_of(Engine& engine) {
-  HostImage<u32> labels = labels_of(engine);
-  return cv::Mat(labels.size.height, labels.size.width, CV_32S, labels.pixels.data()) != 0;
-}
-
-double overlap(const cv::Mat& a, const cv::Mat& b) {
-  return static_cast<double>(cv::countNonZero(a & b)) / cv::countNonZero(a | b);
-}
-
-/// A cartoon that the cascade takes for a face, on a body.
-cv::Mat cartoon(cv::Mat& figure) {
-  cv::Mat picture(240, 320, CV_8UC3, cv::Scalar(110, 140, 100));
-  figure = cv::Mat::zeros(picture.size(), CV_8U);
-  const auto oval = [&](cv::Point centre, cv::Size radii, const cv::Scalar& colour) {
-    cv::ellipse(picture, centre, radii, 0, 0, 360, colour, cv::FILLED);
-    cv::ellipse(figure, centre, radii, 0, 0, 360, 255, cv::FILLED);
-  };
-  oval({160, 230}, {80, 112}, {130, 50, 40});
-  oval({160, 72}, {33, 42}, {30, 40, 60});
-  oval({160, 84}, {28, 38}, {150, 175, 220});
-  for (const int x : {148, 172}) {
-    oval({x, 75}, {8, 5}, {95, 110, 150});
-    oval({x, 76}, {4, 3}, {40, 40, 50});
-    oval({x, 68}, {8, 1}, {50, 60, 80});
-  }
-  oval({160, 93}, {6, 2}, {100, 120, 160});
-  oval({160, 104}, {10, 2}, {80, 85, 140});
-  cv::GaussianBlur(picture, picture, {}, 1.5);
-  return picture;
-}
-
-class People : public OnEachBackend {
+class PeopleCommands : public OnEachBackend {
  protected:
-  /// Calls `look` after each of a clip's first frames.
-  static void play(const std::string& clip, int frames, const std::function<void(int, Engine&)>& look) {
-    Engine engine(foreground_on(GetParam()), {.find_faces = make_face_finder()});
-    const std::unique_ptr<Source> source = open_source(data_file("people/" + clip));
-    for (int index = 0; index < frames; ++index) {
-      engine.push(frame_set_of(source->read()));
-      engine.run({.segments = true});
-      look(index, engine);
-    }
+  std::string portrait() const {
+    HostImage<patterns::Bgr> picture = astronaut();
+    cv::imwrite(folder / "portrait.png", cv::Mat(512, 512, CV_8UC3, picture.pixels.data()));
+    return folder / "portrait.png";
   }
 };
-ON_BOTH_BACKENDS(People);
+ON_BOTH_BACKENDS(PeopleCommands);
 
-TEST_P(People, MatchTheModelLabelledMasks) {
+TEST_P(PeopleCommands, LandmarksChooseTheModeAndJoinTheSegmentsTable) {
+  SKIP_WITHOUT_A_PERSON();
+  const Table segments = analyze({portrait(), "--landmarks", folder / "points.csv"});
+  ASSERT_EQ(segments.size(), 1U);
+  const Table points(contents_of(folder / "points.csv"));
+  ASSERT_GE(points.size(), 33U + 468);
+  EXPECT_EQ(points.counts("track").begin()->first, segments.number(0, "track"));
+  EXPECT_EQ(points.text(2, "name"), "left_eye");
+  EXPECT_NEAR(points.number(2, "x"), Sitter::kLeftEye.x, 8);
+  EXPECT_NEAR(points.number(2, "y"), Sitter::kLeftEye.y, 8);
+  EXPECT_EQ(points.text(34, "part"), "face");
+  EXPECT_NEAR(points.number(34, "x"), Sitter::kNose.x, 4);
+
+  analyze({portrait(), "--landmarks", folder / "none.jsonl", "--min-area", "250000"});
+  EXPECT_EQ(contents_of(folder / "none.jsonl"), "");
+}
+
+TEST_P(PeopleCommands, ARaisedHandIsAtItsWristAndTheTrackIsSteady) {
+  SKIP_WITHOUT_A_PERSON();
   SKIP_WITHOUT_DATA();
-  std::vector<double> scores;
-  for (const std::string name : {"again", "bird", "help", "milk", "school", "walk"}) {
-    play(name + ".mkv", 46, [&](int index, Engine& engine) {
-      if (index != 30 && index != 45) return;
-      const cv::Mat truth = cv::imread(data_file("people/" + name + "_" + std::to_string(index) + ".png"),
-                                       cv::IMREAD_GRAYSCALE) > 127;
-      scores.push_back(overlap(mask_of(engine), truth));
-      EXPECT_GE(scores.back(), 0.75) << name << " " << index;
-    });
-  }
-  EXPECT_GE(std::reduce(scores.begin(), scores.end()) / 12, 0.90);
+  const Table segments =
+      analyze({data_file("people/bird.mkv"), "--frames", "31", "--landmarks", folder / "points.csv"});
+  EXPECT_EQ(segments.counts("track"), (std::map<int, int>{{1, 31}}));
+  const Table points(contents_of(folder / "points.csv"));
+  std::map<std::string, double> heights;
+  for (std::size_t row = 0; row < points.size(); ++row)
+    if (points.number(row, "frame") == 30)
+      heights[points.text(row, "part") + " " + points.text(row, "name")] = points.number(row, "y");
+  const std::string side = heights["pose left_wrist"] < heights["pose right_wrist"] ? "left" : "right";
+  EXPECT_NEAR(heights.at(side + "_hand wrist"), heights.at("pose " + side + "_wrist"), 20);
 }
 
-TEST_P(People, WhoWalkInStayWholeAndLeaveNoGhost) {
+TEST_P(PeopleCommands, ThreeInDimLightKeepTheirTracks) {
+  SKIP_WITHOUT_A_PERSON();
   SKIP_WITHOUT_DATA();
-  play("walk-in.mp4", 461, [&](int index, Engine& engine) {
-    const std::vector<Segment> segments = engine.run({.segments = true}).analysis->segments;
-    if (index < 55 || (index >= 206 && index < 218) || index >= 456) {
-      EXPECT_EQ(segments.size(), 0U) << index;
-    } else if ((index >= 85 && index <= 170) || (index >= 245 && index <= 420)) {
-      // Each stands from about row 20 to row 385, and is some 100 pixels wide.
-      ASSERT_EQ(segments.size(), 1U) << index;
-      const cv::Mat mask = mask_of(engine);
-      EXPECT_NEAR(cv::boundingRect(mask).height, 365, 30) << index;
-      EXPECT_NEAR(cv::countNonZero(mask), 30000, 6000) << index;
-    }
-  });
+  EXPECT_EQ(
+      analyze({data_file("people/others/trio.mp4"), "--segment", "people", "--frames", "12"}).counts("track"),
+      (std::map<int, int>{{1, 12}, {2, 12}, {3, 12}}));
 }
 
-TEST_P(People, AreFoundInOnePictureByTheirFace) {
-  cv::Mat figure;
-  cv::imwrite(folder / "cartoon.png", cartoon(figure));
-  const Table table = analyze({folder / "cartoon.png", "--segment", "foreground"});
-  ASSERT_EQ(table.size(), 1U);
-  EXPECT_NEAR(table.number(0, "area") / cv::countNonZero(figure), 1, 0.05);
-}
-
-TEST(FaceFinder, FindsAFaceAndNoneInALandscape) {
-  cv::Mat figure;
-  cv::Mat grey;
-  cv::cvtColor(cartoon(figure), grey, cv::COLOR_BGR2GRAY);
-  const FaceFinder find = make_face_finder();
-  ASSERT_TRUE(find) << installed_face_cascade() << " is missing";
-  const std::vector<Face> faces = find(packed<const u8>(grey.data, {grey.cols, grey.rows}));
-  ASSERT_EQ(faces.size(), 1U);
-  EXPECT_NEAR(faces[0].box.left + faces[0].box.width / 2.0, 160, 4);
-  EXPECT_NEAR(faces[0].box.width, 64, 12);
-
-  const HostImage<patterns::Bgr> hills = patterns::landscape({320, 240});
-  const HostImage<u8> green = patterns::draw<u8>(hills.size, [&](int x, int y) { return hills(x, y)[1]; });
-  EXPECT_TRUE(find(green.view()).empty());
-  EXPECT_TRUE(find(green.view().crop({0, 0, 1, 1})).empty());
-}
-
-TEST(FaceFinder, ADamagedCascadeIsNamed) {
+TEST(PeopleErrors, MissingModelsAndOtherModesAreNamed) {
   const ScratchFolder folder;
-  const FaceFinder find = make_face_finder(folder.write("faces.xml", "<opencv_storage><casc"));
-  const HostImage<u8> grey({40, 40});
-  EXPECT_THAT([&] { find(grey.view()); },
-              ::testing::ThrowsMessage<Error>(HasSubstr("faces.xml is not an OpenCV cascade")));
+  expect_failure({"analyze", "demo:64x48", "--frames", "1", "--segment", "people", "--models", folder.path()},
+                 1, "pose_detection.tflite");
+  expect_failure({"analyze", "demo:64x48", "--segment", "motion", "--landmarks", folder / "points.csv"}, 2,
+                 "--segment people");
 }
 
-TEST(FaceFinder, AnEngineWithoutOneSaysSoInTheForegroundModeAlone) {
-  Engine engine(threshold_on(Backend::Cpu), {.find_faces = make_face_finder("absent.xml")});
-  EXPECT_THAT(problems_of(engine), ::testing::Not(HasSubstr("face seed")));
-  engine.set_settings(foreground_on(Backend::Cpu));
-  EXPECT_THAT(problems_of(engine), HasSubstr("no face seed"));
-
-  Engine seeded(foreground_on(Backend::Cpu), {.find_faces = make_face_finder()});
-  EXPECT_THAT(problems_of(seeded), ::testing::Not(HasSubstr("face seed")));
+TEST(PeopleTracks, FollowWhoIsWhoOverAnyDistance) {
+  const auto at = [](int left, u32 person) {
+    return Segment{
+        .sum_x = 100 * (left + 5UL), .sum_y = 500, .box = {left, 0, 10, 10}, .area = 100, .person = person};
+  };
+  Tracker tracker;
+  Timeline timeline;
+  const auto step = [&](int frame, const std::vector<Segment>& segments) {
+    return tracker.step({timeline.place({0, frame}), {{640, 480}}, frame / 30.0}, segments, {}).numbers;
+  };
+  EXPECT_EQ(step(0, {at(100, 7), at(400, 8)}), (std::vector<u32>{1, 2}));
+  EXPECT_EQ(step(1, {at(100, 8), at(400, 7)}), (std::vector<u32>{2, 1}));
 }
 
 }  // namespace

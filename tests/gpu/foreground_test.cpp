@@ -1,11 +1,9 @@
 #include <gmock/gmock.h>
 
-#include <atomic>
-#include <chrono>
 #include <cmath>
-#include <thread>
 
 #include "tests/gpu/pipeline_fixture.hpp"
+#include "tests/support/person.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -13,14 +11,18 @@ namespace {
 constexpr Size2 kSize{240, 180};
 constexpr int kAway = -1000;
 
-/// A room with things of many colours, and somebody with a striped shirt.
+/// A room with things of many colours, and a puppet with a striped shirt.
 struct Stage {
   Size2 size = kSize;
   int person = kAway;  ///< The column of their face, at a width of 240.
   int box = kAway;     ///< The column of something that is held up.
   int pan = 0;
   float exposure = 1;
-  float shadow = 1;  ///< Of the light on the left third.
+  float shadow = 1;           ///< Of the light on the left third.
+  Vec3f sun{1, 1, 1};         ///< Of the light in a slanted patch.
+  float glare = 0;            ///< Added there.
+  Vec3f paint{30, 160, 170};  ///< Of the box.
+  std::optional<Sitter> sitter{};
 
   Vec2i place(int x, int y) const { return {x * kSize.width / size.width, y * kSize.height / size.height}; }
   bool on_head(Vec2i at) const { return std::hypot((at.x - person) / 15.0, (at.y - 50) / 20.0) < 1; }
@@ -40,50 +42,40 @@ struct Stage {
   }
 
   HostImage<Bgr> picture(u32 frame) const {
-    return patterns::draw<Bgr>(size, [&](int x, int y) {
+    HostImage<Bgr> drawn = patterns::draw<Bgr>(size, [&](int x, int y) {
       const Vec2i at = place(x, y);
       Vec3f colour = room(at).as<float>() * (at.x < kSize.width / 3 ? shadow : 1);
+      if (std::abs(at.x - at.y / 2 - 70) < 35 && std::abs(at.y - 110) < 45)
+        colour = colour * sun + thrice(glare);
       if (on_body(at)) colour = at.y % 12 < 6 ? Vec3f{30, 50, 120} : Vec3f{120, 30, 70};
       if (on_head(at)) colour = {255, 235, 215};
-      if (on_box(at)) colour = {30, 160, 170};
+      if (on_box(at)) colour = paint;
       const auto level = [&](int c) {
         const auto grain = static_cast<float>(patterns::hash(x, y, 3 * frame + c) % 7) - 3;
         return static_cast<u8>(clamped(colour[c] * exposure + grain, 0.F, 255.F));
       };
       return Bgr{level(2), level(1), level(0)};
     });
+    if (sitter) sitter->paint(drawn);
+    return drawn;
   }
 
   bool in_front(int x, int y) const {
     const Vec2i at = place(x, y);
-    return on_head(at) || on_body(at) || on_box(at);
+    return on_head(at) || on_body(at) || on_box(at) || (sitter && sitter->covers(x, y));
   }
 };
-
-/// Stands in for the cascade: at full exposure the head is the only thing so bright.
-std::vector<Face> bright_face(HostView<const u8> grey) {
-  Range<int> across{grey.extent.x, -1};
-  Range<int> down{grey.extent.y, -1};
-  for (int y = 0; y < grey.extent.y; ++y) {
-    for (int x = 0; x < grey.extent.x; ++x) {
-      if (grey(x, y) < 230) continue;
-      across = {lesser(across.low, x), greater(across.high, x)};
-      down = {lesser(down.low, y), greater(down.high, y)};
-    }
-  }
-  const int width = across.high - across.low + 1;
-  if (width < grey.extent.x / 10) return {};
-  return {{{across.low, (down.low + down.high - width) / 2, width, width}}};
-}
 
 /// Plays a stage through a pipeline.
 class Show {
  public:
-  explicit Show(Device& device, FaceFinder find_faces = bright_face) : rig(device) {
-    rig.settings.segments.mode = SegmentMode::Foreground;
-    rig.assets.find_faces = std::move(find_faces);
-  }
+  explicit Show(Device& device) : rig(device) { rig.settings.segments.mode = SegmentMode::Foreground; }
 
+  void set_reference(const HostImage<Bgr>& picture) {
+    const auto owner = std::make_shared<const HostImage<Bgr>>(picture);
+    rig.settings.segments.reference = "empty.png";
+    rig.assets.reference = {patterns::frame_of(*owner), owner};
+  }
   void play(int frames = 1) {
     for (int frame = 0; frame < frames; ++frame) labels = rig.labels_of(stage.picture(frame_++));
   }
@@ -119,79 +111,92 @@ class Show {
 class Foreground : public OnBackend {};
 ON_BOTH_BACKENDS(Foreground);
 
-TEST_P(Foreground, FindsSomebodyWholeInTheFirstFrameAtAnySize) {
-  for (const Size2 size : {Size2{160, 120}, {643, 481}, {1280, 960}}) {
+TEST_P(Foreground, HasPeopleFromTheFirstFrameWithWhatTheyHoldAndNoGhostWhenTheyGo) {
+  SKIP_WITHOUT_A_PERSON();
+  Show show(device());
+  show.rig.assets.models = load_models();
+  show.stage.sitter = Sitter{{110, 104}, 0.3F};
+  show.play();
+  EXPECT_GT(show.overlap(), 0.88);
+  show.stage.box = 130;
+  show.play(2);
+  EXPECT_EQ(show.labels(140, 60), show.labels(100, 120));
+  EXPECT_NE(show.labels(140, 60), 0U);
+  show.stage = {};
+  show.play(2);
+  EXPECT_EQ(show.segments(), 0U);
+}
+
+TEST_P(Foreground, WhatComesInStaysWholeAtAnySizeAndLeavesNoGhost) {
+  for (const Size2 size : {Size2{160, 120}, {643, 481}}) {
     Show show(device());
-    show.stage = {.size = size, .person = 110};
-    show.play();
+    show.stage = {.size = size, .person = -50};
+    show.play(2);
+    EXPECT_EQ(show.segments(), 0U);
+    show.walk_to(70);
     EXPECT_GT(show.overlap(), 0.96) << size.width;
     EXPECT_EQ(show.segments(), 1U);
+    show.walk_to(-50);
+    EXPECT_EQ(show.segments(), 0U);
   }
 }
 
-TEST_P(Foreground, KeepsSomebodyWhoSitsStillWhileTheExposureDrifts) {
+TEST_P(Foreground, KeepsWhatStandsStillWhileTheExposureDrifts) {
   Show show(device());
+  show.play();
   show.stage.person = 110;
-  show.play(20);
-  const HostImage<u32> early = show.labels;
-  // Most of the time it is too dark for the face to be found.
-  for (int frame = 0; frame < 200; ++frame) {
-    show.stage.exposure = 0.75F + 0.25F * std::cos(static_cast<float>(frame) / 30);
+  for (int frame = 0; frame < 120; ++frame) {
+    show.stage.exposure = 0.75F + 0.25F * std::cos(static_cast<float>(frame) / 20);
     show.play();
     ASSERT_GT(show.overlap(), 0.96) << frame;
     ASSERT_EQ(show.segments(), 1U) << frame;
   }
-  EXPECT_LT(
-      std::ranges::count(
-          patterns::draw<u8>(kSize, [&](int x, int y) { return early(x, y) != show.labels(x, y); }).pixels,
-          1),
-      40);
 }
 
-TEST_P(Foreground, SomebodyWhoWasThereFromTheStartLeavesNoGhost) {
+TEST_P(Foreground, WhatWasThereFromTheStartLeavesNoGhost) {
   Show show(device());
   show.stage.person = 80;
-  show.play(40);
-  show.walk_to(180);
-  EXPECT_GT(show.overlap(), 0.9);
-  show.walk_to(300);
-  show.play(5);
+  show.play(3);
+  show.stage.person = kAway;
+  show.play(2);
   EXPECT_EQ(show.segments(), 0U);
 }
 
-TEST_P(Foreground, SomebodyWhoWalksInStaysWholeAndLeavesNoGhost) {
-  for (const FaceFinder& finder : {FaceFinder(bright_face), FaceFinder()}) {
-    Show show(device(), finder);
-    show.stage.person = -50;
-    show.play(20);
-    EXPECT_EQ(show.segments(), 0U);
-    show.walk_to(130);
-    EXPECT_GT(show.overlap(), 0.96);
-    show.play(120);
-    EXPECT_GT(show.overlap(), 0.96);
-    show.walk_to(290);
-    EXPECT_EQ(show.segments(), 0U);
+TEST_P(Foreground, APatchOfSunlightIsNoFigureButAThingInItIs) {
+  for (const auto& [sun, glare] :
+       {std::pair{thrice(1.3F), 0.F}, {{1.7F, 1.55F, 1.25F}, 0}, {thrice(1.F), 55}}) {
+    for (const bool is_recorded : {false, true}) {
+      Show show(device());
+      show.stage.exposure = 0.8F;
+      if (is_recorded) show.set_reference(show.stage.picture(99));
+      show.play(2);
+      show.stage.sun = sun, show.stage.glare = glare;
+      show.play(2);
+      EXPECT_EQ(show.segments(), 0U) << sun.x;
+      show.stage.box = 110;
+      show.play(2);
+      EXPECT_GT(show.overlap(), 0.85) << sun.x;
+    }
   }
 }
 
-TEST_P(Foreground, AFaceThatIsFoundLateStillBringsOutTheWholePerson) {
-  std::atomic<bool> facing = false;
-  Show show(device(),
-            [&](HostView<const u8> grey) { return facing ? bright_face(grey) : std::vector<Face>{}; });
-  show.stage.person = 110;
-  show.play(44);
-  EXPECT_EQ(show.segments(), 0U);
-  facing = true;
-  show.walk_to(122);
-  show.play(35);
-  EXPECT_GT(show.overlap(), 0.94);
+TEST_P(Foreground, APaleThingThatHidesTheScenesEdgesIsNoSunlight) {
+  Show show(device());
+  show.play(2);
+  show.stage.box = 112, show.stage.paint = {235, 230, 215};
+  show.play(2);
+  EXPECT_GT(show.overlap(), 0.85);
 }
 
-TEST_P(Foreground, AFaintFaceThatNeverMovesIsPartOfTheScene) {
-  Show show(device(), [](HostView<const u8>) { return std::vector<Face>{{{100, 40, 30, 30}, false}}; });
-  for (int search = 0; search < 4; ++search) {
-    show.play(15);
-    EXPECT_EQ(show.segments(), 0U);
+TEST_P(Foreground, AReferenceThatIsOutOfPlaceIsAligned) {
+  for (const int pan : {7, -3, 11}) {
+    Show show(device());
+    show.stage = {.size = {480, 360}, .pan = pan, .exposure = 0.9F};
+    show.set_reference(show.stage.picture(99));
+    show.stage = {.size = {480, 360}, .person = 110};
+    show.play();
+    EXPECT_GT(show.overlap(), 0.93) << pan;
+    EXPECT_EQ(show.segments(), 1U) << pan;
   }
 }
 
@@ -239,56 +244,46 @@ TEST_P(Foreground, ARecordingIsNotUsedForAnotherRoom) {
   show.rig.push(patterns::landscape(kSize));
   show.rig.assets.background = new_stamp();
   show.rig.labels();
-  show.stage.person = 110;
   const HostImage<Bgr> elsewhere = show.stage.picture(0);
   show.rig.pipeline().show({{{patterns::frame_of(elsewhere)}}, Timeline().place({.epoch = new_stamp()})});
-  show.labels = show.rig.labels();
-  EXPECT_GT(show.overlap(), 0.96);
+  EXPECT_THAT(show.rig.labels().pixels, ::testing::Each(0U));
 }
 
 TEST_P(Foreground, AResetInAnotherModeRecordsNothing) {
   Show show(device());
   show.rig.settings.segments.mode = SegmentMode::Motion;
-  show.stage.person = 110;
   show.rig.assets.background = new_stamp();
   show.play(2);
+  show.stage.person = 110;
   show.rig.settings.segments.mode = SegmentMode::Foreground;
   show.play();
-  EXPECT_GT(show.overlap(), 0.96);
+  EXPECT_EQ(show.segments(), 0U);
 }
 
-TEST_P(Foreground, MasksDependOnNeitherTheBackendNorRepeatsNorTheSearchsSpeed) {
+TEST_P(Foreground, ObjectsDependOnNeitherTheBackendNorRepeats) {
   const auto cpu = make_test_device(Backend::Cpu);
   Show reference(*cpu);
-  Show show(device(), [](HostView<const u8> grey) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(30));
-    return bright_face(grey);
-  });
-  for (int frame = 0; frame < 35; ++frame) {
+  Show show(device());
+  for (int frame = 0; frame < 12; ++frame) {
     reference.stage = show.stage = {
-        .size = {403, 301}, .person = 70 + 2 * frame, .exposure = 1 - static_cast<float>(frame % 3) / 100};
+        .size = {403, 301}, .person = 12 * frame - 50, .exposure = 1 - static_cast<float>(frame % 3) / 100};
     reference.play();
     show.play();
     ASSERT_TRUE(same_image(show.labels, reference.labels)) << frame;
     show.rig.pipeline().invalidate();
     ASSERT_TRUE(same_image(show.rig.labels(), reference.labels)) << frame;
   }
+  EXPECT_GT(show.overlap(), 0.96);
 }
 
-TEST_P(Foreground, TakesFramesOfAnyShapeAndFacesAtTheirEdges) {
-  Show show(device(), [](HostView<const u8> grey) {
-    std::vector<Face> faces{{{-3, -3, 1, 1}}, {{grey.extent.x - 2, grey.extent.y - 2, 40, 40}}};
-    for (int i = 0; i < 12; ++i) faces.push_back({{20 * i, 0, 4, 4}});
-    return faces;
-  });
+TEST_P(Foreground, TakesFramesOfAnyShape) {
+  Show show(device());
   for (const Size2 size : {Size2{1, 1}, {2, 300}, {5000, 3}, {33, 17}, {38, 17}, {33, 17}}) {
-    for (u32 frame = 0; frame < 2; ++frame)
+    for (u32 frame = 0; frame < 3; ++frame) {
+      if (frame == 2) show.rig.assets.background = new_stamp();
       EXPECT_EQ(show.rig.labels_of(patterns::noise(size, frame)).size, size);
+    }
   }
-  show.rig.assets.find_faces = bright_face;
-  show.stage.person = 110;
-  show.play();
-  EXPECT_GT(show.overlap(), 0.96);
 }
 
 }  // namespace

@@ -104,7 +104,6 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   Rig rig(device);
   rig.settings = scenario.settings;
   if (rig.settings.volume.has_objects) return run_volume(rig);
-  rig.assets.find_faces = [](HostView<const u8>) { return std::vector<Face>{{{120, 20, 40, 40}}}; };
   if (scenario.depth == DepthOrigin::Stereo || scenario.depth == DepthOrigin::SensorBeside)
     rig.assets.calibration = std::make_shared<Calibration>(shifting_lens);
   Output output;

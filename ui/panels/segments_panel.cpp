@@ -148,6 +148,7 @@ void segments_panel(Context& context) {
   places_section(context);
   measure_section(context);
   heading("Marks on the 2D view");
+  if (mode.seeks_people || context.settings.draws_landmarks) setting_row(context, "draw-landmarks");
   setting_row(context, "outlines");
   const EnabledIf enabled(context.settings.outlines);
   mark_row("Numbers", "With the outlines, show each segment's track number.", context.state.show_numbers);

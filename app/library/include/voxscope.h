@@ -163,6 +163,9 @@ voxscope_status voxscope_set_reference(voxscope_engine* engine, const voxscope_a
 voxscope_status voxscope_read_table(voxscope_engine* engine, voxscope_table* table);
 /* Copies the labels of either into packed 32-bit integers. */
 voxscope_status voxscope_read_label_array(voxscope_engine* engine, const voxscope_array* labels);
+/* With "segment" set to "people": the frame's rows of `voxscope analyze --landmarks`. Faces and hands are
+ * followed from frame to frame for as long as it is called for each. */
+voxscope_status voxscope_read_landmarks(voxscope_engine* engine, voxscope_table* table);
 
 /* Labels and measures the arrays of one device, and keeps its working memory. It belongs to one thread at a
  * time. */

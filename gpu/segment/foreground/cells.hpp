@@ -8,9 +8,9 @@
 
 namespace voxscope::foreground {
 
-/// Logarithms and evidence count in this part of a bit.
+/// Fixed-point log2 values: this is one bit.
 constexpr int kBit = 256;
-/// Colours count in this part of a level.
+/// Fixed-point colours: this is one of the 255 levels.
 constexpr int kLevel = 16;
 constexpr int kWhite = 255 * kLevel;
 
@@ -59,18 +59,12 @@ constexpr int kFullTrust = 255;
 
 /// What a cell remembers from frame to frame. Its colours keep the exposure that the mode began with.
 struct alignas(16) Memory {
-  Triple scene;       ///< Its colour when nothing is in front.
-  Triple sought;      ///< Its colour in the picture that is being searched for faces.
-  Triple look;        ///< Its colour in the picture that `hint` is about.
-  std::int16_t hint;  ///< The evidence for a figure that the faces gave.
-  u16 life;           ///< Counts down from the last change of colour, or the last face.
-  u8 trust;           ///< In `scene`. It is 0 where a figure has always hidden the scene.
-  bool figure;
-  bool sought_figure : 1;
-  bool look_figure : 1;
-  bool moved;  ///< Its colour is no longer `look`.
+  Triple scene;  ///< Its colour when nothing is in front.
+  u8 trust;      ///< In `scene`. It is 0 where the scene has not been seen.
+  bool object;   ///< It shows something that has come into the scene.
+  bool person;   ///< Somebody covers a part of it. It is then no object's.
 
-  VOXSCOPE_HD bool trusted() const { return trust > kFullTrust / 2; }
+  VOXSCOPE_HD bool is_hidden() const { return object || person; }
 };
 
 inline const NamedKernel kShrink{"foreground.shrink", "mask", kernels::kTile};
@@ -79,6 +73,7 @@ inline const NamedKernel kShrink{"foreground.shrink", "mask", kernels::kTile};
 struct ShrinkFrame {
   Planes<const u8> frame;
   int side;
+  Vec2i shift;  ///< From a cell's pixels to the frame's.
   DeviceView<Triple> colours, tones;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
@@ -86,12 +81,32 @@ struct ShrinkFrame {
     const int bottom = lesser((y + 1) * side, frame.size().height);
     Vec3i sum;
     for (int row = y * side; row < bottom; ++row) {
-      for (int column = x * side; column < right; ++column) sum = sum + frame(column, row);
+      const int from_row = clamped(row + shift.y, 0, frame.size().height - 1);
+      for (int column = x * side; column < right; ++column)
+        sum = sum + frame(clamped(column + shift.x, 0, frame.size().width - 1), from_row);
     }
     const int count = (right - x * side) * (bottom - y * side);
     const Vec3i colour = sum * kLevel / Vec3i{count, count, count};
     colours(x, y) = Triple::of(colour);
     tones(x, y) = Triple::of(tone_of(colour));
+  }
+};
+
+inline const NamedKernel kCover{"foreground.cover", "mask", kernels::kTile};
+
+/// Whether any of a cell's pixels is a person's.
+struct CoverCell {
+  DeviceView<const u8> people;  ///< Without data if there are none.
+  int side;
+  DeviceView<u8> covered;
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    u8 any = 0;
+    for (int row = y * side; people.data != nullptr && row < lesser((y + 1) * side, people.extent.y); ++row) {
+      for (int column = x * side; column < lesser((x + 1) * side, people.extent.x); ++column)
+        any |= people(column, row);
+    }
+    covered(x, y) = any;
   }
 };
 

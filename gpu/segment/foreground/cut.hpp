@@ -13,9 +13,8 @@ VOXSCOPE_HD constexpr Vec2i step_of(int link) { return link == 0 ? Vec2i{1, 0} :
 
 // The first layers of the costs are the links' bonds, and those of a cut are the flows along them.
 constexpr int kEvidence = kLinks;
-constexpr int kByColour = kLinks + 1;  ///< The part of the evidence that owes nothing to the scene.
-constexpr int kCostLayers = kLinks + 2;
-constexpr int kSide = kLinks;       ///< From -kWholly in the background to kWholly in a figure.
+constexpr int kCostLayers = kLinks + 1;
+constexpr int kSide = kLinks;       ///< From -kWholly in the background to kWholly in an object.
 constexpr int kAhead = kLinks + 1;  ///< That, one step further on.
 constexpr int kCutLayers = kLinks + 2;
 constexpr int kWholly = 2 * kBit;
@@ -104,15 +103,17 @@ struct StepCut {
 
 inline const NamedKernel kSides{"foreground.sides", "mask", kernels::kTile};
 
-/// Keys for labeling the pieces on both sides of the cut.
+/// Keys for labeling the pieces on both sides of the cut. People are in neither.
 struct KeySides {
   static constexpr u8 kBackground = 1;
-  static constexpr u8 kFigure = 2;
+  static constexpr u8 kObject = 2;
   Field<const std::int16_t> cut;
+  DeviceView<const u8> covered;
   DeviceView<u8> keys;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
-    keys(x, y) = cut.at(x, y, kSide) > 0 ? kFigure : kBackground;
+    const u8 side = cut.at(x, y, kSide) > 0 ? kObject : kBackground;
+    keys(x, y) = covered(x, y) != 0 ? 0 : side;
   }
 };
 

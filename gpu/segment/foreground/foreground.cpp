@@ -2,13 +2,13 @@
 #include <tuple>
 
 #include "core/frames/history.hpp"
-#include "gpu/segment/foreground/figure_finder.hpp"
+#include "gpu/segment/foreground/object_cutter.hpp"
 #include "gpu/segment/mode.hpp"
 
 namespace voxscope {
 namespace {
 
-/// Selects whoever and whatever is in front of the scene.
+/// Selects the people, and whatever else has come into the scene.
 class Foreground final : public MaskMode {
  public:
   using MaskMode::MaskMode;
@@ -24,15 +24,19 @@ class Foreground final : public MaskMode {
     // A reset from before this mode was chosen was not meant for it: somebody may be in view by now.
     if (!latest_reset_) latest_reset_ = input.moment.previous;
     if (input.reference != nullptr ? recorded_ != key : input.background > *latest_reset_) {
-      finder_.record(input.reference != nullptr ? input.reference->shown() : frame);
+      cutter_.record(input.reference != nullptr ? input.reference->shown() : frame);
       latest_reset_ = input.background;
       recorded_ = key;
     }
     const auto step = states_.step(input.moment, key, device_);
-    finder_.find(frame, input.find_faces, recorded_ == key, step.before, step.now, mask);
+    step.now.time_s = input.moment.time_s;
+    using foreground::Recording;
+    const Recording recording = input.reference != nullptr ? Recording::Insisted : Recording::IfAlike;
+    cutter_.find(frame, input.people != nullptr ? input.people->keys : DeviceView<const u8>{},
+                 recorded_ == key ? recording : Recording::None, step.before, step.now, mask);
   }
 
-  foreground::FigureFinder finder_{device_};
+  foreground::ObjectCutter cutter_{device_};
   History<foreground::State, Key> states_;
   // The recording is no part of the history, so it outlasts a seek or a loop.
   std::optional<Key> recorded_;
@@ -45,7 +49,7 @@ ModeKind foreground_mode() {
   ModeInfo info{{.settings = {"reference", "open", "close", "fill-holes", "split"},
                  .empty_cause = "Nobody is in view",
                  .empty_remedy = "Face the camera, or step out of the picture and press B."}};
-  info.has_history = info.has_background = info.seeks_faces = true;
+  info.has_history = info.has_background = info.seeks_people = true;
   info.thickness = 60;  // People are wider than they are deep.
   return {info, make_mode<Foreground>};
 }

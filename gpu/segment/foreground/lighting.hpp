@@ -64,8 +64,8 @@ struct BinGains {
   template <class Count>
   VOXSCOPE_HD void operator()(int x, int y, int /*z*/, const Count& count) const {
     const Memory cell = memory(x * kSampleStride, y * kSampleStride);
-    // A few of the figures' cells count too, so that the gain comes back after the lens was covered.
-    if (cell.trust == 0 || (cell.figure && (x % 8 != 0 || y % 4 != 0))) return;
+    // A few of the hidden cells count too, so that the gain comes back after the lens was covered.
+    if (cell.trust == 0 || (cell.is_hidden() && (x % 8 != 0 || y % 4 != 0))) return;
     const Vec3i now = *colours(x * kSampleStride, y * kSampleStride);
     const Vec3i expected = before->exposed(*cell.scene);
     VOXSCOPE_UNROLL
@@ -126,7 +126,7 @@ struct BinResiduals {
     // Staggered, so that both sides of a straight edge count.
     const int x = lesser(column * kSampleStride + row % kSampleStride, tones.extent.x - 1);
     const int y = lesser(row * kSampleStride + column % kSampleStride, tones.extent.y - 1);
-    if (memory(x, y).figure || memory(x, y).trust == 0) return;
+    if (memory(x, y).is_hidden() || memory(x, y).trust == 0) return;
     const Vec3i tone = *tones(x, y);
     const int residual = contrast(tone, *expected(x, y));
     const int clear = before->clear_contrast();

@@ -62,12 +62,17 @@ struct VotePixels {
 
 inline const NamedKernel kMask{"foreground.mask", "mask", kernels::kTile};
 
-/// Takes the mean vote round each pixel, which leaves no specks along the outline.
+/// Takes the mean vote round each pixel, which leaves no specks along the outline, and adds the people.
 struct WriteMask {
   int side;
   DeviceView<const Zone> zones;
   DeviceView<const u8> votes;
+  DeviceView<const u8> people;  ///< Without data if there are none.
   DeviceView<u8> mask;
+
+  VOXSCOPE_HD u8 or_person(bool is_object, int x, int y) const {
+    return is_object || (people.data != nullptr && people(x, y) != 0) ? 1 : 0;
+  }
 
   /// A thread takes the pixels of row `y` in one column of cells.
   VOXSCOPE_HD void operator()(int column, int y) const {
@@ -76,7 +81,7 @@ struct WriteMask {
     const int end = lesser(first + side, mask.extent.x);
     u8* const row = mask.row(y);
     if (!on_edge(zone)) {
-      for (int x = first; x < end; ++x) row[x] = is_inside(zone) ? 1 : 0;
+      for (int x = first; x < end; ++x) row[x] = or_person(is_inside(zone), x, y);
       return;
     }
     const int reach = divide_up(side, 2);
@@ -89,7 +94,7 @@ struct WriteMask {
     for (int x = first - reach; x < first + reach; ++x) sum += sum_down(x);
     for (int x = first; x < end; ++x) {
       sum += sum_down(x + reach);
-      row[x] = 2 * sum > 255 * (2 * reach + 1) * (2 * reach + 1) ? 1 : 0;
+      row[x] = or_person(2 * sum > 255 * (2 * reach + 1) * (2 * reach + 1), x, y);
       sum -= sum_down(x - reach);
     }
   }

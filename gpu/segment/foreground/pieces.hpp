@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/segment/foreground/cut.hpp"
-#include "gpu/segment/foreground/seeds.hpp"
+#include "gpu/segment/foreground/lighting.hpp"
 
 // Judges each connected piece of the cut as a whole, and learns the scene from what is left.
 
@@ -9,8 +9,7 @@ namespace voxscope::foreground {
 
 struct Piece {
   u32 area;
-  u32 alive;          ///< Cells that have lately changed, or held a face.
-  u32 vouched;        ///< Cells whose side the scene bears out, or in the background the faces.
+  u32 by_person;      ///< Places where it borders on somebody.
   u32 frame_outline;  ///< Places where the outline is an edge in the frame and not in the scene.
   u32 scene_outline;  ///< And the reverse, as round the place that something has left.
   u32 soft_outline;   ///< Places where it is no edge in the frame.
@@ -32,33 +31,27 @@ struct TallyPieces {
     Piece sum{};
     for (int x = span * kSpan; x < end; ++x) {
       ++sum.area;
-      if (keys(x, y) == KeySides::kFigure) {
-        add_figure(sum, x, y);
-      } else if (memory(x, y).trusted() || memory(x, y).hint < 2 * kBit) {
-        ++sum.vouched;
-      }
+      if (keys(x, y) != 0) add_outline(sum, x, y);
       if (x + 1 < end && labels(x + 1, y) == labels(x, y)) continue;
       Piece& piece = pieces[labels(x, y)];
       atomic_add(&piece.area, sum.area);
-      if (sum.alive > 0) atomic_add(&piece.alive, sum.alive);
       if (sum.soft_outline > 0) atomic_add(&piece.soft_outline, sum.soft_outline);
-      if (sum.vouched > 0) atomic_add(&piece.vouched, sum.vouched);
+      if (sum.by_person > 0) atomic_add(&piece.by_person, sum.by_person);
       if (sum.frame_outline > 0) atomic_add(&piece.frame_outline, sum.frame_outline);
       if (sum.scene_outline > 0) atomic_add(&piece.scene_outline, sum.scene_outline);
       sum = {};
     }
   }
 
-  VOXSCOPE_HD void add_figure(Piece& sum, int x, int y) const {
+  VOXSCOPE_HD void add_outline(Piece& sum, int x, int y) const {
     const Memory cell = memory(x, y);
     const int clear = lighting->clear_contrast();
-    const bool differs = cell.trusted() && contrast(*tones(x, y), *expected(x, y)) > clear;
-    if (differs) ++sum.vouched;
-    if (cell.life > 0) ++sum.alive;
     VOXSCOPE_UNROLL
     for (int side = 0; side < 4; ++side) {
       const Vec2i step = side < 2 ? Vec2i{2 * side - 1, 0} : Vec2i{0, 2 * side - 5};
-      if (nearest(keys, x + step.x, y + step.y) == KeySides::kFigure) continue;
+      const u8 beside = nearest(keys, x + step.x, y + step.y);
+      if (beside == 0) ++sum.by_person;
+      if (keys(x, y) != KeySides::kObject || beside != KeySides::kBackground) continue;
       // Cells on the outline are mixed, so look one further on each side.
       const auto edge_in = [&](DeviceView<const Triple> view) {
         return contrast(*nearest(view, x - step.x, y - step.y),
@@ -75,7 +68,7 @@ struct TallyPieces {
 
 inline const NamedKernel kKeep{"foreground.keep", "mask", kernels::kTile};
 
-/// Drops specks, ghosts and what nothing vouches for, and fills small holes.
+/// Drops specks, ghosts and what has no clear outline, and fills small holes.
 struct KeepPieces {
   DeviceView<const u32> labels;
   DeviceView<const u8> keys;
@@ -87,22 +80,14 @@ struct KeepPieces {
     const auto speck = static_cast<u32>(labels.size().area() / 800);
     const Piece piece = pieces[labels(x, y)];
     Memory& cell = memory(x, y);
-    if (keys(x, y) == KeySides::kFigure) {
+    if (keys(x, y) == KeySides::kObject) {
       // A piece that is in view already may shrink a little further, so that it does not blink.
-      const bool large = piece.area > (cell.figure ? speck * 2 / 3 : speck);
-      cell.figure = large && is_real(piece);
+      const bool is_large = piece.area > (cell.object ? speck * 2 / 3 : speck);
+      cell.object = is_large && piece.frame_outline >= piece.scene_outline &&
+                    (recorded || piece.frame_outline >= piece.soft_outline);
     } else {
-      cell.figure = piece.area <= speck || (piece.area <= 16 * speck && piece.vouched * 2 < piece.area);
+      cell.object = !cell.person && piece.area <= speck && piece.by_person == 0;
     }
-    if (!cell.moved) cell.look_figure = cell.figure;
-  }
-
-  VOXSCOPE_HD bool is_real(const Piece& piece) const {
-    if (piece.frame_outline < piece.scene_outline) return false;
-    if (piece.alive * 64 > piece.area) return true;
-    // What has long been still must differ from the scene, and stand out nearly all round.
-    return piece.vouched * 16 > piece.area &&
-           (recorded || piece.frame_outline > 3 * (piece.scene_outline + piece.soft_outline));
   }
 };
 
@@ -113,68 +98,53 @@ VOXSCOPE_HD bool on_edge(Zone zone) { return zone >= Zone::OutsideEdge; }
 
 inline const NamedKernel kLearn{"foreground.learn", "mask", kernels::kTile};
 
-/// Of its neighbours a cell reads only `figure`, which this leaves alone.
+/// Of its neighbours a cell reads only `object` and `person`, which this leaves alone.
 struct LearnScene {
   DeviceView<const Triple> colours, tones, expected;
-  Field<const std::int16_t> costs;
   const Lighting* lighting;
   bool recorded;
-  bool searched;  ///< A face search has begun on this frame.
+  int ticks;  ///< Thirtieths of a second since the frame before.
   DeviceView<Memory> memory;
   DeviceView<Zone> zones;
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     Memory& cell = memory(x, y);
-    const Vec3i tone = *tones(x, y);
-    const int clear = lighting->clear_contrast();
-    const Vec3i seen = lighting->unexposed(*colours(x, y));
-    if (searched) {
-      cell.sought = Triple::of(seen);
-      cell.sought_figure = cell.figure;
-    }
     bool edge = false;
-    bool seamless = false;
+    bool by_person = false;
     VOXSCOPE_UNROLL
     for (int i = 0; i < 9; ++i) {
-      const Vec2i step{i % 3 - 1, i / 3 - 1};
-      if (nearest(memory, x + step.x, y + step.y).figure == cell.figure) continue;
-      edge = true;
-      seamless = seamless || contrast(*nearest(tones, x - step.x, y - step.y),
-                                      *nearest(tones, x + step.x, y + step.y)) < clear / 2;
+      const Memory& other = nearest(memory, x + i % 3 - 1, y + i / 3 - 1);
+      edge = edge || other.object != cell.object;
+      by_person = by_person || other.person;
     }
-    if (cell.figure) {
+    // A person's cell beside an object is the object's too, so that no gap parts them.
+    if (cell.object || (cell.person && edge)) {
       zones(x, y) = edge ? Zone::InsideEdge : Zone::Inside;
-      // An outline where the picture has no edge is more likely a ghost's than a figure's.
-      constexpr int kErosion = 32;
-      if (seamless && !recorded) cell.trust = static_cast<u8>(greater(cell.trust - kErosion, 0));
-      return;
+    } else {
+      zones(x, y) = edge ? Zone::OutsideEdge : Zone::Outside;
     }
-    zones(x, y) = edge ? Zone::OutsideEdge : Zone::Outside;
-    if (!edge) learn(cell, seen, contrast(tone, *expected(x, y)) <= clear, costs.at(x, y, kByColour));
+    const bool matches = contrast(*tones(x, y), *expected(x, y)) <= lighting->clear_contrast();
+    // Somebody who looks just like the scene was taken for it.
+    if (cell.person && matches) cell.trust = 0;
+    if (!cell.object && !edge && !by_person) learn(cell, lighting->unexposed(*colours(x, y)), matches);
   }
 
-  VOXSCOPE_HD void learn(Memory& cell, Vec3i seen, bool matches, int by_colour) const {
+  VOXSCOPE_HD void learn(Memory& cell, Vec3i seen, bool matches) const {
     constexpr int kGrowth = 8;
     constexpr int kDecay = 4;
-    constexpr int kFramesToFollow = 32;
+    constexpr int kTicksToFollow = 32;
     if (cell.trust == 0) {
       cell.scene = Triple::of(seen);
       cell.trust = kGrowth;
     } else if (matches) {
-      const auto towards = [](int gap) {
-        return (gap + (gap < 0 ? 1 - kFramesToFollow : kFramesToFollow - 1)) / kFramesToFollow;
+      const auto towards = [&](int gap) {
+        return (gap * ticks + (gap < 0 ? 1 - kTicksToFollow : kTicksToFollow - 1)) / kTicksToFollow;
       };
       const Vec3i gap = seen - *cell.scene;
       cell.scene = Triple::of(*cell.scene + Vec3i{towards(gap.x), towards(gap.y), towards(gap.z)});
-      // What seems to be the scene where a body should be may well be part of that body.
-      constexpr int kTrustInBody = 64;
-      constexpr int kClearly = -4 * kBit;
-      const int most = cell.hint <= kNoHint ? kFullTrust
-                                            : kTrustInBody + (kFullTrust - kTrustInBody) *
-                                                                 clamped(by_colour, kClearly, 0) / kClearly;
-      if (cell.trust < most) cell.trust = static_cast<u8>(lesser(cell.trust + kGrowth, most));
+      cell.trust = static_cast<u8>(lesser(cell.trust + kGrowth * ticks, kFullTrust));
     } else if (!recorded) {
-      cell.trust = static_cast<u8>(greater(cell.trust - kDecay, 0));
+      cell.trust = static_cast<u8>(greater(cell.trust - kDecay * ticks, 0));
     }
   }
 };

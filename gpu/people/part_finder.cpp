@@ -1,0 +1,109 @@
+#include "gpu/people/part_finder.hpp"
+
+#include <algorithm>
+
+#include "gpu/people/smoothing.hpp"
+
+namespace voxscope::people {
+namespace {
+
+/// It must lie by their joint, and not rather on somebody else's face, which can pass for a hand too.
+bool belongs_to(const Person& person, BodyPart part, const Crop& found, const People& people) {
+  const auto gap = [&](const Person& whose, int point) {
+    return norm(found.centre - whose[BodyPart::Pose][point].pixel);
+  };
+  const float own = gap(person, joint_of(part));
+  return own < 1.5F * found.radius() && std::ranges::none_of(
+                                            people.slots,
+                                            [&](const Person& other) {
+                                              return other.id != 0 && other.id != person.id &&
+                                                     gap(other, joint::kNose) < own;
+                                            });
+}
+
+}  // namespace
+
+Crop crop_round(std::span<const Landmark> landmarks, Vec2f up) {
+  const Crop axes{{}, up * (1 / norm(up))};
+  Range<float> across{HUGE_VALF, -HUGE_VALF}, upward = across;
+  for (const Landmark& landmark : landmarks) {
+    const float x = along(landmark.pixel, axes.right()), y = along(landmark.pixel, axes.up);
+    across = {lesser(across.low, x), greater(across.high, x)};
+    upward = {lesser(upward.low, y), greater(upward.high, y)};
+  }
+  return {(axes.right() * (across.low + across.high) + axes.up * (upward.low + upward.high)) * 0.5F,
+          axes.up * (greater(across.high - across.low, upward.high - upward.low) / 2)};
+}
+
+PartFinder::PartFinder(Device& device, const Models& models, ModelName network, std::vector<BodyPart> parts,
+                       std::initializer_list<int> outputs)
+    : network_(device, models, network, kMostPeople * static_cast<int>(parts.size()), outputs),
+      device_(device),
+      parts_(std::move(parts)) {}
+
+void PartFinder::show(CropNetwork& network, Planes<const u8> frame, std::span<const Sought> sought) {
+  if (sought.empty()) return;
+  std::vector<Shot> shots;
+  for (const Sought& one : sought) shots.push_back({one.crop});
+  network.run(frame, shots);
+  device_.synchronise();
+}
+
+void PartFinder::look(Planes<const u8> frame, std::span<const Sought> sought, const People& people) {
+  show(network_, frame, sought);
+  for (std::size_t shot = 0; shot < sought.size(); ++shot) {
+    const auto& [person, part, crop] = sought[shot];
+    Points landmarks = read(crop, shot);
+    const Crop found = landmarks.empty() ? Crop{} : crop_by_landmarks(landmarks);
+    if (found.is_usable() && belongs_to(*person, part, found, people)) (*person)[part] = std::move(landmarks);
+  }
+}
+
+People PartFinder::find(Planes<const u8> frame, People people, const FrameLayout& layout,
+                        const Moment& moment) {
+  const auto step = states_.step(moment, layout);
+  const auto earlier = [&](const Person& person, BodyPart part) -> const Points* {
+    if (step.before == nullptr) return nullptr;
+    const auto same = std::ranges::find(step.before->slots, person.id, &Person::id);
+    return same == step.before->slots.end() || (*same)[part].empty() ? nullptr : &(*same)[part];
+  };
+  const auto each_part = [&](const auto& visit) {
+    for (Person& person : people.slots)
+      for (const BodyPart part : parts_)
+        if (person.id != 0) visit(person, part);
+  };
+  std::vector<Sought> sought;
+  const auto seek = [&](Person& person, BodyPart part, Crop crop) {
+    crop.mirrored = layout.mirror;
+    if (crop.is_usable()) sought.push_back({&person, part, crop});
+  };
+
+  each_part([&](Person& person, BodyPart part) {
+    if (const Points* last = earlier(person, part)) seek(person, part, crop_by_landmarks(*last));
+  });
+  look(frame, std::exchange(sought, {}), people);
+  each_part([&](Person& person, BodyPart part) {
+    if (!person[part].empty()) return;
+    const std::optional<Crop> crop = crop_by_pose(person[BodyPart::Pose], part);
+    if (crop && frame.channel[0].extent.contains(floored({crop->centre.x, crop->centre.y, 0})))
+      seek(person, part, *crop);
+  });
+  aim(frame, sought);
+  look(frame, sought, people);
+  for (Person& person : people.slots) settle(person);
+
+  each_part([&](Person& person, BodyPart part) {
+    const Points* last = earlier(person, part);
+    if (last == nullptr || person[part].empty()) return;
+    smooth(person[part], *last, {crop_by_landmarks(*last).radius() / 80, 0.01F},
+           seconds_between(step.before->time_s, moment.time_s));
+  });
+  step.now = {people.slots, moment.time_s};
+  each_part([](Person& person, BodyPart part) {
+    for (Landmark& landmark : person[part])
+      landmark.metres = landmark.metres + person[BodyPart::Pose][joint_of(part)].metres;
+  });
+  return people;
+}
+
+}  // namespace voxscope::people

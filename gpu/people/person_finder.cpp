@@ -1,0 +1,185 @@
+#include "gpu/people/person_finder.hpp"
+
+#include <algorithm>
+
+#include "gpu/device/for_each.hpp"
+#include "gpu/people/smoothing.hpp"
+
+namespace voxscope::people {
+namespace {
+
+// A belief is the product of the detector's score and the pose's presence and clarity. In a video a real
+// person has many chances, but so has furniture, and likewise in many small tiles. Those must convince more.
+constexpr float kBeliefAtStart = 0.35F, kBeliefLater = 0.5F, kBeliefInSmallTile = 0.7F;
+
+bool shows_a_person(const PoseEstimate& pose) {
+  constexpr float kLeastClarity = 0.2F;
+  return pose.presence > 0.5F && pose.clarity > kLeastClarity && pose.taken < 0.5F;
+}
+
+/// A crop that shakes would shake the mask and the landmarks, so it stays until it is clearly out of place.
+Crop steadied(const Crop& crop, const Crop& wanted) {
+  constexpr float kSlack = 0.04F;
+  const float off = greater(norm(wanted.centre - crop.centre), norm(wanted.up - crop.up));
+  return off < kSlack * crop.radius() ? crop : wanted;
+}
+
+}  // namespace
+
+PersonFinder::PersonFinder(Device& device, const Models& models)
+    : device_(device), detector_(device, models), poses_(device, models) {}
+
+bool PersonFinder::is_known(const State& state, const PoseEstimate& pose, const Crop& crop) {
+  const float near = 0.1F * crop.radius();
+  return std::ranges::any_of(state.slots, [&](const Followed& other) {
+    const auto apart = [&](int point) {
+      return other.person[BodyPart::Pose][point].pixel - pose.landmarks[point].pixel;
+    };
+    return other.person.id != 0 && norm(apart(joint::kNose)) < near &&
+           norm(apart(joint::kLeftShoulder) + apart(joint::kLeftShoulder + 1)) < 2 * near;
+  });
+}
+
+People PersonFinder::find(Planes<const u8> frame, const FrameLayout& layout, const Moment& moment) {
+  const auto states = states_.step(moment, layout, device_);
+  State& now = states.now;
+  now.slots = {};
+  now.keys.resize(frame.size());
+  now.green.resize(frame.size());
+  now.last_id = states.earlier != nullptr ? states.earlier->last_id : 0;
+  now.time_s = moment.time_s;
+  const float seconds = states.before != nullptr ? seconds_between(states.before->time_s, now.time_s) : 0;
+
+  Step step{frame, layout.mirror, states.before, now};
+  const std::vector<Crop> lost = follow(step, seconds);
+  outline(step);
+  for (const Crop& place : lost)
+    search(step, {place.centre, {0, -place.radius()}, step.mirrored}, kBeliefAtStart);
+  look_for_others(step, seconds);
+
+  People people{.keys = now.keys.view()};
+  std::ranges::transform(now.slots, people.slots.begin(), &Followed::person);
+  return people;
+}
+
+std::vector<Crop> PersonFinder::follow(Step& step, float seconds) {
+  std::vector<int> order;
+  for (int slot = 0; step.before != nullptr && slot < kMostPeople; ++slot)
+    if (step.before->slots[slot].person.id != 0) order.push_back(slot);
+  // Of two who turn out to be one, the first to have come stays.
+  std::ranges::sort(order, {}, [&](int slot) { return step.before->slots[slot].person.id; });
+  std::vector<Shot> shots;
+  shots.reserve(order.size());
+  for (const int slot : order)
+    shots.push_back({step.before->slots[slot].next, static_cast<u8>(~(1U << slot))});
+
+  for_each(device_, kThumbnail, {kThumbnailSide, kThumbnailSide},
+           ThumbnailPixel{step.frame.channel[1], thumbnail_.target()});
+  std::vector<PoseEstimate> poses = poses_.estimate(
+      step.frame, shots, step.before != nullptr ? Owners{step.before->keys.view()} : Owners{});
+  step.now.thumbnail = thumbnail_.value();
+  if (step.before != nullptr && !show_one_scene(step.before->thumbnail, step.now.thumbnail))
+    step.before = nullptr;
+  if (step.before == nullptr) return {};
+
+  std::vector<Crop> lost;
+  for (std::size_t shot = 0; shot < shots.size(); ++shot) {
+    PoseEstimate& pose = poses[shot];
+    const Crop& crop = shots[shot].crop;
+    if (!shows_a_person(pose) || is_known(step.now, pose, crop)) {
+      lost.push_back(crop);
+      continue;
+    }
+    const Person& earlier = step.before->slots[order[shot]].person;
+    smooth(pose.landmarks, earlier[BodyPart::Pose], {crop.radius() / 100, 0.05F}, seconds);
+    step.now.slots[order[shot]] = {
+        {earlier.id, {std::move(pose.landmarks)}}, crop, steadied(crop, pose.next)};
+    keep_mask(shot, order[shot]);
+  }
+  return lost;
+}
+
+void PersonFinder::look_for_others(const Step& step, float seconds) {
+  constexpr float kSearchSeconds = 0.19F;  // Just under 6 frames at 30 a second, and 3 at 15.
+  constexpr float kSmallTile = 0.55F;
+  constexpr int kLeastSideForSmallTiles = 300;
+  State& now = step.now;
+  now.searches = step.before != nullptr ? step.before->searches : 0;
+  now.since_search_s = step.before != nullptr ? step.before->since_search_s + seconds : 0;
+  if (step.before != nullptr && now.since_search_s < kSearchSeconds) return;
+
+  const Size2 size = step.frame.size();
+  const int shorter = lesser(size.width, size.height), longer = greater(size.width, size.height);
+  std::vector<Crop> large =
+      tiles_of(size, static_cast<float>(longer) / static_cast<float>(shorter), step.mirrored);
+  large.resize(1);
+  if (longer > shorter) std::ranges::copy(tiles_of(size, 1, step.mirrored), std::back_inserter(large));
+  const std::vector<Crop> small =
+      shorter >= kLeastSideForSmallTiles ? tiles_of(size, kSmallTile, step.mirrored) : std::vector<Crop>();
+  if (step.before == nullptr) {
+    for (const Crop& tile : large) search(step, tile, kBeliefAtStart);
+    for (const Crop& tile : small) search(step, tile, kBeliefInSmallTile);
+    return;
+  }
+  // Tiles take turns, so that no frame takes much longer than the others.
+  search(step, large[now.searches % large.size()], kBeliefLater);
+  if (!small.empty()) search(step, small[now.searches % small.size()], kBeliefInSmallTile);
+  ++now.searches;
+  now.since_search_s = 0;
+}
+
+void PersonFinder::search(const Step& step, const Crop& tile, float least_belief) {
+  // The detector favours one person, so each that is greyed out may bring out another.
+  for (bool has_found = true; has_found;) {
+    has_found = false;
+    if (std::ranges::none_of(step.now.slots, [](const Followed& slot) { return slot.person.id == 0; }))
+      return;
+    for (const Detection& detection : detector_.detect(step.frame, tile, {step.now.keys.view()}))
+      has_found = admit(step, detection, least_belief) || has_found;
+  }
+}
+
+bool PersonFinder::admit(const Step& step, const Detection& detection, float least_belief) {
+  auto& slots = step.now.slots;
+  const auto free = std::ranges::find(slots, 0U, [](const Followed& slot) { return slot.person.id; });
+  const auto has_that_face = [&](const Followed& other) {
+    constexpr float kHead = 0.12F;
+    return other.person.id != 0 && norm(other.person[BodyPart::Pose][joint::kNose].pixel - detection.face) <
+                                       kHead * lesser(other.crop.radius(), detection.body.radius());
+  };
+  if (detection.score < least_belief || free == slots.end() || std::ranges::any_of(slots, has_that_face))
+    return false;
+  const auto look_at = [&](const Crop& crop) {
+    return poses_.estimate(step.frame, std::array{Shot{crop, 0xFF}}, {step.now.keys.view()}).front();
+  };
+  const PoseEstimate first = look_at(detection.body);
+  if (!shows_a_person(first) || detection.score * first.presence * first.clarity < least_belief) return false;
+  // A pose places the crop better than the detector does.
+  PoseEstimate pose = look_at(first.next);
+  if (!shows_a_person(pose) || is_known(step.now, pose, first.next)) return false;
+  *free = {{++step.now.last_id, {std::move(pose.landmarks)}}, first.next, steadied(first.next, pose.next)};
+  keep_mask(0, static_cast<int>(free - slots.begin()));
+  outline(step);
+  return true;
+}
+
+void PersonFinder::keep_mask(std::size_t shot, int slot) {
+  const int row = static_cast<int>(shot);
+  for_each(device_, kMatte, {kMaskSide, kMaskSide},
+           MatteTexel{poses_.masks().row(row), poses_.pictures().slice(row), mattes_.view().slice(slot)});
+}
+
+void PersonFinder::outline(const Step& step) {
+  OutlinePixel body{step.frame, mattes_.view(), {}, 0, {}, {}, step.now.keys.view(), step.now.green.view()};
+  for (int slot = 0; slot < kMostPeople; ++slot) {
+    const Followed& followed = step.now.slots[slot];
+    if (followed.person.id != 0) body.places[body.count++] = MattePlace::of(followed.crop, slot);
+  }
+  if (step.before != nullptr) {
+    body.keys_before = step.before->keys.view();
+    body.green_before = step.before->green.view();
+  }
+  for_each(device_, kOutline, body.keys.extent, body, 3 * step.frame.size().area());
+}
+
+}  // namespace voxscope::people
