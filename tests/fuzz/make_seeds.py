@@ -7,6 +7,8 @@ import sys
 import zlib
 from pathlib import Path
 
+from model_seed import model_file
+
 
 def ints(*values: int) -> bytes:
     return struct.pack(f"<{len(values)}i", *values)
@@ -95,6 +97,7 @@ def main() -> None:
     seeds = {
         "curve": curves,
         "description": descriptions(),
+        "model": [model_file()],
         "nrrd": nrrd_files(),
         "preset": presets(),
         "tiff": tiff_files(),
