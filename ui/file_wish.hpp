@@ -29,8 +29,7 @@ constexpr FileWish kSavePreset{"Save the settings as a preset", to<action::SaveP
                                "preset.json"};
 constexpr FileWish kVox{"Export the scene as voxels", to<action::ExportScene>, ".vox", "scene.vox"};
 constexpr FileWish kNrrd{"Export the scene as a volume", to<action::ExportScene>, ".nrrd", "scene.nrrd"};
-constexpr FileWish kMesh{"Export a mesh or the points, as .ply or .stl", to<action::ExportScene>, "",
-                         "scan.ply"};
+constexpr FileWish kMesh{"Export the scene as .glb, .ply or .stl", to<action::ExportScene>, "", "scene.glb"};
 }  // namespace wish
 
 }  // namespace voxscope::ui

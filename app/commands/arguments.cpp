@@ -184,7 +184,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   CLI::App* exporter = add("export", "Write a view's voxels, mesh or distances.");
   add_output(exporter,
-             ".vox for a voxel editor, .nrrd for the values, .ply or .stl for a mesh, .pfm for distances.")
+             ".vox for a voxel editor, .nrrd for the values, .glb, .ply or .stl for a mesh, .pfm for "
+             "distances, .vxworld for a scan.")
       ->required(false);
   add_trajectory(*exporter, arguments);
   add_source(*exporter, arguments, true);

@@ -168,10 +168,13 @@ int run_command(const Arguments& arguments) {
   CommonOptions options = resolve(arguments, layers, situation);
   count_objects_if_meant(options, arguments);
   if (View& view = options.settings.view; name == "export") {
-    const View suited = arguments.output.empty() ? View::World : view_for_export(arguments.output, view);
-    if (suited != view && arguments.settings.contains("view") && !arguments.output.empty())
-      throw UsageError(
-          "--view: a mesh is of the points or the world, and .pfm of the depth or the disparity");
+    const bool is_named = arguments.settings.contains("view") && !arguments.output.empty();
+    const bool is_of_a_scan =
+        arguments.output.empty() || (is_mesh_output(arguments.output) && !is_named && view != View::Points &&
+                                     !is_volume_file(options.source));
+    const View suited = is_of_a_scan ? View::World : view_for_export(arguments.output, view);
+    if (suited != view && is_named)
+      throw UsageError("--view: a .pfm is of the depth or the disparity, and a .vxworld of the world");
     view = suited;
   }
   if (situation.is_stack && options.settings.view != View::Volume && !arguments.settings.contains("view"))

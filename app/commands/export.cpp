@@ -41,10 +41,11 @@ int run_export(const CommonOptions& options, const fs::path& output, bool has_st
     return 0;
   }
   if (!is_scene_output(output)) {
-    throw UsageError(fmt::format(
-        "-o {}: end the name in .vox for a voxel editor, .nrrd for the values, .ply or .stl for a mesh, "
-        "or .pfm for distances",
-        output.empty() ? "is required" : output.string()));
+    throw UsageError(
+        fmt::format("-o {}: end the name in .vox for a voxel editor, .nrrd for the values, .glb, .ply or "
+                    ".stl for a mesh, "
+                    ".pfm for distances, or .vxworld for a scan",
+                    output.empty() ? "is required" : output.string()));
   }
   protect_inputs(options, output);
   if (opens_as_volume(options) && is_nrrd_file(output)) {

@@ -15,6 +15,8 @@ void append(std::string& bytes, const T&... values) {
   (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
 }
 
+std::string_view title_of(const Mesh& mesh) { return mesh.is_metric ? "voxscope, in metres" : "voxscope"; }
+
 /// Whether floats would move a vertex by over 1/256 of a voxel.
 bool needs_doubles(const Mesh& mesh) {
   return mesh.voxel_m > 0 && std::ranges::any_of(mesh.vertices, [&](const Mesh::Vertex& vertex) {
@@ -28,10 +30,10 @@ bool needs_doubles(const Mesh& mesh) {
 void write_ply(const std::filesystem::path& file, const Mesh& mesh) {
   const bool as_doubles = needs_doubles(mesh);
   std::string bytes = fmt::format(
-      "ply\nformat binary_little_endian 1.0\ncomment voxscope, in metres\nelement vertex {0}\n"
+      "ply\nformat binary_little_endian 1.0\ncomment {2}\nelement vertex {0}\n"
       "property {1} x\nproperty {1} y\nproperty {1} z\n"
       "property uchar red\nproperty uchar green\nproperty uchar blue\n",
-      mesh.vertices.size(), as_doubles ? "double" : "float");
+      mesh.vertices.size(), as_doubles ? "double" : "float", title_of(mesh));
   if (!mesh.triangles.empty())
     bytes += fmt::format("element face {}\nproperty list uchar int vertex_indices\n", mesh.triangles.size());
   bytes += "end_header\n";
@@ -46,7 +48,7 @@ void write_ply(const std::filesystem::path& file, const Mesh& mesh) {
 void write_stl(const std::filesystem::path& file, const Mesh& mesh) {
   // Binary STL has only floats.
   const bool as_text = needs_doubles(mesh);
-  std::string bytes = as_text ? "solid voxscope\n" : fmt::format("{:80}", "voxscope, in metres");
+  std::string bytes = as_text ? "solid voxscope\n" : fmt::format("{:80}", title_of(mesh));
   if (!as_text) append(bytes, static_cast<u32>(mesh.triangles.size()));
   const auto text = [](Vec3<double> at) { return fmt::format("{:.6f} {:.6f} {:.6f}\n", at.x, at.y, at.z); };
   for (const auto& [first, second, third] : mesh.triangles) {

@@ -7,6 +7,8 @@
 #include "app/formats/nrrd.hpp"
 #include "app/formats/vox.hpp"
 #include "app/formats/world_file.hpp"
+#include "app/outputs/cube_mesh.hpp"
+#include "app/outputs/glb.hpp"
 #include "core/base/text.hpp"
 
 namespace voxscope {
@@ -17,17 +19,45 @@ bool ends_in(const std::filesystem::path& file, std::string_view extensions) {
   return std::ranges::count(words_of(extensions), lower_extension(file)) > 0;
 }
 
+/// The sides of a cube of the scene's model: in a volume's own unit, and else 1.
+Vec3f cube_sides(const Engine& engine, const SceneFrame& frame) {
+  float scale = 1;
+  if (const auto& volume = engine.volume()) {
+    const float width = volume->header(engine.settings().measure.pixel_size).spacing.x * volume->size.x;
+    scale = width / std::abs(frame.spacing.x * frame.size.x);
+  }
+  const auto [x, y, z] = frame.upright_axes();
+  return Vec3f{std::abs(frame.spacing[x]), std::abs(frame.spacing[y]), std::abs(frame.spacing[z])} * scale;
+}
+
+std::function<void()> prepare_cubes(Engine& engine, const std::filesystem::path& file,
+                                    const SceneFrame& frame) {
+  VoxelModel model = engine.ask([](Pipeline& pipeline) { return pipeline.scene_model(); });
+  if (model.voxels.empty()) throw Error(file.string() + ": the scene is empty, so it has no mesh");
+  const Placement placement{{1, 0, 0}, frame.z_up ? Vec3f{0, 0, 1} : Vec3f{0, 1, 0}};
+  return [file, placement, sides = cube_sides(engine, frame), model = std::move(model)] {
+    if (ends_in(file, ".stl")) return write_stl(file, cube_mesh(watertight(model), sides));
+    const Mesh mesh = cube_mesh(model, sides);
+    ends_in(file, ".ply") ? write_ply(file, mesh) : write_glb(file, mesh, placement);
+  };
+}
+
 std::function<void()> prepare_mesh(Engine& engine, const std::filesystem::path& file) {
+  const SceneReport scene = engine.run({.scene = true}).scene;
+  if (!scene.metric) return prepare_cubes(engine, file, scene.frame);
   Mesh mesh = engine.ask([](Pipeline& pipeline) { return pipeline.scene_mesh(); });
   if (mesh.vertices.empty()) {
     throw Error(file.string() +
                 ": the scene is empty; check the depth's scale and range, and that the voxel size suits the "
                 "distance");
   }
-  const bool is_ply = ends_in(file, ".ply");
-  if (!is_ply && mesh.triangles.empty())
+  if (ends_in(file, ".stl") && mesh.triangles.empty())
     throw Error(file.string() + ": points have no surface; write .ply, or choose the world");
-  return [file, is_ply, mesh = std::move(mesh)] { (is_ply ? write_ply : write_stl)(file, mesh); };
+  const Placement placement{scene.frame.upright[0], scene.frame.upright[2]};
+  return [file, placement, mesh = std::move(mesh)] {
+    if (ends_in(file, ".glb")) return write_glb(file, mesh, placement);
+    (ends_in(file, ".ply") ? write_ply : write_stl)(file, mesh);
+  };
 }
 
 std::function<void()> prepare_writing(Engine& engine, const std::filesystem::path& file) {
@@ -46,7 +76,7 @@ std::function<void()> prepare_writing(Engine& engine, const std::filesystem::pat
   if (!has_scene)
     throw Error(file.string() + ": there is no scene to write; open a source and choose a 3D view");
 
-  if (ends_in(file, ".ply .stl")) return prepare_mesh(engine, file);
+  if (is_mesh_output(file)) return prepare_mesh(engine, file);
   const bool as_values = lower_extension(file) == ".nrrd";
   if (as_values && engine.volume())
     return [file, volume = engine.volume(), sides = engine.settings().measure.pixel_size] {
@@ -80,20 +110,22 @@ std::string lack_of(const SceneReport& scene, bool is_of_voxels) {
 }  // namespace
 
 bool is_scene_output(const std::filesystem::path& file) {
-  return ends_in(file, ".vox .nrrd .ply .stl .pfm .vxworld");
+  return is_mesh_output(file) || ends_in(file, ".vox .nrrd .pfm .vxworld");
 }
+
+bool is_mesh_output(const std::filesystem::path& file) { return ends_in(file, ".glb .ply .stl"); }
 
 View view_for_export(const std::filesystem::path& file, View shown) {
   if (ends_in(file, kWorldExtension)) return View::World;
   if (ends_in(file, ".pfm")) return shown == View::Disparity ? shown : View::Depth;
-  return ends_in(file, ".ply .stl") && shown != View::Points ? View::World : shown;
+  return shown;
 }
 
 std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file) {
   if (!is_scene_output(file))
-    throw Error(
-        file.string() +
-        ": a scene cannot be written as this; end the name in .vox, .nrrd, .ply, .stl, .pfm or .vxworld");
+    throw Error(file.string() +
+                ": a scene cannot be written as this; end the name in .vox, .nrrd, .glb, .ply, .stl, .pfm or "
+                ".vxworld");
   const std::function<void()> write = prepare_writing(engine, file);
   const bool is_world = engine.settings().view == View::World && !ends_in(file, ".pfm");
   const std::string lack =

@@ -14,7 +14,9 @@ class IncompleteOutput : public Error {
   using Error::Error;
 };
 
-/// Whether the name ends in .vox, .nrrd, .ply, .stl, .pfm or .vxworld, in any case.
+/// Whether the name ends in .glb, .ply or .stl, in any case.
+bool is_mesh_output(const std::filesystem::path& file);
+/// Likewise, or in .vox, .nrrd, .pfm or .vxworld.
 bool is_scene_output(const std::filesystem::path& file);
 
 /// The view that `file` is made from, when `shown` is on show.

@@ -87,8 +87,6 @@ void export_menu(Context& context) {
     if (applies && list_item(label, false, extension)) context.state.wanted_file = wish;
   };
   const Model& model = context.model;
-  offer(model.scene.metric.has_value(), context.view() == View::World ? "World as a mesh…" : "Points…",
-        ".ply", wish::kMesh);
   offer(model.objects != nullptr, "Table of objects…", ".csv",
         {"Export the table of objects", to<action::ExportObjects>, ".csv", "objects.csv"});
   offer(model.objects != nullptr, "Objects as labels…", ".nrrd",
@@ -100,6 +98,8 @@ void export_menu(Context& context) {
         {"Export the distances or the disparities", to<action::ExportScene>, ".pfm", "depth.pfm"});
   {
     const EnabledIf enabled(context.model.has_input && is_3d(context.view()));
+    if (list_item("Scene as a mesh…", false, ".glb")) context.state.wanted_file = wish::kMesh;
+    tooltip(".glb for Blender or a browser, .ply for MeshLab, or .stl for a printer.");
     if (list_item("Scene as voxels…", false, ".vox")) context.state.wanted_file = wish::kVox;
     tooltip("The 3D scene's solid voxels and their colours, for MagicaVoxel and other editors.");
     if (list_item("Scene as a volume…", false, ".nrrd")) context.state.wanted_file = wish::kNrrd;
