@@ -83,9 +83,10 @@ void render_swing(Engine& engine, const fs::path& output, Size2 size, i64 frames
 
 int run_render(const CommonOptions& options, const fs::path& output, std::optional<Size2> size) {
   if (!is_image_output(output) && !is_video_output(output)) {
-    throw UsageError(fmt::format(
-        "-o {}: end the name in .png, .jpg or .tif for the last frame, or .mp4 or .mkv for every frame",
-        output.string()));
+    throw UsageError(
+        fmt::format("-o {}: end the name in .png, .jpg or .tif for the last frame, or .mp4, .mkv, .webm or "
+                    ".gif for every frame",
+                    output.string()));
   }
   protect_inputs(options, output);
   if (!is_3d(options.settings.view)) {

@@ -61,6 +61,7 @@ std::optional<Rgba> colour_named(std::string_view name) {
                                                                            {"cyan", 0x00FFFF},
                                                                            {"magenta", 0xFF00FF},
                                                                            {"yellow", 0xFFFF00}});
+  if (lower_case(name) == "transparent") return Rgba{};
   const auto of = [](u32 hex) {
     return Rgba{static_cast<u8>(hex >> 16), static_cast<u8>(hex >> 8), static_cast<u8>(hex), 255};
   };

@@ -10,7 +10,7 @@ u32 key_of(Rgba colour) { return colour.red | colour.green << 8 | colour.blue <<
 
 struct Shade {
   u32 key;
-  double voxels;
+  double count;
 
   Vec3<double> rgb() const { return Vec3<u32>{key & 255, key >> 8 & 255, key >> 16}.as<double>(); }
 };
@@ -23,15 +23,15 @@ struct Cluster {
   double error = 0;  ///< Squared, along that axis.
 
   explicit Cluster(std::span<Shade> members) : shades(members) {
-    double voxels = 0;
+    double count = 0;
     for (const Shade& shade : shades) {
-      voxels += shade.voxels;
-      mean = mean + shade.rgb() * shade.voxels;
+      count += shade.count;
+      mean = mean + shade.rgb() * shade.count;
     }
-    mean = mean / Vec3<double>{voxels, voxels, voxels};
+    mean = mean / Vec3<double>{count, count, count};
     Vec3<double> errors;
     for (const Shade& shade : shades)
-      errors = errors + (shade.rgb() - mean) * (shade.rgb() - mean) * shade.voxels;
+      errors = errors + (shade.rgb() - mean) * (shade.rgb() - mean) * shade.count;
     for (int axis = 1; axis < 3; ++axis)
       if (errors[axis] > errors[widest_axis]) widest_axis = axis;
     error = errors[widest_axis];
@@ -55,13 +55,13 @@ std::vector<Cluster> clusters_of(std::span<Shade> shades, std::size_t most) {
 
 }  // namespace
 
-Palette::Palette(std::span<const VoxelModel::Voxel> voxels, std::size_t most_colours) {
-  if (voxels.empty()) return;
+Palette::Palette(std::span<const Rgba> colours, std::size_t most_colours) {
+  if (colours.empty()) return;
   std::vector<Shade> shades;
-  for (const VoxelModel::Voxel& voxel : voxels) {
-    const auto [entry, is_new] = indices_.try_emplace(key_of(voxel.colour), shades.size());
+  for (const Rgba colour : colours) {
+    const auto [entry, is_new] = indices_.try_emplace(key_of(colour), shades.size());
     if (is_new) shades.push_back({entry->first, 0});
-    shades[entry->second].voxels += 1;
+    shades[entry->second].count += 1;
   }
   for (const Cluster& cluster : clusters_of(shades, most_colours)) {
     for (const Shade& shade : cluster.shades) indices_[shade.key] = colours_.size();

@@ -4,17 +4,17 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/frames/volume.hpp"
+#include "core/base/view.hpp"
 
 namespace voxscope {
 
-/// A few colours that stand for those of some voxels: the very same, where there are few enough.
+/// A few colours that stand for many: the very same, where there are few enough.
 class Palette {
  public:
-  Palette(std::span<const VoxelModel::Voxel> voxels, std::size_t most_colours);
+  Palette(std::span<const Rgba> colours, std::size_t most_colours);
 
   const std::vector<Rgba>& colours() const { return colours_; }
-  /// Where in `colours` the stand-in for one of the voxels' colours is.
+  /// Where in `colours` the stand-in for one of the many is.
   std::size_t index_of(Rgba colour) const;
 
  private:

@@ -58,7 +58,9 @@ void write_vox(const std::filesystem::path& file, const VoxelModel& model) {
   };
   check_size(model.voxels.size() * 4);
   OutputFile output(file);
-  const Palette palette(model.voxels, 255);
+  std::vector<Rgba> painted(model.voxels.size());
+  std::ranges::transform(model.voxels, painted.begin(), &VoxelModel::Voxel::colour);
+  const Palette palette(painted, 255);
 
   // Node 0 is the root and 1 its group; each piece then has a transform and a shape.
   std::string body;

@@ -21,7 +21,7 @@ bool is_image_output(const std::filesystem::path& file) {
 
 bool is_video_output(const std::filesystem::path& file) {
   const std::string type = lower_extension(file);
-  return type == ".mp4" || type == ".mkv";
+  return type == ".mp4" || type == ".mkv" || type == ".webm" || type == ".gif";
 }
 
 void write_image(const std::filesystem::path& file, const Picture& picture) try {
@@ -35,7 +35,7 @@ void write_image(const std::filesystem::path& file, const Picture& picture) try 
   if (type == ".webp" && greater(picture.view.size.width, picture.view.size.height) > kLongestWebpSide)
     throw Error(
         fmt::format("{}: WebP holds at most {} pixels a side; try .png", file.string(), kLongestWebpSide));
-  cv::Mat image = mat_of(picture);
+  cv::Mat image = mat_of(picture, type == ".png" || type == ".webp");
   const bool keeps_depth = is_tiff_file(file) || (type == ".png" && image.depth() == CV_16U);
   if (!keeps_depth) image = eight_bit(image);
   if (type == ".ppm" && image.channels() == 1) cv::merge(std::vector{image, image, image}, image);

@@ -6,14 +6,21 @@
 
 namespace voxscope {
 
-cv::Mat mat_of(const Picture& picture) {
+cv::Mat mat_of(const Picture& picture, bool keeps_alpha) {
   if (!picture.rgba) return as_mat(picture.view);
-  cv::Mat bgr;
   const FrameView& view = picture.view;
-  cv::cvtColor(
-      cv::Mat(view.size.height, view.size.width, CV_8UC4, const_cast<std::byte*>(view.data), view.pitch), bgr,
-      cv::COLOR_RGBA2BGR);
-  return bgr;
+  const cv::Mat rgba(view.size.height, view.size.width, CV_8UC4, const_cast<std::byte*>(view.data),
+                     view.pitch);
+  cv::Mat result;
+  cv::extractChannel(rgba, result, 3);
+  const bool is_opaque = cv::countNonZero(~result) == 0;
+  if (is_opaque || keeps_alpha) {
+    cv::cvtColor(rgba, result, is_opaque ? cv::COLOR_RGBA2BGR : cv::COLOR_RGBA2BGRA);
+  } else {
+    cv::cvtColor(rgba, result, cv::COLOR_RGBA2mRGBA);
+    cv::cvtColor(result, result, cv::COLOR_RGBA2BGR);
+  }
+  return result;
 }
 
 cv::Mat eight_bit(const cv::Mat& mat) {
@@ -30,8 +37,10 @@ cv::Mat eight_bit(const cv::Mat& mat) {
 cv::Mat fitted(cv::Mat image, cv::Size size, int type) {
   if (image.depth() != CV_MAT_DEPTH(type)) image = eight_bit(image);
   if (image.depth() != CV_MAT_DEPTH(type)) image.convertTo(image, CV_16U, 257);
-  if (image.channels() != CV_MAT_CN(type))
-    cv::cvtColor(image, image, image.channels() == 1 ? cv::COLOR_GRAY2BGR : cv::COLOR_BGR2GRAY);
+  const int channels = CV_MAT_CN(type);
+  if ((image.channels() == 1) != (channels == 1))
+    cv::cvtColor(image, image, channels == 1 ? cv::COLOR_BGR2GRAY : cv::COLOR_GRAY2BGR);
+  if (image.channels() < channels) cv::cvtColor(image, image, cv::COLOR_BGR2BGRA);
   if (image.size() == size) return image;
 
   const double scale = std::min(1.0 * size.width / image.cols, 1.0 * size.height / image.rows);

@@ -6,10 +6,12 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
+#include <algorithm>
 #include <cmath>
 
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
+#include "app/formats/palette.hpp"
 #include "app/outputs/picture_mat.hpp"
 #include "app/sources/mat.hpp"
 #include "app/sources/source.hpp"
@@ -21,6 +23,35 @@ namespace {
 
 constexpr int kTicksPerSecond = 60000;  // Whole ticks a frame at the usual rates, 29.97 among them.
 constexpr int kTicksPerMillisecond = kTicksPerSecond / 1000;
+
+enum class Container { Mp4, Matroska, Webm, Gif };
+constexpr std::array kMuxers{"mp4", "matroska", "webm", "gif"};
+
+Container container_of(const std::filesystem::path& file) {
+  const std::string type = lower_extension(file);
+  if (type == ".gif") return Container::Gif;
+  if (type == ".webm") return Container::Webm;
+  return type == ".mkv" ? Container::Matroska : Container::Mp4;
+}
+
+/// Gives a GIF's frame a palette of its own, whose last entry is transparent.
+void fill_with_palette(const cv::Mat_<cv::Vec4b>& bgra, AVFrame& frame) {
+  constexpr u8 kClear = 255, kLeastAlpha = 128;
+  const auto colour_of = [](const cv::Vec4b& pixel) { return Rgba{pixel[2], pixel[1], pixel[0], 255}; };
+  std::vector<Rgba> shown;
+  for (const cv::Vec4b& pixel : bgra)
+    if (pixel[3] >= kLeastAlpha) shown.push_back(colour_of(pixel));
+  const Palette palette(shown, kClear);
+  const std::span entries(reinterpret_cast<u32*>(frame.data[1]), AVPALETTE_COUNT);
+  std::ranges::fill(entries, 0xFF000000);
+  entries[kClear] = 0;
+  for (std::size_t index = 0; const Rgba colour : palette.colours())
+    entries[index++] |= u32{colour.red} << 16 | u32{colour.green} << 8 | colour.blue;
+  cv::Mat_<u8> indices(bgra.rows, bgra.cols, frame.data[0], frame.linesize[0]);
+  std::transform(bgra.begin(), bgra.end(), indices.begin(), [&](const cv::Vec4b& pixel) {
+    return pixel[3] >= kLeastAlpha ? static_cast<u8>(palette.index_of(colour_of(pixel))) : kClear;
+  });
+}
 
 Libav<AVFormatContext> new_container(const char* kind) {
   AVFormatContext* format = nullptr;
@@ -58,7 +89,7 @@ class VideoWriter::Encoder {
   Encoder(const std::filesystem::path& file, double fps, Size2 size)
       : size_(size.width, size.height),
         output_(file),
-        matroska_(lower_extension(file) == ".mkv"),
+        container_(container_of(file)),
         fps_(fps > 0 ? fps : kNominalRate) {
     silence_libav();
     format_->flush_packets = 1;
@@ -67,20 +98,25 @@ class VideoWriter::Encoder {
 
   void write(const Picture& picture, std::optional<double> time_s) {
     check_frame_size(picture.view.size.width, picture.view.size.height, output_.target().string());
-    cv::Mat image = mat_of(picture);
-    if (!started_) start(size_.empty() ? image : fitted(image, size_, image.type()));
+    const double time = time_s.value_or(static_cast<double>(count_) / fps_);
+    if (count_++ == 0) origin_s_ = time;
+    const i64 ticks = std::llround((time - origin_s_) * kTicksPerSecond);
+    const bool is_gif = container_ == Container::Gif;
+    if (is_gif && ticks < earliest_) return;
+    cv::Mat image = mat_of(picture, has_alpha());
+    if (!started_) start(size_.empty() ? image.size() : size_, image.type());
     image = fitted(image, {codec_->width, codec_->height}, type_);
 
     check(av_frame_make_writable(frame_.get()));
     const u8* const planes[4]{image.data};
     const int pitches[4]{static_cast<int>(image.step[0])};
-    check(sws_scale(scaler_.get(), planes, pitches, 0, image.rows, frame_->data, frame_->linesize));
+    is_gif ? fill_with_palette(image, *frame_)
+           : check(sws_scale(scaler_.get(), planes, pitches, 0, image.rows, frame_->data, frame_->linesize));
 
-    const double time = time_s.value_or(static_cast<double>(count_) / fps_);
-    if (count_++ == 0) origin_s_ = time;
-    // Times must rise, by at least the millisecond in which Matroska counts.
-    frame_->pts = std::max<i64>(std::llround((time - origin_s_) * kTicksPerSecond), earliest_);
-    earliest_ = frame_->pts + kTicksPerMillisecond;
+    // Times must rise, by at least the millisecond in which Matroska counts. Browsers slow down a GIF of
+    // more than 50 frames a second.
+    frame_->pts = std::max(ticks, earliest_);
+    earliest_ = frame_->pts + i64{kTicksPerMillisecond} * (is_gif ? 20 : 1);
     encode(frame_.get());
   }
 
@@ -90,38 +126,48 @@ class VideoWriter::Encoder {
     check(av_write_trailer(format_.get()));
     check(avio_closep(&format_->pb));
     output_.commit();
-    if (!matroska_ && !output_.in_place()) defragment(output_.target());
+    if (container_ == Container::Mp4 && !output_.in_place()) defragment(output_.target());
   }
 
  private:
-  void start(const cv::Mat& first) {
-    const bool lossless = matroska_ && first.depth() == CV_16U;
-    type_ = lossless ? first.type() : CV_8UC3;
-    open_codec(first.size(), lossless);
+  bool has_alpha() const { return container_ == Container::Webm || container_ == Container::Gif; }
+
+  void start(cv::Size size, int first_type) {
+    const bool lossless = container_ == Container::Matroska && CV_MAT_DEPTH(first_type) == CV_16U;
+    type_ = lossless ? first_type : (has_alpha() ? CV_8UC4 : CV_8UC3);
+    open_codec(size, lossless);
 
     frame_->format = codec_->pix_fmt;
-    frame_->width = first.cols;
-    frame_->height = first.rows;
+    frame_->width = size.width;
+    frame_->height = size.height;
     check(av_frame_get_buffer(frame_.get(), 0));
-    const AVPixelFormat deep = first.channels() == 1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_BGR48;
-    scaler_ = owned(sws_getContext(first.cols, first.rows, lossless ? deep : AV_PIX_FMT_BGR24, first.cols,
-                                   first.rows, codec_->pix_fmt, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr,
-                                   nullptr, nullptr));
+    const AVPixelFormat deep = type_ == CV_16UC1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_BGR48;
+    const AVPixelFormat usual = has_alpha() ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR24;
+    if (container_ != Container::Gif) {
+      scaler_ =
+          owned(sws_getContext(size.width, size.height, lossless ? deep : usual, size.width, size.height,
+                               codec_->pix_fmt, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
+    }
 
     stream_ = avformat_new_stream(format_.get(), nullptr);
     check(stream_ != nullptr ? avcodec_parameters_from_context(stream_->codecpar, codec_.get())
                              : AVERROR(ENOMEM));
     stream_->time_base = codec_->time_base;
     stream_->avg_frame_rate = codec_->framerate;
-    av_opt_set(format_->priv_data, matroska_ ? "cluster_time_limit" : "movflags",
-               matroska_ ? "0" : "frag_every_frame+empty_moov+default_base_moof", 0);
+    // Each muxer passes over the other's option.
+    av_opt_set(format_->priv_data, "cluster_time_limit", "0", 0);
+    av_opt_set(format_->priv_data, "movflags", "frag_every_frame+empty_moov+default_base_moof", 0);
     check(avformat_write_header(format_.get(), nullptr));
     started_ = true;
   }
 
   void open_codec(cv::Size size, bool lossless) {
-    const AVCodec* codec = avcodec_find_encoder_by_name(lossless ? "ffv1" : "libx264");
-    if (codec == nullptr) check(AVERROR_ENCODER_NOT_FOUND);
+    constexpr std::array kEncoders{"libx264", "libx264", "libvpx-vp9", "gif"};
+    const char* name = lossless ? "ffv1" : kEncoders.at(static_cast<std::size_t>(container_));
+    const AVCodec* codec = avcodec_find_encoder_by_name(name);
+    if (codec == nullptr)
+      throw Error(fmt::format("{}: this FFmpeg has no {}; choose another type of video",
+                              output_.target().string(), name));
     codec_ = owned(avcodec_alloc_context3(codec));
     codec_->width = size.width;
     codec_->height = size.height;
@@ -131,16 +177,26 @@ class VideoWriter::Encoder {
     codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     if (lossless) {
       codec_->pix_fmt = type_ == CV_16UC1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GBRP16;
+    } else if (container_ == Container::Gif) {
+      codec_->pix_fmt = AV_PIX_FMT_PAL8;
+      // Frames have palettes of their own, so equal indices are no unchanged pixels.
+      av_opt_set(codec_->priv_data, "gifflags", "0", 0);
     } else {
-      // Every player takes 4:2:0, but it cannot hold an odd size.
-      codec_->pix_fmt = size.width % 2 == 0 && size.height % 2 == 0 ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P;
       // BT.601 is also what readers assume that ignore the tag, as OpenCV does.
       codec_->colorspace = AVCOL_SPC_SMPTE170M;
       codec_->color_range = AVCOL_RANGE_MPEG;
       codec_->max_b_frames = 0;
-      av_opt_set(codec_->priv_data, "preset", "veryfast", 0);
-      av_opt_set(codec_->priv_data, "tune", "zerolatency", 0);  // Else dozens of frames wait in memory.
-      av_opt_set(codec_->priv_data, "crf", "17", 0);
+      codec_->bit_rate = 0;
+      // Every player takes 4:2:0, but H.264's cannot hold an odd size.
+      const bool is_even = size.width % 2 == 0 && size.height % 2 == 0;
+      codec_->pix_fmt =
+          has_alpha() ? AV_PIX_FMT_YUVA420P : (is_even ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P);
+      // Either encoder would otherwise keep dozens of frames in memory.
+      check(av_set_options_string(
+          codec_->priv_data,
+          has_alpha() ? "deadline=realtime,cpu-used=6,row-mt=1,lag-in-frames=0,auto-alt-ref=0,crf=17"
+                      : "preset=veryfast,tune=zerolatency,crf=17",
+          "=", ","));
     }
     check(avcodec_open2(codec_.get(), codec, nullptr));
   }
@@ -164,8 +220,8 @@ class VideoWriter::Encoder {
   void check(int result) {
     if (format_->pb != nullptr && format_->pb->error < 0) keep_whole_frames(AVUNERROR(format_->pb->error));
     if (result < 0) {
-      throw Error(fmt::format("{}: cannot write the video: {}; check the disk, and that FFmpeg has libx264",
-                              output_.target().string(), describe_libav(result)));
+      throw Error(fmt::format("{}: cannot write the video: {}; check the disk", output_.target().string(),
+                              describe_libav(result)));
     }
   }
 
@@ -180,9 +236,9 @@ class VideoWriter::Encoder {
 
   cv::Size size_;
   OutputFile output_;
-  bool matroska_;
+  Container container_;
   double fps_;
-  Libav<AVFormatContext> format_ = new_container(matroska_ ? "matroska" : "mp4");
+  Libav<AVFormatContext> format_ = new_container(kMuxers.at(static_cast<std::size_t>(container_)));
   Libav<AVCodecContext> codec_;
   Libav<SwsContext> scaler_;
   Libav<AVFrame> frame_ = owned(av_frame_alloc());
@@ -197,7 +253,8 @@ class VideoWriter::Encoder {
 
 VideoWriter::VideoWriter(const std::filesystem::path& file, double fps, Size2 size) {
   if (!is_video_output(file))
-    throw Error(fmt::format("{}: unknown video type; end the name in .mp4 or .mkv", file.string()));
+    throw Error(
+        fmt::format("{}: unknown video type; end the name in .mp4, .mkv, .webm or .gif", file.string()));
   encoder_ = std::make_unique<Encoder>(file, fps, size);
 }
 

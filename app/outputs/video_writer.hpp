@@ -8,8 +8,8 @@
 
 namespace voxscope {
 
-/// Writes .mp4 or .mkv, of an odd or even size. Pictures of another size are
-/// scaled to fit. 16-bit pictures go into .mkv without loss.
+/// Writes .mp4, .mkv, .webm or .gif, of an odd or even size. Pictures of another size are scaled to fit.
+/// 16-bit pictures go into .mkv without loss. The last two keep alpha, and a .gif loops.
 class VideoWriter {
  public:
   /// Throws at once if the file cannot be written. An `fps` of 0 means 30, and an empty `size` is the first

@@ -278,7 +278,7 @@ Table scenes() {
 
 Table light_and_viewpoint() {
   return {
-    in_form("COLOUR|FILE", {"Light", "backdrop", "Backdrop", "What lies behind a scene: a colour such as green or #00b140, or a picture's file.",
+    in_form("COLOUR|FILE", {"Light", "backdrop", "Backdrop", "What lies behind a scene: a colour such as green or #00b140, transparent, or a picture's file.",
      FIELD(backdrop)}),
     {"Light", "shadows", "Shadows", "Cast shadows from the sun.", FIELD(light.shadows)},
     {"Light", "occlusion", "Occlusion", "Darken creases and corners.", FIELD(light.occlusion)},

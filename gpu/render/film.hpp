@@ -49,8 +49,9 @@ struct alignas(16) Layer {
 struct Film {
   DeviceView<Layer> sums;
   DeviceView<Rgba> picture;
-  Sampler<Rgba> backdrop;  ///< Without texels if there is none.
-  int samples;             ///< Per pixel, with the one that is being added.
+  Sampler<Rgba> backdrop;    ///< Without texels if there is none.
+  int samples;               ///< Per pixel, with the one that is being added.
+  bool keeps_alpha = false;  ///< The picture then has straight alpha, and no backdrop.
 
   VOXSCOPE_HD void add(int x, int y, Layer sum) const {
     if (samples > 1) {
@@ -66,6 +67,12 @@ struct Film {
  private:
   VOXSCOPE_HD void develop(int x, int y, const Layer& sum) const {
     const auto count = static_cast<float>(samples);
+    if (keeps_alpha) {
+      Rgba colour = sum.alpha > 0 ? to_rgba(srgb_of(sum.light * rough_quotient(1, sum.alpha))) : Rgba{};
+      colour.alpha = to_rgba(thrice(sum.alpha / count)).red;
+      picture(x, y) = colour;
+      return;
+    }
     if (sum.alpha == 0) {
       picture(x, y) = to_rgba(background(x, y));
       return;

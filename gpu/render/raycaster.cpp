@@ -96,7 +96,8 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
   });
   Drawing drawing =
       canvas_.show(progress.picture, {size, target.gl_buffer, target.to_host}, [&](DeviceView<Rgba> pixels) {
-        const Film film{sums_.view(), pixels, behind, progress.passes};
+        const Film film{sums_.view(), pixels, behind, progress.passes,
+                        backdrop && backdrop->pixels[0].alpha == 0};
         if (!adds_rays) return for_each(device_, kernels::kRaycast, pixels.extent, film);
         // The plastic number's powers spread points evenly over a square.
         const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};

@@ -70,6 +70,48 @@ TEST_P(Render, ABackdropIsAColourOrAPicture) {
   }
 }
 
+TEST_P(Render, ATransparentBackdropGivesAlphaInPngWebmAndGif) {
+  SKIP_UNLESS_WORKS("command -v ffmpeg");
+  const auto rendered = [&](const std::string& name, const char* backdrop) {
+    voxscope({"render", volume(), "--frames", "3", "--size", "81x61", "--backdrop", backdrop, "-o",
+              folder / name});
+    // FFmpeg's own VP9 decoder drops alpha, so OBS uses libvpx.
+    const Outcome decoded = run_script("ffmpeg -y -v error $1 -i \"$2\" -frames:v 1 -pix_fmt rgba \"$2.png\"",
+                                       {name.ends_with("webm") ? "-c:v libvpx-vp9" : "", folder / name});
+    EXPECT_EQ(decoded.status, 0) << decoded.err;
+    return cv::Mat_<cv::Vec4b>(cv::imread(folder / (name + ".png"), cv::IMREAD_UNCHANGED));
+  };
+  for (const auto& [clear_name, solid_name, tolerance] :
+       {std::tuple{"a.png", "b.png", 0.5}, {"a.gif", "b.gif", 6.0}, {"a.webm", "b.gif", 12.0}}) {
+    const cv::Mat_<cv::Vec4b> clear = rendered(clear_name, "transparent"),
+                              solid = rendered(solid_name, "magenta");
+    ASSERT_EQ(clear.size(), cv::Size(81, 61));
+    int empty = 0, filled = 0;
+    double error = 0;
+    for (int index = 0; index < 81 * 61; ++index) {
+      const cv::Vec4b own = clear(index / 81, index % 81), other = solid(index / 81, index % 81);
+      if (other == cv::Vec4b(255, 0, 255, 255)) {
+        ++empty;
+        EXPECT_LT(own[3], 40) << clear_name;
+      } else if (own[3] > 250) {
+        ++filled;
+        error += cv::norm(cv::Vec4d(own) - cv::Vec4d(other), cv::NORM_INF);
+      }
+    }
+    EXPECT_GT(lesser(empty, filled), 300) << clear_name;
+    EXPECT_LT(error / filled, tolerance) << clear_name;
+  }
+}
+
+TEST_P(Render, AGifKeepsTheSourcesPaceWithinFiftyFramesASecond) {
+  for (const auto& [source, frames] : {std::pair{"demo:48x32@25", 10}, {"demo:48x32@100", 5}}) {
+    voxscope({"render", source, "--frames", "10", "--view", "frame", "-o", folder / "a.gif"});
+    const Table table = analyze({folder / "a.gif", "--per-frame", "-"});
+    ASSERT_EQ(table.size(), frames);
+    EXPECT_NEAR(table.number(4, "time_s"), frames == 10 ? 0.16 : 0.08, 1e-3);
+  }
+}
+
 TEST_P(Render, AVideoHasEveryFrameOrOneTurnOfAVolume) {
   const nlohmann::json frames = video_facts({"demo:96x64", "--frames", "7", "--size", "51x33"});
   EXPECT_EQ(frames["frames"], 7);
