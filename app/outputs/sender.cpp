@@ -106,7 +106,8 @@ bool Sender::write_to_port(std::string message) {
 bool Sender::sends_landmarks() const { return port_.empty() || speed_ >= B921600; }
 
 void Sender::send(const FrameResult& result, const Settings& settings) {
-  for (std::string& message : is_osc_ ? osc_messages(result, settings)
+  if (!start_) start_ = result.captured;
+  for (std::string& message : is_osc_ ? osc_messages(result, settings, *start_)
                                       : std::vector{json_message(result, settings, sends_landmarks())}) {
     const bool is_sent = port_.empty() ? sendto(descriptor_->get(), message.data(), message.size(), 0,
                                                 reinterpret_cast<const sockaddr*>(&peer_), peer_bytes_) >= 0

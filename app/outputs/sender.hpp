@@ -34,6 +34,7 @@ class Sender {
   unsigned speed_ = 0;
   std::string unsent_;  ///< The rest of a line that the port took in part.
   i64 dropped_ = 0;
+  std::optional<Clock::time_point> start_;  ///< When the first frame arrived.
 };
 
 }  // namespace voxscope

@@ -70,9 +70,8 @@ double capture_time(const FrameResult& result) {
 }
 
 // OSC's numbers are big-endian, and its strings end in one to four zeros.
-template <class Bits>
-void append_number(std::string& bytes, Bits bits) {
-  for (int shift = 8 * sizeof bits - 8; shift >= 0; shift -= 8) bytes += static_cast<char>(bits >> shift);
+void append_number(std::string& bytes, u32 bits) {
+  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(bits >> shift);
 }
 
 void append_float(std::string& bytes, double value) {
@@ -124,11 +123,12 @@ std::string json_message(const FrameResult& result, const Settings& settings, bo
          '\n';
 }
 
-std::vector<std::string> osc_messages(const FrameResult& result, const Settings& settings) {
+std::vector<std::string> osc_messages(const FrameResult& result, const Settings& settings,
+                                      Clock::time_point start) {
   const Targets targets = targets_of(result, settings);
-  std::string types = ",idi", values;
+  std::string types = ",ifi", values;
   append_number(values, static_cast<u32>(result.id.index));
-  append_number(values, std::bit_cast<u64>(capture_time(result)));
+  append_float(values, seconds_between(start, result.captured));
   append_number(values, static_cast<u32>(targets.count));
   for (const auto& [index, class_name, centre, degrees] : targets.largest) {
     types += "isfffff";

@@ -11,7 +11,8 @@ namespace voxscope {
 
 /// One line.
 std::string json_message(const FrameResult& result, const Settings& settings, bool with_landmarks);
-/// The frame's message, and then one for each pose and hand.
-std::vector<std::string> osc_messages(const FrameResult& result, const Settings& settings);
+/// The frame's message, and then one for each pose and hand. They use OSC 1.0's required types only.
+std::vector<std::string> osc_messages(const FrameResult& result, const Settings& settings,
+                                      Clock::time_point start);
 
 }  // namespace voxscope

@@ -50,8 +50,39 @@ class Sending(ProgramTest):
                     relay.sendto(message, peer)
             words = dump.stdout.readline().split()
             dump.kill()
-        self.assertEqual(words[1:4], ["/voxscope/frame", "idi" + "isfffff" * 2, "0"])
+        self.assertEqual(words[1:4], ["/voxscope/frame", "ifi" + "isfffff" * 2, "0"])
         self.assertEqual(words[5:12], ["2", "2", '""', "70.000000", "30.000000", "49.000000", "nan"])
+
+    @unittest.skipUnless(shutil.which("pd"), "this needs puredata-core")
+    def test_pure_data_reads_the_osc(self):
+        self.analyze(f"a.tif --class red=hsv:0-179,0-255,99-255 --send osc://{self.address}")
+        full, empty = (self.receiver.recv(65536) for _ in range(2))
+        self.assertEqual((len(empty), len(full)), (36, 104))
+        peer = self.receiver.getsockname()
+        self.receiver.close()
+        boxes = ["obj 0 0 loadbang", f"msg 0 0 listen {peer[1]} {peer[0]}", "obj 0 0 netreceive -u -b"]
+        boxes += ["obj 0 0 oscparse", "obj 0 0 print got"]
+        lines = [f"#X {box};" for box in boxes] + [f"#X connect {at} 0 {at + 1} 0;" for at in range(4)]
+        (self.folder / "read.pd").write_text("\n".join(["#N canvas 0 0 9 9 10;", *lines, ""]))
+        command = [
+            "pd",
+            "-nogui",
+            "-noaudio",
+            "-nomidi",
+            "-noprefs",
+            "-nrt",
+            "-stderr",
+            self.folder / "read.pd",
+        ]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as pd:
+            with socket.socket(type=socket.SOCK_DGRAM) as relay:
+                while not select.select([pd.stderr], [], [], 0.05)[0]:
+                    relay.sendto(full, peer)
+            words = pd.stderr.readline().split()
+            pd.kill()
+        words = words[words.index("voxscope") :]
+        self.assertEqual(words[:5], ["voxscope", "frame", "0", "0", "2"])
+        self.assertEqual(words[5:10] + words[13:17], ["2", "red", "70", "30", "49", "red", "20", "10", "25"])
 
     def test_a_serial_port_gets_whole_lines(self):
         master, port = self.terminal()
