@@ -8,13 +8,15 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
+#include <filesystem>
+#include <set>
 #include <utility>
 
 #include "app/outputs/picture_mat.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/video/libav.hpp"
 #include "core/base/error.hpp"
-#include "core/frames/frame.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -31,22 +33,55 @@ constexpr std::chrono::milliseconds kRepeatAfter{100};
     fail(path, "permission denied; join the video group (sudo adduser $USER video) and log in again");
   if (cause == EBUSY) fail(path, "another program is sending to it; close that, or use another device");
   // Without exclusive_caps, Chrome does not list it.
-  fail(path, fmt::format("{}; install v4l2loopback-dkms, run `sudo modprobe v4l2loopback video_nr=9 "
-                         "exclusive_caps=1 card_label=voxscope` and name /dev/video9",
+  fail(path, fmt::format("{}; install v4l2loopback-dkms, and run `sudo modprobe v4l2loopback video_nr=9 "
+                         "exclusive_caps=1 card_label=voxscope` for /dev/video9",
                          cause == ENOENT ? "there is no such device" : "it is not a v4l2loopback device"));
+}
+
+bool is_loopback(const v4l2_capability& capability) {
+  return std::string_view(reinterpret_cast<const char*>(capability.driver)) == "v4l2 loopback";
+}
+
+std::string path_in(const std::string& address) {
+  std::string path = address.substr(0, address.rfind('@'));
+  if (path != "auto") return path;
+  int cause = ENOENT;
+  std::set<std::string> nodes;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/sys/devices/virtual/video4linux", ignored))
+    nodes.insert("/dev" / entry.path().filename());
+  for (const std::string& node : nodes) {
+    const FileDescriptor device(open(node.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+    v4l2_capability capability{};
+    if (!device.valid() || ioctl(device.get(), VIDIOC_QUERYCAP, &capability) != 0) {
+      cause = errno;
+    } else if (is_loopback(capability)) {
+      if ((capability.device_caps & V4L2_CAP_VIDEO_OUTPUT) != 0) return node;
+      cause = EBUSY;
+    }
+  }
+  fail_to_open("v4l2loopback", cause);
+}
+
+Size2 size_asked_in(const std::string& address) {
+  const std::size_t at = address.rfind('@');
+  if (at == std::string::npos) return {1280, 720};
+  constexpr Range<int> kSides{48, 8192};  // v4l2loopback's own.
+  const Size2 size = size_in(address.substr(at + 1)).value_or(Size2{});
+  if (!kSides.contains(size.width) || !kSides.contains(size.height)) {
+    throw UsageError(fmt::format("--virtual-camera {} is not valid; give DEVICE@WxH, each side {} to {}",
+                                 excerpt(address), kSides.low, kSides.high));
+  }
+  return size;
 }
 
 /// YUYV in BT.601's limited range: what webcams send, so every program takes it.
 v4l2_pix_format start_output(const std::string& path, const FileDescriptor& device, Size2 size) {
   v4l2_capability capability{};
   if (!device.valid() || ioctl(device.get(), VIDIOC_QUERYCAP, &capability) != 0) fail_to_open(path, errno);
-  if ((capability.device_caps & V4L2_CAP_VIDEO_OUTPUT) == 0) {
-    // With exclusive_caps, a device that has a sender passes for a camera.
-    const bool loopback =
-        std::string_view(reinterpret_cast<const char*>(capability.driver)) == "v4l2 loopback";
-    fail_to_open(path, loopback ? EBUSY : ENOTTY);
-  }
-  check_frame_size(size.width, size.height, path);
+  // With exclusive_caps, a device that has a sender passes for a camera.
+  if ((capability.device_caps & V4L2_CAP_VIDEO_OUTPUT) == 0)
+    fail_to_open(path, is_loopback(capability) ? EBUSY : ENOTTY);
   const auto width = static_cast<u32>(round_up(size.width, 2)), height = static_cast<u32>(size.height);
   v4l2_format format{.type = V4L2_BUF_TYPE_VIDEO_OUTPUT,
                      .fmt = {.pix = {.width = width,
@@ -59,14 +94,19 @@ v4l2_pix_format start_output(const std::string& path, const FileDescriptor& devi
   if (ioctl(device.get(), VIDIOC_S_FMT, &format) != 0) fail_to_open(path, errno);
   if (format.fmt.pix.pixelformat != V4L2_PIX_FMT_YUYV)
     fail(path, "another program holds it in another format; close the programs that use it");
+  // v4l2loopback 0.12 frees the device on closing only if this was called. Later ones refuse it without
+  // buffers, and do not need it.
+  ioctl(device.get(), VIDIOC_STREAMON, &format.type);
   return format.fmt.pix;
 }
 
 }  // namespace
 
-VirtualCamera::VirtualCamera(std::string path, Size2 size)
-    : path_(std::move(path)), device_(open(path_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)) {
-  const v4l2_pix_format granted = start_output(path_, device_, size);
+VirtualCamera::VirtualCamera(const std::string& address)
+    : path_(path_in(address)),
+      size_(size_asked_in(address)),
+      device_(open(path_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC)) {
+  const v4l2_pix_format granted = start_output(path_, device_, size_);
   size_ = {static_cast<int>(granted.width), static_cast<int>(granted.height)};
   pitch_ = std::max(granted.bytesperline, 2 * granted.width);
   waiting_.emplace(size_);

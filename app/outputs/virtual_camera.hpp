@@ -16,8 +16,11 @@ namespace voxscope {
 /// since those programs give up on a silent camera.
 class VirtualCamera {
  public:
-  /// Throws an Error that names the cause and the remedy.
-  explicit VirtualCamera(std::string path, Size2 size = {1280, 720});
+  /// Takes DEVICE[@WxH], where `auto` is the first free device. Throws an Error that names the cause and the
+  /// remedy.
+  explicit VirtualCamera(const std::string& address);
+
+  const std::string& path() const { return path_; }
 
   /// What the device sends. Its width is even, and a program that is already watching keeps its own size.
   Size2 size() const { return size_; }
@@ -30,8 +33,8 @@ class VirtualCamera {
   void run(const std::stop_token& stop);
 
   std::string path_;
-  FileDescriptor device_;
   Size2 size_;
+  FileDescriptor device_;
   std::size_t pitch_ = 0;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

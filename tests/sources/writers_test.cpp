@@ -39,9 +39,14 @@ TEST(WriteImage, KeepsWhatTheTypeCanHold) {
 
 TEST(WriteImage, TakesRenderedViews) {
   const ScratchFolder folder;
-  const Rgba column[]{{1, 2, 3, 0}, {4, 5, 6, 0}};
+  const Rgba column[]{{1, 2, 3, 255}, {200, 100, 50, 51}};
   write_image(folder / "a.png", {column, {1, 2}});
-  EXPECT_EQ(cv::imread(folder / "a.png").at<cv::Vec3b>(0, 0), cv::Vec3b(3, 2, 1));
+  EXPECT_EQ(cv::imread(folder / "a.png", cv::IMREAD_UNCHANGED).at<cv::Vec4b>(1, 0),
+            cv::Vec4b(50, 100, 200, 51));
+  write_image(folder / "a.bmp", {column, {1, 2}});
+  EXPECT_EQ(cv::imread(folder / "a.bmp").at<cv::Vec3b>(1, 0), cv::Vec3b(10, 20, 40));
+  write_image(folder / "opaque.png", {column, {1, 1}});
+  EXPECT_EQ(cv::imread(folder / "opaque.png", cv::IMREAD_UNCHANGED).type(), CV_8UC3);
 }
 
 TEST(Writers, ExplainWhatTheyCannotWrite) {
@@ -162,6 +167,7 @@ TEST(FailureText, SaysWhatOpenCvMeansOnOneLine) {
 
 TEST(VirtualCamera, SaysHowToMakeADeviceAndLeavesOtherFilesAlone) {
   const ScratchFolder folder;
+  EXPECT_ERROR(VirtualCamera(folder / "video9@big"), "DEVICE@WxH");
   EXPECT_ERROR(VirtualCamera(folder / "video9"), "no such device; install v4l2loopback-dkms");
   EXPECT_ERROR(VirtualCamera(folder.write("notes.txt", "kept")), "not a v4l2loopback device");
   EXPECT_EQ(contents_of(folder / "notes.txt"), "kept");

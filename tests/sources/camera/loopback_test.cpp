@@ -83,7 +83,7 @@ TEST_F(LoopbackCamera, AVirtualCameraShowsItsPicturesToOtherPrograms) {
           "busybox rmmod v4l2loopback && busybox insmod /run/v4l2loopback.ko video_nr=9 exclusive_caps=1")
           .status,
       0);
-  VirtualCamera camera("/dev/video9", {129, 72});
+  VirtualCamera camera("/dev/video9@129x72");
   EXPECT_EQ(camera.size(), (Size2{130, 72}));
   ASSERT_TRUE(eventually([] { return run_script("v4l2-ctl -d 9 --get-fmt-video | grep YUYV").status == 0; }));
   EXPECT_ERROR(VirtualCamera("/dev/video9"), "another program is sending");
@@ -100,6 +100,25 @@ TEST_F(LoopbackCamera, AVirtualCameraShowsItsPicturesToOtherPrograms) {
   EXPECT_LE(off_colour(source->read(), 40, 5, {220, 30, 40}), 3);
   EXPECT_EQ(camera.failure(), "");
   EXPECT_ERROR(VirtualCamera("/dev/video0"), "not a v4l2loopback device");
+}
+
+TEST_F(LoopbackCamera, AVirtualCameraWorksAgainAndAgainOnOneModule) {
+  for (const std::string exclusive : {"0", "1"}) {
+    ASSERT_EQ(
+        run_script(
+            "busybox rmmod v4l2loopback && busybox insmod /run/v4l2loopback.ko video_nr=9 exclusive_caps=" +
+            exclusive)
+            .status,
+        0);
+    for (const int width : {64, 96, 128}) {
+      VirtualCamera camera("auto@" + std::to_string(width) + "x48");
+      EXPECT_EQ(camera.path(), "/dev/video9");
+      camera.send(two_colours(camera.size()));
+      const auto source = open_source("camera:9", {.timeout = 60s});
+      EXPECT_EQ(source->info().size, (Size2{width, 48}));
+      ASSERT_TRUE(eventually([&] { return off_colour(source->read(), 5, 5, {220, 30, 40}) <= 3; }));
+    }
+  }
 }
 
 }  // namespace
