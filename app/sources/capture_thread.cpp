@@ -115,6 +115,8 @@ class CaptureThread {
 
     if (seek && source_->info().seekable) source_->seek(*seek);
     if (source_->info().kind != SourceKind::Camera) return true;
+    // Asking for the size that it has is no reason to open it again.
+    if (camera.size == source_->info().size) options_.camera.size = camera.size;
     if (!same_mode(camera, options_.camera)) {
       source_.reset();
     } else if (camera != options_.camera || (paced_ && Clock::now() > controls_read_ + kControlRefresh)) {

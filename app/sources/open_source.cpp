@@ -47,6 +47,7 @@ std::unique_ptr<Source> following(std::unique_ptr<Source> source, const FileSett
 SourceOptions for_depth(SourceOptions options, const Source& colour) {
   options.file.channel.reset();
   options.camera = {.size = colour.info().size, .rate = options.camera.rate};
+  options.choose_size = nullptr;
   options.raw.reset();
   options.packets_seen = nullptr;
   return options;

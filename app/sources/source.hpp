@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -33,6 +34,9 @@ struct SourceOptions {
   std::optional<RawLayout> raw;
   std::string depth, right;  ///< A second SOURCE, with distances or the right eye. Empty: none.
   CameraSettings camera;
+  /// If there is one, it has the last word on a camera's size. Empty: the size that the camera has.
+  std::function<Size2(const std::vector<CameraMode>&, const SourceOptions&)> choose_size{};
+  bool has_places = false;  ///< In pixels, so a size that nobody has chosen gets a warning.
   FileSettings file;
   bool skips_unreadable = false;  ///< A folder's bad picture is then a problem and a gap, not the end.
   bool pin = false;               ///< Set it for the CUDA backend. Frames then need not be plain.

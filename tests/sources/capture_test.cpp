@@ -196,6 +196,20 @@ TEST(CameraMode, PrefersUncompressedColourThatReachesTheRate) {
   EXPECT_EQ(chosen({.format = "grey"}).format, "GREY");
 }
 
+TEST(CameraMode, TheBestSizeIsTheLargestThatKeepsTheRate) {
+  std::vector<CameraMode> offered{{"YUYV", {320, 240}, {30}},   {"YUYV", {640, 480}, {30}},
+                                  {"YUYV", {1920, 1080}, {5}},  {"MJPG", {1280, 720}, {60, 30}},
+                                  {"GREY", {1920, 1080}, {60}}, {"MJPG", {3840, 2160}, {30}}};
+  constexpr Size2 kFullHd{1920, 1080};
+  EXPECT_EQ(best_size(offered, {}, kFullHd), (Size2{1280, 720}));
+  EXPECT_EQ(best_size(offered, {}, {640, 480}), (Size2{640, 480}));
+  EXPECT_EQ(best_size(offered, {}, {160, 120}), (Size2{320, 240}));
+  EXPECT_EQ(best_size(offered, {.format = "yuyv"}, kFullHd), (Size2{640, 480}));
+  offered.push_back({"MJPG", kFullHd, {29.97F}});
+  EXPECT_EQ(best_size(offered, {}, kFullHd), kFullHd);
+  EXPECT_EQ(best_size(offered, {.rate = 120}, kFullHd), (Size2{1280, 720}));
+}
+
 TEST(CameraControls, LockHoldsThePresentValuesAndUnlockGivesThemBack) {
   std::vector<CameraControl> offered{{.name = "auto_exposure", .default_value = 3, .value = 3},
                                      {.name = "exposure_time_absolute", .value = 156},

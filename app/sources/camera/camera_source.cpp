@@ -74,7 +74,9 @@ class CameraSource final : public Source {
     info_.camera_modes = device_.modes();
     if (info_.camera_modes.empty()) device_.fail(kNoFormatAdvice);
 
-    layout_ = device_.set_mode(choose_mode(info_.camera_modes, options.camera, device_.current_mode().size));
+    CameraSettings wish = options.camera;
+    if (options.choose_size) wish.size = options.choose_size(info_.camera_modes, options);
+    layout_ = device_.set_mode(choose_mode(info_.camera_modes, wish, device_.current_mode().size));
     if (!is_readable_format(layout_.format)) device_.fail(kNoFormatAdvice);
     info_.camera_format = layout_.format;
     info_.format = pixels_of_format(layout_.format);
@@ -82,6 +84,11 @@ class CameraSource final : public Source {
     const std::vector<float> rates = device_.current_mode().rates;
     info_.fps = rates.empty() ? 0 : rates.front();
     warn_if_not_granted(options.camera);
+    if (options.has_places && wish.size.empty()) {
+      warn(fmt::format("places and scales are in pixels, and the camera is at {}x{}, as it was last left",
+                       info_.size.width, info_.size.height),
+           "if they are for another size, give that as --camera-size");
+    }
     stream_.emplace(device_);
     set_controls(options.camera.controls);
   }

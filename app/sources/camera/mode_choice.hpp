@@ -10,4 +10,7 @@ namespace voxscope {
 /// empty.
 CameraMode choose_mode(const std::vector<CameraMode>& offered, const CameraSettings& wish, Size2 usual_size);
 
+/// The largest size up to `limit` at which colour reaches the rate. Failing that, the fastest.
+Size2 best_size(const std::vector<CameraMode>& offered, const CameraSettings& wish, Size2 limit);
+
 }  // namespace voxscope
