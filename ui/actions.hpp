@@ -24,7 +24,8 @@ struct Step { int frames; };
 struct Seek { i64 frame; };
 struct ResetBackground {};
 struct FitFloatRange {};
-struct Scan { ScanOrder order; };
+struct OrderScan { ScanOrder order; };
+struct ContinueScan { File file; };  ///< With the present source. One without depth gives way to the file.
 struct Calibrate { std::string board; };
 struct CancelCalibration {};
 struct SaveCalibration { File file; };
@@ -38,6 +39,7 @@ struct RecordBackground { File file; };
 struct SetOutputFolder { File folder; };
 struct Snapshot {};
 struct Record { bool raw; };  ///< The view, or the source's own frames. It stops a recording under way.
+struct SetVirtualCamera { Size2 size; };  ///< An empty size stops it.
 struct ToggleLog {};
 struct CopyTable {};
 struct CopyCode { bool as_python; };
@@ -51,11 +53,11 @@ struct ToggleFullScreen {};
 struct Quit {};
 
 using Any = std::variant<
-    Open, OpenRaw, OpenDepth, OpenRight, ListCameras, TogglePause, Step, Seek, ResetBackground, FitFloatRange,
-    Scan, Calibrate, CancelCalibration, SaveCalibration, RestoreDefaults, LoadPreset, SavePreset, ExportScene,
-    ExportObjects, ExportPath, RecordBackground, SetOutputFolder, Snapshot, Record, ToggleLog, CopyTable,
-    CopyCode, CopyCommandLine, CopyReport, ToggleTuning, ClearProblems, Refuse, RefuseShape, ToggleFullScreen,
-    Quit>;
+    Open, OpenRaw, OpenDepth, OpenRight, ListCameras, TogglePause, Step, Seek, ResetBackground,
+    FitFloatRange, OrderScan, ContinueScan, Calibrate, CancelCalibration, SaveCalibration, RestoreDefaults,
+    LoadPreset, SavePreset, ExportScene, ExportObjects, ExportPath, RecordBackground, SetOutputFolder,
+    Snapshot, Record, SetVirtualCamera, ToggleLog, CopyTable, CopyCode, CopyCommandLine, CopyReport,
+    ToggleTuning, ClearProblems, Refuse, RefuseShape, ToggleFullScreen, Quit>;
 }  // namespace action
 // clang-format on
 

@@ -46,20 +46,26 @@ void draw_side(Context& context, Box side) {
   panel(context);
 }
 
-void draw_notice(const Notice& notice, Box stage) {
+void draw_notice(Context& context, const Notice& notice, Box stage) {
   ImGui::SetNextWindowPos(stage.at(0.5F, 1) - px(0, 36), ImGuiCond_Always, {0.5F, 1});
-  const float wrap = std::min(stage.width() - px(80), px(620));
+  const float offer = notice.offer ? size_of(notice.offer->label).x + px(32) : 0;
+  const float wrap = std::min(stage.width() - px(80) - offer, px(620));
   const ImVec2 size = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, wrap);
-  ImGui::SetNextWindowSize(size + px(50, 20));
+  ImGui::SetNextWindowSize(size + px(50, notice.offer ? 28 : 20) + ImVec2{offer, 0});
   ImGui::PushStyleColor(ImGuiCol_WindowBg, kHovered);
-  ImGui::Begin(
-      "notice", nullptr,
-      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::Begin("notice", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoFocusOnAppearing |
+                   (notice.offer ? 0 : ImGuiWindowFlags_NoInputs));
+  if (notice.offer) ImGui::AlignTextToFramePadding();
   dot(colour_of(notice.severity));
   ImGui::SameLine();
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + wrap);
   text(notice.text);
   ImGui::PopTextWrapPos();
+  if (notice.offer) {
+    ImGui::SameLine();
+    if (primary_button(notice.offer->label, "")) context.emit(notice.offer->action);
+  }
   ImGui::End();
   ImGui::PopStyleColor();
 }
@@ -101,7 +107,7 @@ void Layout::draw_drawer(Context& context, Box& stage) {
 
 void Layout::draw_views(Context& context, Box stage) {
   if (!is_3d(context.view())) return picture_view(context, stage);
-  if (!context.state.show_panels) return scene_view(context, stage);
+  if (!context.state.show_panels || context.model.is_saved_world) return scene_view(context, stage);
   const float width = stage.width();
   const float least = std::min(px(300), width / 2);
   const Box scene = stage.cut_left(std::round(clamped(scene_share_ * width, least, width - least)));
@@ -137,7 +143,7 @@ void Layout::draw(Context& context) {
   context.request.highlight.track = context.state.selected_track;
   context.request.crosshair = context.crosshair();
   context.request.steered = context.state.steered.has_value();
-  if (model.notice && fits) draw_notice(*model.notice, stage);
+  if (model.notice && fits) draw_notice(context, *model.notice, stage);
 }
 
 }  // namespace voxscope::ui

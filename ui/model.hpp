@@ -19,6 +19,7 @@
 #include "core/results/tracks.hpp"
 #include "core/results/tuning_report.hpp"
 #include "core/settings/descriptors.hpp"
+#include "ui/actions.hpp"
 #include "ui/logic/picture_framing.hpp"
 #include "ui/logic/raw_layouts.hpp"
 
@@ -39,10 +40,17 @@ struct OutputStatus {
   double seconds = 0;
 };
 
+/// A button beside a message.
+struct Offer {
+  const char* label;
+  Action action;
+};
+
 /// A message that shows for a few seconds.
 struct Notice {
   Severity severity = Severity::Note;
   std::string text;
+  std::optional<Offer> offer{};
 };
 
 /// Everything that the panels show. They only read it.
@@ -52,6 +60,7 @@ struct Model {
   Volume voxels;       ///< Its header.
   std::optional<RawFile> raw;
   bool is_volume_only = false;  ///< The source has no frames under any view.
+  bool is_saved_world = false;
   bool has_input = false;
   bool offers_depth = false;  ///< The frames have distances, or would if they were asked for.
   std::string second_source;  ///< Of the depth or the right eye, if it was named apart.
@@ -59,7 +68,8 @@ struct Model {
   std::chrono::system_clock::time_point source_opened;  ///< Earlier problems were those of other sources.
   std::optional<std::vector<CameraDevice>> cameras;     ///< Nothing while they are being listed.
   std::vector<std::string> recent_sources;
-  std::vector<std::filesystem::path> presets;
+  std::vector<std::filesystem::path> presets, kept_scans;
+  bool can_restore_scan = false;
 
   std::span<const SceneInfo> scenes;  ///< In the order of View.
   std::span<const ModeInfo> modes;    ///< In the order of SegmentMode.
@@ -92,6 +102,7 @@ struct Model {
 
   std::filesystem::path output_folder;
   std::optional<OutputStatus> recording, log;
+  Size2 virtual_camera;  ///< Empty: it is off.
   std::optional<Notice> notice;
   std::optional<BoardGuide> board;  ///< While the camera is being calibrated.
 

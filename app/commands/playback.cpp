@@ -8,10 +8,11 @@
 #include "app/formats/output_file.hpp"
 #include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/formats/world_file.hpp"
 #include "app/outputs/scene_export.hpp"
 #include "app/setup/console.hpp"
-#include "app/setup/protection.hpp"
 #include "app/setup/reference.hpp"
+#include "app/setup/scan_start.hpp"
 #include "app/sources/failure_text.hpp"
 #include "gpu/scenes/scenes.hpp"
 
@@ -20,17 +21,10 @@ namespace voxscope {
 Playback::Playback(const CommonOptions& options) : Playback(options, Unopened{}) { open(options); }
 
 Playback::Playback(const CommonOptions& options, Unopened /*tag*/)
-    : limit_(options.frames),
-      trajectory_(options.trajectory),
-      engine_(options.settings, engine_options([this](const Problem& problem) {
-                if (open_) print_problem(problem);
-              })) {
-  if (!trajectory_.empty()) {
-    protect_inputs(options, trajectory_);
-    protect_other_kinds(trajectory_, OutputKind::Trajectory);
-    check_output(trajectory_);
-    engine_.scan(ScanOrder::Start);
-  }
+    : options_(options), engine_(options.settings, engine_options([this](const Problem& problem) {
+                                   if (open_) print_problem(problem);
+                                 })) {
+  start_scan(engine_, options);
 }
 
 int Playback::run_batch(CommonOptions options,
@@ -61,6 +55,9 @@ int Playback::run_batch(CommonOptions options,
 void Playback::open(const CommonOptions& options) {
   done_ = 0;
   source_.reset();
+  if (is_world_file(options.source) && options.settings.view != View::World)
+    throw Error(options.source +
+                ": a saved world has no frames; open it in the window, or render or export it");
   if (opens_as_volume(options)) {
     engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();
@@ -127,6 +124,7 @@ void Playback::play_frames(const Work& work, Pace pace,
     print_problems();
     if (frame) {
       engine_.push(frame_set_of(frame, engine_.settings().file));
+      if (done_ == 0) check_scannable(engine_, options_);
       in_flight.push_back(engine_.submit(work));
       // The CPU backend has done the work already.
       if (engine_.device().is_cuda()) continue;
@@ -135,8 +133,7 @@ void Playback::play_frames(const Work& work, Pace pace,
     const FrameResult result = engine_.wait(in_flight.front());
     last_index = result.id.index;
     world_ = result.scene.world;
-    if (!trajectory_.empty() && !world_)
-      throw Error("--trajectory needs distances; add --depth SOURCE, --stereo or --right SOURCE");
+    if (keeper_) keeper_->follow();
     more = visit(result);
     in_flight.pop_front();
     progress.show(++done_, total);
@@ -151,12 +148,13 @@ void Playback::play_frames(const Work& work, Pace pace,
 }
 
 void Playback::finish_scan() {
+  keeper_.reset();  // Its write must not end after the final one.
   if (!world_) return;
   if (const i64 lost = std::exchange(world_, std::nullopt)->lost_frames; lost > 0)
     print_message(Severity::Warning,
                   fmt::format("{} of {} frames have no pose and were not fused", lost, done_));
-  if (!trajectory_.empty())
-    write_poses(trajectory_, engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); }));
+  if (!options_.trajectory.empty())
+    write_poses(options_.trajectory, engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); }));
 }
 
 void Playback::play_and_save(const std::filesystem::path& output, const std::function<void()>& playing,

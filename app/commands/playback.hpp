@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "app/engine/engine.hpp"
+#include "app/outputs/scan_keeper.hpp"
 #include "app/setup/options.hpp"
 #include "app/sources/capture.hpp"
 
@@ -28,6 +29,8 @@ class Playback {
   /// For a command with one result: ends a camera, stream or demo that --frames does not. It then plays
   /// enough frames to fill a scene that holds many, or else for exposure to settle.
   void end_endless_source();
+  /// Saves the scan there as it grows, so that a crash loses only its last seconds.
+  void keep_scan_in(const std::filesystem::path& file) { keeper_.emplace(engine_, file); }
   void hide_progress() { show_progress_ = false; }
 
   /// Lockstep: a frame is still the engine's current one when it is visited.
@@ -56,13 +59,14 @@ class Playback {
   void print_problems();
   void finish_scan();
 
-  i64 limit_;
-  std::string trajectory_;
+  CommonOptions options_;  ///< Those of the first source.
+  i64 limit_ = options_.frames;
   std::optional<WorldReport> world_;
   i64 done_ = 0;  ///< The frames that have been visited.
   bool show_progress_ = true;
   bool open_ = false, has_failed_ = false;
   Engine engine_;
+  std::optional<ScanKeeper> keeper_;
   std::unique_ptr<Capture> capture_;
   std::optional<SourceInfo> source_;
 };

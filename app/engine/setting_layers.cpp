@@ -11,6 +11,7 @@ namespace {
 constexpr int kLargestSpeck = 40;  // In pixels. Noise would otherwise hide the objects in a cloud of cubes.
 
 Settings suited_to_source(const Situation& situation) {
+  if (situation.is_saved_world) return {.view = View::World};
   Settings suited{.view = situation.is_stack ? View::Volume : View::Relief};
   suited.oct.enabled = situation.is_spectra;
   if (!situation.in_window) return suited;
@@ -35,6 +36,7 @@ void SettingLayers::resolve(Settings& settings) {
     if (setting.differs(settings, suited_)) chosen_.try_emplace(setting.name, Layer::User);
 
   suited_ = suited_to_source(situation_);
+  if (situation_.is_saved_world) chosen_.erase("view");  // It has no frames for any other.
   if (chosen_.contains("view") && std::exchange(suited_.view, settings.view) != settings.view)
     suited_.swing = Swing::Off;
   // What is measured in metres must not come out as its mirror image.

@@ -20,6 +20,7 @@ struct Situation {
   bool is_spectra = false;
   bool is_stack = false;  ///< Its pages are slices.
   bool is_still = false;
+  bool is_saved_world = false;
   bool has_depth = false;     ///< In an image of its own, or from a second eye.
   bool offers_depth = false;  ///< Likewise, or its frames could be distances themselves.
 };

@@ -51,13 +51,15 @@ std::vector<fs::path> kept_scans() {
   return files;
 }
 
-void ScanKeeper::follow() {
+bool ScanKeeper::follow() {
   queue_set_aside();
   const Scan* scan = engine_.backed_up_scan(false);
-  if (writing_.valid() && writing_.wait_for(0s) != std::future_status::ready) return;
+  const bool was_writing = writing_.valid();
+  if (was_writing && writing_.wait_for(0s) != std::future_status::ready) return false;
   collect();
   if (waiting_.empty() && Clock::now() >= due_) queue(scan);
   write_next();
+  return was_writing;
 }
 
 fs::path ScanKeeper::finish() {

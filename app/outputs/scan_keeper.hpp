@@ -22,8 +22,8 @@ class ScanKeeper {
   explicit ScanKeeper(Engine& engine, std::filesystem::path file = {})
       : engine_(engine), file_(std::move(file)) {}
 
-  /// Call it between frames. It never waits for the disk.
-  void follow();
+  /// Call it between frames. It never waits for the disk. Returns whether a write has ended.
+  bool follow();
   /// Saves all, and waits for that. Returns the latest file that it has written, if any.
   std::filesystem::path finish();
 

@@ -4,7 +4,9 @@
 #include "app/engine/platform.hpp"
 #include "app/formats/file_format.hpp"
 #include "app/formats/stack_reader.hpp"
+#include "app/formats/world_file.hpp"
 #include "app/setup/backdrop.hpp"
+#include "app/setup/camera_size.hpp"
 
 namespace voxscope {
 
@@ -40,7 +42,8 @@ Situation situation_of(const std::string& source, bool in_window) {
           .is_live = is_camera(source) || is_gstreamer(source),
           .is_ball_demo = is_demo(source) && !is_spectra && !source.starts_with("demo:room") &&
                           !source.starts_with("demo:stereo"),
-          .is_spectra = is_spectra};
+          .is_spectra = is_spectra,
+          .is_saved_world = is_world_file(source)};
 }
 
 SourceOptions source_options(const CommonOptions& options) {
@@ -49,6 +52,12 @@ SourceOptions source_options(const CommonOptions& options) {
                        .camera = options.settings.camera,
                        .file = options.settings.file,
                        .skips_unreadable = options.skips_unreadable};
+  source.has_places = has_pixel_places(options.settings);
+  source.choose_size = [settings = options.settings](const auto& offered, const SourceOptions& now) {
+    Settings asked = settings;
+    asked.camera = now.camera;  // The window may have changed them since.
+    return camera_size_for(offered, asked, !now.right.empty(), now.pin);
+  };
   if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);
   return source;
 }

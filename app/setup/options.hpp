@@ -17,6 +17,7 @@ struct CommonOptions {
   std::vector<std::string> more_sources;  ///< For analyze, after the first.
   std::string depth, right;               ///< A second source, likewise.
   std::string trajectory;                 ///< The file that --trajectory named. Empty: none.
+  std::string resume;                     ///< The saved world that --resume named, likewise.
   std::string raw;                        ///< The text of --raw. Empty: none.
   i64 frames = 0;                         ///< --frames. 0: all.
   bool skips_unreadable = false;          ///< As in SourceOptions.

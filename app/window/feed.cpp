@@ -4,6 +4,7 @@
 #include "app/engine/platform.hpp"
 #include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
+#include "app/formats/world_file.hpp"
 #include "app/setup/options.hpp"
 #include "app/setup/reference.hpp"
 #include "app/sources/failure_text.hpp"
@@ -54,6 +55,7 @@ Feed::Feed(CommonOptions options, Engine& engine, std::function<void()> wake)
       engine_(engine),
       wake_(std::move(wake)),
       volume_only_(has_no_frames(this->options())),
+      is_saved_world_(is_world_file(options_.source)),
       raw_file_(headerless(options_)) {
   options_.settings = {};
   open();
@@ -68,7 +70,8 @@ CommonOptions Feed::options() const {
 
 Feed::Reading Feed::reading() const {
   const Settings& settings = engine_.settings();
-  return {settings.file, settings.segments.reference, settings.view, settings.oct.enabled};
+  return {settings.file, settings.segments.reference, settings.depth.calibration_file, settings.view,
+          settings.oct.enabled};
 }
 
 void Feed::start_reference() {
@@ -170,7 +173,8 @@ void Feed::follow(bool lossless) {
   const Settings& settings = engine_.settings();
   const Reading before = std::exchange(read_, reading());
   const bool new_view = read_.view != before.view;
-  if (read_.file != before.file) reopen();
+  const bool may_resize = read_.calibration != before.calibration && is_camera(options_.source);
+  if (read_.file != before.file || may_resize) reopen();
   if (read_.file != before.file || read_.reference != before.reference) start_reference();
   if (new_view || read_.is_oct != before.is_oct) open();
   if (whole_) return;

@@ -35,6 +35,8 @@ class Feed {
   const Volume* volume() const { return whole_ ? whole_->volume.get() : nullptr; }
   /// Whether the source has no frames under any view.
   bool is_volume_only() const { return volume_only_; }
+  /// Then its one frame is a blank that carries the world through the engine.
+  bool is_saved_world() const { return is_saved_world_; }
 
   /// The source, if it is a file without a header. It gives nothing until it has a layout.
   const std::optional<ui::RawFile>& raw_file() const { return raw_file_; }
@@ -65,7 +67,7 @@ class Feed {
   /// A change of these calls for reading something again.
   struct Reading {
     FileSettings file;
-    std::string reference;
+    std::string reference, calibration;
     View view;
     bool is_oct;
   };
@@ -75,7 +77,7 @@ class Feed {
   Engine& engine_;
   Reading read_ = reading();
   std::function<void()> wake_;
-  bool volume_only_;
+  bool volume_only_, is_saved_world_;
   std::optional<ui::RawFile> raw_file_;
   std::optional<Whole> whole_;
   std::unique_ptr<Capture> capture_;

@@ -46,8 +46,14 @@ void Outputs::save_snapshot(const HostImage<Rgba>& picture) {
   write_later(file, [file, picture] { write_image(file, {picture.pixels.data(), picture.size}); });
 }
 
-void Outputs::record_view(Size2 size) {
-  recorder_ = std::make_unique<Recorder>(new_file(".mp4"), 60, size);
+void Outputs::set_virtual_camera(const std::string& address) {
+  camera_.reset();
+  if (!address.empty()) camera_.emplace(address);
+  view_given_ = 0;
+}
+
+void Outputs::record_view(Size2 size, bool has_alpha) {
+  recorder_ = std::make_unique<Recorder>(new_file(has_alpha ? ".webm" : ".mp4"), 60, size);
   subject_ = Subject::View;
   record_size_ = size;
   recording_start_ = Clock::now();

@@ -27,11 +27,12 @@ class Outputs {
   void set_folder(std::filesystem::path folder) { folder_ = std::move(folder); }
 
   void save_snapshot(const HostImage<Rgba>& picture);
-  void record_view(Size2 size);
+  void record_view(Size2 size, bool has_alpha);
   void record_source(const SourceInfo& source);
   void stop_recording();
-  /// Sends the view to a v4l2loopback device from now on. Throws an Error if it cannot.
-  void start_virtual_camera(const std::string& device) { camera_.emplace(device); }
+  /// Sends the view to a v4l2loopback device from now on, or to none. Throws an Error if it cannot.
+  void set_virtual_camera(const std::string& address);
+  const std::optional<VirtualCamera>& virtual_camera() const { return camera_; }
   /// Sends each frame's targets from now on. Throws an Error if it cannot.
   void start_sending(const std::string& address) { sender_.emplace(address); }
   void start_log(const FrameResult& first, const Settings& settings, bool names_files);

@@ -5,6 +5,7 @@
 
 #include "app/engine/platform.hpp"
 #include "app/outputs/picture.hpp"
+#include "app/outputs/scan_keeper.hpp"
 #include "app/setup/console.hpp"
 #include "app/window/render_scale.hpp"
 #include "core/base/clock.hpp"
@@ -43,6 +44,7 @@ class PlainWindow {
     for (bool busy = true; !interrupted() && take_key(cv::waitKey(busy ? 1 : 15)) &&
                            cv::getWindowProperty(kTitle, cv::WND_PROP_VISIBLE) != 0;) {
       busy = draw();
+      keeper_.follow();
       const CaptureStatus status = feed_.status();
       if (options_.frames > 0 && !status.message.empty()) return 1;
       if (options_.frames > 0 &&
@@ -50,6 +52,7 @@ class PlainWindow {
         break;
     }
     engine_.set_settings(settings_);
+    keeper_.finish();
     if (options_.screenshot.empty()) return 0;
     write_image(
         options_.screenshot,
@@ -127,6 +130,7 @@ class PlainWindow {
 
   const WindowOptions& options_;
   Engine& engine_;
+  ScanKeeper keeper_{engine_};
   Feed& feed_;
   std::string reason_;
   Settings settings_;

@@ -7,7 +7,9 @@
 #include <limits>
 
 #include "app/engine/platform.hpp"
+#include "app/setup/camera_size.hpp"
 #include "app/setup/console.hpp"
+#include "app/setup/scan_start.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
@@ -48,9 +50,8 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
       engine_(engine),
       feed_(feed),
       window_(options.size, true, engine.settings().window.scale) {
-  if (!options.virtual_camera.empty()) outputs_.start_virtual_camera(options.virtual_camera);
+  outputs_.set_virtual_camera(options.virtual_camera);
   if (!options.send.empty()) outputs_.start_sending(options.send);
-  if (!options.trajectory.empty()) engine_.scan(ScanOrder::Start);
   if (options.show) {
     window_.toggle_full_screen();
     interface_.hide_panels();
@@ -63,6 +64,7 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
   model_.second_source = display_name(options.depth + options.right);
   attempt("settings", [&] { model_.recent_sources = read_recent(recent_file(), "sources"); });
   attempt("settings", [&] { list_presets(); });
+  attempt("settings", [&] { offer_last_scan(); });
   // Laid out before the first frame comes, so that it is drawn at the views' size.
   describe();
   if (!window_.size().empty()) lay_out();
@@ -82,7 +84,11 @@ int Session::finish() {
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
   model_.report = engine_.device().report();
   if (options_.stats) print_result(statistics_text(model_, rates, window_.size(), frames_, redraws_));
-  if (!options_.trajectory.empty()) act(ui::action::ExportPath{options_.trajectory});
+  if (!options_.trajectory.empty()) export_path(options_.trajectory);
+  attempt("world", [&] {
+    if (const std::filesystem::path kept = options_.show ? "" : keeper_.finish(); !kept.empty())
+      print_message(Severity::Note, "the scan is kept in " + kept.string());
+  });
   int status = source_failed ? 1 : 0;
   for (const ui::Notice& news : outputs_.take_news(true)) {
     print_message(news.severity, news.text);
@@ -198,7 +204,8 @@ bool Session::process(bool user_busy, bool hidden) {
       edited.orbit = {};
     });
   }
-  feed_->follow(options_.frames > 0 || model_.log || outputs_.records(Outputs::Subject::Source));
+  feed_->follow(options_.frames > 0 || model_.log || model_.scene.world ||
+                outputs_.records(Outputs::Subject::Source));
   bool new_input = false;
   frame_refused_ = !attempt("capture", [&] { new_input = feed_->advance(); });
   if (!feed_->has_input()) {
@@ -212,8 +219,14 @@ bool Session::process(bool user_busy, bool hidden) {
     if (!std::exchange(remembered_, true)) {
       remember_source();
       edit([&](Settings& edited) { layers_.suit(edited, situation()); });
+      attempt("world", [&] { check_scannable(engine_, feed_->options()); });
     }
   }
+  // Places are in pixels, so the size that they were drawn at is kept with them.
+  if (const SourceInfo& info = model_.capture.info; info.kind == SourceKind::Camera && !info.has_right &&
+                                                    settings().camera.size.empty() &&
+                                                    has_pixel_places(settings()))
+    edit([&](Settings& edited) { edited.camera.size = info.size; });
   model_.swing = autoplay_.yaw(model_, settings(), interface_.request().steered, new_input, Clock::now());
   model_.output_size = outputs_.view_size();
   const bool to_host = snapshot_due_ || outputs_.wants_view();
@@ -265,6 +278,11 @@ bool Session::tend_background_work() {
         changed = calibration_->follow(*engine_.frames(), model_.capture.info) || changed;
       }))
     calibration_.reset();
+  // A show saves nothing of its visitors.
+  if (!options_.show)
+    attempt("world", [&] {
+      if (keeper_.follow()) model_.kept_scans = kept_scans();
+    });
   if (is_ready(cameras_)) {
     attempt("capture", [&] { model_.cameras = cameras_.get(); });
     changed = true;
@@ -321,10 +339,13 @@ void Session::describe() {
   model_.is_volume_only = feed_->is_volume_only();
   model_.device = engine_.device().info();
   model_.cpu_reason = engine_.fallback_reason();
+  model_.is_saved_world = feed_->is_saved_world();
+  model_.can_restore_scan = engine_.scan_set_aside() != nullptr;
   model_.is_tuning = tuner_ != nullptr;
   model_.output_folder = outputs_.folder();
   model_.recording = outputs_.recording();
   model_.log = outputs_.log();
+  model_.virtual_camera = outputs_.virtual_camera() ? outputs_.virtual_camera()->size() : Size2{};
   if (!model_.host_copy_reason.empty() && !std::exchange(host_copy_reported_, true)) {
     engine_.report({.severity = Severity::Note,
                     .stage = "display",
@@ -375,9 +396,9 @@ void Session::save_screenshot() {
   write_image(options_.screenshot, {picture.pixels.data(), picture.size});
 }
 
-void Session::notify(Severity severity, std::string text) {
-  notice_end_ = Clock::now() + std::chrono::seconds(severity == Severity::Note ? 4 : 8);
-  model_.notice = {severity, std::move(text)};
+void Session::notify(Severity severity, std::string text, std::optional<ui::Offer> offer) {
+  notice_end_ = Clock::now() + std::chrono::seconds(offer ? 15 : (severity == Severity::Note ? 4 : 8));
+  model_.notice = {severity, std::move(text), std::move(offer)};
   redraws_due_ = std::max(redraws_due_, 2);
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/engine/tuner.hpp"
+#include "app/outputs/scan_keeper.hpp"
 #include "app/window/autoplay.hpp"
 #include "app/window/engine_inspector.hpp"
 #include "app/window/feed.hpp"
@@ -54,7 +55,7 @@ class Session {
   void save_screenshot();
   /// Finishes, keeps the settings and ends the process without another OpenGL call. `failure` may be empty.
   [[noreturn]] void abandon_window(std::string_view failure);
-  void notify(Severity severity, std::string text);
+  void notify(Severity severity, std::string text, std::optional<ui::Offer> offer = {});
   /// Runs `action`, and logs and shows a failure instead of letting it close the window. A request
   /// that is only refused is no fault, and is logged as a note.
   bool attempt(std::string_view stage, const std::function<void()>& action,
@@ -81,17 +82,23 @@ class Session {
   void fit_float_range();
   void reset_background();
   void record_background(const std::filesystem::path& file);
-  void export_path(const std::filesystem::path& file);
   void export_scene(const std::filesystem::path& file);
   void export_objects(const std::filesystem::path& file);
   void toggle_recording(Outputs::Subject subject);
   void toggle_log();
+  void set_virtual_camera(Size2 size);
   void copy(const std::string& what, const std::string& text);
   void copy_command_line();
   void copy_table();
   void copy_code(bool as_python);
   void toggle_tuning();
   void continue_tuning();
+
+  // session_scans.cpp
+  void order_scan(ScanOrder order);
+  void continue_scan(const std::filesystem::path& file);
+  void offer_last_scan();
+  void export_path(const std::filesystem::path& file);
 
   const WindowOptions& options_;
   Engine& engine_;
@@ -106,6 +113,7 @@ class Session {
   EngineInspector inspector_{engine_, model_};
   FrameMeter meter_;
   LiveSurvey survey_;
+  ScanKeeper keeper_{engine_};
   std::unique_ptr<Tuner> tuner_;
   std::optional<LiveCalibration> calibration_;
   std::future<std::vector<CameraDevice>> cameras_;

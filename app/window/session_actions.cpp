@@ -7,8 +7,8 @@
 #include "app/formats/curve.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
-#include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/formats/world_file.hpp"
 #include "app/outputs/object_rows.hpp"
 #include "app/outputs/opencv_code.hpp"
 #include "app/outputs/scene_export.hpp"
@@ -53,7 +53,8 @@ void Session::act(const ui::Action& action) {
       [&](Seek asked) { feed_->seek(asked.frame); },
       [&](ResetBackground) { reset_background(); },
       [&](FitFloatRange) { fit_float_range(); },
-      [&](Scan asked) { engine_.scan(asked.order); },
+      [&](OrderScan asked) { order_scan(asked.order); },
+      [&](const ContinueScan& asked) { continue_scan(asked.file); },
       [&](const Calibrate& asked) { calibrate(asked.board); },
       [&](CancelCalibration) { calibration_.reset(); },
       [&](const SaveCalibration& asked) { save_calibration(asked.file); },
@@ -62,7 +63,10 @@ void Session::act(const ui::Action& action) {
       [&](const SavePreset& asked) { save_as_preset(writable(asked.file)); },
       [&](const ExportScene& asked) { export_scene(writable(asked.file)); },
       [&](const ExportObjects& asked) { export_objects(writable(asked.file)); },
-      [&](const ExportPath& asked) { export_path(writable(asked.file)); },
+      [&](const ExportPath& asked) {
+        protect_other_kinds(asked.file, OutputKind::Trajectory);
+        export_path(writable(asked.file));
+      },
       [&](const RecordBackground& asked) { record_background(writable(asked.file)); },
       [&](const SetOutputFolder& asked) {
         outputs_.set_folder(asked.folder);
@@ -73,6 +77,7 @@ void Session::act(const ui::Action& action) {
         if (!snapshot_due_) notify(Severity::Warning, "There is no picture to save.");
       },
       [&](Record asked) { toggle_recording(asked.raw ? Outputs::Subject::Source : Outputs::Subject::View); },
+      [&](SetVirtualCamera asked) { set_virtual_camera(asked.size); },
       [&](ToggleLog) { toggle_log(); },
       [&](CopyTable) { copy_table(); },
       [&](CopyCode asked) { copy_code(asked.as_python); },
@@ -109,6 +114,7 @@ void Session::take_dropped_files() {
 }
 
 void Session::open(const std::string& source) {
+  std::optional<Scan> saved = is_world_file(source) ? std::optional(read_world(source)) : std::nullopt;
   // A layout holds for other files of the same kind, and so does their reconstruction.
   const CommonOptions present = feed_->options();
   const CommonOptions& model = present.raw.empty() ? options_ : present;
@@ -125,12 +131,14 @@ void Session::open(const std::string& source) {
     layers_.suit(edited, situation_of(source, true));
   });
   replace_feed({.source = source, .raw = raw ? model.raw : ""});
+  if (saved) engine_.resume(*std::move(saved));
 }
 
 void Session::open_second(const std::string& depth, const std::string& right) {
   CommonOptions options = feed_->options();
   options.depth = depth;
   options.right = right;
+  options.resume.clear();
   replace_feed(std::move(options));
 }
 
@@ -139,6 +147,7 @@ void Session::replace_feed(CommonOptions options) {
   outputs_.stop_log();
   if (outputs_.records(Outputs::Subject::Source)) outputs_.stop_recording();
   engine_.scan(ScanOrder::End);
+  if (!options_.trajectory.empty()) engine_.scan(ScanOrder::Start);
   calibration_.reset();
   tuner_.reset();
   model_.source_opened = std::chrono::system_clock::now();
@@ -212,13 +221,6 @@ fs::path Session::writable(const fs::path& file) const {
   inputs.settings.oct.background_file.clear();  // Recording it again is meant to replace it.
   protect_inputs(inputs, file);
   return file;
-}
-
-void Session::export_path(const fs::path& file) {
-  protect_other_kinds(file, OutputKind::Trajectory);
-  const std::vector<TimedPose> path = engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); });
-  if (path.empty()) throw Error(file.string() + ": the camera has no path, since nothing has been scanned");
-  outputs_.write_later(file, [file, path] { write_poses(file, path); });
 }
 
 void Session::save_as_preset(const fs::path& file) {
@@ -303,7 +305,8 @@ void Session::toggle_recording(Outputs::Subject subject) {
     const ui::ViewRequest& views = interface_.request();
     const Rect on_screen = views.scene_area.empty() ? views.picture_area : views.scene_area;
     const Size2 asked = settings().window.record_size;
-    outputs_.record_view(asked.empty() ? on_screen.size() : asked);
+    outputs_.record_view(asked.empty() ? on_screen.size() : asked,
+                         colour_named(settings().backdrop) == Rgba{});
   }
   notify(Severity::Note, "Recording to " + outputs_.recording()->file);
 }
@@ -314,6 +317,15 @@ void Session::toggle_log() {
   outputs_.start_log(engine_.run({.tracks = true}), settings(),
                      model_.capture.info.kind == SourceKind::Folder);
   notify(Severity::Note, "Logging to " + outputs_.log()->file);
+}
+
+void Session::set_virtual_camera(Size2 size) {
+  if (size.empty()) return outputs_.set_virtual_camera({});
+  const std::string named = options_.virtual_camera.substr(0, options_.virtual_camera.rfind('@'));
+  outputs_.set_virtual_camera(
+      fmt::format("{}@{}x{}", named.empty() ? "auto" : named, size.width, size.height));
+  if (const auto& camera = outputs_.virtual_camera())
+    notify(Severity::Note, "OBS and video calls now have the view as the camera " + camera->path());
 }
 
 void Session::copy(const std::string& what, const std::string& text) {

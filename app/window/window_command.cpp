@@ -8,6 +8,7 @@
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/setup/console.hpp"
+#include "app/setup/scan_start.hpp"
 #include "app/window/plain_window.hpp"
 #include "app/window/recent.hpp"
 #include "app/window/session.hpp"
@@ -65,6 +66,7 @@ int run_window(const WindowOptions& options) {
   });
   abilities.timing_interval = std::chrono::milliseconds(200);
   Engine engine(options.settings, abilities);
+  start_scan(engine, options);
   auto feed = std::make_unique<Feed>(options, engine, ui::Window::wake);
   const bool asks_layout = feed->awaits_layout() && options.frames == 0;
   if (!asks_layout) feed->wait_until_open();
@@ -77,8 +79,9 @@ int run_window(const WindowOptions& options) {
   } catch (const ui::NoOpenGl& error) {
     no_opengl = error.what();
     if (asks_layout) feed->wait_until_open();
-    if (options.show || options.cycle_s > 0 || !options.virtual_camera.empty() || !options.send.empty())
-      throw Error(no_opengl + ", which --show, --cycle, --send and --virtual-camera need");
+    if (options.show || options.cycle_s > 0 || !options.virtual_camera.empty() || !options.send.empty() ||
+        !options.trajectory.empty())
+      throw Error(no_opengl + ", which --show, --cycle, --send, --trajectory and --virtual-camera need");
   }
   // Held back until now, so that a window that cannot start gives one message.
   started = true;

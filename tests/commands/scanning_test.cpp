@@ -8,6 +8,7 @@
 
 #include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/formats/world_file.hpp"
 #include "gpu/reference/depth_patterns.hpp"
 #include "tests/commands/command_fixture.hpp"
 
@@ -110,6 +111,36 @@ TEST_P(Scans, ATrajectorySkipsLostFramesAndOutlivesItsSource) {
     for (const TimedPose& pose : read_poses(folder / command)) times.push_back(pose.time_s);
     EXPECT_EQ(times, (std::vector<double>{1, 2, 4})) << command;
   }
+}
+
+TEST_P(Scans, ASavedWorldIsExportedDrawnAndScannedFurther) {
+  const std::string world = folder / "w.vxworld";
+  const Words first = record("a", {0, 1, 2, 3});
+  output_of(with(first, {"-o", world}));
+  output_of(with(first, {"-o", folder / "direct.ply"}));
+  voxscope({"export", world, "-o", folder / "saved.ply"});
+  EXPECT_EQ(contents_of(folder / "saved.ply"), contents_of(folder / "direct.ply"));
+  voxscope({"export", world, "-o", folder / "saved.vox"});
+  EXPECT_GT(read_volume(folder / "saved.vox", {}).size.x, 20);
+  voxscope({"render", world, "-o", folder / "saved.png", "--size", "48x32"});
+  output_of(with(record("a", {0, 1, 2, 3}, "render"),
+                 {"--view", "world", "-o", folder / "direct.png", "--size", "48x32"}));
+  EXPECT_EQ(contents_of(folder / "saved.png"), contents_of(folder / "direct.png"));
+
+  // The second recording starts elsewhere, and must find its place in the first one's frame.
+  output_of(
+      with(record("b", {2, 4, 5}), {"--resume", world, "-o", world, "--trajectory", folder / "path.txt"}));
+  const std::vector<TimedPose> path = read_poses(folder / "path.txt");
+  ASSERT_EQ(path.size(), 3U);
+  EXPECT_LT(length(path.back().pose.local().position - Corner::pose_of(5).position), 0.006);
+  EXPECT_EQ(read_world(world).report.fused_frames, 7);
+
+  expect_failure({"analyze", world}, 1, "has no frames");
+  expect_failure({"export", folder / "a/0c.png", "--resume", world, "-o", folder / "o.ply"}, 1,
+                 "needs distances");
+  expect_failure(
+      {"export", folder.write("cut.vxworld", contents_of(world).substr(0, 999)), "-o", folder / "o.ply"}, 1,
+      "ends early");
 }
 
 TEST_P(Scans, TracksThePublicSparseDepth) {

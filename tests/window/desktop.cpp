@@ -97,7 +97,7 @@ Outcome DesktopTest::terminate() {
 
 Settings DesktopTest::last_settings() const {
   for (const auto& entry : std::filesystem::directory_iterator(folder_ / "state/voxscope")) {
-    if (entry.path().stem() != "recent") return load_preset(entry.path());
+    if (entry.is_regular_file() && entry.path().stem() != "recent") return load_preset(entry.path());
   }
   throw Error("the window kept no settings");
 }

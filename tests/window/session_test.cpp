@@ -326,6 +326,37 @@ TEST_F(OpenSession, EveryOtherSceneKeepsTheVisitorAndTheEmptyRoom) {
   }
 }
 
+TEST_F(OpenSession, AResetIsUndoneAndTheLastScanIsOfferedOnce) {
+  const auto fused = [&] { return model().scene.world.value_or(WorldReport{}).fused_frames; };
+  const auto offer = [&] { return model().notice.value_or(ui::Notice{}).offer; };
+  start("demo:room", {.view = View::World, .voxel_size = 0.04F});
+  ASSERT_TRUE(turn_until([&] { return fused() >= 3; }));
+  const i64 before = fused();
+  session_->act(action::OrderScan{ScanOrder::Reset});
+  session_->act(offer().value().action);
+  session_->turn(0);
+  EXPECT_GE(fused(), before);
+  const i64 kept = fused();
+  session_->act(action::Quit{});
+  EXPECT_EQ(session_->run(), 0);
+
+  session_.reset();
+  start("demo:96x54");
+  session_->act(offer().value().action);
+  ASSERT_TRUE(turn_until([&] { return model().is_saved_world && model().scene.leaves > 0; }));
+  EXPECT_EQ(fused(), kept);
+  session_->act(action::Open{"demo:room"});
+  ASSERT_TRUE(turn_until([&] { return model().offers_depth; }));
+  session_->act(action::ContinueScan{model().kept_scans.at(0)});
+  EXPECT_TRUE(turn_until([&] { return fused() > kept; }));
+
+  session_.reset();
+  start("demo:96x54");
+  session_.reset();
+  start("demo:96x54");
+  EXPECT_FALSE(offer());
+}
+
 TEST_F(OpenSession, ALiveSourceOfDistancesIsNeverMirrored) {
   const std::string frames = "gst:videotestsrc is-live=true ! video/x-raw,width=64,height=48,format=";
   try {

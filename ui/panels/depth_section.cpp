@@ -82,15 +82,21 @@ void scan_section(Context& context) {
   if (context.settings.voxel_size.value_or(scene.metric->voxel_m) != scene.metric->voxel_m)
     note("Reset the world to use the new voxel size.", kWarning);
   fact("Fused", fmt::format("{} frames, {} MB", world.fused_frames, world.bytes >> 20));
+  if (context.model.is_saved_world)
+    return note("To scan further, open the camera or the recording, and then go back to this scan here.");
   const float width = shared_width(3);
   if (button(world.is_paused ? "Resume" : "Pause",
              "While paused, the camera is followed and nothing is added.", width))
-    context.emit(action::Scan{world.is_paused ? ScanOrder::Resume : ScanOrder::Pause});
+    context.emit(action::OrderScan{world.is_paused ? ScanOrder::Resume : ScanOrder::Pause});
   ImGui::SameLine();
-  if (button("Reset", "Drop what has been scanned, and start again from this frame.", width))
-    context.emit(action::Scan{ScanOrder::End});
+  if (button("Reset", "Set this scan aside, and start another from this frame.", width))
+    context.emit(action::OrderScan{ScanOrder::Reset});
   ImGui::SameLine();
   if (button("Export…", "Save the world as a mesh.", width)) context.state.wanted_file = wish::kMesh;
+  if (context.model.can_restore_scan &&
+      button("Back to the scan before",
+             "Undo a reset, or go on with the scan of the source before. This one is set aside.", room()))
+    context.emit(action::OrderScan{ScanOrder::Restore});
 }
 
 }  // namespace voxscope::ui
