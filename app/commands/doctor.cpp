@@ -57,10 +57,10 @@ std::unique_ptr<Device> check_gpu(BackendChoice backend, Checks& checks) {
 
 void check_display(Device& device, Checks& checks) {
   const GlProbe probe = probe_gl(device);
-  const bool has_gl = probe.path == GlProbe::Path::HostCopy || probe.path == GlProbe::Path::Interop;
+  const bool has_gl = !probe.renderer.empty();
   checks.push_back(
       {"opengl", has_gl ? kPass : kSkip, has_gl ? probe.renderer + ", " + probe.version : probe.reason});
-  if (probe.path == GlProbe::Path::Interop) {
+  if (probe.reason.empty()) {
     checks.push_back({"interop", kPass, "kernels write OpenGL's pixel buffer"});
   } else {
     checks.push_back({"interop", kSkip, has_gl ? probe.reason : "it needs OpenGL"});

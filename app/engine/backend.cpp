@@ -1,5 +1,7 @@
 #include "app/engine/backend.hpp"
 
+#include "core/base/problem_log.hpp"
+
 namespace voxscope {
 
 void Backends::switch_to(bool gpu) {
@@ -35,12 +37,11 @@ void Backends::leave_gpu(const DeviceError& error) {
   switch_to(false);
   drop_idle();
   report_(error.problem());
-  report_({.severity = Severity::Warning,
-           .stage = "backend",
-           .explanation =
-               "carrying on with the CPU backend; the settings, the tracks, a scan and a recording are kept",
-           .remedy = gpu_lost_ ? "restart voxscope to use the GPU again"
-                               : "free some device memory, then choose the CUDA backend again"});
+  report_(
+      warning("backend",
+              "carrying on with the CPU backend; the settings, the tracks, a scan and a recording are kept",
+              gpu_lost_ ? "restart voxscope to use the GPU again"
+                        : "free some device memory, then choose the CUDA backend again"));
 }
 
 }  // namespace voxscope

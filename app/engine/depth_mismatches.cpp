@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/base/problem_log.hpp"
+
 namespace voxscope {
 namespace {
 
@@ -10,10 +12,6 @@ bool has_readings(const FrameView& depth) {
     for (int x = 0; x < depth.size.width; ++x)
       if (const float value = grey_at(depth, x, y); value > 0 && std::isfinite(value)) return true;
   return false;
-}
-
-Problem warning(std::string stage, std::string explanation, std::string remedy) {
-  return {Severity::Warning, std::move(stage), {}, {}, std::move(explanation), std::move(remedy)};
 }
 
 }  // namespace

@@ -6,15 +6,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/base/problem_log.hpp"
+
 namespace voxscope {
 namespace {
-
-Problem warning(std::string explanation, std::string remedy) {
-  return {.severity = Severity::Warning,
-          .stage = "settings",
-          .explanation = std::move(explanation),
-          .remedy = std::move(remedy)};
-}
 
 struct FloatValues {
   Range<float> range{HUGE_VALF, -HUGE_VALF};  ///< Of the finite ones.
@@ -41,7 +36,8 @@ void check_floats(std::vector<Problem>& problems, Range<float> kept, const Frame
   const float slack = 0.1F * (kept.high - kept.low);
   if (range.low >= kept.low - slack && range.high <= kept.high + slack) return;
   problems.push_back(
-      warning(fmt::format("the frame's values run from {} to {}, and are clipped to {}:{}", range.low,
+      warning("settings",
+              fmt::format("the frame's values run from {} to {}, and are clipped to {}:{}", range.low,
                           range.high, kept.low, kept.high),
               are_whole && range.low >= 0 && range.high <= 65535
                   ? "--float-range 0:65535 keeps them as they are"
@@ -51,12 +47,14 @@ void check_floats(std::vector<Problem>& problems, Range<float> kept, const Frame
 void check_oct(std::vector<Problem>& problems, const OctSettings& oct, const OctCurves& curves,
                Size2 spectra) {
   if (spectra.height == 1 && oct.dc == DcRemoval::Mean && curves.background.empty()) {
-    problems.push_back(warning("a single spectrum is its own mean, so --dc mean leaves nothing of it",
+    problems.push_back(warning("settings",
+                               "a single spectrum is its own mean, so --dc mean leaves nothing of it",
                                "give --dc rolling or --dc none"));
   }
   const auto is_outside = [&](float position) { return position < 0 || position > spectra.width; };
   if (2 * std::ranges::count_if(curves.resample, is_outside) > std::ssize(curves.resample)) {
     problems.push_back(warning(
+        "settings",
         fmt::format("{}: most of its positions lie outside the {} samples", oct.resample_file, spectra.width),
         "give sample positions, not wavelengths"));
   }
@@ -79,19 +77,21 @@ std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curve
   if (is_float(frame.format) && !frame.on_gpu) check_floats(problems, settings.input.float_range, frame);
   const SegmentSettings& segments = settings.segments;
   if (!segments.roi.empty() && intersection(segments.roi, whole(frame.size)).empty()) {
-    problems.push_back(warning(fmt::format("--roi lies outside the {}x{} frame, so nothing in it is labeled",
+    problems.push_back(warning("settings",
+                               fmt::format("--roi lies outside the {}x{} frame, so nothing in it is labeled",
                                            frame.size.width, frame.size.height),
                                "move it, or give --roi none"));
   } else if (segments.area_in(frame.size).empty()) {
     problems.push_back(
-        warning(fmt::format("--arena lies outside the {}x{} frame or --roi, so nothing in it is labeled",
+        warning("settings",
+                fmt::format("--arena lies outside the {}x{} frame or --roi, so nothing in it is labeled",
                             frame.size.width, frame.size.height),
                 "move it, or give --arena none"));
   }
   if (segments.mode == SegmentMode::Threshold && segments.range && segments.range->low > 255 &&
       is_eight_bit(frame.format)) {
     problems.push_back(
-        warning("--range lies above 255 and the frame has 8 bits, so nothing in it is selected",
+        warning("settings", "--range lies above 255 and the frame has 8 bits, so nothing in it is selected",
                 "give a lower range, or --range auto"));
   }
   return problems;

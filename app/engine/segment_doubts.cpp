@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/problem_log.hpp"
+
 namespace voxscope {
 
 std::vector<Problem> SegmentDoubts::about(const Analysis& analysis, const Tracks* tracks,
@@ -15,10 +17,8 @@ std::vector<Problem> SegmentDoubts::about(const Analysis& analysis, const Tracks
   std::vector<Problem> problems;
   if (analysis.splits_noise && !analysis.segments.empty() && !std::exchange(said_noise_, true)) {
     problems.push_back(
-        {.severity = Severity::Warning,
-         .stage = "mask",
-         .explanation = "the automatic threshold is only splitting noise, so its segments may be no objects",
-         .remedy = "give --range, or help it with --dark, --blur, --flatten or --band-pass"});
+        warning("mask", "the automatic threshold is only splitting noise, so its segments may be no objects",
+                "give --range, or help it with --dark, --blur, --flatten or --band-pass"));
   }
   const std::optional<float> gate = settings.tracks.gate;
   if (tracks == nullptr || !gate || gate == said_gate_ || analysis.segments.size() < kCrowd ||
@@ -26,12 +26,11 @@ std::vector<Problem> SegmentDoubts::about(const Analysis& analysis, const Tracks
     return problems;
   if (const float spacing = usual_spacing(analysis.segments); *gate > spacing) {
     said_gate_ = gate;
-    problems.push_back({.severity = Severity::Warning,
-                        .stage = "tracks",
-                        .explanation = fmt::format("the gate of {} pixels is wide beside the {:.0f} between "
-                                                   "objects, so tracks may jump from one to another",
-                                                   *gate, spacing),
-                        .remedy = "give --track-gate auto"});
+    problems.push_back(warning("tracks",
+                               fmt::format("the gate of {} pixels is wide beside the {:.0f} between "
+                                           "objects, so tracks may jump from one to another",
+                                           *gate, spacing),
+                               "give --track-gate auto"));
   }
   return problems;
 }

@@ -8,6 +8,7 @@
 #include "app/engine/json_file.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/output_file.hpp"
+#include "core/base/problem_log.hpp"
 #include "core/settings/setting_table.hpp"
 
 namespace voxscope {
@@ -18,10 +19,7 @@ namespace fs = std::filesystem;
 constexpr int kTuningVersion = 1;
 
 Problem ignored(std::string explanation) {
-  return {.severity = Severity::Warning,
-          .stage = "tuning",
-          .explanation = std::move(explanation),
-          .remedy = "it is ignored; run voxscope tune again"};
+  return warning("tuning", std::move(explanation), "it is ignored; run voxscope tune again");
 }
 
 /// Shapes are stored as --block takes them, and checked likewise.

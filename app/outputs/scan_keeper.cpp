@@ -106,9 +106,7 @@ void ScanKeeper::collect() {
     latest_file_ = writing_.get();
   } catch (const std::exception& error) {
     latest_.reset();
-    engine_.report({.severity = Severity::Warning,
-                    .stage = "world",
-                    .explanation = std::string("the scan is not being saved: ") + error.what()});
+    engine_.report(warning("world", std::string("the scan is not being saved: ") + error.what()));
   }
   // A large world takes a tenth of the disk's time at most.
   due_ = began_ + std::clamp<Clock::duration>(10 * (Clock::now() - began_), 3s, 60s);

@@ -73,11 +73,9 @@ Image read_reference(const CommonOptions& options, std::vector<Problem>& problem
                                       is_pattern(options.source)) {
     images = sample_frames(*open_source(options.source, source_options(options)), options.settings.file);
   } else {
-    problems.push_back(
-        {.severity = Severity::Warning,
-         .stage = "mask",
-         .explanation = "only a file or a folder has a median, so the first frame is the reference",
-         .remedy = "start on the empty scene, press B in the window, or give --reference FILE"});
+    problems.push_back(warning("mask",
+                               "only a file or a folder has a median, so the first frame is the reference",
+                               "start on the empty scene, press B in the window, or give --reference FILE"));
     return {};
   }
   const PixelFormat format = images.front().view.format;

@@ -11,13 +11,9 @@ GlProbe probe_gl(Device& device) {
   try {
     const Size2 size{64, 64};
     const ui::Window window(size, false);
-    probe = {GlProbe::Path::HostCopy, window.renderer(), window.gl_version()};
+    probe = {window.renderer(), window.gl_version()};
     const ui::PixelBuffer buffer(size);
     share_gl_buffer(device, buffer.name())->map(size);
-    probe.path = GlProbe::Path::Interop;
-  } catch (const ui::NoOpenGl& error) {
-    probe.path = GlProbe::Path::NoOpenGl;
-    probe.reason = error.what();
   } catch (const Error& error) {
     probe.reason = error.what();
   }

@@ -91,10 +91,7 @@ void Session::act(const ui::Action& action) {
       [&](const Refuse& asked) { notify(Severity::Warning, asked.reason); },
       [&](const RefuseShape& asked) {
         ++problems_seen_;  // The panel shows it already.
-        engine_.report({.severity = Severity::Warning,
-                        .stage = "launch",
-                        .explanation = asked.reason,
-                        .remedy = "the kernel keeps its shape"});
+        engine_.report(warning("launch", asked.reason, "the kernel keeps its shape"));
       },
       [&](ToggleFullScreen) { window_.toggle_full_screen(); },
       [&](Quit) { quitting_ = true; }};

@@ -54,6 +54,10 @@ std::string ProblemLog::report(const DeviceInfo& device) const {
   return text;
 }
 
+Problem warning(std::string stage, std::string explanation, std::string remedy) {
+  return {Severity::Warning, std::move(stage), {}, {}, std::move(explanation), std::move(remedy)};
+}
+
 std::string_view name_of(Severity severity) {
   constexpr std::array<std::string_view, 3> kNames{"note", "warning", "error"};
   return kNames.at(static_cast<std::size_t>(severity));

@@ -46,6 +46,8 @@ class ProblemLog {
   u64 distinct_ = 0;
 };
 
+Problem warning(std::string stage, std::string explanation, std::string remedy = {});
+
 /// "note", "warning" or "error".
 std::string_view name_of(Severity severity);
 /// The program's version, such as "1.2.0".
