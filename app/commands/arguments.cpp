@@ -25,6 +25,7 @@ constexpr const char* kFooter = R"(SOURCE is one of:
   FOLDER with rgb.txt            colour and depth in TUM's layout
   rtsp://..., http://...         a stream
   FILE.vox, .nrrd, .nhdr         a volume
+  FILE.vxworld                   a saved scan
   FILE or - with --raw           headerless frames, from a file or standard input
   demo, demo:WxH, demo:oct       a generated scene
   demo:room, demo:stereo         the same with depth, or as a stereo pair
@@ -118,8 +119,10 @@ CLI::Option* add_send(CLI::App& command, Arguments& arguments) {
       ->option_text("udp://HOST:PORT|osc://HOST:PORT|serial:DEVICE");
 }
 
-void add_trajectory(CLI::App& command, Arguments& arguments) {
-  command
+CLI::Option* add_trajectory(CLI::App& command, Arguments& arguments) {
+  command.add_option("--resume", arguments.common.resume, "Scan further from a saved .vxworld.")
+      ->option_text("FILE");
+  return command
       .add_option("--trajectory", arguments.common.trajectory,
                   "Track the camera, and write its poses in TUM's format.")
       ->option_text("FILE");
@@ -177,7 +180,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
                arguments);
 
   CLI::App* render = add("render", "Write a view as a picture or a video.");
-  add_output(render, ".png, .jpg or .tif for the last frame; .mp4 or .mkv for every frame.");
+  add_output(render, ".png, .jpg or .tif for the last frame; .mp4, .mkv, .webm or .gif for every frame.");
   add_size(render);
   add_trajectory(*render, arguments);
   add_source(*render, arguments, true);
@@ -231,9 +234,7 @@ auto declare(CLI::App& app, Arguments& arguments) {
       app.add_option("--screenshot", arguments.screenshot, "Save the whole window when it closes.")
           ->option_text("FILE"),
       app.add_option("--size", arguments.size, "The window's size in pixels.")->option_text("WxH"),
-      app.add_option("--trajectory", arguments.common.trajectory,
-                     "Track the camera, and save its poses when the window closes.")
-          ->option_text("FILE"),
+      add_trajectory(app, arguments),
       app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
       app.add_flag("--defaults", arguments.defaults,
                    "Start from the defaults, not the window's last settings."),
@@ -242,7 +243,7 @@ auto declare(CLI::App& app, Arguments& arguments) {
           ->option_text("SECONDS"),
       app.add_option("--virtual-camera", arguments.virtual_camera,
                      "Send the view to a v4l2loopback device, for OBS and video calls.")
-          ->option_text("/dev/videoN"),
+          ->option_text("/dev/videoN|auto[@WxH]"),
       add_send(app, arguments)};
   add_source(app, arguments, false);
   add_commands(app, arguments);

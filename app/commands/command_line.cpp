@@ -51,7 +51,9 @@ CommonOptions resolve(const Arguments& arguments, SettingLayers& layers, const S
       preset.named.insert(&mirror);
     layers.take_preset(options.settings, preset);
   }
-  layers.take_flags(options.settings, arguments.settings);
+  GivenSettings flags = arguments.settings;
+  if (!options.resume.empty()) flags.try_emplace("view", 1, "world");
+  layers.take_flags(options.settings, flags);
   layers.suit(options.settings, situation);
   return options;
 }

@@ -8,6 +8,7 @@
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
+#include "app/formats/world_file.hpp"
 #include "app/outputs/scene_export.hpp"
 #include "app/setup/protection.hpp"
 
@@ -64,6 +65,7 @@ int run_export(const CommonOptions& options, const fs::path& output, bool has_st
   check_output(output);
 
   Playback playback(chosen);
+  if (lower_extension(output) == kWorldExtension) playback.keep_scan_in(output);
   playback.end_endless_source();
   const bool is_stack_chosen = has_stack_flag || options.settings.volume.stack != VolumeSettings{}.stack;
   if (playback.source() && view == View::Volume && (is_nrrd_file(output) || !is_stack_chosen)) {

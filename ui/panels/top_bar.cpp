@@ -30,6 +30,15 @@ void file_menu(Context& context) {
     }
     ImGui::Separator();
   }
+  if (list_item("Continue a scan…", false, ".vxworld"))
+    context.state.wanted_file = {"Scan further from a saved world", to<action::ContinueScan>, ".vxworld"};
+  constexpr std::size_t kMostScans = 4;
+  const std::span kept(context.model.kept_scans);
+  for (const std::filesystem::path& scan : kept.first(lesser(kept.size(), kMostScans))) {
+    if (list_item(scan.stem().string(), false)) context.emit(action::ContinueScan{scan});
+    tooltip(scan.string());
+  }
+  ImGui::Separator();
   if (list_item("Folder for snapshots and recordings…", false))
     context.state.wanted_file = {"Choose the folder for snapshots, recordings and logs",
                                  to<action::SetOutputFolder>, "/", nullptr, "Use this folder"};
@@ -91,6 +100,8 @@ void export_menu(Context& context) {
         {"Export the table of objects", to<action::ExportObjects>, ".csv", "objects.csv"});
   offer(model.objects != nullptr, "Objects as labels…", ".nrrd",
         {"Export the objects' labels", to<action::ExportObjects>, ".nrrd", "labels.nrrd"});
+  offer(model.scene.world.has_value(), "Scan, to continue later…", ".vxworld",
+        {"Save the scan", to<action::ExportScene>, ".vxworld", "scan.vxworld"});
   offer(model.scene.world.has_value(), "Camera path…", ".txt",
         {"Export the camera's path", to<action::ExportPath>, ".txt", "trajectory.txt"});
   offer(model.analysis != nullptr && model.analysis->has_depth,
@@ -118,6 +129,17 @@ void export_menu(Context& context) {
   }
 }
 
+void virtual_camera_row(Context& context) {
+  const Size2 present = context.model.virtual_camera;
+  const auto label = [](Size2 size) { return size.empty() ? "Off" : size_text(size); };
+  const IdScope id("virtual camera");
+  row_label("Virtual camera", "Send the main view to OBS, a browser or a video call, through v4l2loopback.");
+  if (!begin_dropdown(label(present))) return;
+  for (const Size2 size : {Size2{}, {640, 480}, {1280, 720}, {1920, 1080}})
+    if (list_item(label(size), size == present)) context.emit(action::SetVirtualCamera{size});
+  ImGui::EndCombo();
+}
+
 void view_chooser(Context& context) {
   const std::vector<View> scenes = context.model.views(true, context.view());
   std::vector<std::string> labels = view_labels(scenes);
@@ -128,7 +150,7 @@ void view_chooser(Context& context) {
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), std::round((ImGui::GetWindowWidth() - width) / 2)));
   ImGui::SetNextItemWidth(width);
   auto index = static_cast<int>(std::ranges::find(scenes, context.view()) - scenes.begin());
-  const EnabledIf enabled(!context.model.is_volume_only);
+  const EnabledIf enabled(!context.model.is_volume_only && !context.model.is_saved_world);
   if (chooser(labels, index)) context.show(index == std::ssize(scenes) ? context.flat_view() : scenes[index]);
   tooltip(context.model.is_volume_only
               ? "A volume file always shows as a volume."
@@ -163,6 +185,8 @@ void output_buttons(Context& context, bool labelled) {
     if (const EnabledIf enabled(model.volume.empty());
         list_item("Record the raw source", false, "Ctrl+Shift+R"))
       context.emit(action::Record{.raw = true});
+    ImGui::Separator();
+    virtual_camera_row(context);
     ImGui::EndPopup();
   }
   ImGui::SameLine(0, px(2));
