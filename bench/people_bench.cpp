@@ -3,6 +3,7 @@
 #include "bench/benchmarks.hpp"
 #include "bench/gpu_timer.hpp"
 #include "bench/scope.hpp"
+#include "gpu/reference/dancer.hpp"
 
 namespace voxscope::bench {
 namespace {
@@ -24,10 +25,36 @@ double overlap_of(const HostImage<u32>& a, const HostImage<u32>& b) {
   return both / either;
 }
 
+/// The dancer is as near as somebody at a webcam. Only the pictures are given, so every network runs.
+void bench_bodies(Results& results, Device& device) {
+  const auto frame_at = [&](double time_s) {
+    return PinnedFrame(
+        device, patterns::DanceShot(std::array{patterns::Dancer(time_s, {0, 1.35F, 1.7F})}, k1080p).picture);
+  };
+  const std::array frames{frame_at(0), frame_at(1 / 30.0)};
+  const auto cpu = make_cpu_device();
+  Scope scope(device), reference(*cpu);
+  for (Scope* own : {&scope, &reference}) {
+    own->pipeline.configure(
+        Configuration({.view = View::Figures, .segments = {.mode = SegmentMode::People}}));
+    for (const PinnedFrame& frame : frames) own->next_frame(frame, {.scene = true});
+  }
+  // The networks' sums differ in their last digits, which moves a few cubes.
+  const double unlike = unlike_share(scope.thumbnail(), reference.thumbnail());
+  const double time = gpu_median_us(results, device, [&] { scope.next_frame(frames.at(scope.frames % 2)); });
+  const std::vector<Person> people =
+      *scope.pipeline.run({.segments = true, .landmarks = Landmarks::All}).people;
+  const bool is_whole = people.size() == 1 &&
+                        std::ranges::none_of(people[0].parts, [](const auto& part) { return part.empty(); });
+  results.add({"bodies/1080p", time, is_whole && unlike < 0.03,
+               fmt::format("{:.1f}% of the picture differs from the CPU backend's", 100 * unlike)});
+}
+
 }  // namespace
 
 void bench_people(Results& results, Device& device, const Inputs& inputs) {
   constexpr int kSway = 12, kSecond = 30;
+  if (results.wants("bodies/1080p")) bench_bodies(results, device);
   if (!results.wants("people/1080p")) return;
   if (inputs.portrait.size.empty())
     return fmt::print(stderr, "people/1080p needs --person-photo, or python3-skimage\n");

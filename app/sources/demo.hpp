@@ -10,7 +10,7 @@
 namespace voxscope {
 
 // The truth about the generated sources, for tests: `demo`, `demo:WxH`, `demo:WxH@FPS`, `demo:oct`,
-// `demo:room` and `demo:stereo`.
+// `demo:room` and `demo:stereo`. That about `demo:dancer` is in gpu/reference/dancer.hpp.
 
 constexpr Size2 kDemoSize{640, 360};
 constexpr double kDemoRate = 30;
@@ -28,6 +28,8 @@ constexpr Size2 kDemoOctSize{1024, 1000};  ///< Samples by lines.
 
 /// The depths, in bins of the transform, of the phantom's bright interfaces, from the top.
 std::array<float, 4> demo_oct_depths(i64 frame, int line);
+
+constexpr Size2 kDemoDancerSize{640, 480};
 
 constexpr Size2 kDemoRoomSize{640, 480};
 constexpr Pinhole kDemoRoomCamera{500, 500, 319.5F, 239.5F};

@@ -15,6 +15,7 @@ FrameSet frame_set_of(const FrameHandle& frame, const FileSettings& settings) {
                frame->right,         frame->depth_scale,
                frame->camera,        frame->clock_s,
                frame->provenance,    frame->captured};
+  if (settings.stereo == StereoLayout::Off && !settings.swap_eyes) set.people = frame->people;
   if (settings.stereo != StereoLayout::Off) {
     if (set.depth || set.right)
       throw Error("--stereo takes both eyes from one frame, and this source has a second image already");

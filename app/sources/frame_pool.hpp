@@ -21,6 +21,7 @@ struct Frame {
   std::shared_ptr<const CameraModel> camera;
   std::optional<double> clock_s;
   std::shared_ptr<const Provenance> provenance;
+  std::shared_ptr<const KnownPeople> people;
 };
 
 /// Keeps the frame's slot from reuse, so hold it until the upload has completed. Any thread may release

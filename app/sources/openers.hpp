@@ -16,6 +16,7 @@ std::unique_ptr<Source> open_oct_demo(const SourceOptions& options);
 std::unique_ptr<Source> open_pictures(const std::string& spec, const SourceOptions& options);
 /// The images that a TUM list, such as rgb.txt, names.
 std::unique_ptr<Source> open_listed(const std::filesystem::path& list, const SourceOptions& options);
+std::unique_ptr<Source> open_dancer_demo(const SourceOptions& options);
 /// "demo:room" or "demo:stereo".
 std::unique_ptr<Source> open_room_demo(const std::string& spec, const SourceOptions& options);
 /// Gives each frame of `depth` the picture that is nearest in time. `units_per_metre` may be 0.

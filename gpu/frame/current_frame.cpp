@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <bit>
 
+#include "core/results/known_people.hpp"
 #include "gpu/segment/modes.hpp"
 
 namespace voxscope {
@@ -168,8 +169,20 @@ PeopleStage& CurrentFrame::people_stage() {
   return *people_stage_;
 }
 
+bool CurrentFrame::seeks_people() const {
+  const ModeInfo& mode = info_of(settings().segments.mode);
+  return mode.is_of_people || (mode.seeks_people && (assets().models || input_.frames.people));
+}
+
 const Stamped<People>& CurrentFrame::people(Landmarks wanted) {
   const Stamped<FramePlanes>& picture = planes();
+  if (const KnownPeople* known = input_.frames.people.get(); known != nullptr && !camera().remaps[0]) {
+    return known_people_.get(picture.stamp, [&] {
+      const KnownPeople shown = picture.layout.mirror ? known->mirrored() : *known;
+      upload(device_, known_keys_, shown.keys.view());
+      return People{shown.slots, known_keys_.view()};
+    });
+  }
   const PeopleStage::Picture shown{picture.channels->shown(), picture.layout, moment()};
   device_.launches().use_lane(Lane::Both);
   const auto& poses = poses_.get(picture.stamp, assets().models, [&] { return people_stage().find(shown); });
@@ -186,7 +199,7 @@ const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
   const ModeInfo& mode = info_of(settings().segments.mode);
   const bool has_depth_range = has_depth() && settings().depth.range;
   const Stamped<People>* const persons =
-      mode.is_of_people || (mode.seeks_people && assets().models && !has_depth_range) ? &people() : nullptr;
+      seeks_people() && (mode.is_of_people || !has_depth_range) ? &people() : nullptr;
   device_.launches().use_lane(lane);
   const auto segment = [&] {
     Segmentation found = segmenter_.run({.channels = *picture.channels,

@@ -67,6 +67,8 @@ class CurrentFrame {
   const Stamped<DepthMap>& depth();
   /// Waits for its answer.
   const Stamped<DepthSurvey>& depth_survey();
+  /// Whether the segment mode has a use for people, and a way to find them.
+  bool seeks_people() const;
   /// Whatever the segment mode. Waits for their landmarks, and throws an Error if there are no models.
   const Stamped<People>& people(Landmarks wanted = Landmarks::Pose);
   const Stamped<Segmentation>& segments(Lane lane = Lane::Both);
@@ -114,6 +116,7 @@ class CurrentFrame {
   Alternatives<MakeDepthProvider, DepthProvider> depth_providers_;
   DepthStage depth_stage_{device_};
   std::optional<PeopleStage> people_stage_;
+  Buffer<u8> known_keys_{device_};
   Segmenter segmenter_{device_};
   Buffer<u32> track_numbers_{device_};
 
@@ -129,7 +132,7 @@ class CurrentFrame {
   Cached<DepthSurvey, Stamp> survey_;
   Cached<FramePlanes, std::shared_ptr<const void>, InputSettings, Stamp> reference_;
   Cached<People, Stamp, std::shared_ptr<const Models>> poses_;
-  Cached<People, Stamp> hands_, faces_;
+  Cached<People, Stamp> hands_, faces_, known_people_;
   Cached<Segmentation, Stamp, Stamp, Stamp, bool, SegmentSettings, DetailSettings, Stamp> segments_;
   Cached<DeviceView<const u32>, std::shared_ptr<const Tracks>> device_tracks_;
 };

@@ -90,7 +90,7 @@ class Pipeline {
 
  private:
   struct Stages;
-  const class BuiltScene& finished_scene();
+  const class BuiltScene& finished_scene(bool is_export = false);
 
   std::unique_ptr<Stages> stages_;
 };

@@ -119,11 +119,16 @@ Volume Pipeline::frame_values() {
   return slice.to_host();
 }
 
-const BuiltScene& Pipeline::finished_scene() {
+const BuiltScene& Pipeline::finished_scene(bool is_export) {
   run({.scene = true, .highlight = stages_->highlight});
   Scene* const scene = stages_->scene();
   if (scene == nullptr) throw Error("a 2D view has no scene");
-  return scene->build(stages_->scene_input());
+  // An export holds no more than the picture does, so it fits.
+  SceneInput input = stages_->scene_input();
+  input.is_export = is_export;
+  const BuiltScene& built = scene->build(input);
+  stages_->device.synchronise();
+  return built;
 }
 
 std::optional<ScenePick> Pipeline::pick(Vec2f position) {
@@ -132,7 +137,7 @@ std::optional<ScenePick> Pipeline::pick(Vec2f position) {
   return pick_in(stages_->device, finished_scene(), *camera, position, stages_->picked);
 }
 
-VoxelModel Pipeline::scene_model() { return model_of(stages_->device, finished_scene()); }
+VoxelModel Pipeline::scene_model() { return model_of(stages_->device, finished_scene(true)); }
 
 Volume Pipeline::scene_values() {
   if (const std::shared_ptr<const Volume>& volume = stages_->frame.input().volume)

@@ -19,6 +19,7 @@ struct SceneInput {
   int reduction = 1;               ///< Above 1, memory is short and the scene must be this much coarser.
   World* world = nullptr;          ///< Set while the view is the world.
   LoadedVolume* volume = nullptr;  ///< Set while the input is one.
+  bool is_export = false;          ///< Its voxels are for a file, and not for a picture.
 
   const Settings& settings() const { return frame.settings(); }
 };

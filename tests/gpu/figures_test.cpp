@@ -17,7 +17,8 @@ constexpr int kWall = 2;
 
 Settings figures() {
   return {.view = View::Figures,
-          .segments = {.mode = SegmentMode::Threshold, .range = Range<double>{128, 255}}};
+          .segments = {.mode = SegmentMode::Threshold, .range = Range<double>{128, 255}},
+          .figures = {.stage = Surroundings::Room}};
 }
 
 template <class IsFigure>
@@ -92,6 +93,45 @@ TEST_P(FiguresTest, TheStageIsAsWideAsAskedAndNoSideIsMuchLonger) {
       const Size3 stage = rig.model().size;
       EXPECT_EQ(stage.x, cubes);
       EXPECT_LE(2 * greater(stage.y, stage.z), 3 * cubes);
+    }
+  }
+}
+
+TEST_P(FiguresTest, TheStageHasWhatIsAskedForAndAModelHasNoneUnasked) {
+  using enum Surroundings;
+  Rig rig(device());
+  rig.settings = figures();
+  rig.push(in_room(in_disc));
+  for (const Surroundings stage : {Room, Floor, None, Auto}) {
+    rig.settings.figures.stage = stage;
+    const VoxelModel model = rig.model();
+    const auto count = [&](const auto& test) { return std::ranges::count_if(model.voxels, test); };
+    EXPECT_EQ(count([](const auto& voxel) { return voxel.y < kFloor; }),
+              stage == Room || stage == Floor ? 160 * kFloor * model.size.z : 0);
+    EXPECT_EQ(count([](const auto& voxel) { return voxel.y >= kFloor && voxel.z < kWall; }),
+              stage == Room ? 160 * 120 * kWall : 0);
+  }
+  const HostImage<Rgba> unasked = rig.scene({40, 30});
+  rig.settings.figures.stage = None;
+  EXPECT_NE(rig.scene({40, 30}), unasked);
+  rig.settings.figures.stage = Room;
+  EXPECT_EQ(rig.scene({40, 30}), unasked);
+}
+
+TEST_P(FiguresTest, TheWholeStageIsInSightAtAnyShapeAndThroughoutTheSway) {
+  Rig rig(device());
+  rig.settings = figures();
+  rig.push(in_room(in_disc));
+  const SceneFrame frame = rig.pipeline().run({.scene = true}).scene.frame;
+  for (const Size2 size : {Size2{320, 180}, {90, 320}, {400, 100}, {200, 200}}) {
+    for (int step = 0; step < 8 * 4; ++step) {
+      const Vec3i corner = frame.size.vec() * Vec3i{step % 2, step / 2 % 2, step / 4 % 2};
+      if (corner.y > 0 && corner.z > 0) continue;  // Only air is there.
+      const int quarter = step / 8;
+      const Orbit orbit{.yaw = yaw_after(Swing::Sway, period_of(Swing::Sway) * quarter / 4)};
+      const Vec2f at = camera_for(frame, orbit, size).project(corner.as<float>()).value();
+      EXPECT_TRUE(whole(size).contains(std::floor(at.x), std::floor(at.y)))
+          << size.width << "x" << size.height << ", step " << step << ": " << at.x << "," << at.y;
     }
   }
 }

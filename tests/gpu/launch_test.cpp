@@ -6,6 +6,7 @@
 #include "core/camera/camera_use.hpp"
 #include "core/camera/depth_input.hpp"
 #include "core/camera/depth_sensor.hpp"
+#include "gpu/reference/dancer.hpp"
 #include "gpu/reference/depth_patterns.hpp"
 #include "gpu/reference/likeness.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
@@ -65,6 +66,7 @@ std::vector<Scenario> scenarios() {
                      .animals = 40},
         .measure = {.details = {true, true}}}},
       {{.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}}},
+      {{.view = View::Figures, .segments = {.mode = SegmentMode::People}}},
       {{.view = View::Volume,
         .segments = {.mode = SegmentMode::Threshold},
         .volume = {.mode = VolumeMode::Translucent, .stack = 4}},
@@ -109,7 +111,9 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   Output output;
   for (u32 frame = 0; frame < 2; ++frame) {
     const HostImage<Bgr> image = patterns::landscape(size, frame);
-    if (scenario.depth == DepthOrigin::Stereo)
+    if (scenario.settings.view == View::Figures && scenario.settings.segments.mode == SegmentMode::People)
+      rig.push_set(patterns::DanceShot(std::array{patterns::Dancer(frame / 30.0)}, size).frames());
+    else if (scenario.depth == DepthOrigin::Stereo)
       rig.push_set(patterns::DottedPair(size, 5, 17).frames());
     else if (scenario.depth != DepthOrigin::None)
       rig.push_set(patterns::Corner(size, {}).frames());

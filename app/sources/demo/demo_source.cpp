@@ -151,6 +151,7 @@ std::vector<DemoBall> demo_balls(Size2 size, double time_s) {
 }
 
 std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& options) {
+  if (spec == "demo:dancer") return open_dancer_demo(options);
   constexpr Range<double> kRates{0.1, 10000};
   std::optional<Size2> size = kDemoSize;
   std::optional<double> fps = kDemoRate;
@@ -162,8 +163,8 @@ std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& 
   }
   if (!size || !fps || !kRates.contains(*fps)) {
     throw UsageError(
-        fmt::format("{}: no such demo; try demo, demo:room, demo:stereo, demo:oct, demo:WxH, or demo:WxH@FPS "
-                    "at {} to {} fps",
+        fmt::format("{}: no such demo; try demo, demo:dancer, demo:room, demo:stereo, demo:oct, demo:WxH, or "
+                    "demo:WxH@FPS at {} to {} fps",
                     spec, kRates.low, kRates.high));
   }
   check_frame_size(size->width, size->height, spec);

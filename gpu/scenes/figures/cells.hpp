@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/settings/launch_shape.hpp"
-#include "gpu/image/planes.hpp"
-#include "gpu/voxels/cube_grid.hpp"
+#include "core/results/people.hpp"
+#include "gpu/scenes/figures/sightings.hpp"
 
 namespace voxscope {
 
@@ -11,49 +10,21 @@ inline const NamedKernel kFiguresCells{"figures.cells", "scene", {16, 4}};
 inline const NamedKernel kFiguresSettle{"figures.settle", "scene", {16, 4}};
 }  // namespace kernels
 
-/// What one frame shows of a cube's pixels.
-struct Sighting {
-  u32 label;  ///< Of the segment that fills it. 0: none does.
-  u16 x, y;   ///< One of its pixels, in that segment if there is one.
-  /// The mean colours within the segment and outside all. Alpha 0: there is no such pixel.
-  Rgba figure, ground;
-};
-
-/// A colour that follows real change at once, and noise not at all.
-struct SteadyColour {
-  static constexpr int kOne = 16;
-  static constexpr int kDeadBand = 4;
-  u16 red, green, blue;  ///< A running mean.
-  Rgba shown;
-
-  VOXSCOPE_HD static SteadyColour of(Vec3i colour) {
-    const Vec3<u16> mean = (colour * kOne).as<u16>();
-    const Vec3<u8> bytes = colour.as<u8>();
-    return {mean.x, mean.y, mean.z, {bytes.x, bytes.y, bytes.z, 255}};
-  }
-
-  /// The share of `colour` that enters the mean rises with its distance, up to `most` sixteenths.
-  VOXSCOPE_HD SteadyColour towards(Vec3i colour, int most = kOne) const {
-    const auto farthest = [](Vec3i gap) {
-      return greater(greater(distance(gap.x, 0), distance(gap.y, 0)), distance(gap.z, 0));
-    };
-    Vec3i mean{red, green, blue};
-    const Vec3i gap = colour * kOne - mean;
-    mean = mean + gap * clamped(farthest(gap) / kOne - 6, 2, most) / Vec3i{kOne, kOne, kOne};
-    const Vec3i rounded = (mean + Vec3i{kOne / 2, kOne / 2, kOne / 2}) / Vec3i{kOne, kOne, kOne};
-    const bool holds = farthest(rounded - Vec3i{shown.red, shown.green, shown.blue}) <= kDeadBand;
-    const Vec3<u16> kept = mean.as<u16>();
-    return {kept.x, kept.y, kept.z, holds ? shown : of(rounded).shown};
-  }
-};
-
-/// A cube of the frame as it is shown. It is all that a frame hands to the next.
+/// A cube of the frame as it is shown. With the bodies, it is all that a frame hands to the next.
 struct Cell {
   SteadyColour figure, wall;
-  u16 reach;  ///< The figure's cubes on each side of its middle plane. 0: there is no figure here.
+  Rgba room;       ///< The wall as it last stood still in plain sight. Alpha 0: it never has.
+  u16 calm_ms;     ///< How long it has stood so.
+  u16 reach;       ///< An inflated figure's cubes on each side of its middle plane. 0: there is none here.
+  bool is_filled;  ///< By that, or by a person.
 };
 
-VOXSCOPE_HD Vec3i channels_of(Rgba colour) { return {colour.red, colour.green, colour.blue}; }
+/// Which pixels are those of people who get a body.
+struct PersonKeys {
+  DeviceView<const u8> keys;  ///< Without data if nobody does.
+  u8 wanted = 0;
+  std::array<Vec2i, kMostPeople> anchors{};  ///< A pixel of each, by the bit of their key.
+};
 
 struct SightCube {
   CubeGrid grid;
@@ -61,7 +32,23 @@ struct SightCube {
   DeviceView<const u32> labels;
   bool joins_all;                 ///< Segments that touch make one figure.
   DeviceView<const Cell> before;  ///< Without data at a start.
+  PersonKeys people;
+  DeviceView<const float> metres;  ///< Without data unless they are wanted.
   DeviceView<Sighting> sightings;
+  DeviceView<u32> regions;  ///< The labels of what is to be inflated.
+
+  /// What is one segment with a person, such as something that they hold, is part of their body.
+  VOXSCOPE_HD u8 key_at(int x, int y) const {
+    if (people.keys.data == nullptr) return 0;
+    if (people.keys(x, y) != 0) return people.keys(x, y) & people.wanted;
+    for (int slot = 0; slot < kMostPeople; ++slot) {
+      const Vec2i anchor = people.anchors[slot];
+      const auto key = static_cast<u8>(people.wanted & 1U << slot);
+      if (key != 0 && people.keys(anchor.x, anchor.y) == key && labels(anchor.x, anchor.y) == labels(x, y))
+        return key;
+    }
+    return 0;
+  }
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Rect cube = grid.pixels(x, y);
@@ -96,19 +83,22 @@ struct SightCube {
     };
     seen.figure = mean(figure, own), seen.ground = mean(ground, empty);
     // An outline that wavers by a pixel must not make its cubes come and go.
-    const int quarters = before.data == nullptr ? 2 : (before(x, y).reach > 0 ? 1 : 3);
+    const int quarters = before.data == nullptr ? 2 : (before(x, y).is_filled ? 1 : 3);
     if (4 * (all - empty) < quarters * all) seen.label = 0;
+    if (seen.label != 0) seen.key = key_at(seen.x, seen.y);
+    if (metres.data != nullptr) seen.distance = metres(seen.x, seen.y);
     sightings(x, y) = seen;
+    regions(x, y) = seen.key == 0 ? seen.label : 0;
   }
 };
 
 /// Steadies each cube's depth and colours, and fills in the wall behind the figures.
 struct SettleCell {
-  static constexpr int kSquareOne = 256;
   DeviceView<const Sighting> sightings;
   DeviceView<const int> squares;  ///< Of the inflated depths, in 1 / kSquareOne.
   float thickness;
   int most_reach;
+  int elapsed_ms;
   DeviceView<const Cell> before;
   DeviceView<Cell> cells;
 
@@ -116,44 +106,50 @@ struct SettleCell {
     return sightings.extent.contains({x, y, 0}) ? sightings(x, y).label : 0;
   }
 
-  /// Cubes next to a figure hold some of its colour.
+  /// Cubes next to a figure hold some of its colour, and a person's outline is less sure than another's.
   VOXSCOPE_HD bool shows_wall(int x, int y) const {
-    return (label_at(x, y) | label_at(x - 1, y) | label_at(x + 1, y) | label_at(x, y - 1) |
-            label_at(x, y + 1)) == 0;
+    const auto is_person = [&](int dx, int dy) {
+      return sightings.extent.contains({x + dx, y + dy, 0}) && sightings(x + dx, y + dy).key != 0;
+    };
+    return label_at(x, y) == 0 && !sightings(x, y).is_veiled &&
+           (label_at(x - 1, y) | label_at(x + 1, y) | label_at(x, y - 1) | label_at(x, y + 1)) == 0 &&
+           !(is_person(-2, 0) || is_person(2, 0) || is_person(0, -2) || is_person(0, 2));
   }
 
-  /// From the nearest wall in eight directions. Rooms run sideways, so left and right count most.
+  /// Rooms run sideways, so left and right count most. No wall may be in sight, as when segments cover the
+  /// frame.
   VOXSCOPE_HD Vec3i hidden_wall(int x, int y) const {
-    Vec3i sum;
-    int weights = 0;
-    for (int direction = 0; direction < 9; ++direction) {
-      const int dx = direction % 3 - 1;
-      const int dy = direction / 3 - 1;
-      for (int steps = 1; direction != 4 && sightings.extent.contains({x + steps * dx, y + steps * dy, 0});
-           steps += 1 + steps / 8) {
-        if (label_at(x + steps * dx, y + steps * dy) != 0 || !shows_wall(x + steps * dx, y + steps * dy))
-          continue;
-        const int weight = 1 + (dy == 0 ? 1 << 18 : 1 << 15) / (steps * steps);
-        sum = sum + channels_of(sightings(x + steps * dx, y + steps * dy).ground) * weight, weights += weight;
-        break;
-      }
-    }
-    if (weights > 0) return sum / Vec3i{weights, weights, weights};
-    // No wall is in sight, as when segments cover the frame.
     const Sighting& own = sightings(x, y);
-    return own.ground.alpha != 0 ? channels_of(own.ground) : channels_of(own.figure) / Vec3i{2, 2, 2};
+    return blend_nearest(
+        x, y, sightings.extent, 8, [&](int column, int row) { return shows_wall(column, row); },
+        [&](int column, int row) { return channels_of(sightings(column, row).ground); },
+        own.ground.alpha != 0 ? channels_of(own.ground) : channels_of(own.figure) / thrice(2));
   }
 
-  /// A rim's colour covers the figure's whole flank, so it comes from further in, clear of the room's.
+  /// Someone who passes unnoticed does not stand still for long enough to be taken for the room.
+  VOXSCOPE_HD void settle_wall(int x, int y, bool starts, Cell& cell) const {
+    constexpr int kCalmMs = 400, kChange = 16;
+    if (!shows_wall(x, y)) {
+      const Vec3i guess = cell.room.alpha != 0 ? channels_of(cell.room) : hidden_wall(x, y);
+      cell.wall = starts ? SteadyColour::of(guess) : cell.wall.towards(guess, 4);
+      cell.calm_ms = 0;
+      return;
+    }
+    const Vec3i seen = channels_of(sightings(x, y).ground), change = seen - channels_of(cell.wall.shown);
+    cell.wall = starts ? SteadyColour::of(seen) : cell.wall.towards(seen);
+    cell.calm_ms = starts || dot(change, change) > 3 * kChange * kChange
+                       ? 0
+                       : lesser(cell.calm_ms + elapsed_ms, kCalmMs);
+    if (cell.calm_ms == kCalmMs) cell.room = cell.wall.shown;
+  }
+
+  /// A rim's colour covers the figure's whole flank, so it comes from further in.
   VOXSCOPE_HD Vec3i figure_colour(int x, int y) const {
     const u32 label = sightings(x, y).label;
-    const auto inside = [&](int dx, int dy) {
-      return label_at(x + dx, y + dy) == label || y + dy < 0 ? 1 : 0;
-    };
-    const int dx = inside(1, 0) - inside(-1, 0);
-    const int dy = inside(0, 1) - inside(0, -1);
-    const bool steps_in = label_at(x + dx, y + dy) == label;
-    return channels_of((steps_in ? sightings(x + dx, y + dy) : sightings(x, y)).figure);
+    const Vec2i from =
+        inwards(x, y, 1, [&](int column, int row) { return row < 0 || label_at(column, row) == label; });
+    return channels_of(
+        (label_at(from.x, from.y) == label ? sightings(from.x, from.y) : sightings(x, y)).figure);
   }
 
   VOXSCOPE_HD int reach_at(int x, int y, int earlier) const {
@@ -171,12 +167,9 @@ struct SettleCell {
   VOXSCOPE_HD void operator()(int x, int y) const {
     const bool starts = before.data == nullptr;
     const Cell earlier = starts ? Cell{} : before(x, y);
-    const bool seen = shows_wall(x, y);
-    const Vec3i wall = seen ? channels_of(sightings(x, y).ground) : hidden_wall(x, y);
-    // What was seen of the wall fades only slowly into the guess.
-    Cell cell{
-        {}, starts ? SteadyColour::of(wall) : earlier.wall.towards(wall, seen ? SteadyColour::kOne : 2), 0};
-    if (sightings(x, y).label != 0) {
+    Cell cell{{}, earlier.wall, earlier.room, earlier.calm_ms, 0, sightings(x, y).label != 0};
+    settle_wall(x, y, starts, cell);
+    if (cell.is_filled && sightings(x, y).key == 0) {
       cell.figure = earlier.reach > 0 ? earlier.figure.towards(figure_colour(x, y))
                                       : SteadyColour::of(figure_colour(x, y));
       cell.reach = reach_at(x, y, earlier.reach);

@@ -6,18 +6,36 @@
 namespace voxscope {
 namespace {
 
-/// One block does every sweep, since a launch for each would take ten times as long.
+/// One block does every sweep of a slice, since a launch for each would take ten times as long.
 __global__ void __launch_bounds__(1024) inflate_kernel(const __grid_constant__ Inflation job) {
-  const Vec3i at = thread_position();
-  const Size3 size = job.nodes.extent;
-  const Size3 team{static_cast<int>(blockDim.x), static_cast<int>(blockDim.y)};
-  for (int y = at.y; y < size.y; y += team.y) {
-    for (int x = at.x; x < size.x; x += team.x) job.prepare(x, y);
+  __shared__ int left, bottom, right, top;
+  const int z = static_cast<int>(blockIdx.z), rank = thread_rank(), team = block_threads();
+  const Size3 size = job.regions.extent;
+  if (rank == 0) left = size.x, bottom = size.y, right = top = 0;
+  __syncthreads();
+  Vec3i low = size.vec(), high;
+  for (int index = rank; index < size.x * size.y; index += team) {
+    const int x = index % size.x, y = index / size.x;
+    if (job.regions(x, y, z) != 0)
+      low = least_of(low, {x, y, 0}), high = greatest_of(high, {x + 1, y + 1, 0});
   }
-  for (int half = 0; half < 2 * job.sweeps; ++half) {
+  if (high.x > 0)
+    atomicMin(&left, low.x), atomicMin(&bottom, low.y), atomicMax(&right, high.x), atomicMax(&top, high.y);
+  __syncthreads();
+  const Rect box{left, bottom, right - left, top - bottom};
+  if (box.empty()) return;
+
+  const Inflation::Plan plan = job.plan_for(box.size());
+  for (int index = rank; index < box.width * box.height; index += team)
+    job.prepare(box.left + index % box.width, box.top + index / box.width, z, plan.relaxation);
+  // Each thread keeps to a pair of columns, so that the sweeps need no division.
+  const int across = lesser(divide_up(box.width, 2), team), rows = team / across;
+  const Vec2i first{box.left + 2 * (rank % across),
+                    rank < across * rows ? box.top + rank / across : box.bottom()};
+  for (int half = 0; half < 2 * plan.sweeps; ++half) {
     __syncthreads();
-    for (int y = at.y; y < size.y; y += team.y) {
-      for (int x = 2 * at.x + (y + half) % 2; x < size.x; x += 2 * team.x) job.relax(x, y);
+    for (int y = first.y; y < box.bottom(); y += rows) {
+      for (int x = first.x + (box.left + y + half) % 2; x < box.right(); x += 2 * across) job.relax(x, y, z);
     }
   }
 }
@@ -25,11 +43,14 @@ __global__ void __launch_bounds__(1024) inflate_kernel(const __grid_constant__ I
 }  // namespace
 
 void inflate_on_gpu(Device& device, const Inflation& job) {
-  launch(device, kernels::kFiguresInflate, inflate_kernel, {.threads = {1}}, job);
+  const int layers = block_of(device, kernels::kFiguresInflate, inflate_kernel).z;
+  launch(device, kernels::kFiguresInflate, inflate_kernel, {.threads = {1, 1, layers * job.regions.extent.z}},
+         job);
 }
 
 template struct EachOnGpu<SightCube>;
 template struct EachOnGpu<SettleCell>;
+template struct EachOnGpu<FindSighting>;
 template struct BricksOnGpu<FiguresShape>;
 template struct EachOnGpu<RaycastPixel<FigureVoxels>>;
 template struct EachOnGpu<PaintVoxel<FigureVoxels>>;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/device/device.hpp"
-#include "gpu/scenes/figures/cells.hpp"
+#include "gpu/scenes/figures/sightings.hpp"
 
 namespace voxscope {
 
@@ -22,41 +22,47 @@ struct Inflation {
     u8 links;  ///< To the left, right, below and above.
   };
 
-  DeviceView<const Sighting> sightings;
+  /// Each slice is a problem of its own. After the first they are parts of people, who go on beyond the
+  /// frame's sides.
+  DeviceView<const u32> regions;  ///< Labels.
   DeviceView<Node> nodes;
-  DeviceView<int> squares;
-  int sweeps;
-  int relaxation;  ///< In 1 / 32768.
+  DeviceView<int> squares;  ///< Undefined outside the regions.
 
-  /// Enough sweeps for a figure of any width that the stage has the depth for.
-  static Inflation of(DeviceView<const Sighting> sightings, DeviceView<Node> nodes, DeviceView<int> squares) {
-    const int sweeps = 8 + 3 * lesser(sightings.extent.x, 2 * sightings.extent.y) / 5;
+  struct Plan {
+    int sweeps;
+    int relaxation;  ///< In 1 / 32768.
+  };
+
+  /// Enough sweeps for regions within a box of that size, or for the widest that the stage has the depth for.
+  VOXSCOPE_HD Plan plan_for(Size2 box) const {
+    const int widest = 3 * lesser(regions.extent.x, 2 * regions.extent.y) / 5;
+    const int sweeps = 8 + lesser(lesser(box.width, 2 * box.height), widest);
     // Young's optimum for a square of that side, 2 / (1 + pi / side).
-    return {sightings, nodes, squares, sweeps, static_cast<int>(i64{65536} * 7 * sweeps / (7 * sweeps + 22))};
+    return {sweeps, static_cast<int>(i64{65536} * 7 * sweeps / (7 * sweeps + 22))};
   }
 
-  VOXSCOPE_HD void prepare(int x, int y) const {
-    const u32 label = sightings(x, y).label;
+  VOXSCOPE_HD void prepare(int x, int y, int z, int relaxation) const {
+    const u32 label = regions(x, y, z);
     const auto joins = [&](int dx, int dy) {
-      return sightings.extent.contains({x + dx, y + dy, 0}) && sightings(x + dx, y + dy).label == label ? 1U
-                                                                                                        : 0U;
+      return regions.extent.contains({x + dx, y + dy, 0}) && regions(x + dx, y + dy, z) == label ? 1U : 0U;
     };
     const u32 links = joins(-1, 0) | joins(1, 0) << 1 | joins(0, -1) << 2 | joins(0, 1) << 3;
     // The outline is half a cell away, so it pulls twice as hard as a neighbour.
-    const int diagonal = (y == 0 ? 6 : 8) - count_bits(links);
-    nodes(x, y) = {static_cast<u16>(label != 0 ? relaxation / diagonal : 0), static_cast<u8>(diagonal),
-                   static_cast<u8>(links)};
-    squares(x, y) = 0;
+    const bool is_cut = z > 0 && (x == 0) != (x == regions.extent.x - 1);
+    const int diagonal = 8 - (y == 0 ? 2 : 0) - (is_cut ? 2 : 0) - count_bits(links);
+    nodes(x, y, z) = {static_cast<u16>(label != 0 ? relaxation / diagonal : 0), static_cast<u8>(diagonal),
+                      static_cast<u8>(links)};
+    squares(x, y, z) = 0;
   }
 
-  VOXSCOPE_HD void relax(int x, int y) const {
-    const auto node = Pack<Node, 1>::load(&nodes(x, y)).at[0];
+  VOXSCOPE_HD void relax(int x, int y, int z) const {
+    const auto node = Pack<Node, 1>::load(&nodes(x, y, z)).at[0];
     if (node.gain == 0) return;
-    int* own = &squares(x, y);
+    int* own = &squares(x, y, z);
     const auto row = static_cast<int>(squares.pitch / sizeof(int));
     const auto pull = [&](u32 link, int offset) { return (node.links & link) != 0 ? own[offset] : 0; };
-    const int residue = 4 * SettleCell::kSquareOne + pull(1, -1) + pull(2, 1) + pull(4, -row) + pull(8, row) -
-                        node.diagonal * *own;
+    const int residue =
+        4 * kSquareOne + pull(1, -1) + pull(2, 1) + pull(4, -row) + pull(8, row) - node.diagonal * *own;
     *own += static_cast<int>((i64{residue} * node.gain + 16384) >> 15);
   }
 };

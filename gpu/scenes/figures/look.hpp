@@ -5,35 +5,41 @@
 
 namespace voxscope {
 
-/// Outwards from the round surface that a figure's cubes stand for.
-VOXSCOPE_HD Vec3f figure_normal(const FiguresShape& shape, Vec3i voxel) {
-  const auto square = [&](int dx, int dy) {
-    const Vec3i at{voxel.x + dx, greater(voxel.y - FiguresShape::kFloor + dy, 0), 0};
-    const int reach = shape.cells.extent.contains(at) ? shape.cells(at.x, at.y).reach : 0;
-    return static_cast<float>(reach * reach);
-  };
-  // The surface is where z squared equals the reach squared, which unlike the reach has no cliffs.
-  return normalised({(square(-3, 0) - square(3, 0)) / 6, (square(0, -3) - square(0, 3)) / 6,
-                     2 * (voxel.z + 0.5F - shape.middle())});
-}
-
 VOXSCOPE_HD Surface surface_along(const FigureVoxels& figures, const Sightline& ray) {
   const Hit hit = trace(figures.tree, ray);
   if (!hit.found()) return {};
   // Nothing is so black that it shows no light.
-  Vec3f colour = to_unit(figures.colour_of(hit.voxel)) * 0.95F + thrice(0.05F);
+  const auto lifted = [](Vec3f colour) { return colour * 0.95F + thrice(0.05F); };
   if (FigureVoxels::part_of(hit.voxel) != FigureVoxels::Part::Figure)
-    return {&figures.tree, Contact::of(ray, hit), linear_of(colour) * 1.05F};
-  if (ray.marks.segment != 0 &&
-      figures.sightings(hit.voxel.x, hit.voxel.y - FiguresShape::kFloor).label == ray.marks.segment)
+    return {&figures.tree, Contact::of(ray, hit),
+            linear_of(lifted(to_unit(figures.room_colour(hit.voxel)))) * 1.05F};
+  const FigurePoint point = figures.shape.figure_at(hit.voxel);
+  Vec3f colour = lifted(point.colour);
+  if (ray.marks.segment != 0 && figures.sightings(hit.voxel.x, point.row).label == ray.marks.segment)
     colour = mix(colour, accent(), 0.4F);
+  const Contact contact = Contact::of(ray, hit);
+  constexpr float kRoughness = 2;
   // Figures are a little brighter than their room.
-  return {&figures.tree,
-          Contact::of(ray, hit),
-          linear_of(colour) * 1.45F,
-          figure_normal(figures.shape, hit.voxel),
-          {},
-          2};
+  if (!point.is_body)
+    return {&figures.tree, contact, linear_of(colour) * 1.45F, point.normal, {}, kRoughness};
+  // Light is gathered a little way along the normal, which in a crease or between fingers is inside the body.
+  const bool is_crease = figures.tree.contains(floored(contact.point + point.normal * kRoughness));
+  const Vec3f normal = is_crease ? mix(point.normal, normalised(ray.direction) * -1, 0.75F) : point.normal;
+  // A person's colours have light and shadows of their own, so only a part is lit again.
+  return {&figures.tree, contact, linear_of(colour) * 0.95F, normal, linear_of(colour) * 0.2F, kRoughness};
 }
+
+/// What the frame showed where a voxel of the wall or of a figure was made.
+struct FindSighting {
+  FigureVoxels figures;
+  Vec3i voxel;
+  Sighting* found;
+
+  VOXSCOPE_HD void operator()(int /*thread*/) const {
+    const bool is_figure = FigureVoxels::part_of(voxel) == FigureVoxels::Part::Figure;
+    *found = figures.sightings(
+        voxel.x, is_figure ? figures.shape.figure_at(voxel).row : voxel.y - FiguresShape::kFloor);
+  }
+};
 
 }  // namespace voxscope

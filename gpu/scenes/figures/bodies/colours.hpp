@@ -1,0 +1,302 @@
+#pragma once
+
+#include "gpu/scenes/figures/bodies/beads.hpp"
+
+// Colours a body: from the picture where that shows it, and elsewhere from memory or from what is near.
+
+namespace voxscope::bodies {
+
+inline const NamedKernel kPaintColumns{"bodies.paint", "scene", {16, 4}};
+inline const NamedKernel kTakeSwatches{"bodies.swatches", "scene", {32}};
+inline const NamedKernel kSpreadSwatches{"bodies.spread", "scene", {32}};
+
+struct PaintColumn {
+  CubeGrid grid;
+  Planes<const u8> planes;
+  Outline outline;
+  float metre;
+  std::array<Vec2i, kSheets> moves;  ///< Of the trunk and the head since `before`, in cubes.
+  Flesh before, flesh;
+
+  VOXSCOPE_HD Vec3i picture_at(Vec2f place) const {
+    const float pixels = static_cast<float>(grid.pixels_across) / static_cast<float>(grid.cubes_across);
+    Vec3i sum{2, 2, 2};
+    VOXSCOPE_UNROLL
+    for (int corner = 0; corner < 4; ++corner) {
+      const int x = whole_part((place.x + (corner % 2 == 0 ? -0.2F : 0.2F)) * pixels);
+      const int y = grid.frame.height - 1 - whole_part((place.y + (corner < 2 ? -0.2F : 0.2F)) * pixels);
+      sum = sum + planes(clamped(x, 0, grid.frame.width - 1), clamped(y, 0, grid.frame.height - 1));
+    }
+    return sum / thrice(4);
+  }
+
+  VOXSCOPE_HD bool shows(int x, int y, int part) const {
+    return flesh.has(x, y) && flesh.skins(x, y).shown == part;
+  }
+
+  /// A limb's colours never go to the trunk behind it.
+  VOXSCOPE_HD bool may_lend(Vec2i from, int x, int y) const {
+    return outline.is_own(from.x, from.y) &&
+           (flesh.skins(x, y).shown < kBones || flesh.skins(from.x, from.y).shown >= kBones);
+  }
+
+  /// The outline's rim is mixed with the room, and may hold a whole strip of it. So a cube on the rim, or one
+  /// near it that looks like what lies outside, takes its colour from further in.
+  VOXSCOPE_HD Vec3i seen_colour(int x, int y) const {
+    const auto is_inside = [&](int column, int row) {
+      return !outline.has(column, row) || outline.is_own(column, row);
+    };
+    const auto colour_within = [&](int reach) {
+      const Vec2i from = inwards(x, y, reach, is_inside);
+      return channels_of(
+                 (may_lend(from, x, y) ? outline.sightings(from.x, from.y) : outline.sightings(x, y)).figure)
+          .as<float>();
+    };
+    const int reach = 2 + whole_part(0.014F * metre);
+    const Vec3f own = colour_within(1 + whole_part(0.003F * metre)), inner = colour_within(reach);
+    float unlike_room = 1000;
+    VOXSCOPE_UNROLL
+    for (int side = 0; side < 4; ++side) {
+      const Vec2i at{x + (side < 2 ? 2 * side - 1 : 0) * reach, y + (side < 2 ? 0 : 2 * side - 5) * reach};
+      if (is_inside(at.x, at.y)) continue;
+      const Sighting& outside = outline.sightings(at.x, at.y);
+      unlike_room =
+          lesser(unlike_room,
+                 length(channels_of(outside.label != 0 ? outside.figure : outside.ground).as<float>() - own));
+    }
+    const float doubt =
+        ramp(unlike_room, 110, 60) * ramp(length(inner - own) / (unlike_room + 1), 0.7F, 1.6F);
+    return (mix(own, inner, doubt) + thrice(0.5F)).as<int>();
+  }
+
+  VOXSCOPE_HD void paint_sheet(int x, int y, int layer) const {
+    Skin& skin = flesh.skins(x, y);
+    const int part = kTrunk + layer;
+    const auto bit = static_cast<u8>(1U << layer);
+    const auto had = [&](int column, int row) {
+      return before.exists() && before.has(column, row) && before.columns(column, row).spans[layer].exists();
+    };
+    const Vec2i origin{x - moves[layer].x, y - moves[layer].y};
+    if (skin.shown != part && had(origin.x, origin.y) &&
+        (before.skins(origin.x, origin.y).was_seen & bit) != 0) {
+      skin.colours[layer] = before.skins(origin.x, origin.y).colours[layer];
+      skin.was_seen |= bit;
+      return;
+    }
+    Vec3i colour = picture_at({centre_of(x, y).x, centre_of(x, y).y});
+    if (skin.shown == part) {
+      colour = seen_colour(x, y);
+      skin.was_seen |= bit;
+    } else {
+      colour = blend_nearest(
+          x, y, flesh.columns.extent, 2, [&](int column, int row) { return shows(column, row, part); },
+          [&](int column, int row) { return seen_colour(column, row); }, colour);
+    }
+    skin.colours[layer] =
+        had(x, y) ? before.skins(x, y).colours[layer].towards(colour) : SteadyColour::of(colour);
+  }
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    VOXSCOPE_UNROLL
+    for (int layer = 0; layer < kSheets; ++layer)
+      if (flesh.columns(x, y).spans[layer].exists()) paint_sheet(x, y, layer);
+
+    Skin& skin = flesh.skins(x, y);
+    if (skin.shown >= kBones) return;
+    const bool continues = before.exists() && before.skins(x, y).shown < kBones;
+    const Vec2i source{whole_part(skin.source.x), whole_part(skin.source.y)};
+    const Vec3i colour =
+        hand_of(skin.shown) >= 0
+            ? picture_at(skin.source)
+            : (outline.is_own(source.x, source.y) ? seen_colour(source.x, source.y) : seen_colour(x, y));
+    skin.colours[LimbLayer] =
+        continues ? before.skins(x, y).colours[LimbLayer].towards(colour) : SteadyColour::of(colour);
+  }
+};
+
+struct Sample {
+  Vec3f colour;
+  float weight = 0;
+};
+
+/// Each sample counts by a high power of how many are like it, which finds their mode without jumping.
+template <std::size_t kCount>
+VOXSCOPE_HD Vec3i commonest(const std::array<Sample, kCount>& samples) {
+  constexpr float kAlike = 25;
+  Vec3f sum;
+  float weights = 1e-30F;
+  for (const Sample& sample : samples) {
+    float support = 0;
+    for (const Sample& other : samples)
+      support += other.weight /
+                 (1 + dot(sample.colour - other.colour, sample.colour - other.colour) / (kAlike * kAlike));
+    const float weight = sample.weight * support * support * support * support;
+    sum = sum + sample.colour * weight, weights += weight;
+  }
+  return (sum * (1 / weights) + thrice(0.5F)).as<int>();
+}
+
+/// Takes the commonest colour along a line, so that a print, a strap or a stray piece of the room does not
+/// count.
+struct TakeSwatch {
+  static constexpr int kSamples = 20;
+  Bearing bearing;
+  std::array<bool, 2> shows_hand;
+  bool shows_face;
+  Flesh before, flesh;
+
+  VOXSCOPE_HD Sample sample_at(Vec3f at, int part, float weight) const {
+    const int x = whole_part(at.x), y = whole_part(at.y);
+    if (!flesh.has(x, y)) return {};
+    const Skin& skin = flesh.skins(x, y);
+    const bool is_seat = part == kTrunk && (skin.shown == kLegs || skin.shown == kLegs + kLegBones);
+    if (skin.shown != part && !is_seat && (hand_of(part) < 0 || hand_of(part) != hand_of(skin.shown)))
+      return {};
+    return {channels_of(skin.colours[skin.shown < kBones ? LimbLayer : part - kTrunk].shown).as<float>(),
+            weight};
+  }
+
+  VOXSCOPE_HD Sample sample_of(int swatch, int index) const {
+    const float side = (2 * static_cast<float>(index) + 1) / kSamples - 1;
+    if (swatch < kBandSwatches) {
+      const int bone = swatch / kBeads;
+      const Ball ball = flesh.beads(swatch % kBeads, bone);
+      const Vec3f across = side_of(flesh.beads(0, bone).centre, flesh.beads(kBeads - 1, bone).centre);
+      return sample_at(ball.centre + across * (0.7F * side * ball.radius), bone, 1);
+    }
+    if (swatch < kHandSwatches) {
+      // A back is more like the flanks than like the middle of the chest.
+      const float down = kFirstBandMetres + kBandMetres * static_cast<float>(swatch - kBandSwatches);
+      const float half = blend(0.11F, 0.21F, ramp(down, -0.08F, 0));
+      return sample_at(
+          bearing.chest + (bearing.down * down + bearing.across() * (half * side)) * bearing.metre, kTrunk,
+          0.05F + side * side);
+    }
+    if (swatch < kSkinSwatch) {
+      const int hand = swatch - kHandSwatches, bone = kHands + hand * kHandBones + index % kHandBones;
+      return shows_hand[hand] ? sample_at(flesh.beads(kBeads / 2, bone).centre, bone, 1) : Sample{};
+    }
+    if (swatch == kSkinSwatch) {
+      const Vec3f cheeks = bearing.gaze * 0.8F - bearing.head_up * 0.35F +
+                           cross(bearing.head_up, bearing.gaze) * (0.7F * side);
+      return shows_face ? sample_at(bearing.skull.centre + cheeks * bearing.skull.radius, kHead, 1)
+                        : Sample{};
+    }
+    if (swatch == kHairSwatch)
+      return outermost(direction_or(flat(bearing.head_up - bearing.gaze * 0.6F), {0, 1, 0}), 1.35F * side,
+                       1.45F);
+    // Beside the jaw there is long hair, a hood or just the neck. From the side, the nape itself is in sight.
+    const Vec3f up = direction_or(flat(bearing.head_up), {0, 1, 0});
+    const float turn = dot(bearing.gaze, {up.y, -up.x, 0});
+    return side * turn > 0.3F * fabsf(side)
+               ? Sample{}
+               : outermost(up, copysignf(2.25F + 0.3F * fabsf(side), side), 1.7F);
+  }
+
+  /// What lies farthest out on a ray from the skull's centre, `angle` to the right of `up`. The darker counts
+  /// more, since light glances off hair.
+  VOXSCOPE_HD Sample outermost(Vec3f up, float angle, float radii) const {
+    const Vec3f way = (up * cosf(angle) + Vec3f{up.y, -up.x, 0} * sinf(angle)) * bearing.skull.radius;
+    for (int ring = 0; ring < 6; ++ring) {
+      const Vec3f at = bearing.skull.centre + way * (radii - 0.13F * static_cast<float>(ring));
+      Sample sample = sample_at(at, kHead, 1);
+      if (sample.weight == 0) sample = sample_at(at, kTrunk, 1);
+      if (sample.weight > 0) return {sample.colour, 200 / (30 + length(sample.colour))};
+    }
+    return {};
+  }
+
+  VOXSCOPE_HD void operator()(int swatch) const {
+    std::array<Sample, kSamples> samples;
+    int count = 0;
+    float evidence = 0;
+    for (int i = 0; i < kSamples; ++i) {
+      samples[i] = sample_of(swatch, i);
+      count += samples[i].weight > 0 ? 1 : 0, evidence += samples[i].weight;
+    }
+    const Swatch held = before.exists() ? before.swatches[swatch] : Swatch{};
+    if (count < kSamples / 5) {
+      flesh.swatches[swatch] = held;
+      return;
+    }
+    const Vec3i colour = commonest(samples);
+    flesh.swatches[swatch] = held.is_known()
+                                 ? Swatch{held.seen.towards(colour, 4), dragged(held.evidence, evidence, 1)}
+                                 : Swatch{SteadyColour::of(colour), evidence};
+  }
+};
+
+/// Gives what has never been seen the colour of the nearest place that has, and evens out the trunk's bands.
+struct SpreadSwatch {
+  DeviceView<Swatch> swatches;
+
+  VOXSCOPE_HD static Rgba clay() { return {170, 135, 115, 255}; }
+
+  /// Nothing is -1.
+  VOXSCOPE_HD int known_near(int swatch, int first, int count) const {
+    for (int away = 0; away < count; ++away) {
+      if (swatch - away >= first && swatches[swatch - away].is_known()) return swatch - away;
+      if (swatch + away < first + count && swatches[swatch + away].is_known()) return swatch + away;
+    }
+    return -1;
+  }
+
+  VOXSCOPE_HD Sample sample_of(int swatch, float weight) const {
+    return {channels_of(swatches[swatch].seen.shown).as<float>(), swatches[swatch].evidence * weight};
+  }
+  VOXSCOPE_HD static float bell(int away, float spread) {
+    return expf(static_cast<float>(away * away) / (-2 * spread * spread));
+  }
+
+  /// The commonest colour of the bands nearby, which keeps a waistline and drops a print. Shoulders catch the
+  /// light, so the whole upper back is like the ribs.
+  VOXSCOPE_HD Rgba of_trunk(int swatch) const {
+    constexpr int kReach = 8, kRibs = kBandSwatches + 17;
+    const int middle = known_near(greater(swatch, kRibs), kBandSwatches, kBands);
+    if (middle < 0) return clay();
+    std::array<Sample, 2 * kReach + 1> samples;
+    for (int away = -kReach; away <= kReach; ++away) {
+      const bool exists = middle + away >= kBandSwatches && middle + away < kHandSwatches;
+      samples[away + kReach] = exists ? sample_of(middle + away, bell(away, 5)) : Sample{};
+    }
+    return SteadyColour::of(commonest(samples)).shown;
+  }
+
+  /// Likewise along a limb, with a little of its partner's, which fills in what has never been seen.
+  VOXSCOPE_HD Rgba of_limb(int swatch) const {
+    constexpr int kReach = 4, kThighs = kBandSwatches + 34;
+    const bool is_arm = swatch < kLegs * kBeads;
+    const int count = (is_arm ? kArmBones : kLegBones) * kBeads, left = (is_arm ? kArms : kLegs) * kBeads;
+    const int first = swatch - (swatch - left) % count, other = 2 * left + count - first;
+    int place = -1;
+    for (int away = count - 1; away >= 0; --away) {
+      for (int near = swatch - first - away; near <= swatch - first + away; near += greater(2 * away, 1))
+        if (near >= 0 && near < count &&
+            (swatches[first + near].is_known() || swatches[other + near].is_known()))
+          place = near;
+    }
+    if (place < 0) return of_trunk(is_arm ? kBandSwatches : kThighs);
+    std::array<Sample, 4 * kReach + 2> samples;
+    for (int away = -kReach; away <= kReach; ++away) {
+      const int near = clamped(place + away, 0, count - 1);
+      samples[2 * (away + kReach)] = sample_of(first + near, bell(away, 2.5F));
+      samples[2 * (away + kReach) + 1] = sample_of(other + near, 0.3F * bell(away, 2.5F));
+    }
+    return SteadyColour::of(commonest(samples)).shown;
+  }
+
+  VOXSCOPE_HD Rgba of_extremity(int swatch) const {
+    const int found = swatches[swatch].is_known()
+                          ? swatch
+                          : known_near(kSkinSwatch, kHandSwatches, kHairSwatch - kHandSwatches);
+    return found >= 0 ? swatches[found].seen.shown : clay();
+  }
+
+  VOXSCOPE_HD void operator()(int swatch) const {
+    swatches[swatch].shown = swatch < kBandSwatches
+                                 ? of_limb(swatch)
+                                 : (swatch < kHandSwatches ? of_trunk(swatch) : of_extremity(swatch));
+  }
+};
+
+}  // namespace voxscope::bodies

@@ -1,0 +1,201 @@
+#pragma once
+
+#include "gpu/scenes/figures/bodies/islands.hpp"
+
+// Shares a person's outline out among their limbs, trunk and head, and gives each limb its spans.
+
+namespace voxscope::bodies {
+
+inline const NamedKernel kShareColumns{"bodies.columns", "scene", {16, 4}};
+
+/// How a bone lies to a column.
+struct Crossing {
+  float gap = 1e9F;  ///< From the column to its solid. Negative within.
+  Ball nearest;
+  float back = 1e9F, front = -1e9F;
+
+  VOXSCOPE_HD bool is_solid() const { return front > back; }
+
+  /// Only `share` of the ball's radius is solid.
+  VOXSCOPE_HD void add(Ball ball, Vec3f column, float share) {
+    constexpr float kThinnest = 0.72F;  // Half a cube's diagonal: anything thinner falls apart.
+    const Vec3f offset = flat(ball.centre - column);
+    const float away = length(offset);
+    if (away - ball.radius < gap) gap = away - ball.radius, nearest = ball;
+    const float radius = share > 0.1F ? greater(share * ball.radius, kThinnest) : 0;
+    if (away >= radius) return;
+    const float half = sqrtf(radius * radius - away * away);
+    back = lesser(ball.centre.z - half, back), front = greater(ball.centre.z + half, front);
+  }
+};
+
+/// A column's limbs, from front to back.
+struct LimbSpans {
+  std::array<Span, kLimbSpans> spans;
+
+  VOXSCOPE_HD static Span joined(Span a, Span b) {
+    return {lesser(a.low, b.low), greater(a.high, b.high), a.low <= b.low ? a.back_part : b.back_part,
+            a.high >= b.high ? a.front_part : b.front_part};
+  }
+
+  /// The bones of a hand that touch share a span. Where there are too many, the rearmost is left out.
+  VOXSCOPE_HD void add(Span span) {
+    const int hand = hand_of(span.front_part);
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kLimbSpans; ++i) {
+      const Span held = spans[i];
+      if (!span.exists()) continue;
+      if (hand >= 0 && hand == hand_of(held.front_part) && span.low <= held.high && held.low <= span.high) {
+        spans[i] = joined(held, span), span = {};
+      } else if (!held.exists() || span.high > held.high) {
+        spans[i] = span, span = held;
+      }
+    }
+  }
+};
+
+struct ShareColumn {
+  Skeleton skeleton;
+  Outline outline;
+  Islands islands;
+  Flesh flesh;
+  DeviceView<u32> trunk, head;  ///< 1 where each is to be inflated.
+
+  /// What the limbs make of a column.
+  struct Limbs {
+    LimbSpans spans;
+    Crossing nearest;  ///< Of those that are sure.
+    int nearest_bone = kNoPart;
+    Crossing foremost;
+    float veil = -1e9F;
+  };
+
+  VOXSCOPE_HD Crossing crossing_of(int bone, Vec3f at, bool is_within) const {
+    const Rod& rod = skeleton.rods[bone];
+    const Ball closest = rod.nearest_to(at);
+    const float reach = greater(rod.from.radius, rod.to.radius) * (bone < kHands ? 3.0F : 1.0F) + 1;
+    Crossing crossing;
+    crossing.add(closest, at, bone < kHands ? 0 : (is_within ? 1 : rod.sureness));
+    if (crossing.gap + closest.radius > reach) return crossing;
+    if (bone < kHands) crossing = {};
+    for (int bead = 0; bead < kBeads; ++bead)
+      crossing.add(flesh.beads(bead, bone), at, is_within ? 1 : rod.sureness);
+    return crossing;
+  }
+
+  VOXSCOPE_HD Limbs limbs_at(Vec3f at, bool is_within) const {
+    Limbs limbs;
+    if (!is_within && skeleton.limbs.distance_to(at) > 0) return limbs;
+    const auto is_near = [&](const Ball& hand) {
+      return length(flat(hand.centre - at)) < 1.5F * hand.radius;
+    };
+    const bool near_left = is_near(skeleton.hands[0]), near_right = is_near(skeleton.hands[1]);
+    for (int bone = 0; bone < kBones; ++bone) {
+      const Rod& rod = skeleton.rods[bone];
+      if (!(rod.from.radius > 0) || (bone >= kHands && !(hand_of(bone) == 0 ? near_left : near_right)))
+        continue;
+      const Crossing crossing = crossing_of(bone, at, is_within);
+      if (rod.sureness > 0.1F && crossing.gap < limbs.nearest.gap)
+        limbs.nearest = crossing, limbs.nearest_bone = bone;
+      if (crossing.gap < rod.margin)
+        limbs.veil = greater(greater(crossing.nearest.centre.z, crossing.front), limbs.veil);
+      if (!crossing.is_solid()) continue;
+      limbs.spans.add(Span::of(crossing.back * skeleton.stretch, crossing.front * skeleton.stretch, bone));
+      if (crossing.front > limbs.foremost.front) limbs.foremost = crossing;
+    }
+    return limbs;
+  }
+
+  /// Hair reaches far beyond the skull above the ears, and nothing does below the jaw.
+  VOXSCOPE_HD bool is_hair(Vec3f at, float to_head, float to_limb) const {
+    const float height =
+        dot(at - flat(skeleton.skull.centre), direction_or(flat(skeleton.head_up), {0, 1, 0})) /
+        skeleton.skull.radius;
+    const float reach =
+        skeleton.skull.radius * (0.7F * ramp(height, -1.3F, -0.2F) + 1.5F * ramp(height, -0.2F, 1));
+    return to_head < reach && to_head < 2 * to_limb;
+  }
+
+  /// Whether a cube lies below the whole outline, and so behind something that hides the rest of the person.
+  VOXSCOPE_HD bool is_covered(int x, int y) const {
+    if (!skeleton.hides_legs || dot(centre_of(x, y) - skeleton.chest, skeleton.down) < 0.05F * skeleton.metre)
+      return false;
+    const int step = 1 + whole_part(0.015F * skeleton.metre);
+    // Beside a slim person there is more of them further down.
+    for (int away = 1; away <= 4; ++away) {
+      if (outline.is_own(x - away * step, y - 3 * away * step) ||
+          outline.is_own(x + away * step, y - 3 * away * step))
+        return false;
+    }
+    return true;
+  }
+
+  /// Whether a cube of the outline that is outside the trunk's hull is the trunk's, and not the nearest
+  /// limb's.
+  VOXSCOPE_HD bool is_loose_trunk(Vec3f at, const Limbs& limbs, float to_body) const {
+    const float metre = skeleton.metre, to_limb = limbs.nearest.gap;
+    const auto to_shoulder = [&](int side) {
+      return length(flat(skeleton.rods[kArms + side * kArmBones].from.centre - at));
+    };
+    const float to_shoulders = lesser(to_shoulder(0), to_shoulder(1));
+    // The trunk wraps the top of the arm, or a groove would run between them.
+    if (to_shoulders < 0.07F * metre && hand_of(limbs.nearest_bone) < 0) return true;
+    if (to_limb <= 0) return false;
+    const float limb_to_trunk = skeleton.trunk.distance_to(limbs.nearest.nearest.centre);
+    if (limb_to_trunk < 0 || to_shoulders < 0.12F * metre) return true;
+    if (hand_of(limbs.nearest_bone) >= 0 && to_limb > 0.02F * metre && to_body < 0.12F * metre) return true;
+    // What lies beyond a limb is cut off from the trunk.
+    const bool is_beyond = to_limb < to_body && limb_to_trunk < to_body;
+    return !is_beyond && to_body < 0.01F * metre + 2 * to_limb;
+  }
+
+  VOXSCOPE_HD void operator()(int x, int y) const {
+    const Vec3f at = centre_of(x, y);
+    const bool is_within = outline.is_own(x, y) || outline.is_blocked(x, y);
+    const bool is_own = outline.is_own(x, y) && islands.is_joined(x, y);
+    Limbs limbs = limbs_at(at, is_within);
+    const float metre = skeleton.metre, to_limb = limbs.nearest.gap;
+    const float to_trunk = skeleton.trunk.distance_to(at), to_head = skeleton.head.distance_to(at);
+    Crossing neck;
+    neck.add(skeleton.neck.nearest_to(at), at, is_within ? 1 : skeleton.neck.sureness);
+
+    const bool is_head = to_head < (is_within ? 0 : -0.25F * skeleton.skull.radius) ||
+                         (is_own && is_hair(at, to_head, to_limb));
+    // Long hair hangs from the head to the trunk, so it belongs to both.
+    const bool hangs = to_head > 0.015F * metre && dot(at - skeleton.skull.centre, skeleton.down) > 0;
+    const bool is_loose =
+        is_own && (!is_head || hangs) && is_loose_trunk(at, limbs, lesser(to_trunk, neck.gap));
+    const bool is_trunk = neck.is_solid() || is_loose || (to_trunk < 0 && (is_within || is_covered(x, y)));
+    trunk(x, y) = is_trunk ? 1 : 0;
+    head(x, y) = is_head ? 1 : 0;
+
+    // The rest of the outline is the nearest limb's, but what lies between fingers that were found is the
+    // room.
+    const int bone = limbs.nearest_bone;
+    if (is_own && !is_trunk && !is_head && !limbs.foremost.is_solid() && bone < kBones &&
+        (skeleton.rods[bone].sureness < 1 || to_limb > 0.03F * metre)) {
+      const Ball ball = limbs.nearest.nearest;
+      const float half = ball.radius * blend(0.4F, 0.25F, ramp(to_limb, 0, ball.radius));
+      limbs.spans.add(Span::of((ball.centre.z - half) * skeleton.stretch,
+                               (ball.centre.z + half) * skeleton.stretch, bone));
+      limbs.foremost = limbs.nearest;
+    }
+    store(x, y, limbs);
+  }
+
+  VOXSCOPE_HD void store(int x, int y, const Limbs& limbs) const {
+    Column column;
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < kLimbSpans; ++i) column.spans[kSheets + i] = limbs.spans.spans[i];
+    flesh.columns(x, y) = column;
+    // A limb's colour comes from nearer its bone, clear of what lies beside it.
+    const Ball ball = limbs.foremost.nearest;
+    const Vec3f offset = flat(centre_of(x, y) - ball.centre);
+    const Vec3f source =
+        ball.centre + offset * lesser(0.65F * ball.radius / greater(length(offset), 1e-3F), 1.0F);
+    flesh.skins(x, y) = {.veil = limbs.veil, .source = {source.x, source.y}};
+    if (limbs.veil > -1e9F) outline.sightings(x, y).is_veiled = true;
+  }
+};
+
+}  // namespace voxscope::bodies

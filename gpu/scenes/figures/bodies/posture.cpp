@@ -1,0 +1,372 @@
+#include "gpu/scenes/figures/bodies/posture.hpp"
+
+#include <algorithm>
+
+namespace voxscope::bodies {
+namespace {
+
+using Landmarks = std::vector<Landmark>;
+
+constexpr float kPlay = 0.4F;  // Cubes by which a landmark may wander without moving anything.
+constexpr float kEaseSeconds = 0.25F;
+
+bool is_complete(const Landmarks& landmarks, std::size_t count) {
+  constexpr float kFarthestPixel = 1e6F, kFarthestMetre = 10;
+  return landmarks.size() == count && std::ranges::all_of(landmarks, [](const Landmark& one) {
+           return std::hypot(one.pixel.x, one.pixel.y) < kFarthestPixel &&
+                  length(one.metres) < kFarthestMetre && std::isfinite(one.visibility);
+         });
+}
+
+/// Works out one frame's posture, step by step.
+class Poser {
+ public:
+  Poser(const Person& person, const CubeGrid& grid, const Posture* before, float seconds)
+      : person_(person), pose_(person[BodyPart::Pose]), grid_(grid), before_(before), seconds_(seconds) {}
+
+  Posture run(const Ranging* ranging) {
+    place_joints();
+    for (int side = 0; side < 2; ++side) find_hand(side);
+    find_face();
+    estimate_depths();
+    if (ranging != nullptr) measure_depths(*ranging);
+    for (int side = 0; side < 2; ++side) slacken_arm(side);
+    steady_joints();
+    for (int side = 0; side < 2; ++side) guess_hand(side);
+    judge_limbs();
+    return std::move(now_);
+  }
+
+ private:
+  Vec3f place_of(const Landmark& landmark) const {
+    const float cubes = static_cast<float>(grid_.cubes_across) / static_cast<float>(grid_.pixels_across);
+    return Vec3f{landmark.pixel.x + 0.5F, static_cast<float>(grid_.frame.height) - 0.5F - landmark.pixel.y,
+                 0} *
+           cubes;
+  }
+
+  bool is_in_frame(int point) const {
+    const Vec2f pixel = pose_[point].pixel;
+    return whole(grid_.frame).contains(whole_part(pixel.x), whole_part(pixel.y));
+  }
+
+  /// The share of a change that is followed in this frame.
+  float followed(float lag_s) const { return before_ != nullptr ? 1 - std::exp(-seconds_ / lag_s) : 1; }
+
+  /// The cubes per metre, from pairs of landmarks whose distance is known in both.
+  float scale_of(const Landmarks& landmarks, std::initializer_list<Bone> pairs) const {
+    float cubes = 0, metres = 1e-6F;
+    for (const auto [from, to] : pairs) {
+      const float weight =
+          0.05F + clamped(lesser(landmarks[from].visibility, landmarks[to].visibility), 0.0F, 1.0F);
+      cubes += weight * length(place_of(landmarks[from]) - place_of(landmarks[to]));
+      metres += weight * length(flat(landmarks[from].metres - landmarks[to].metres));
+    }
+    return clamped(cubes / metres, 1.0F,
+                   8.0F * static_cast<float>(greater(grid_.size.width, grid_.size.height)));
+  }
+
+  float steadied_scale(float held, float scale) const {
+    return blend(held, dragged(held, scale, 0.03F * scale), followed(0.1F));
+  }
+
+  void place_joints() {
+    using namespace joint;
+    const float scale = scale_of(
+        pose_,
+        {{kLeftShoulder, kLeftShoulder + 1}, {kLeftShoulder, kLeftHip}, {kLeftShoulder + 1, kLeftHip + 1}});
+    now_.metre = before_ != nullptr ? steadied_scale(before_->metre, scale) : scale;
+    for (int point = 0; point < kPosePoints; ++point) {
+      now_.joints[point] = place_of(pose_[point]);
+      const float sureness = ramp(pose_[point].visibility, 0.35F, 0.65F);
+      now_.sureness[point] =
+          before_ != nullptr ? dragged(before_->sureness[point], sureness, 0.2F) : sureness;
+    }
+  }
+
+  /// Keeps earlier points while all the new ones are near them, so that a shape holds as a whole.
+  static void hold(std::span<Vec3f> points, std::span<const Vec3f> earlier, float depth_play) {
+    const auto is_near = [&](Vec3f a, Vec3f b) {
+      return length(flat(a - b)) < 1.5F * kPlay && std::abs(a.z - b.z) < greater(depth_play, kPlay);
+    };
+    if (std::ranges::equal(points, earlier, is_near)) std::ranges::copy(earlier, points.begin());
+  }
+
+  void find_hand(int side) {
+    const Landmarks& seen = person_[side == 0 ? BodyPart::LeftHand : BodyPart::RightHand];
+    Posture::Hand& hand = now_.hands.at(side);
+    if (before_ != nullptr) hand = before_->hands.at(side);
+    hand.lost_s += seconds_;
+    if (!is_complete(seen, kHandPoints)) return;
+
+    const float scale = clamped(scale_of(seen, {{0, 5}, {0, 9}, {0, 17}, {5, 17}, {0, 2}}), 0.8F * now_.metre,
+                                4 * now_.metre);
+    hand.metre = hand.trust > 0 ? steadied_scale(hand.metre, scale) : scale;
+    const Vec3f wrist = place_of(seen[0]);
+    std::array<Vec3f, kHandPoints> points;
+    for (int point = 0; point < kHandPoints; ++point) {
+      points[point] = place_of(seen[point]) - wrist;
+      points[point].z = clamped(seen[0].metres.z - seen[point].metres.z, -0.2F, 0.2F) * hand.metre;
+    }
+    hold(points, hand.points, 0.01F * hand.metre);
+    hand = {points, hand.metre, 0, true, 1};
+    now_.joints[joint::kLeftWrist + side] = wrist;
+    now_.sureness[joint::kLeftWrist + side] = now_.sureness[joint::kLeftElbow + side] = 1;
+  }
+
+  /// A hand that is not found keeps its shape for a moment, and then relaxes along the pose's knuckles.
+  void guess_hand(int side) {
+    constexpr float kHoldSeconds = 0.2F, kKnuckleMetres = 0.075F;
+    Posture::Hand& hand = now_.hands.at(side);
+    if (hand.was_found && hand.lost_s == 0) return;
+    hand.trust = hand.was_found ? 1 - ramp(hand.lost_s, 0, kHoldSeconds) : 0;
+    if (hand.trust > 0) return;
+
+    const auto at = [&](int left) { return now_.joints[left + side]; };
+    const Vec3f forearm = direction_or(at(joint::kLeftWrist) - at(joint::kLeftElbow), {0, -1, 0});
+    const Vec3f knuckles = mix(at(joint::kLeftIndex), at(joint::kLeftPinky), 0.4F) - at(joint::kLeftWrist);
+    // A hand that looks short points along the camera's axis, if its forearm does so at all.
+    const float unseen = std::sqrt(
+        greater(std::pow(kKnuckleMetres * now_.metre, 2.0F) - dot(flat(knuckles), flat(knuckles)), 0.0F));
+    const Vec3f along =
+        direction_or(flat(knuckles) + Vec3f{0, 0, clamped(2 * forearm.z, -1.0F, 1.0F) * unseen}, forearm);
+    const Vec3f level = direction_or(cross(along, {0, 0, 1}), {1, 0, 0});
+    const Vec3f across =
+        level * (dot(level, at(joint::kLeftIndex) - at(joint::kLeftPinky)) < 0 ? -1.0F : 1.0F);
+    const Vec3f palm = cross(along, level);
+    const float share = followed(0.08F);
+    hand.metre = blend(hand.metre, now_.metre, share);
+    for (int point = 1; point < kHandPoints; ++point) {
+      // Metres along, across and towards the palm, from a finger's root to its tip.
+      constexpr std::array<Vec3f, 4> kThumb{
+          {{0.02F, 0.02F, 0}, {0.05F, 0.038F, 0.008F}, {0.078F, 0.047F, 0.015F}, {0.1F, 0.052F, 0.02F}}};
+      constexpr std::array<Vec3f, 4> kFinger{
+          {{0.085F, 1, 0}, {0.12F, 1.08F, 0.012F}, {0.137F, 1.08F, 0.028F}, {0.145F, 1.05F, 0.046F}}};
+      constexpr std::array<Vec3f, 5> kSizes{
+          {{1, 1, 1}, {0.98F, 0.024F, 1}, {1.03F, 0.005F, 1}, {0.97F, -0.013F, 1}, {0.85F, -0.029F, 1}}};
+      const int finger = (point - 1) / 4;
+      const Vec3f local =
+          (finger == 0 ? kThumb : kFinger).at((point - 1) % 4) * kSizes.at(finger) * now_.metre;
+      const Vec3f wanted = along * local.x + across * local.y + palm * local.z;
+      Vec3f& held = hand.points[point];
+      held = before_ != nullptr ? mix(held, dragged(held, wanted, kPlay), share) : wanted;
+    }
+  }
+
+  void find_face() {
+    const Landmarks& seen = person_[BodyPart::Face];
+    const bool had_face = before_ != nullptr && !before_->face.empty();
+    if (is_complete(seen, kFacePoints)) {
+      const float scale = clamped(scale_of(seen, {{33, 263}, {10, 152}}), 0.6F * now_.metre, 2 * now_.metre);
+      now_.face_metre = had_face ? steadied_scale(before_->face_metre, scale) : scale;
+      for (const Landmark& landmark : seen) {
+        const float depth = clamped(seen[1].metres.z - landmark.metres.z, -0.2F, 0.2F) * now_.face_metre;
+        now_.face.push_back(place_of(landmark) + Vec3f{0, 0, depth});
+      }
+      if (had_face) hold(now_.face, before_->face, 0.005F * now_.face_metre);
+      now_.face_weight =
+          before_ != nullptr ? lesser(before_->face_weight + seconds_ / kEaseSeconds, 1.0F) : 1;
+    } else if (had_face && before_->face_weight > seconds_ / kEaseSeconds) {
+      const Vec3f moved = flat(now_.joints[joint::kNose] - before_->joints[joint::kNose]);
+      for (const Vec3f point : before_->face) now_.face.push_back(point + moved);
+      now_.face_metre = before_->face_metre;
+      now_.face_weight = before_->face_weight - seconds_ / kEaseSeconds;
+    }
+  }
+
+  /// The pose network leans everybody forwards and exaggerates depth, so its word is taken only in part.
+  void estimate_depths() {
+    using namespace joint;
+    constexpr float kBelief = 0.65F, kFalseLean = 0.3F;
+    const auto middle = [&](int left) { return mix(pose_[left].metres, pose_[left + 1].metres, 0.5F); };
+    const Vec3f spine = middle(kLeftShoulder) - middle(kLeftHip);
+    const Vec3f up = direction_or(flat(spine), {0, -1, 0});
+    const float lean = clamped(-spine.z / greater(length(flat(spine)), 0.1F), -kFalseLean, kFalseLean);
+    const auto depth = [&](int point) {
+      const Vec3f from_hips = pose_[point].metres - middle(kLeftHip);
+      return -from_hips.z - lean * dot(from_hips, up);
+    };
+    const auto extend = [&](int from, int to, float metres) {
+      now_.joints[to].z = now_.joints[from].z + metres * now_.metre;
+    };
+    const auto extend_leg = [&](int from, int to, float belief) {
+      extend(from, to, clamped(belief * (depth(to) - depth(from)), -0.4F, 0.4F));
+    };
+    // An arm that looks short must reach in depth, and one that looks long cannot.
+    const auto extend_arm = [&](int from, int to, float metres) {
+      const float seen = length(flat(now_.joints[to] - now_.joints[from])) / now_.metre;
+      const float said = pose_[from].metres.z - pose_[to].metres.z;
+      const float room = std::sqrt(greater(metres * metres - seen * seen, 0.0F));
+      extend(from, to,
+             std::copysign(lesser(clamped(room, 0.4F * std::abs(said), 1.2F * std::abs(said)), 1.1F * metres),
+                           said));
+    };
+
+    const float chest = (depth(kLeftShoulder) + depth(kLeftShoulder + 1)) / 2;
+    const float ears = (depth(kLeftEar) + depth(kLeftEar + 1)) / 2;
+    const float head = kBelief * chest + clamped(0.4F * (ears - chest), -0.1F, 0.15F);
+    for (int point = 0; point < kLeftShoulder; ++point)
+      now_.joints[point].z = (head + clamped(depth(point) - ears, -0.15F, 0.15F)) * now_.metre;
+    for (int side = 0; side < 2; ++side) {
+      now_.joints[kLeftShoulder + side].z =
+          (kBelief * chest + depth(kLeftShoulder + side) - chest) * now_.metre;
+      now_.joints[kLeftHip + side].z = depth(kLeftHip + side) * now_.metre;
+      extend_arm(kLeftShoulder + side, kLeftElbow + side, 0.28F);
+      extend_arm(kLeftElbow + side, kLeftWrist + side, 0.25F);
+      extend_leg(kLeftHip + side, kLeftKnee + side, kBelief);
+      extend_leg(kLeftKnee + side, kLeftAnkle + side, kBelief);
+      extend_leg(kLeftAnkle + side, kLeftHeel + side, 1);
+      extend_leg(kLeftHeel + side, kLeftToe + side, 1);
+      reach_out(side);
+    }
+  }
+
+  /// A hand that looks much too large is near the camera, whatever the pose says.
+  void reach_out(int side) {
+    constexpr float kUsualFocal = 0.85F, kDoubt = 1.3F, kArm = 0.55F;
+    const Posture::Hand& hand = now_.hands.at(side);
+    const float focal = kUsualFocal * static_cast<float>(greater(grid_.size.width, grid_.size.height));
+    const float nearer = lesser(focal * (1 - kDoubt * now_.metre / hand.metre), kArm * now_.metre);
+    Vec3f& wrist = now_.joints[joint::kLeftWrist + side];
+    const float more = now_.joints[joint::kLeftShoulder + side].z + nearer - wrist.z;
+    if (nearer <= 0 || more <= 0) return;
+    wrist.z += more * hand.trust;
+    now_.joints[joint::kLeftElbow + side].z += more * hand.trust / 2;
+  }
+
+  /// The distance that `share` of the readings round a point are nearer than. 0: there are too few.
+  static float distance_round(const Ranging& ranging, Vec3f point, float radius, float share) {
+    constexpr int kReach = 3;
+    std::vector<float> found;
+    for (int dy = -kReach; dy <= kReach; ++dy) {
+      for (int dx = -kReach; dx <= kReach; ++dx) {
+        const Vec3f at = point + Vec3i{dx, dy, 0}.as<float>() * (radius / kReach);
+        const int x = whole_part(at.x), y = whole_part(at.y);
+        if (whole(ranging.metres.size).contains(x, y) && ranging.metres(x, y) > 0)
+          found.push_back(ranging.metres(x, y));
+      }
+    }
+    if (found.size() < 8) return 0;
+    const auto chosen = found.begin() + static_cast<int>(share * static_cast<float>(found.size()));
+    std::ranges::nth_element(found, chosen);
+    return *chosen;
+  }
+
+  /// Moves each joint that the camera sees to its measured distance, and those beyond it along with it.
+  void measure_depths(const Ranging& ranging) {
+    using namespace joint;
+    const Vec3f chest = now_.middle(kLeftShoulder), hips = now_.middle(kLeftHip);
+    const Vec3f shoulders = now_.joints[kLeftShoulder] - now_.joints[kLeftShoulder + 1];
+    const float half = blend(0.11F, 0.17F, std::abs(direction_or(shoulders, {1, 0, 0}).z));
+    // A hand may be before the trunk, so the farther readings count.
+    const float upper = distance_round(ranging, mix(chest, hips, 0.2F), 0.07F * now_.metre, 0.6F);
+    const float lower = distance_round(ranging, mix(chest, hips, 0.8F), 0.07F * now_.metre, 0.6F);
+    if (upper == 0) return;
+    now_.plane_distance = (lower > 0 && std::abs(lower - upper) < 0.2F ? lower : upper) + half;
+    now_.measured_metre = ranging.focal / now_.plane_distance;
+    const auto z_of = [&](float distance) { return (now_.plane_distance - distance) * now_.measured_metre; };
+
+    const float leaned = z_of(upper + half) - chest.z;
+    const auto correction = [&](int point, float radius, float inherited) {
+      const Vec3f at = now_.joints[point];
+      const float distance = distance_round(ranging, at, 0.025F * now_.metre, 0.4F);
+      const float change = z_of(distance + radius) - at.z;
+      const bool is_hidden = at.z < chest.z - 0.05F * now_.metre && change - inherited > 0.15F * now_.metre;
+      const bool is_believed =
+          distance > 0 && now_.sureness[point] > 0.5F && std::abs(change - inherited) < 0.3F * now_.metre;
+      return is_believed && !is_hidden ? change : inherited;
+    };
+    const float head = correction(kNose, 0, leaned);
+    for (int point = 0; point < kLeftShoulder; ++point) now_.joints[point].z += head;
+    for (int side = 0; side < 2; ++side) {
+      const float elbow = correction(kLeftElbow + side, 0.04F, leaned);
+      const float knee = correction(kLeftKnee + side, 0.055F, 0);
+      const float ankle = correction(kLeftAnkle + side, 0.04F, knee);
+      now_.joints[kLeftWrist + side].z += correction(kLeftWrist + side, 0.025F, elbow);
+      now_.joints[kLeftShoulder + side].z += leaned;
+      now_.joints[kLeftElbow + side].z += elbow;
+      now_.joints[kLeftKnee + side].z += knee;
+      for (const int point : {kLeftAnkle, kLeftHeel, kLeftToe}) now_.joints[point + side].z += ankle;
+    }
+  }
+
+  /// The pose network invents raised arms where it sees none. It is then less sure, and no hand is found
+  /// there.
+  void slacken_arm(int side) {
+    using namespace joint;
+    constexpr float kMemorySeconds = 1.5F;
+    const Posture::Hand& hand = now_.hands.at(side);
+    const auto at = [&](int left) -> Vec3f& { return now_.joints[left + side]; };
+    const Vec3f down = direction_or(flat(now_.middle(kLeftHip) - now_.middle(kLeftShoulder)), {0, -1, 0});
+    const bool is_raised = dot(at(kLeftWrist) - at(kLeftShoulder), down) < 0.3F * now_.metre &&
+                           is_in_frame(kLeftWrist + side) && at(kLeftWrist).z > now_.middle(kLeftShoulder).z;
+    const bool is_doubted = is_raised && !(hand.was_found && hand.lost_s < kMemorySeconds);
+    Posture::Limb& slack = now_.slack.at(side);
+    slack = judged(before_ != nullptr ? &before_->slack.at(side) : nullptr,
+                   is_doubted ? ramp(pose_[kLeftWrist + side].visibility, 0.98F, 0.88F) : 0);
+    if (hand.was_found && hand.lost_s == 0) slack = {};
+
+    const Vec3f outwards = direction_or(flat(at(kLeftShoulder) - now_.middle(kLeftShoulder)), {});
+    const auto hang = [&](int left, float metres, float forwards, float share) {
+      at(left) = mix(
+          at(left),
+          at(kLeftShoulder) + (down * metres + outwards * 0.04F + Vec3f{0, 0, forwards}) * now_.metre, share);
+      now_.sureness[left + side] *= 1 - 0.7F * share;
+    };
+    hang(kLeftElbow, 0.27F, 0, slack.presence * ramp(pose_[kLeftElbow + side].visibility, 0.98F, 0.92F));
+    hang(kLeftWrist, 0.51F, 0.05F, slack.presence);
+    for (const int knuckle : {kLeftPinky, kLeftIndex}) hang(knuckle, 0.59F, 0.05F, slack.presence);
+  }
+
+  /// Depths are far noisier than places in the picture, so they alone may lag.
+  void steady_joints() {
+    if (before_ == nullptr) return;
+    for (int point = 0; point < kPosePoints; ++point) {
+      Vec3f& at = now_.joints[point];
+      const Vec3f held = before_->joints[point];
+      const float z = blend(held.z, dragged(held.z, at.z, 0.012F * now_.metre), followed(0.06F));
+      at = {dragged(held.x, at.x, kPlay), dragged(held.y, at.y, kPlay), z};
+    }
+  }
+
+  Posture::Limb judged(const Posture::Limb* earlier, float sureness) const {
+    const bool is_wanted = sureness > (earlier != nullptr && earlier->is_wanted ? 0.3F : 0.55F);
+    const float goal = is_wanted ? 1 : 0;
+    return {is_wanted, earlier != nullptr ? dragged(goal, earlier->presence, seconds_ / kEaseSeconds) : goal};
+  }
+
+  void judge_limbs() {
+    using namespace joint;
+    const auto seen = [&](int point) { return is_in_frame(point) ? now_.sureness[point] : 0; };
+    for (int side = 0; side < 2; ++side) {
+      // The far arm of someone in profile is hidden, but it is there.
+      const float behind =
+          is_in_frame(kLeftElbow + side) ? -now_.joints[kLeftElbow + side].z / (0.15F * now_.metre) : 0;
+      now_.arms.at(side) = judged(
+          before_ != nullptr ? &before_->arms.at(side) : nullptr,
+          std::max({seen(kLeftElbow + side), seen(kLeftWrist + side), behind, now_.hands.at(side).trust}));
+    }
+    now_.legs =
+        judged(before_ != nullptr ? &before_->legs : nullptr, greater(seen(kLeftKnee), seen(kLeftKnee + 1)));
+  }
+
+  const Person& person_;
+  const Landmarks& pose_;
+  CubeGrid grid_;
+  const Posture* before_;
+  float seconds_;
+  Posture now_;
+};
+
+}  // namespace
+
+bool has_usable_pose(const Person& person) {
+  return person.id != 0 && is_complete(person[BodyPart::Pose], kPosePoints);
+}
+
+Posture posture_of(const Person& person, const CubeGrid& grid, const Ranging* ranging, const Posture* before,
+                   float seconds) {
+  return Poser(person, grid, before, seconds).run(ranging);
+}
+
+}  // namespace voxscope::bodies
