@@ -14,6 +14,8 @@ namespace {
 
 using Numbers = std::vector<double>;
 
+constexpr const char* kFisheyeNames = "(opencv|pinhole)?(fisheye|equi(distant)?|kannalabrandt|kb)[48]?";
+
 /// What a file says of a lens's kind.
 struct ModelNames {
   std::optional<Lens::Model> model;
@@ -31,7 +33,7 @@ void add_name(ModelNames& names, const Field& field, bool is_realsense) {
   if (field.kind == "fisheye") name = field.is_true() ? "fisheye" : "pinhole";
   if (is_realsense && matches(name, "[01245]")) name = name == "5" ? "fisheye" : "pinhole";
   std::optional<Lens::Model> model;
-  if (matches(name, "(opencv|pinhole)?(fisheye|equi(distant)?|kannalabrandt|kb)[48]?")) {
+  if (matches(name, kFisheyeNames)) {
     model = Lens::Model::Fisheye;
   } else if (matches(name,
                      "plumbbob|rational(polynomial)?|(pinhole)?rad(ial)?tan(gential)?8?|(full)?opencv|"
@@ -55,11 +57,15 @@ void add_name(ModelNames& names, const Field& field, bool is_realsense) {
 }
 
 ModelNames model_names(const Fields& fields, const std::string& camera) {
+  static const std::regex fisheye(kFisheyeNames);
   const Field* centre = fields.find(camera, "cx");
   ModelNames names;
   for (const Field& field : fields.all()) {
-    if ((field.kind == "model" || field.kind == "fisheye") &&
-        (field.camera == camera || field.camera.empty()))
+    if (field.camera != camera && !field.camera.empty()) continue;
+    // The key may be any, as in "lens: fisheye", but a camera's own name proves nothing.
+    const bool says_fisheye = field.words.size() == 1 && std::regex_match(field.text(), fisheye) &&
+                              !matches(field.key, ".*(name|id|topic|label)");
+    if (field.kind == "model" || field.kind == "fisheye" || says_fisheye)
       add_name(names, field, centre != nullptr && centre->key == "ppx");
   }
   return names;

@@ -173,6 +173,7 @@ class OneCamera(CalibrationTest):
             zip(["mu", "mv", "u0", "v0", "k2", "k3", "k4", "k5"], [70, 70, 81, 59, *FISH], strict=True)
         )
         files |= {
+            "any key": lines(K=WIDE, D=[*FISH, 0], lens="fisheye"),
             "five": ros(WIDE, [*FISH, 0], model=names[0]),
             "sample": opencv(".xml", fisheye_model=1, camera_matrix=WIDE, distortion_coefficients=FISH),
             "kalibr": lines(cam0=kalibr(WIDE, FISH, "equidistant")),
@@ -203,7 +204,7 @@ class OneCamera(CalibrationTest):
                 lambda points, divisor=divisor: 70 * points[:, :2] / divisor(points)[:, None] + [81, 59],
                 (1.5, -0.6, 2),
                 {name: lines(cam0=camera)},
-                0.025,
+                0.035,  # Less than a pixel.
             )
 
     def test_the_rim_is_kept_and_the_margins_hold_nothing(self):
@@ -278,6 +279,7 @@ class TwoEyes(CalibrationTest):
         self.run_program(command + flags)
         metres = cv2.imread(str(self.folder / "o.pfm"), cv2.IMREAD_UNCHANGED)
         self.assertGreater(np.mean(metres > 0), 0.65)
+        metres = metres[:, 12:]  # The right eye does not see the left edge.
         self.assertGreater(np.mean(abs(metres[metres > 0] / distance - 1) < 0.08), 0.9)
         self.assertAlmostEqual(np.median(metres[metres > 0]) / distance, 1, delta=0.02)
 

@@ -132,7 +132,7 @@ TEST_P(Geometry, EachMismatchIsNamed) {
   cv::imwrite(folder / "zero.png", cv::Mat::zeros(120, 320, CV_16U));
   cv::imwrite(folder / "small.png", cv::Mat::ones(50, 50, CV_16U));
   const std::string other =
-      folder.write("calib.txt", "cam0=[400 0 160; 0 400 60; 0 0 1]\nwidth=640\nheight=480\n");
+      folder.write("calib.txt", "cam0=[400 0 160; 0 400 60; 0 0 1]\nbaseline=60\nwidth=640\nheight=480\n");
   for (auto [words, message] : std::vector<std::pair<Words, std::string>>{
            {{"--depth", folder / "small.png"}, "50x50"},
            {{"--right", folder / "beside.png"}, "640x120"},
