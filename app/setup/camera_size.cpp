@@ -67,4 +67,18 @@ Size2 camera_size_for(const std::vector<CameraMode>& offered, const Settings& se
   return best_size(offered, settings.camera, has_gpu ? Size2{1920, 1080} : Size2{640, 480});
 }
 
+Size2 depth_size_for(const std::vector<CameraMode>& offered, const Settings& settings) {
+  if (settings.depth.calibration_file.empty()) return settings.camera.size;
+  const Calibration calibration = read_calibration(settings.depth.calibration_file);
+  for (const CameraMode& mode : offered) {
+    try {
+      CameraUse use = use_of({"YUYV", settings.camera.size}, settings, false);
+      use.depth = mode.size;
+      if (calibration(use).depth_sensor) return mode.size;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is for another size.
+    }
+  }
+  return settings.camera.size;
+}
+
 }  // namespace voxscope

@@ -13,4 +13,8 @@ bool has_pixel_places(const Settings& settings);
 Size2 camera_size_for(const std::vector<CameraMode>& offered, const Settings& settings, bool has_partner,
                       bool has_gpu);
 
+/// For a depth camera beside a colour one of the settings' size: the size that a calibration of both sensors
+/// is for, else the colour's.
+Size2 depth_size_for(const std::vector<CameraMode>& offered, const Settings& settings);
+
 }  // namespace voxscope

@@ -8,6 +8,12 @@
 
 namespace voxscope {
 
+/// When a frame is by its video's own timestamps, whatever rate the user gave.
+struct FileTime {
+  double start_s, since_start_s;
+  bool is_broadcast;  ///< MPEG-TS and the like, whose clock starts anywhere.
+};
+
 /// A frame in a slot of a FramePool. Its rows are packed: the pitch is one row's bytes.
 struct Frame {
   FrameView view;
@@ -15,6 +21,7 @@ struct Frame {
   double time_s = 0;  ///< From the first frame. A source with no rate counts 30 frames a second.
   std::chrono::steady_clock::time_point captured;
   Stamp epoch = 0;  ///< Capture starts a new one at each seek, loop or reconnection, but not at a step back.
+  std::optional<FileTime> file_time;
   // As in a FrameSet.
   Image depth, right;
   float depth_scale = 0;

@@ -47,36 +47,40 @@ std::unique_ptr<Source> following(std::unique_ptr<Source> source, const FileSett
 SourceOptions for_depth(SourceOptions options, const Source& colour) {
   options.file.channel.reset();
   options.camera = {.size = colour.info().size, .rate = options.camera.rate};
-  options.choose_size = nullptr;
+  options.role = SourceRole::Depth;
   options.raw.reset();
   options.packets_seen = nullptr;
   return options;
 }
 
 std::unique_ptr<Source> open_tum_folder(const std::filesystem::path& folder, const SourceOptions& options) {
-  constexpr float kUnitsPerMetre = 5000;
   auto colour = following(open_listed(folder / "rgb.txt", options), options.file);
   const SourceOptions own = for_depth(options, *colour);
   return pair_with_depth(std::move(colour), following(open_listed(folder / "depth.txt", own), own.file),
-                         kUnitsPerMetre);
+                         options);
 }
 
 }  // namespace
 
-std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options) {
+std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& given) {
+  SourceOptions options = given;
   if (!options.depth.empty() && !options.right.empty())
     throw UsageError("--depth and --right each give distances; keep one");
+  if (is_camera(spec) && is_camera(options.depth + options.right))
+    options.camera.size = shared_camera_size(spec, options);
   std::unique_ptr<Source> source = !options.raw && is_tum_folder(spec)
                                        ? open_tum_folder(spec, options)
                                        : following(open_by_kind(spec, options), options.file);
   if (!options.right.empty()) {
-    SourceOptions own = options;
-    own.packets_seen = nullptr;
-    return pair_eyes(std::move(source), following(open_by_kind(options.right, own), own.file));
+    options.packets_seen = nullptr;
+    if (std::error_code ignored; std::filesystem::equivalent(spec, options.right, ignored))
+      options.role = SourceRole::SecondTrack;
+    return pair_eyes(std::move(source), following(open_by_kind(options.right, options), options.file),
+                     options);
   }
   if (options.depth.empty()) return source;
   const SourceOptions own = for_depth(options, *source);
-  return pair_with_depth(std::move(source), following(open_by_kind(options.depth, own), own.file), 0);
+  return pair_with_depth(std::move(source), following(open_by_kind(options.depth, own), own.file), options);
 }
 
 std::string default_source() {

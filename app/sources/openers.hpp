@@ -9,6 +9,8 @@ namespace voxscope {
 // One function a kind of source. `open_source` chooses among them.
 
 std::unique_ptr<Source> open_camera(const std::string& spec, const SourceOptions& options);
+/// The size to ask of a camera so that the second one of `options` can follow it.
+Size2 shared_camera_size(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_gstreamer(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_demo(const std::string& spec, const SourceOptions& options);
 std::unique_ptr<Source> open_oct_demo(const SourceOptions& options);
@@ -19,10 +21,11 @@ std::unique_ptr<Source> open_listed(const std::filesystem::path& list, const Sou
 std::unique_ptr<Source> open_dancer_demo(const SourceOptions& options);
 /// "demo:room" or "demo:stereo".
 std::unique_ptr<Source> open_room_demo(const std::string& spec, const SourceOptions& options);
-/// Gives each frame of `depth` the picture that is nearest in time. `units_per_metre` may be 0.
+/// Gives each frame of `depth` the picture of its instant.
 std::unique_ptr<Source> pair_with_depth(std::unique_ptr<Source> colour, std::unique_ptr<Source> depth,
-                                        float units_per_metre);
-std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<Source> right);
+                                        const SourceOptions& options);
+std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<Source> right,
+                                  const SourceOptions& options);
 /// A TIFF of several pages is a stack.
 std::unique_ptr<Source> open_image(const std::filesystem::path& file, const SourceOptions& options);
 std::unique_ptr<Source> open_raw(const std::string& spec, const SourceOptions& options);

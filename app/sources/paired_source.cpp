@@ -2,33 +2,47 @@
 
 #include <fmt/core.h>
 
+#include "app/sources/mat.hpp"
 #include "app/sources/openers.hpp"
+#include "app/sources/partners.hpp"
 #include "core/base/error.hpp"
 
 namespace voxscope {
 namespace {
 
-bool has_times(const SourceInfo& info) { return info.fps > 0 || info.interval_s > 0 || info.endless; }
+/// Renderers save distances as three equal channels.
+bool has_equal_channels(const FrameView& view) {
+  if (!is_colour(view.format) || is_eight_bit(view.format)) return false;
+  std::array<cv::Mat, 3> planes;
+  cv::split(as_mat(view), planes.data());
+  // As bytes, so that a NaN equals itself.
+  const auto equals_first = [&](const cv::Mat& plane) {
+    return std::equal(plane.datastart, plane.dataend, planes[0].datastart);
+  };
+  return equals_first(planes[1]) && equals_first(planes[2]);
+}
 
-/// Two sources as one. Every frame of the leader is given, with the partner's that is nearest in time.
+/// Two sources as one. It gives each frame of the leader that has a partner, and leaves a gap for the others.
 class PairedSource final : public Source {
  public:
-  /// `depth_scale` is set if the leader has distances and the partner the picture. Else they are the eyes.
-  PairedSource(std::unique_ptr<Source> leader, std::unique_ptr<Source> partner,
-               std::optional<float> depth_scale)
-      : Source(leader->info().kind, {}, false),
+  /// The leader is the depth source, or else the left eye.
+  PairedSource(std::unique_ptr<Source> leader, std::unique_ptr<Source> partner, bool has_depth,
+               const SourceOptions& options)
+      : Source(leader->info().kind, {}, options.pin),
         leader_(std::move(leader)),
         partner_(std::move(partner)),
-        depth_scale_(depth_scale) {
+        has_depth_(has_depth),
+        start_together_(options.pair_by == PairBy::Start) {
     const SourceInfo &lead = leader_->info(), &other = partner_->info();
     if (lead.has_depth || lead.has_right || other.has_depth || other.has_right)
       throw Error(fmt::format("{}: it has a second image already; leave out --depth and --right",
                               picture().info().name));
-    if (!depth_scale_ && lead.size != other.size) {
+    if (!has_depth_ && lead.size != other.size) {
       throw Error(fmt::format("{} is {}x{} and {} is {}x{}; they must be of one size", lead.name,
                               lead.size.width, lead.size.height, other.name, other.size.width,
                               other.size.height));
     }
+    partners_ = find_partners(*leader_, *partner_, options.pair_by);
     info_ = picture().info();
     info_.kind = lead.kind;
     info_.fps = lead.fps;
@@ -36,28 +50,37 @@ class PairedSource final : public Source {
     info_.frames = lead.frames;
     info_.endless = lead.endless;
     info_.seekable = lead.seekable && other.seekable;
-    (depth_scale_ ? info_.has_depth : info_.has_right) = true;
+    (has_depth_ ? info_.has_depth : info_.has_right) = true;
   }
 
   std::optional<i64> count_frames() override { return leader_->count_frames(); }
   std::vector<CameraControl> controls() override { return picture().controls(); }
   void set_controls(const std::map<std::string, int>& values) override {
     picture().set_controls(values);
-    if (!depth_scale_) partner_->set_controls(values);
+    if (!has_depth_) partner_->set_controls(values);
   }
 
  private:
-  Source& picture() { return depth_scale_ ? *partner_ : *leader_; }
+  Source& picture() { return has_depth_ ? *partner_ : *leader_; }
 
-  bool pairs_by_time(const Frame& frame, const Frame& lead) const {
-    return (frame.clock_s && lead.clock_s) || (has_times(leader_->info()) && has_times(partner_->info()));
-  }
-
-  /// How long after the leader's frame the partner's comes. Sources without times pair by number.
+  /// How long after the leader's frame the partner's comes.
   double lag_s(const Frame& frame, const Frame& lead) const {
     if (frame.clock_s && lead.clock_s) return *frame.clock_s - *lead.clock_s;
-    return pairs_by_time(frame, lead) ? frame.time_s - lead.time_s
-                                      : static_cast<double>(frame.index - lead.index);
+    if (!frame.file_time || !lead.file_time) return frame.time_s - lead.time_s;
+    const FileTime &own = *frame.file_time, &leads = *lead.file_time;
+    const bool share_clock = own.is_broadcast == leads.is_broadcast && !start_together_;
+    return own.since_start_s - leads.since_start_s + (share_clock ? own.start_s - leads.start_s : 0);
+  }
+
+  /// In a file the nearest frames alone are a pair. Live, the slower source's frame serves until its next.
+  double longest_lag_s() const {
+    const auto period_s = [](const Source& source) {
+      constexpr double kUnknown = 0.15;
+      const SourceInfo& info = source.info();
+      return info.fps > 0 ? 1 / info.fps : greater(info.interval_s, kUnknown);
+    };
+    const auto [shorter, longer] = std::minmax({period_s(*leader_), period_s(*partner_)});
+    return kPairedWithin * (info_.endless ? longer : shorter);
   }
 
   i64 reposition(i64 index) override {
@@ -76,51 +99,66 @@ class PairedSource final : public Source {
     ahead_ = nullptr;
   }
 
-  void advance_partner(const Frame& lead) {
+  /// Both return whether `nearest_` is now the frame's partner.
+  bool find_by_time(const Frame& lead) {
     // Looking ahead in a live source would delay every frame.
     const SourceInfo& other = partner_->info();
     const double slack_s = other.endless && other.fps > 0 ? 0.5 / other.fps : 0;
+    if (std::exchange(has_moved_, false)) seek_partner_before(lead);
     if (!nearest_) nearest_ = partner_->read();
     while (nearest_ && lag_s(*nearest_, lead) < -slack_s) {
       if (!ahead_) ahead_ = partner_->read();
+      partner_ended_ = !ahead_;
       if (!ahead_ || lag_s(*ahead_, lead) > -lag_s(*nearest_, lead)) break;
       nearest_ = std::move(ahead_);
     }
+    return nearest_ && std::abs(lag_s(*nearest_, lead)) <= longest_lag_s();
   }
 
-  Slot produce(i64 /*index*/) override {
-    constexpr double kLongestLagSeconds = 0.1;
-    const FrameHandle lead = leader_->read();
-    if (lead && std::exchange(has_moved_, false)) seek_partner_before(*lead);
-    if (lead) advance_partner(*lead);
-    for (Source* part : {leader_.get(), partner_.get()}) adopt_problems(*part);
-    if (!lead || !nearest_) return {};
-    const double lag = lag_s(*nearest_, *lead);
-    const double longest =
-        greater(kLongestLagSeconds, partner_->info().fps > 0 ? 1 / partner_->info().fps : 0);
-    if (std::abs(lag) > longest) {
-      // Distances are right whatever their colours, but disparities from another instant are not.
-      if (!depth_scale_ && lag < 0 && !ahead_) {
-        warn(fmt::format("{} ends first, so the rest is left out", partner_->info().name), "");
-        return {};
+  bool find_by_index(i64 lead) {
+    const i64 wanted = partners_->empty() ? lead : (*partners_)[lesser(lead, std::ssize(*partners_) - 1)];
+    if (wanted < 0) return false;
+    if (nearest_ && nearest_->index == wanted) return true;
+    if (partner_->info().seekable && !(nearest_ && nearest_->index + 1 == wanted)) partner_->seek(wanted);
+    do nearest_ = partner_->read();
+    while (nearest_ && nearest_->index < wanted);
+    partner_ended_ = !nearest_ && partners_->empty();
+    return nearest_ && nearest_->index == wanted;
+  }
+
+  Slot produce(i64 index) override {
+    Slot slot;
+    partner_ended_ = false;
+    while (!slot.frame && !partner_ended_) {
+      const FrameHandle lead = leader_->read();
+      if (!lead) break;
+      for (; index < lead->index; ++index) skip();
+      if (partners_ ? find_by_index(lead->index) : find_by_time(*lead)) {
+        slot = joined(lead);
+      } else if (has_paired_ || !info_.endless) {
+        warn(fmt::format("frames of {} that have no partner in {} are left out", leader_->info().name,
+                         partner_->info().name),
+             "");
       }
-      warn(fmt::format("{} has no frame for the time of some in {}, and its nearest serves",
-                       partner_->info().name, leader_->info().name),
-           "check that they were recorded together");
     }
-    return joined(lead);
+    for (Source* part : {leader_.get(), partner_.get()}) adopt_problems(*part);
+    has_paired_ = has_paired_ || slot.frame;
+    if (has_paired_ || info_.endless) return slot;
+    throw Error(
+        fmt::format("{} and {} have no frames of one instant; if they begin together, give --pair-by start",
+                    leader_->info().name, partner_->info().name));
   }
 
-  Slot joined(const FrameHandle& lead) const {
+  Slot joined(const FrameHandle& lead) {
     struct Pair {
       Frame frame;
       FrameHandle picture;
     };
-    const auto pair = std::make_shared<Pair>(Pair{*lead, depth_scale_ ? nearest_ : lead});
+    const auto pair = std::make_shared<Pair>(Pair{*lead, has_depth_ ? nearest_ : lead});
     pair->frame.view = pair->picture->view;
-    if (depth_scale_) {
-      pair->frame.depth = {lead->view, lead};
-      pair->frame.depth_scale = *depth_scale_;
+    if (has_depth_) {
+      const FrameHandle depth = has_equal_channels(lead->view) ? channel_of(*lead, 1) : lead;
+      pair->frame.depth = {depth->view, depth};
     } else {
       pair->frame.right = {nearest_->view, nearest_};
     }
@@ -128,20 +166,22 @@ class PairedSource final : public Source {
   }
 
   std::unique_ptr<Source> leader_, partner_;
-  std::optional<float> depth_scale_;
+  bool has_depth_, start_together_;
+  std::optional<Partners> partners_;
   FrameHandle nearest_, ahead_;
-  bool has_moved_ = false;
+  bool has_moved_ = false, has_paired_ = false, partner_ended_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Source> pair_with_depth(std::unique_ptr<Source> colour, std::unique_ptr<Source> depth,
-                                        float units_per_metre) {
-  return std::make_unique<PairedSource>(std::move(depth), std::move(colour), units_per_metre);
+                                        const SourceOptions& options) {
+  return std::make_unique<PairedSource>(std::move(depth), std::move(colour), true, options);
 }
 
-std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<Source> right) {
-  return std::make_unique<PairedSource>(std::move(left), std::move(right), std::nullopt);
+std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<Source> right,
+                                  const SourceOptions& options) {
+  return std::make_unique<PairedSource>(std::move(left), std::move(right), false, options);
 }
 
 }  // namespace voxscope

@@ -32,8 +32,11 @@ void Source::follow(const FileSettings& settings) {
   channel_ = settings.channel;
   if (channel_) info_.format = channel_format(info_.format);
   if (!settings.fps || info_.endless) return;
-  const double fps = as_written(*settings.fps);
-  given_fps_ = fps;
+  given_fps_ = as_written(*settings.fps);
+  set_rate(*given_fps_);
+}
+
+void Source::set_rate(double fps) {
   info_.fps = fps < 1 ? 0 : fps;
   info_.interval_s = fps < 1 ? 1 / fps : 0;
 }
@@ -104,7 +107,7 @@ Slot Source::stamped(Slot slot) const {
 
 void Source::skip(const Error& cause) {
   problems_.push_back({.severity = Severity::Failure, .stage = "capture", .explanation = cause.what()});
-  ++next_index_;
+  skip();
 }
 
 void Source::warn(std::string_view explanation, std::string remedy, Severity severity) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <deque>
 #include <functional>
@@ -30,9 +31,21 @@ inline double play_time_s(const SourceInfo& info, i64 index, double time_s) {
 /// Parses the value of `--raw`, such as "640x480:u16". Throws UsageError.
 RawLayout parse_raw_layout(std::string_view text);
 
+/// What `--pair-by` says of two sources.
+enum class PairBy { Auto, Names, Start, Order };
+constexpr std::array kPairByNames{"auto", "names", "start", "order"};
+
+/// Which of a file's tracks or layers is read, or of a camera's formats.
+enum class SourceRole { Picture, Depth, SecondTrack };
+
+struct PictureList;
+
 struct SourceOptions {
   std::optional<RawLayout> raw;
   std::string depth, right;  ///< A second SOURCE, with distances or the right eye. Empty: none.
+  PairBy pair_by = PairBy::Auto;
+  SourceRole role = SourceRole::Picture;
+  bool is_calibrated = false;  ///< A depth camera may then have another size than the one asked for.
   CameraSettings camera;
   /// If there is one, it has the last word on a camera's size. Empty: the size that the camera has.
   std::function<Size2(const std::vector<CameraMode>&, const SourceOptions&)> choose_size{};
@@ -68,6 +81,8 @@ class Source {
   void seek(i64 index);
   /// The exact number of frames, which may take a pass over the file. None if endless or a pipe.
   virtual std::optional<i64> count_frames() { return info_.frames; }
+  /// Null unless each frame is a file.
+  virtual const PictureList* pictures() const { return nullptr; }
   /// Warnings since the last call, such as a file that ends early.
   std::vector<Problem> take_problems();
 
@@ -95,8 +110,14 @@ class Source {
   /// Adds a warning that starts with the source's name, unless it has been given before.
   void warn(std::string_view explanation, std::string remedy, Severity severity = Severity::Warning);
 
-  /// Goes on to the next index, past a frame that cannot be read.
+  /// Below one frame a second, the source is a time-lapse.
+  void set_rate(double fps);
+  /// Leaves a gap where the frame being produced would be.
+  void skip() { ++next_index_; }
+  /// Likewise, for one that cannot be read.
   void skip(const Error& cause);
+  /// `channel` counts from 1.
+  std::shared_ptr<Frame> channel_of(const Frame& colour, int channel);
 
   /// Passes on the warnings of a source that this one is made of.
   void adopt_problems(Source& part) {
@@ -107,7 +128,6 @@ class Source {
 
  private:
   Slot stamped(Slot slot) const;
-  std::shared_ptr<Frame> channel_of(const Frame& colour, int channel);
 
   FramePool pool_;
   std::optional<double> given_fps_;

@@ -89,11 +89,16 @@ CameraModel camera_of(const FrameSet& frames, const Settings& settings, const Ca
 
 float units_per_metre(const FrameSet& frames, const DepthSettings& settings, const CameraModel& camera) {
   if (settings.scale) return *settings.scale;
-  if (frames.depth_scale > 0) return frames.depth_scale;
-  if (is_float((frames.depth ? frames.depth : frames.colour).view.format)) return 1;
+  if (frames.depth_scale < 0)
+    throw Error(
+        "the depth image states a scale that programs read in different ways; give --depth-scale, which is 1 "
+        "if its stored values are metres");
+  if (frames.depth_scale == 0 && is_float((frames.depth ? frames.depth : frames.colour).view.format))
+    return 1;
   if (camera.depth_scale < 0)
     throw Error("the calibration states a depth scale whose meaning is not clear; give --depth-scale");
-  return camera.depth_scale > 0 ? camera.depth_scale : 1000;
+  if (camera.depth_scale > 0) return camera.depth_scale;
+  return frames.depth_scale > 0 ? frames.depth_scale : 1000;
 }
 
 void check_images(const FrameSet& frames) {

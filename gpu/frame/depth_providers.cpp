@@ -15,14 +15,33 @@ class SensorDepth final : public DepthProvider {
 
   DepthMap find(CurrentFrame& frame, const DepthStage::Form& form) override {
     const FrameSet& frames = frame.input().frames;
-    DepthMap map = stage_.of_sensor(frames.depth ? frame.images().depth : frame.images().colour,
-                                    units_per_metre(frames, frame.settings().depth, form.camera), form);
+    const DeviceFrame& stored = frames.depth ? frame.images().depth : frame.images().colour;
+    const DepthSettings& settings = frame.settings().depth;
+    if (is_float(stored.format) && !settings.scale && frames.depth_scale == 0)
+      check_metres(stored, frames.id.epoch, form.camera);
+    DepthMap map = stage_.of_sensor(stored, units_per_metre(frames, settings, form.camera), form);
     map.has_colours = static_cast<bool>(frames.depth);
     return map;
   }
 
  private:
+  /// Looks at a source's first floats that have readings. Hundreds are more often millimetres than metres.
+  void check_metres(const DeviceFrame& stored, Stamp epoch, const CameraModel& camera) {
+    constexpr float kLeastDoubtful = 100, kShrunk = 1e6;  // So that no value is out of range.
+    if (checked_ == epoch) return;
+    const float median =
+        kShrunk * stage_.survey(stage_.of_sensor(stored, kShrunk, {camera, {}, false})).median_depth;
+    if (median >= kLeastDoubtful) {
+      throw Error(
+          fmt::format("the depth image holds floats of about {:.0f}, and floats are taken as metres; give "
+                      "--depth-scale 1000 if they are millimetres, 100 for centimetres or 1 for metres",
+                      median));
+    }
+    if (median > 0) checked_ = epoch;
+  }
+
   DepthStage stage_;
+  std::optional<Stamp> checked_;
 };
 
 class StereoDepth final : public DepthProvider {

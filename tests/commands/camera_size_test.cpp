@@ -14,6 +14,21 @@ Size2 size_for(const Settings& settings, bool has_gpu = true) {
   return camera_size_for(offered, settings, false, has_gpu);
 }
 
+TEST(CameraSize, OfADepthCameraIsTheOneThatWasCalibrated) {
+  const ScratchFolder folder;
+  const std::vector<CameraMode> offered{
+      {"Z16", {1280, 720}, {30}}, {"Z16", {640, 480}, {30}}, {"Z16", {848, 480}, {30}}};
+  Settings settings;
+  settings.camera.size = {1280, 720};
+  EXPECT_EQ(depth_size_for(offered, settings), settings.camera.size);
+  settings.depth.calibration_file = folder.write("both.yml", R"(
+color: {width: 1280, height: 720, fx: 912.4, fy: 912.1, cx: 641.2, cy: 362.8}
+depth: {width: 848, height: 480, fx: 425.0, fy: 425.0, cx: 423.6, cy: 239.7}
+depth_to_color: {rotation: [[1, 0, 0], [0, 1, 0], [0, 0, 1]], translation: [0.015, 0, 0]}
+)");
+  EXPECT_EQ(depth_size_for(offered, settings), (Size2{848, 480}));
+}
+
 TEST(CameraSize, IsTheBestForPeopleUnlessSomethingIsInPixels) {
   Settings settings;
   EXPECT_EQ(size_for(settings), Size2{});

@@ -210,6 +210,16 @@ TEST(CameraMode, TheBestSizeIsTheLargestThatKeepsTheRate) {
   EXPECT_EQ(best_size(offered, {.rate = 120}, kFullHd), (Size2{1280, 720}));
 }
 
+TEST(CameraMode, TwoCamerasTakeASizeThatBothOffer) {
+  const std::vector<CameraMode> colour{
+      {"YUYV", {1920, 1080}, {30}}, {"YUYV", {1280, 720}, {30}}, {"YUYV", {640, 480}, {30}}};
+  const std::vector<CameraMode> sensor{
+      {"GREY", {1920, 1080}, {30}}, {"Z16", {1280, 720}, {30}}, {"Z16", {640, 480}, {30}}};
+  EXPECT_EQ(shared_size(colour, sensor, {1920, 1080}), (Size2{1920, 1080}));
+  EXPECT_EQ(shared_size(colour, depth_modes(sensor), {1920, 1080}), (Size2{1280, 720}));
+  EXPECT_EQ(shared_size(colour, {{"Z16", {848, 480}, {30}}}, {1920, 1080}), (Size2{1920, 1080}));
+}
+
 TEST(CameraControls, LockHoldsThePresentValuesAndUnlockGivesThemBack) {
   std::vector<CameraControl> offered{{.name = "auto_exposure", .default_value = 3, .value = 3},
                                      {.name = "exposure_time_absolute", .value = 156},

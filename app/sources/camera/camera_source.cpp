@@ -74,9 +74,11 @@ class CameraSource final : public Source {
     info_.camera_modes = device_.modes();
     if (info_.camera_modes.empty()) device_.fail(kNoFormatAdvice);
 
+    const std::vector<CameraMode> suited =
+        options.role == SourceRole::Depth ? depth_modes(info_.camera_modes) : info_.camera_modes;
     CameraSettings wish = options.camera;
-    if (options.choose_size) wish.size = options.choose_size(info_.camera_modes, options);
-    layout_ = device_.set_mode(choose_mode(info_.camera_modes, wish, device_.current_mode().size));
+    if (options.choose_size) wish.size = options.choose_size(suited, options);
+    layout_ = device_.set_mode(choose_mode(suited, wish, device_.current_mode().size));
     if (!is_readable_format(layout_.format)) device_.fail(kNoFormatAdvice);
     info_.camera_format = layout_.format;
     info_.format = pixels_of_format(layout_.format);
@@ -167,6 +169,16 @@ class CameraSource final : public Source {
 
 std::unique_ptr<Source> open_camera(const std::string& spec, const SourceOptions& options) {
   return std::make_unique<CameraSource>(spec, options);
+}
+
+Size2 shared_camera_size(const std::string& spec, const SourceOptions& options) {
+  V4l2Device first(device_path(spec)), second(device_path(options.depth + options.right));
+  if (!first.captures_video() || !second.captures_video()) return options.camera.size;
+  const Size2 wish = options.choose_size ? options.choose_size(first.modes(), options) : options.camera.size;
+  const bool has_depth = !options.depth.empty();
+  if (has_depth && options.is_calibrated && !wish.empty()) return wish;
+  return shared_size(first.modes(), has_depth ? depth_modes(second.modes()) : second.modes(),
+                     wish.empty() ? first.current_mode().size : wish);
 }
 
 }  // namespace voxscope

@@ -43,4 +43,20 @@ Size2 best_size(const std::vector<CameraMode>& offered, const CameraSettings& wi
   return std::ranges::min_element(offered, {}, cost)->size;
 }
 
+std::vector<CameraMode> depth_modes(std::vector<CameraMode> offered) {
+  const auto is_shallow = [](const CameraMode& mode) {
+    return pixels_of_format(mode.format) != PixelFormat::Grey16;
+  };
+  if (!std::ranges::all_of(offered, is_shallow)) std::erase_if(offered, is_shallow);
+  return offered;
+}
+
+Size2 shared_size(const std::vector<CameraMode>& first, const std::vector<CameraMode>& second, Size2 wish) {
+  std::vector<CameraMode> shared = first;
+  std::erase_if(shared, [&](const CameraMode& mode) {
+    return std::ranges::count(second, mode.size, &CameraMode::size) == 0;
+  });
+  return shared.empty() ? wish : choose_mode(shared, {}, wish).size;
+}
+
 }  // namespace voxscope

@@ -13,4 +13,10 @@ CameraMode choose_mode(const std::vector<CameraMode>& offered, const CameraSetti
 /// The largest size up to `limit` at which colour reaches the rate. Failing that, the fastest.
 Size2 best_size(const std::vector<CameraMode>& offered, const CameraSettings& wish, Size2 limit);
 
+/// The modes whose pixels can be distances, or all if there are none.
+std::vector<CameraMode> depth_modes(std::vector<CameraMode> offered);
+
+/// Of the sizes that both offer, the nearest to `wish`. That itself if they share none.
+Size2 shared_size(const std::vector<CameraMode>& first, const std::vector<CameraMode>& second, Size2 wish);
+
 }  // namespace voxscope

@@ -9,10 +9,12 @@
 
 #include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
+#include "app/sources/files/exr_file.hpp"
 #include "app/sources/files/heif_file.hpp"
 #include "app/sources/files/image_header.hpp"
 #include "app/sources/mat.hpp"
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace voxscope {
 namespace {
@@ -37,6 +39,16 @@ cv::Mat upright(cv::Mat image, int orientation) {
   return image;
 }
 
+/// Makes a PFM's factor 1 or -1, whose sign is the byte order, since OpenCV would divide by it. Returns
+/// whether it may mean a unit. Middlebury's 1/255 only tells viewers where white is.
+bool drop_scale(std::string& bytes) {
+  const std::vector<std::string_view> words = words_of(std::string_view(bytes).substr(0, 80));
+  const double scale = words.size() > 3 ? number_in<double>(words[3]).value_or(1) : 1;
+  if (std::abs(scale) == 1) return false;
+  bytes.replace(words[3].data() - bytes.data(), words[3].size(), scale < 0 ? "-1" : "1");
+  return std::abs(255 * std::abs(scale) - 1) > 0.01;
+}
+
 }  // namespace
 
 bool is_image_file(const std::filesystem::path& file) {
@@ -49,15 +61,21 @@ bool is_image_file(const std::filesystem::path& file) {
   return !header.animated && !header.is_followed;
 }
 
-bool decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use) {
+PictureNotes decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use,
+                          bool as_depth) {
   const std::string name = file.string();
   const FileFormat format = readable_format_of(file);
+  if (format.name == "OpenEXR") {
+    use(as_view(decode_exr(name, as_depth), name));
+    return {};
+  }
   std::string bytes = read_file(file, INT_MAX);
   if (format.kind == FileKind::Heif) {
     const HeifPicture picture = decode_heif(bytes, name);
     use(as_view(picture.pixels, name));
-    return picture.has_others;
+    return {picture.has_others};
   }
+  const bool has_scale = format.name == "PFM" && drop_scale(bytes);
   const ImageHeader header = read_image_header(bytes);
   if (header.width > 0 && header.height > 0) check_frame_size(header.width, header.height, name);
   if (!header.complete)
@@ -75,7 +93,7 @@ bool decode_image(const std::filesystem::path& file, const std::function<void(co
     throw Error(fmt::format("{}: not an image, or a damaged one; check that another program opens it", name));
   check_frame_size(image.cols, image.rows, name);
   use(as_view(upright(image, header.orientation.value_or(1)), name));
-  return header.animated;
+  return {header.animated, has_scale};
 }
 
 }  // namespace voxscope

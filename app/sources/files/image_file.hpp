@@ -11,8 +11,15 @@ namespace voxscope {
 /// Throws an Error for a format that is known and not read.
 bool is_image_file(const std::filesystem::path& file);
 
+/// What else a decoded file holds.
+struct PictureNotes {
+  bool has_others = false;  ///< Further pictures, as an animation does.
+  bool has_scale =
+      false;  ///< A PFM's factor, which some programs multiply by, some divide by and some ignore.
+};
+
 /// Decodes any image but a stack, and lends it to `use`: upright, in its own depth and without alpha.
-/// Returns whether the file has further pictures, as an animation does.
-bool decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use);
+PictureNotes decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use,
+                          bool as_depth = false);
 
 }  // namespace voxscope

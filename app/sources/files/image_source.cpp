@@ -4,7 +4,6 @@
 
 #include "app/formats/file_format.hpp"
 #include "app/formats/stack_reader.hpp"
-#include "app/formats/tum.hpp"
 #include "app/sources/files/image_file.hpp"
 #include "app/sources/files/picture_list.hpp"
 #include "app/sources/openers.hpp"
@@ -15,35 +14,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The seconds since 1970 that recorders name frames by, as in 1305031102.175304.png.
-std::optional<double> clock_in_name(const fs::path& file) {
-  const std::string name = file.stem();
-  return name.find('.') == 10 ? number_in<double>(name) : std::nullopt;
-}
+constexpr float kMillimetresPerMetre = 1000, kUnclearDepthScale = -1;
 
 /// Still images as frames: one file, a folder of them, or the pictures of a stack.
 class ImageSource final : public Source {
  public:
   ImageSource(SourceKind kind, const fs::path& name, PictureList list, const SourceOptions& options)
       : Source(kind, name.string(), options.pin),
-        files_(std::move(list.files)),
-        clocks_s_(std::move(list.clocks_s)),
+        list_(std::move(list)),
         choice_{options.file.channel},
+        as_depth_(options.role == SourceRole::Depth),
         skips_unreadable_(options.skips_unreadable && kind == SourceKind::Folder) {
-    if (kind == SourceKind::Image && format_of(files_.front()).is_stack()) stack_ = open(files_.front());
-    info_.frames = stack_ ? stack_->count() : std::ssize(files_);
+    if (kind == SourceKind::Image && format_of(list_.files.front()).is_stack())
+      stack_ = open(list_.files.front());
+    info_.frames = stack_ ? stack_->count() : std::ssize(list_.files);
     if (stack_ && info_.frames > 1) info_.kind = SourceKind::Stack;
     info_.seekable = true;
-    if (const double span_s = clocks_s_.empty() ? 0 : clocks_s_.back() - clocks_s_.front(); span_s > 0)
-      info_.fps = static_cast<double>(clocks_s_.size() - 1) / span_s;
-    if (!list.left_out.empty())
-      warn(fmt::format("pictures such as {} are left out", list.left_out.string()),
+    if (const std::vector<double>& clocks = list_.clocks_s; !clocks.empty() && clocks.back() > clocks.front())
+      set_rate(static_cast<double>(clocks.size() - 1) / (clocks.back() - clocks.front()));
+    if (!list_.left_out.empty())
+      warn(fmt::format("pictures such as {} are left out", list_.left_out.string()),
            "convert them to PNG, or name them as what they are");
 
     first_ = produce(0);
     info_.size = first_.frame->view.size;
     info_.format = first_.frame->view.format;
   }
+
+  const PictureList* pictures() const override { return info_.kind == SourceKind::Stack ? nullptr : &list_; }
 
  private:
   Slot produce(i64 index) override {
@@ -60,10 +58,12 @@ class ImageSource final : public Source {
   }
 
   Slot timed(Slot slot, i64 index) const {
-    if (!stack_) slot.frame->clock_s = clocks_s_.empty() ? clock_in_name(files_[index]) : clocks_s_[index];
+    const bool has_clock = !list_.clocks_s.empty() && pictures() != nullptr;
+    if (has_clock) slot.frame->clock_s = list_.clocks_s[index];
+    if (slot.frame->view.format == PixelFormat::Grey16) slot.frame->depth_scale = list_.depth_scale;
     if (index == 0) return slot;
-    if (!clocks_s_.empty())
-      slot.frame->time_s = clocks_s_[index] - clocks_s_.front();
+    if (has_clock)
+      slot.frame->time_s = list_.clocks_s[index] - list_.clocks_s.front();
     else if (stack_ && !stack_->facts().times_s.empty())
       slot.frame->time_s = stack_->facts().times_s[index];
     else if (info_.interval_s > 0)
@@ -79,13 +79,14 @@ class ImageSource final : public Source {
     info_.channels = facts.channels;
     info_.spacing = facts.spacing;
     info_.unit = facts.unit;
-    if (info_.kind == SourceKind::Folder || stack->count() > 1) info_.interval_s = facts.interval_s;
+    if ((info_.kind == SourceKind::Folder && list_.clocks_s.empty()) || stack->count() > 1)
+      info_.interval_s = facts.interval_s;
     return stack;
   }
 
   Slot load(i64 index) {
-    if (stack_) return load_from(*stack_, static_cast<int>(index), files_.front());
-    const fs::path& file = files_[index];
+    if (stack_) return load_from(*stack_, static_cast<int>(index), list_.files.front());
+    const fs::path& file = list_.files[index];
     if (format_of(file).is_stack()) {
       const std::unique_ptr<StackReader> stack = open(file);
       if (stack->count() > 1)
@@ -94,7 +95,10 @@ class ImageSource final : public Source {
       return load_from(*stack, 0, file);
     }
     Slot slot;
-    if (decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }))
+    const PictureNotes notes =
+        decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }, as_depth_);
+    if (notes.has_scale) slot.frame->depth_scale = kUnclearDepthScale;
+    if (notes.has_others)
       warn("only the first picture of an animation or a burst is read", "convert it to a video for the rest");
     slot.frame->provenance = std::make_shared<const Provenance>(Provenance{file});
     return slot;
@@ -104,6 +108,9 @@ class ImageSource final : public Source {
     const PlaneLayout layout = stack.layout(index);
     Slot slot = new_slot(layout.size, layout.format());
     stack.read_frame(index, slot.pixels, slot.frame->view.pitch);
+    // Signed and 32-bit integers become floats here, and are no metres for that.
+    if (is_float(layout.format()) && layout.type != VoxelType::F32 && layout.type != VoxelType::F64)
+      slot.frame->depth_scale = list_.depth_scale > 0 ? list_.depth_scale : kMillimetresPerMetre;
     Provenance provenance{file};
     if (const StackFacts& facts = stack.facts(); facts.spacing && !facts.unit.empty())
       provenance.scale = {{as_written(facts.spacing->x), as_written(facts.spacing->y)}, facts.unit};
@@ -111,10 +118,9 @@ class ImageSource final : public Source {
     return slot;
   }
 
-  std::vector<fs::path> files_;
-  std::vector<double> clocks_s_;
+  PictureList list_;
   StackChoice choice_;
-  bool skips_unreadable_;
+  bool as_depth_, skips_unreadable_;
   std::unique_ptr<StackReader> stack_;
   Slot first_;  ///< Decoded on opening, to learn the size.
 };
@@ -122,14 +128,13 @@ class ImageSource final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> open_image(const fs::path& file, const SourceOptions& options) {
-  return std::make_unique<ImageSource>(SourceKind::Image, file, PictureList{.files = {file}}, options);
+  return std::make_unique<ImageSource>(SourceKind::Image, file, list_pictures(file), options);
 }
 
 std::unique_ptr<Source> open_listed(const fs::path& list, const SourceOptions& options) {
-  auto [files, clocks_s] = read_tum_list(list);
   return std::make_unique<ImageSource>(SourceKind::Folder,
                                        list.filename() == "rgb.txt" ? list.parent_path() : list,
-                                       PictureList{std::move(files), std::move(clocks_s)}, options);
+                                       read_picture_list(list), options);
 }
 
 std::unique_ptr<Source> open_pictures(const std::string& spec, const SourceOptions& options) {

@@ -2,10 +2,13 @@
 
 #include <glob.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
+#include "app/formats/tum.hpp"
+#include "app/sources/files/name_series.hpp"
 #include "app/sources/spec.hpp"
 #include "core/base/natural_order.hpp"
 
@@ -13,6 +16,8 @@ namespace voxscope {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr float kTumUnitsPerMetre = 5000, kKittiUnitsPerMetre = 256;
 
 /// Whether it is no stray file, but a picture that a folder's frames do not include.
 bool is_other_picture(const fs::path& file) {
@@ -61,10 +66,38 @@ PictureList pictures_in(const fs::path& folder) {
   return list;
 }
 
+/// The data sets whose depth is not in millimetres are known by their layouts.
+float depth_scale_of(const fs::path& file) {
+  const auto is_in = [&](const char* name) { return file.string().find(name) != std::string::npos; };
+  if (is_tum_folder(file.parent_path().parent_path()) || is_in("/rgbd_dataset_")) return kTumUnitsPerMetre;
+  return is_in("/proj_depth/") || is_in("groundtruth_depth") || is_in("velodyne_raw") ? kKittiUnitsPerMetre
+                                                                                      : 0;
+}
+
 }  // namespace
 
 PictureList list_pictures(const std::string& spec) {
-  return is_pattern(spec) ? pictures_matching(spec) : pictures_in(spec);
+  std::error_code ignored;
+  const bool is_folder = fs::is_directory(spec, ignored);
+  PictureList list{.files = {spec}};
+  if (is_folder || is_pattern(spec)) list = is_folder ? pictures_in(spec) : pictures_matching(spec);
+  const fs::path first = fs::absolute(list.files.front()).lexically_normal(), folder = first.parent_path();
+  list.depth_scale = depth_scale_of(first);
+  if (NameSeries series = series_in(list.files); series.is_unix_time)
+    list.clocks_s = std::move(series.times_s);
+  // A folder of a TUM recording has its times in the list beside it.
+  const fs::path beside = folder.string() + ".txt";
+  if (!is_tum_folder(folder.parent_path()) || (beside.stem() != "rgb" && beside.stem() != "depth"))
+    return list;
+  PictureList listed = read_picture_list(beside);
+  if (std::ranges::equal(list.files, listed.files, {}, &fs::path::filename, &fs::path::filename))
+    list.clocks_s = std::move(listed.clocks_s);
+  return list;
+}
+
+PictureList read_picture_list(const fs::path& list) {
+  auto [files, clocks_s] = read_tum_list(list);
+  return {.files = std::move(files), .clocks_s = std::move(clocks_s), .depth_scale = kTumUnitsPerMetre};
 }
 
 }  // namespace voxscope

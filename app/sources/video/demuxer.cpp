@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -19,6 +23,45 @@ bool is_footage(const AVStream& stream) {
   const AVCodecID codec = stream.codecpar->codec_id;
   return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 && codec != AV_CODEC_ID_NONE &&
          codec != AV_CODEC_ID_ANSI && codec != AV_CODEC_ID_BINTEXT && codec != AV_CODEC_ID_IDF;
+}
+
+bool is_deep_grey(const AVStream* stream) {
+  const AVPixFmtDescriptor* layout =
+      av_pix_fmt_desc_get(static_cast<AVPixelFormat>(stream->codecpar->format));
+  return layout != nullptr && layout->nb_components == 1 && layout->comp[0].depth > 8;
+}
+
+bool is_titled_depth(const AVStream* stream) {
+  const AVDictionaryEntry* title = av_dict_get(stream->metadata, "title", nullptr, 0);
+  return title != nullptr && lower_case(title->value).find("depth") != std::string::npos;
+}
+
+/// Of several video tracks. An Azure Kinect records COLOR, DEPTH and IR, and the last two are of one type.
+AVStream* track_for(SourceRole role, const AVFormatContext& format, AVStream* main, std::string_view name) {
+  std::vector<AVStream*> tracks(format.streams, format.streams + format.nb_streams);
+  std::erase_if(tracks, [](const AVStream* stream) {
+    return stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO || !is_footage(*stream);
+  });
+  const auto prefer = [&](const auto& is_suited) {
+    if (std::ranges::any_of(tracks, is_suited)) std::erase_if(tracks, std::not_fn(is_suited));
+  };
+  if (role == SourceRole::Depth) {
+    prefer(is_deep_grey);
+    prefer(is_titled_depth);
+    if (tracks.size() == 1 || !is_deep_grey(tracks[0])) return tracks[0];
+    throw Error(
+        fmt::format("{}: {} of its tracks may be depth; copy the right one out with ffmpeg -map, and give "
+                    "that to --depth",
+                    name, tracks.size()));
+  }
+  prefer(std::not_fn(is_titled_depth));
+  prefer(std::not_fn(is_deep_grey));
+  // FFmpeg goes by bit rates, which say nothing of which eye is which.
+  const auto has_main_size = [&](const AVStream* stream) {
+    return stream->codecpar->width == main->codecpar->width;
+  };
+  prefer(has_main_size);
+  return tracks[role == SourceRole::SecondTrack && tracks.size() > 1 ? 1 : 0];
 }
 
 std::string_view network_remedy(int error) {
@@ -46,7 +89,7 @@ Demuxer::Demuxer(const std::string& spec, const SourceOptions& options)
   // An MP4 usually has its index at the end, and simple servers cannot go back from there.
   if (network_ && !live() && !seekable() && format_->iformat == av_find_input_format("mp4"))
     open_download(url);
-  find_stream();
+  find_stream(options.role);
 }
 
 void Demuxer::open(const std::string& url) {
@@ -90,7 +133,7 @@ void Demuxer::open_download(const std::string& url) {
   open(fmt::format("file:/proc/self/fd/{}", fileno(copy.get())));
 }
 
-void Demuxer::find_stream() {
+void Demuxer::find_stream(SourceRole role) {
   // Probing decodes, so first refuse what the header already gives away.
   for (unsigned i = 0; i < format_->nb_streams; ++i) {
     const AVCodecParameters& stated = *format_->streams[i]->codecpar;
@@ -102,7 +145,7 @@ void Demuxer::find_stream() {
   if (index < 0 || !is_footage(*format_->streams[index]))
     throw Error(
         fmt::format("{}: there is no video in it; name a video, an image or a folder of images", name_));
-  stream_ = format_->streams[index];
+  stream_ = track_for(role, *format_, format_->streams[index], name_);
 }
 
 bool Demuxer::read(AVPacket& packet) {

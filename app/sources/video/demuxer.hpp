@@ -5,7 +5,7 @@
 
 namespace voxscope {
 
-/// The packets of the main video stream of a file or URL. No call waits longer than the time-out,
+/// The packets of one video track of a file or URL. No call waits longer than the time-out,
 /// but for the next segment of a playlist.
 class Demuxer {
  public:
@@ -36,7 +36,7 @@ class Demuxer {
  private:
   void open(const std::string& url);
   void open_download(const std::string& url);
-  void find_stream();
+  void find_stream(SourceRole role);
   bool segmented() const;
   bool playlist_has_ended() const;
   bool is_repeat(const AVPacket& packet);

@@ -131,6 +131,9 @@ class VideoSource final : public Source {
     held_ = 0;
     time_s_ = stated_s_ = 0;
     origin_ = decoder_->frame().best_effort_timestamp;
+    // An AVI only counts its frames, and one with B-frames seems to start late.
+    const bool has_start = decoder_->frame().pts != AV_NOPTS_VALUE && origin_ != AV_NOPTS_VALUE;
+    start_s_ = has_start ? static_cast<double>(origin_) * tick_s() : 0;
     shift_s_ = 0;
     started_ = Clock::now();
   }
@@ -182,6 +185,8 @@ class VideoSource final : public Source {
     Slot slot =
         decoder_->nvdec() != nullptr ? slot_for(decoder_->nvdec()->keep(decoder_->frame())) : converted();
     slot.frame->time_s = time_s_;
+    if (info_.endless || decoder_->guesses_rate()) return slot;
+    slot.frame->file_time = {start_s_, time_s_, !demuxer().orderly()};
     return slot;
   }
 
@@ -245,7 +250,7 @@ class VideoSource final : public Source {
   bool at_end_ = false;
   i64 origin_ = 0;  ///< The timestamp of frame 0.
   double fps_ = 0;  ///< The file's own, whatever the user gave.
-  double time_s_ = 0, stated_s_ = 0, shift_s_ = 0;
+  double start_s_ = 0, time_s_ = 0, stated_s_ = 0, shift_s_ = 0;
   Clock::time_point started_;
 };
 
