@@ -11,7 +11,7 @@ namespace {
 constexpr int kLargestSpeck = 40;  // In pixels. Noise would otherwise hide the objects in a cloud of cubes.
 
 Settings suited_to_source(const Situation& situation) {
-  if (situation.is_saved_world) return {.view = View::World};
+  if (situation.is_saved_world) return {.view = View::World, .window = {.drawer = false}};
   Settings suited{.view = situation.is_stack ? View::Volume : View::Relief};
   suited.oct.enabled = situation.is_spectra;
   if (!situation.in_window) return suited;

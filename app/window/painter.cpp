@@ -85,8 +85,8 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
 }
 
 void Painter::describe(ui::Model& model) const {
-  model.analysis = shown_.analysis.get();
-  model.tracks = shown_.tracks.get();
+  model.analysis = model.is_saved_world ? nullptr : shown_.analysis.get();
+  model.tracks = model.is_saved_world ? nullptr : shown_.tracks.get();
   model.objects = shown_.objects.get();
   model.scene = shown_.scene;
   model.scene_size = shown_.scene_picture.size;
