@@ -11,7 +11,7 @@ namespace voxscope {
 /// The pictures of a TIFF, upright, without thumbnails, and arranged as its description says.
 std::unique_ptr<StackReader> open_tiff(const std::filesystem::path& file, const StackChoice& choice);
 
-/// Writes one page of unsigned 32-bit samples, deflated.
+/// Writes one page of 32-bit samples, deflated. They are signed, since OpenCV opens no others.
 void write_label_tiff(const std::filesystem::path& file, HostView<const u32> labels);
 
 }  // namespace voxscope

@@ -58,7 +58,7 @@ void write_label_tiff(const std::filesystem::path& file, HostView<const u32> lab
     TIFFSetField(handle, TIFFTAG_IMAGELENGTH, labels.extent.y);
     TIFFSetField(handle, TIFFTAG_SAMPLESPERPIXEL, 1);
     TIFFSetField(handle, TIFFTAG_BITSPERSAMPLE, 32);
-    TIFFSetField(handle, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    TIFFSetField(handle, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT);
     TIFFSetField(handle, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     TIFFSetField(handle, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(handle, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);

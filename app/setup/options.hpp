@@ -16,6 +16,7 @@ struct CommonOptions {
   std::string source;                     ///< As typed. Empty: none was given.
   std::vector<std::string> more_sources;  ///< For analyze, after the first.
   std::string depth, right;               ///< A second source, likewise.
+  std::string masks;                      ///< Label images, likewise.
   PairBy pair_by = PairBy::Auto;          ///< --pair-by.
   std::string trajectory;                 ///< The file that --trajectory named. Empty: none.
   std::string resume;                     ///< The saved world that --resume named, likewise.

@@ -32,9 +32,11 @@ NrrdHeader nrrd_header_of(const fs::path& file) {
 /// Labels are judged by their type, and text by whether its own reader takes it.
 bool holds(const fs::path& file, OutputKind kind) try {
   using enum OutputKind;
-  if (const FileFormat format = format_of(file); kind == Labels && !format.name.empty())
-    return (format.is_volume() ? nrrd_header_of(file).shape.type : open_stack(file)->layout(0).type) ==
-           VoxelType::U32;
+  if (const FileFormat format = format_of(file); kind == Labels && !format.name.empty()) {
+    if (format.is_volume()) return nrrd_header_of(file).shape.type == VoxelType::U32;
+    const VoxelType type = open_stack(file)->layout(0).type;
+    return type == VoxelType::I32 || type == VoxelType::U32;
+  }
   std::string start(4096, 0);
   start.resize(open_input(file).read(start.data(), std::ssize(start)).gcount());
   if (std::ranges::any_of(start, [](unsigned char letter) { return letter < '\t'; })) return false;
@@ -64,7 +66,8 @@ Inputs::Inputs(const CommonOptions& options) {
   add_file(options.preset);
   Settings settings = options.settings;
   for (const std::string* file : files_in(settings)) add_source(*file);
-  for (const std::string& source : {options.source, options.depth, options.right}) add_source(source);
+  for (const std::string& source : {options.source, options.depth, options.right, options.masks})
+    add_source(source);
   for (const std::string& source : options.more_sources) add_source(source);
 }
 

@@ -33,7 +33,7 @@ class Measurements : public OnEachBackend {
     ASSERT_GT(table.size(), 0);
 
     Volume written = read_volume(folder / "out/000.tif");
-    ASSERT_EQ(written.type, VoxelType::U32);
+    ASSERT_EQ(written.type, VoxelType::I32);
     ASSERT_EQ(written.size, (Size3{image.cols, image.rows}));
     const cv::Mat ours(image.size(), CV_32S, written.data.data());
 

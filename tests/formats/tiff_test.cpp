@@ -133,7 +133,7 @@ TEST_F(TiffTest, LabelsKeepAll32Bits) {
   std::iota(labels.pixels.begin(), labels.pixels.end(), 4'000'000'000U);
   write_label_tiff(file, labels.view());
   const Volume read = read_volume(file);
-  EXPECT_EQ(read.type, VoxelType::U32);
+  EXPECT_EQ(read.type, VoxelType::I32);
   EXPECT_EQ(values_of<u32>(read), labels.pixels);
   EXPECT_ERROR(write_label_tiff("/dev/full", labels.view()), "No space left");
 }
