@@ -19,7 +19,7 @@ add_subdirectory(core)
 add_subdirectory(gpu)
 # pip builds the library alone, and so needs nothing of the window, the sources or the tests.
 if(SKBUILD)
-  foreach(layer formats tracking engine library)
+  foreach(layer formats tracking engine export library)
     add_subdirectory(app/${layer})
   endforeach()
   return()

@@ -83,7 +83,8 @@ class Tables {
 
 /// No view is drawn, so only --3d makes a volume of a TIFF.
 CommonOptions checked_sources(CommonOptions options) {
-  if (!options.more_sources.empty() && !(options.depth + options.right + options.trajectory).empty())
+  if (!options.more_sources.empty() &&
+      !(options.depth + options.right + options.masks + options.trajectory).empty())
     throw UsageError("--depth, --right and --trajectory belong to one source; name only one");
   const bool in_3d = options.settings.volume.has_objects;
   options.settings.view = in_3d ? View::Volume : View::Frame;

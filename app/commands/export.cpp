@@ -5,11 +5,11 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/playback.hpp"
 #include "app/engine/platform.hpp"
+#include "app/export/scene_export.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/world_file.hpp"
-#include "app/outputs/scene_export.hpp"
 #include "app/setup/protection.hpp"
 
 namespace voxscope {

@@ -47,6 +47,7 @@ struct FrameValues {
       case PixelFormat::Bgr8: return add_values<u8>(frame);
       case PixelFormat::Grey16:
       case PixelFormat::Bgr16: return add_values<u16>(frame);
+      case PixelFormat::Labels32: return add_values<u32>(frame);
       case PixelFormat::Float32:
       case PixelFormat::BgrFloat32: return add_values<float>(frame);
     }

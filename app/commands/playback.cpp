@@ -5,11 +5,11 @@
 #include <deque>
 
 #include "app/engine/platform.hpp"
+#include "app/export/scene_export.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/formats/tum.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/formats/world_file.hpp"
-#include "app/outputs/scene_export.hpp"
 #include "app/setup/console.hpp"
 #include "app/setup/reference.hpp"
 #include "app/setup/scan_start.hpp"

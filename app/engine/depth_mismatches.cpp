@@ -18,7 +18,7 @@ bool has_readings(const FrameView& depth) {
 
 std::vector<Problem> depth_mismatches(const Settings& settings, const Calibration* calibration,
                                       const FrameSet& frames) {
-  if (!gives_depth(frames, settings) || frames.colour.view.on_gpu) return {};
+  if (!gives_depth(frames, settings)) return {};
   CameraModel camera;
   try {
     camera = camera_of(frames, settings, calibration);
@@ -32,7 +32,8 @@ std::vector<Problem> depth_mismatches(const Settings& settings, const Calibratio
                                             : "give --calibration or --intrinsics"));
     problems.back().severity = Severity::Note;
   }
-  if (!frames.right && !has_readings((frames.depth ? frames.depth : frames.colour).view)) {
+  if (const FrameView& depth = (frames.depth ? frames.depth : frames.colour).view;
+      !frames.right && !depth.on_gpu && !has_readings(depth)) {
     problems.push_back(warning("depth", "the depth image is all zero, which means no reading",
                                "check that the sensor is uncovered and within its range"));
   }

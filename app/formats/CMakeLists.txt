@@ -1,7 +1,8 @@
+find_package(ZLIB REQUIRED)
 if(SKBUILD)
   # The library reads no pictures or volumes.
-  voxscope_layer(voxscope_formats EXCLUDE "/(tiff|fits|stack_|decompressor|nrrd_read|volume_file|world_file)[^/]*$")
-  target_link_libraries(voxscope_formats PUBLIC voxscope_core)
+  voxscope_layer(voxscope_formats EXCLUDE "/(tiff|fits|stack_|decompressor|nrrd_read|volume_file)[^/]*$")
+  target_link_libraries(voxscope_formats PUBLIC voxscope_core PRIVATE ZLIB::ZLIB)
   return()
 endif()
 
@@ -9,7 +10,6 @@ find_package(BZip2 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-find_package(ZLIB REQUIRED)
 
 voxscope_layer(voxscope_formats)
 target_link_libraries(voxscope_formats PUBLIC voxscope_core

@@ -28,6 +28,7 @@ struct PlaneLayout {
 struct StackChoice {
   std::optional<int> channel;  ///< From 1.
   bool as_volume = false;      ///< Otherwise they are frames.
+  bool as_masks = false;       ///< A palette's indices are then the values.
 };
 
 /// What a file says of the chosen pictures.
@@ -50,6 +51,8 @@ class StackReader {
   const StackFacts& facts() const { return facts_; }
   virtual int count() const = 0;
   virtual PlaneLayout layout(int index) = 0;
+  /// A picture's samples, as `layout` describes them.
+  virtual std::vector<std::byte> decode(int index) = 0;
   /// Decodes a picture into rows `pitch` bytes apart, of the size and format that `layout` gives.
   void read_frame(int index, std::byte* pixels, std::size_t pitch);
   /// All pictures as slices: grey in its own type, colour as luma.
@@ -57,7 +60,6 @@ class StackReader {
 
  protected:
   explicit StackReader(std::string name) : name_(std::move(name)) {}
-  virtual std::vector<std::byte> decode(int index) = 0;
 
   std::string name_;
   StackFacts facts_;

@@ -23,6 +23,7 @@ class TiffReader final : public StackReader {
     turn_to(0);
     TiffDescription description = describe_tiff(file_, static_cast<int>(offsets_.size()));
     values_ = description.values;
+    values_.are_data = values_.are_data || choice.as_masks;
     facts_ = std::move(description.facts);
     place_pages(description);
     choose_channel(description, choice);

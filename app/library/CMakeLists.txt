@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 voxscope_sources(sources)
 add_library(voxscope_library SHARED ${sources})
 voxscope_own_headers(voxscope_library PRIVATE)
-target_link_libraries(voxscope_library PRIVATE voxscope_engine)
+target_link_libraries(voxscope_library PRIVATE voxscope_export)
 target_include_directories(voxscope_library PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_options(voxscope_library PRIVATE

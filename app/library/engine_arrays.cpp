@@ -1,10 +1,12 @@
 // The functions that give an engine arrays, and take arrays and tables from it.
 
 #include "app/library/caller_array.hpp"
+#include "app/library/caller_pose.hpp"
 #include "app/library/caller_rows.hpp"
 #include "app/library/engine_handle.hpp"
 #include "gpu/image/host_copy.hpp"
 #include "gpu/objects/gather.hpp"
+#include "gpu/segment/values/gather_masks.hpp"
 
 #include <cmath>
 
@@ -38,15 +40,20 @@ PixelFormat format_for(const ArrayView& picture) {
   return is_grey ? Grey16 : Bgr16;
 }
 
-void gather(Device& device, const ArrayView& picture, bool red_first, std::byte* pixels, u32* lost) {
-  const auto run = [&]<class To>(To* to) {
-    for_each(device, kernels::kInspect, {picture.size.x, picture.size.y},
-             GatherPixel<To>{picture, lesser(picture.size.z, 3), red_first, to, lost});
+void gather(Device& device, const ArrayView& picture, PixelFormat format, bool red_first, std::byte* pixels,
+            u32* lost) {
+  const auto run = [&](const auto& body) {
+    for_each(device, kernels::kInspect, {picture.size.x, picture.size.y}, body);
     device.synchronise();
   };
-  const PixelFormat format = format_for(picture);
-  if (is_float(format)) return run(reinterpret_cast<float*>(pixels));
-  return is_eight_bit(format) ? run(reinterpret_cast<u8*>(pixels)) : run(reinterpret_cast<u16*>(pixels));
+  const auto run_as = [&]<class To>(To* to) {
+    run(GatherPixel<To>{picture, lesser(picture.size.z, 3), red_first, to, lost});
+  };
+  if (format == PixelFormat::Labels32)
+    return run(GatherMaskValue{picture, reinterpret_cast<u32*>(pixels), lost});
+  if (is_float(format)) return run_as(reinterpret_cast<float*>(pixels));
+  return is_eight_bit(format) ? run_as(reinterpret_cast<u8*>(pixels))
+                              : run_as(reinterpret_cast<u16*>(pixels));
 }
 
 /// Whether its rows are a frame's already. They then need no alignment.
@@ -54,20 +61,23 @@ bool has_plain_rows(const ArrayView& picture, bool red_first, const FrameView& f
   const auto sample = static_cast<i64>(bytes_per_voxel(picture.type));
   const bool is_stored =
       picture.type == VoxelType::U8 || picture.type == VoxelType::U16 || picture.type == VoxelType::F32;
-  return is_stored && picture.strides.x == bytes_per_pixel(frame.format) &&
+  return is_stored && frame.format == format_for(picture) &&
+         picture.strides.x == bytes_per_pixel(frame.format) &&
          (picture.size.z == 1 || (picture.strides.z == sample && !red_first));
 }
 
 std::shared_ptr<PinnedMemory> free_slot(voxscope_engine& handle, std::size_t bytes) {
-  std::shared_ptr<PinnedMemory>& slot = handle.slots[handle.slots[0].use_count() > 1 ? 1 : 0];
-  if (slot.use_count() != 1 || slot->size() < bytes)
-    slot = std::make_shared<PinnedMemory>(bytes, handle.engine.device().is_cuda());
-  return slot;
+  auto slot = std::ranges::find_if(handle.slots, [](const auto& held) { return held.use_count() <= 1; });
+  if (slot == handle.slots.end()) slot = handle.slots.emplace(slot);
+  if (!*slot || (*slot)->size() < bytes)
+    *slot = std::make_shared<PinnedMemory>(bytes, handle.engine.device().is_cuda());
+  return *slot;
 }
 
 /// A packed copy, which stays on the GPU if both it and the engine are there.
-Image image_of(voxscope_engine& handle, const ArrayView& picture, bool on_gpu, bool red_first) {
-  FrameView view{.size = {picture.size.x, picture.size.y}, .format = format_for(picture)};
+Image image_of(voxscope_engine& handle, const ArrayView& picture, PixelFormat format, bool on_gpu,
+               bool red_first = false) {
+  FrameView view{.size = {picture.size.x, picture.size.y}, .format = format};
   view.pitch = view.row_bytes();
 
   Image image;
@@ -80,7 +90,7 @@ Image image_of(voxscope_engine& handle, const ArrayView& picture, bool on_gpu, b
     slot->resize(Size3{rows.x, rows.y + 1});
     u32* mark = reinterpret_cast<u32*>(slot->view().row(rows.y));
     clear_memory(gpu, mark, 32);
-    gather(gpu, picture, red_first, slot->data(), mark);
+    gather(gpu, picture, format, red_first, slot->data(), mark);
     image = {{slot->data(), view.size, view.pitch, view.format, true}, slot};
     lost = download_one(gpu, mark);
   } else {
@@ -89,11 +99,13 @@ Image image_of(voxscope_engine& handle, const ArrayView& picture, bool on_gpu, b
       for (int y = 0; y < view.size.height; ++y)
         std::memcpy(slot->data() + y * view.pitch, picture.address({0, y, 0}), view.pitch);
     } else {
-      gather(*make_cpu_device(), picture, red_first, slot->data(), &lost);
+      gather(*make_cpu_device(), picture, format, red_first, slot->data(), &lost);
     }
     image = {{slot->data(), view.size, view.pitch, view.format}, slot};
   }
-  if (lost != 0)
+  if (lost != 0 && format == PixelFormat::Labels32)
+    throw StatusError(VOXSCOPE_BAD_ARGUMENT, fmt::format("labels: {}", kMaskValuesRule));
+  if (lost != 0 && !is_float(format))
     throw StatusError(VOXSCOPE_BAD_ARGUMENT,
                       "frame: its integers must lie from 0 to 65535; give other values as floats");
   return image;
@@ -103,17 +115,44 @@ Image image_of(voxscope_engine& handle, const voxscope_array* frame, int order) 
   const CallerArray array(frame, "frame");
   if (order != VOXSCOPE_RGB8 && order != VOXSCOPE_BGR8)
     throw StatusError(VOXSCOPE_BAD_ARGUMENT, "order must be VOXSCOPE_RGB8 or VOXSCOPE_BGR8");
-  return image_of(handle, argument([&] { return picture_in(array); }), array.on_gpu, order == VOXSCOPE_RGB8);
+  const ArrayView picture = argument([&] { return picture_in(array); });
+  return image_of(handle, picture, format_for(picture), array.on_gpu, order == VOXSCOPE_RGB8);
 }
 
-void push(voxscope_engine& handle, Image image, double time_s) {
+/// An array with one number for each of the frame's pixels.
+CallerArray plane_beside(const FrameSet& frames, const voxscope_array* given_array, const char* name) {
+  const CallerArray array(given_array, name);
+  if (const Size2 size = frames.colour.view.size;
+      array.dimensions != 2 || array.view.size != extent_of(size)) {
+    throw StatusError(VOXSCOPE_BAD_ARGUMENT,
+                      fmt::format("{}: it must have 2 dimensions, {} rows by {} columns as the frame has",
+                                  name, size.height, size.width));
+  }
+  return array;
+}
+
+void add_depth(voxscope_engine& handle, FrameSet& frames, const voxscope_array* depth) {
+  constexpr float kMillimetresPerMetre = 1000;
+  const CallerArray array = plane_beside(frames, depth, "depth");
+  const VoxelType type = array.view.type;
+  if (bytes_per_voxel(type) == 1)
+    throw StatusError(VOXSCOPE_BAD_ARGUMENT,
+                      "depth: 8 bits hold no distances; give metres as floats, or millimetres as integers");
+  frames.depth = image_of(handle, array.view,
+                          type == VoxelType::U16 ? PixelFormat::Grey16 : PixelFormat::Float32, array.on_gpu);
+  if (type < VoxelType::F32) frames.depth_scale = kMillimetresPerMetre;
+}
+
+void push(voxscope_engine& handle, FrameSet frames, double time_s) {
   constexpr double kUsualRate = 30;
   Engine& engine = handle.engine;
   if (!std::isfinite(time_s))
     time_s = static_cast<double>(handle.next.index) / engine.settings().file.fps.value_or(kUsualRate);
   // Not at the restart itself, after which the old frame may still be asked about, and would be fused again.
   if (handle.next.index == 0) engine.scan(ScanOrder::End);
-  engine.push({std::move(image), handle.next, time_s});
+  frames.id = handle.next;
+  frames.time_s = time_s;
+  engine.push(std::move(frames));
   ++handle.next.index;
   engine.run({.tracks = true});
 }
@@ -144,9 +183,22 @@ voxscope_status voxscope_engine_stream(voxscope_engine* engine, void** stream) {
 
 voxscope_status voxscope_push_array(voxscope_engine* engine, const voxscope_array* frame, int32_t order,
                                     double time_s) {
+  return voxscope_push_arrays(engine, frame, order, time_s, nullptr, nullptr, nullptr);
+}
+
+voxscope_status voxscope_push_arrays(voxscope_engine* engine, const voxscope_array* frame, int32_t order,
+                                     double time_s, const voxscope_array* labels, const voxscope_array* depth,
+                                     const double* pose) {
   return guarded([&] {
     voxscope_engine& handle = *given(engine, "engine");
-    push(handle, image_of(handle, frame, order), time_s);
+    FrameSet frames{image_of(handle, frame, order)};
+    if (labels != nullptr) {
+      const CallerArray array = plane_beside(frames, labels, "labels");
+      frames.masks = image_of(handle, array.view, PixelFormat::Labels32, array.on_gpu);
+    }
+    if (depth != nullptr) add_depth(handle, frames, depth);
+    if (pose != nullptr) frames.pose = argument([&] { return caller_pose(pose); });
+    push(handle, std::move(frames), time_s);
   });
 }
 
@@ -169,7 +221,8 @@ voxscope_status voxscope_push_frame(voxscope_engine* engine, const void* pixels,
                             {width, height, channels},
                             {channels * sample, stride, sample},
                             type};
-    push(handle, image_of(handle, picture, false, format == VOXSCOPE_RGB8 || format == VOXSCOPE_RGBA8), NAN);
+    const bool red_first = format == VOXSCOPE_RGB8 || format == VOXSCOPE_RGBA8;
+    push(handle, {image_of(handle, picture, format_for(picture), false, red_first)}, NAN);
   });
 }
 

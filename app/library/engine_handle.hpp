@@ -9,9 +9,9 @@
 #include "gpu/device/pinned_memory.hpp"
 #include "gpu/device/recycler.hpp"
 
-#include <array>
 #include <memory>
 #include <string>
+#include <vector>
 
 struct voxscope_engine {  // NOLINT(readability-identifier-naming): the C header names it
   explicit voxscope_engine(const voxscope::Preset& preset)
@@ -25,7 +25,7 @@ struct voxscope_engine {  // NOLINT(readability-identifier-naming): the C header
   voxscope::Recycler<voxscope::Buffer<std::byte>> gpu_slots;
   voxscope::Engine engine;
   voxscope::SettingLayers layers;
-  std::array<std::shared_ptr<voxscope::PinnedMemory>, 2> slots;  ///< The current frame's and the next one's.
+  std::vector<std::shared_ptr<voxscope::PinnedMemory>> slots;  ///< For this frame's images and the next's.
   voxscope::FrameId next;
   std::string problems;
   voxscope::CallerTable table;

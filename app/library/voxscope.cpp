@@ -1,4 +1,5 @@
 #include "app/engine/preset.hpp"
+#include "app/export/scene_export.hpp"
 #include "app/library/caller_rows.hpp"
 #include "app/library/engine_handle.hpp"
 #include "core/settings/setting_table.hpp"
@@ -188,5 +189,16 @@ voxscope_status voxscope_render(voxscope_engine* engine, uint8_t* rgba, int32_t 
       const Work work{.picture_target = {rows.size}, .picture = fitted(source.settings(), frame, rows.size)};
       rows.write(rgba, *source.run(work).picture.pixels);
     }
+  });
+}
+
+voxscope_status voxscope_export(voxscope_engine* engine, const char* path) {
+  return guarded([&] {
+    Engine& source = engine_of(engine);
+    const std::filesystem::path file = given(path, "path");
+    if (source.frames() == nullptr && !source.volume())
+      throw StatusError(VOXSCOPE_NO_INPUT, "there is no frame or volume; push one first");
+    argument([&] { check_scene_output(file); });
+    prepare_export(source, file)();
   });
 }

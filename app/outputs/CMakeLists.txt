@@ -4,4 +4,4 @@ pkg_check_modules(LIBAV REQUIRED IMPORTED_TARGET libavformat>=59 libavcodec liba
 
 voxscope_layer(voxscope_outputs)
 target_link_libraries(voxscope_outputs
-  PUBLIC voxscope_engine voxscope_sources PRIVATE PkgConfig::LIBAV OpenCV::core OpenCV::imgcodecs OpenCV::imgproc)
+  PUBLIC voxscope_export voxscope_sources PRIVATE PkgConfig::LIBAV OpenCV::core OpenCV::imgcodecs OpenCV::imgproc)

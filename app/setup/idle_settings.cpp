@@ -65,8 +65,12 @@ std::optional<std::string> why_idle(const Setting& setting, const CommonOptions&
   }
   if (setting.has(kAnyScene) && !is_3d(settings.view)) return "on a 2D view";
   if (setting.has(kFlatPictures) && is_3d(settings.view)) return "on a 3D view";
-  return draws ? why_unread(scenes, "view", settings)
-               : why_unread(readers_of(setting, all_modes(), "segment"), "segment", settings);
+  if (draws) return why_unread(scenes, "view", settings);
+  const std::vector<std::string> modes = readers_of(setting, all_modes(), "segment");
+  if (!options.masks.empty() &&
+      (!modes.empty() || setting.name == "segment" || setting.name == "connectivity"))
+    return "with --masks";
+  return why_unread(modes, "segment", settings);
 }
 
 Settings without_idle(const CommonOptions& options, Product product) {

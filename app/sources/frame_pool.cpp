@@ -16,6 +16,9 @@ FrameSet frame_set_of(const FrameHandle& frame, const FileSettings& settings) {
                frame->camera,        frame->clock_s,
                frame->provenance,    frame->captured};
   if (settings.stereo == StereoLayout::Off && !settings.swap_eyes) set.people = frame->people;
+  set.masks = frame->masks;
+  if (set.masks && settings.swap_eyes)
+    throw Error("--masks are of the first eye, which --swap-eyes makes the second; give the left eye first");
   if (settings.stereo != StereoLayout::Off) {
     if (set.depth || set.right)
       throw Error("--stereo takes both eyes from one frame, and this source has a second image already");
@@ -26,6 +29,7 @@ FrameSet frame_set_of(const FrameHandle& frame, const FileSettings& settings) {
     side /= 2;
     set.right = set.colour;
     set.right.view.data += skipped * (is_beside ? bytes_per_pixel(left.format) : left.pitch);
+    if (set.masks.view.size == frame->view.size) set.masks.view.size = left.size;
   }
   if (settings.swap_eyes && set.right) std::swap(set.colour, set.right);
   return set;

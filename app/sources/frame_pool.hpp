@@ -23,7 +23,7 @@ struct Frame {
   Stamp epoch = 0;  ///< Capture starts a new one at each seek, loop or reconnection, but not at a step back.
   std::optional<FileTime> file_time;
   // As in a FrameSet.
-  Image depth, right;
+  Image depth, right, masks;
   float depth_scale = 0;
   std::shared_ptr<const CameraModel> camera;
   std::optional<double> clock_s;

@@ -32,4 +32,15 @@ FrameView as_view(const cv::Mat& mat, std::string_view source) {
           static_cast<PixelFormat>(type - kTypes.begin())};
 }
 
+bool has_equal_channels(const FrameView& view) {
+  if (!is_colour(view.format)) return false;
+  std::array<cv::Mat, 3> planes;
+  cv::split(as_mat(view), planes.data());
+  // As bytes, so that a NaN equals itself.
+  const auto equals_first = [&](const cv::Mat& plane) {
+    return std::equal(plane.datastart, plane.dataend, planes[0].datastart);
+  };
+  return equals_first(planes[1]) && equals_first(planes[2]);
+}
+
 }  // namespace voxscope

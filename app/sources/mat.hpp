@@ -13,4 +13,7 @@ cv::Mat as_mat(const FrameView& view);
 /// Throws an Error that names `source` if no PixelFormat matches.
 FrameView as_view(const cv::Mat& mat, std::string_view source);
 
+/// Whether it is grey that was saved as colour.
+bool has_equal_channels(const FrameView& view);
+
 }  // namespace voxscope

@@ -43,21 +43,23 @@ std::unique_ptr<Source> following(std::unique_ptr<Source> source, const FileSett
   return source;
 }
 
-/// A depth source has a channel, a format and controls of its own.
-SourceOptions for_depth(SourceOptions options, const Source& colour) {
+/// Depth and masks have a channel, a format and controls of their own.
+SourceOptions options_for(SourceRole role, SourceOptions options, const Source& colour) {
   options.file.channel.reset();
   options.camera = {.size = colour.info().size, .rate = options.camera.rate};
-  options.role = SourceRole::Depth;
+  options.role = role;
   options.raw.reset();
   options.packets_seen = nullptr;
   return options;
 }
 
-std::unique_ptr<Source> open_tum_folder(const std::filesystem::path& folder, const SourceOptions& options) {
-  auto colour = following(open_listed(folder / "rgb.txt", options), options.file);
-  const SourceOptions own = for_depth(options, *colour);
-  return pair_with_depth(std::move(colour), following(open_listed(folder / "depth.txt", own), own.file),
-                         options);
+using Opener = std::unique_ptr<Source> (*)(const std::string&, const SourceOptions&);
+
+std::unique_ptr<Source> with_second(std::unique_ptr<Source> colour, SourceRole role, const std::string& spec,
+                                    const SourceOptions& options, Opener open = open_by_kind) {
+  if (spec.empty()) return colour;
+  const SourceOptions own = options_for(role, options, *colour);
+  return pair_sources(std::move(colour), following(open(spec, own), own.file), role, options);
 }
 
 }  // namespace
@@ -68,19 +70,19 @@ std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions
     throw UsageError("--depth and --right each give distances; keep one");
   if (is_camera(spec) && is_camera(options.depth + options.right))
     options.camera.size = shared_camera_size(spec, options);
-  std::unique_ptr<Source> source = !options.raw && is_tum_folder(spec)
-                                       ? open_tum_folder(spec, options)
-                                       : following(open_by_kind(spec, options), options.file);
-  if (!options.right.empty()) {
-    options.packets_seen = nullptr;
-    if (std::error_code ignored; std::filesystem::equivalent(spec, options.right, ignored))
-      options.role = SourceRole::SecondTrack;
-    return pair_eyes(std::move(source), following(open_by_kind(options.right, options), options.file),
-                     options);
-  }
-  if (options.depth.empty()) return source;
-  const SourceOptions own = for_depth(options, *source);
-  return pair_with_depth(std::move(source), following(open_by_kind(options.depth, own), own.file), options);
+  const bool is_tum = !options.raw && is_tum_folder(spec);
+  const std::filesystem::path folder = spec;
+  std::unique_ptr<Source> source = following(
+      is_tum ? open_listed(folder / "rgb.txt", options) : open_by_kind(spec, options), options.file);
+  source = with_second(std::move(source), SourceRole::Masks, options.masks, options);
+  if (is_tum)
+    source = with_second(std::move(source), SourceRole::Depth, folder / "depth.txt", options, open_listed);
+  if (options.right.empty()) return with_second(std::move(source), SourceRole::Depth, options.depth, options);
+  options.packets_seen = nullptr;
+  if (std::error_code ignored; std::filesystem::equivalent(spec, options.right, ignored))
+    options.role = SourceRole::SecondTrack;
+  return pair_sources(std::move(source), following(open_by_kind(options.right, options), options.file),
+                      options.role, options);
 }
 
 std::string default_source() {

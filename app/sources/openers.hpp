@@ -17,15 +17,14 @@ std::unique_ptr<Source> open_oct_demo(const SourceOptions& options);
 /// The images in a folder, or those whose names match a shell's pattern, such as "left*.png".
 std::unique_ptr<Source> open_pictures(const std::string& spec, const SourceOptions& options);
 /// The images that a TUM list, such as rgb.txt, names.
-std::unique_ptr<Source> open_listed(const std::filesystem::path& list, const SourceOptions& options);
+std::unique_ptr<Source> open_listed(const std::string& list, const SourceOptions& options);
 std::unique_ptr<Source> open_dancer_demo(const SourceOptions& options);
 /// "demo:room" or "demo:stereo".
 std::unique_ptr<Source> open_room_demo(const std::string& spec, const SourceOptions& options);
-/// Gives each frame of `depth` the picture of its instant.
-std::unique_ptr<Source> pair_with_depth(std::unique_ptr<Source> colour, std::unique_ptr<Source> depth,
-                                        const SourceOptions& options);
-std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<Source> right,
-                                  const SourceOptions& options);
+/// Gives each picture the image of its instant from `second`, whose `role` is Depth, Masks or for the right
+/// eye another.
+std::unique_ptr<Source> pair_sources(std::unique_ptr<Source> picture, std::unique_ptr<Source> second,
+                                     SourceRole role, const SourceOptions& options);
 /// A TIFF of several pages is a stack.
 std::unique_ptr<Source> open_image(const std::filesystem::path& file, const SourceOptions& options);
 std::unique_ptr<Source> open_raw(const std::string& spec, const SourceOptions& options);

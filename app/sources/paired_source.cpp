@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/sources/mask_frames.hpp"
 #include "app/sources/mat.hpp"
 #include "app/sources/openers.hpp"
 #include "app/sources/partners.hpp"
@@ -10,34 +11,23 @@
 namespace voxscope {
 namespace {
 
-/// Renderers save distances as three equal channels.
-bool has_equal_channels(const FrameView& view) {
-  if (!is_colour(view.format) || is_eight_bit(view.format)) return false;
-  std::array<cv::Mat, 3> planes;
-  cv::split(as_mat(view), planes.data());
-  // As bytes, so that a NaN equals itself.
-  const auto equals_first = [&](const cv::Mat& plane) {
-    return std::equal(plane.datastart, plane.dataend, planes[0].datastart);
-  };
-  return equals_first(planes[1]) && equals_first(planes[2]);
-}
-
 /// Two sources as one. It gives each frame of the leader that has a partner, and leaves a gap for the others.
 class PairedSource final : public Source {
  public:
-  /// The leader is the depth source, or else the left eye.
-  PairedSource(std::unique_ptr<Source> leader, std::unique_ptr<Source> partner, bool has_depth,
+  /// The leader is the depth source, or else the picture.
+  PairedSource(std::unique_ptr<Source> leader, std::unique_ptr<Source> partner, SourceRole role,
                const SourceOptions& options)
       : Source(leader->info().kind, {}, options.pin),
         leader_(std::move(leader)),
         partner_(std::move(partner)),
-        has_depth_(has_depth),
+        has_depth_(role == SourceRole::Depth),
+        has_masks_(role == SourceRole::Masks),
         start_together_(options.pair_by == PairBy::Start) {
     const SourceInfo &lead = leader_->info(), &other = partner_->info();
-    if (lead.has_depth || lead.has_right || other.has_depth || other.has_right)
+    if (other.has_depth || other.has_right || (!has_masks_ && (lead.has_depth || lead.has_right)))
       throw Error(fmt::format("{}: it has a second image already; leave out --depth and --right",
                               picture().info().name));
-    if (!has_depth_ && lead.size != other.size) {
+    if (!has_depth_ && !has_masks_ && lead.size != other.size) {
       throw Error(fmt::format("{} is {}x{} and {} is {}x{}; they must be of one size", lead.name,
                               lead.size.width, lead.size.height, other.name, other.size.width,
                               other.size.height));
@@ -50,14 +40,15 @@ class PairedSource final : public Source {
     info_.frames = lead.frames;
     info_.endless = lead.endless;
     info_.seekable = lead.seekable && other.seekable;
-    (has_depth_ ? info_.has_depth : info_.has_right) = true;
+    (has_depth_ ? info_.has_depth : (has_masks_ ? info_.has_masks : info_.has_right)) = true;
   }
 
+  const PictureList* pictures() const override { return leader_->pictures(); }
   std::optional<i64> count_frames() override { return leader_->count_frames(); }
   std::vector<CameraControl> controls() override { return picture().controls(); }
   void set_controls(const std::map<std::string, int>& values) override {
     picture().set_controls(values);
-    if (!has_depth_) partner_->set_controls(values);
+    if (info_.has_right) partner_->set_controls(values);
   }
 
  private:
@@ -149,6 +140,13 @@ class PairedSource final : public Source {
                     leader_->info().name, partner_->info().name));
   }
 
+  Image masks_in(const FrameHandle& frame) {
+    if (frame->view.format == PixelFormat::Labels32) return {frame->view, frame};
+    const Slot slot = new_slot(frame->view.size, PixelFormat::Labels32);
+    fill_with_masks(slot, frame->view, frame->provenance ? frame->provenance->file : partner_->info().name);
+    return {slot.frame->view, slot.frame};
+  }
+
   Slot joined(const FrameHandle& lead) {
     struct Pair {
       Frame frame;
@@ -157,8 +155,13 @@ class PairedSource final : public Source {
     const auto pair = std::make_shared<Pair>(Pair{*lead, has_depth_ ? nearest_ : lead});
     pair->frame.view = pair->picture->view;
     if (has_depth_) {
-      const FrameHandle depth = has_equal_channels(lead->view) ? channel_of(*lead, 1) : lead;
+      // Renderers save distances as three equal channels.
+      const bool is_grey = !is_eight_bit(lead->view.format) && has_equal_channels(lead->view);
+      const FrameHandle depth = is_grey ? channel_of(*lead, 1) : lead;
       pair->frame.depth = {depth->view, depth};
+      pair->frame.masks = nearest_->masks;
+    } else if (has_masks_) {
+      pair->frame.masks = masks_in(nearest_);
     } else {
       pair->frame.right = {nearest_->view, nearest_};
     }
@@ -166,7 +169,7 @@ class PairedSource final : public Source {
   }
 
   std::unique_ptr<Source> leader_, partner_;
-  bool has_depth_, start_together_;
+  bool has_depth_, has_masks_, start_together_;
   std::optional<Partners> partners_;
   FrameHandle nearest_, ahead_;
   bool has_moved_ = false, has_paired_ = false, partner_ended_ = false;
@@ -174,14 +177,10 @@ class PairedSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> pair_with_depth(std::unique_ptr<Source> colour, std::unique_ptr<Source> depth,
-                                        const SourceOptions& options) {
-  return std::make_unique<PairedSource>(std::move(depth), std::move(colour), true, options);
-}
-
-std::unique_ptr<Source> pair_eyes(std::unique_ptr<Source> left, std::unique_ptr<Source> right,
-                                  const SourceOptions& options) {
-  return std::make_unique<PairedSource>(std::move(left), std::move(right), false, options);
+std::unique_ptr<Source> pair_sources(std::unique_ptr<Source> picture, std::unique_ptr<Source> second,
+                                     SourceRole role, const SourceOptions& options) {
+  if (role == SourceRole::Depth) std::swap(picture, second);
+  return std::make_unique<PairedSource>(std::move(picture), std::move(second), role, options);
 }
 
 }  // namespace voxscope

@@ -36,13 +36,14 @@ enum class PairBy { Auto, Names, Start, Order };
 constexpr std::array kPairByNames{"auto", "names", "start", "order"};
 
 /// Which of a file's tracks or layers is read, or of a camera's formats.
-enum class SourceRole { Picture, Depth, SecondTrack };
+enum class SourceRole { Picture, Depth, Masks, SecondTrack };
 
 struct PictureList;
 
 struct SourceOptions {
   std::optional<RawLayout> raw;
   std::string depth, right;  ///< A second SOURCE, with distances or the right eye. Empty: none.
+  std::string masks;         ///< Likewise, of label images.
   PairBy pair_by = PairBy::Auto;
   SourceRole role = SourceRole::Picture;
   bool is_calibrated = false;  ///< A depth camera may then have another size than the one asked for.
@@ -61,7 +62,10 @@ struct SourceOptions {
   std::shared_ptr<std::deque<std::size_t>> packets_seen;
 
   /// Whether frames may stay YUV, or on the GPU, since nothing on the host has to take them apart.
-  bool keeps_yuv() const { return pin && !file.channel && file.stereo == StereoLayout::Off && right.empty(); }
+  bool keeps_yuv() const {
+    return pin && role != SourceRole::Masks && !file.channel && file.stereo == StereoLayout::Off &&
+           right.empty();
+  }
 };
 
 /// Frames from one place, read on one thread. Capture reads one in the background.

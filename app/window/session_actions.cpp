@@ -4,6 +4,7 @@
 #include "app/engine/mismatches.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
+#include "app/export/scene_export.hpp"
 #include "app/formats/curve.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
@@ -11,7 +12,6 @@
 #include "app/formats/world_file.hpp"
 #include "app/outputs/object_rows.hpp"
 #include "app/outputs/opencv_code.hpp"
-#include "app/outputs/scene_export.hpp"
 #include "app/setup/idle_settings.hpp"
 #include "app/setup/options.hpp"
 #include "app/setup/protection.hpp"
@@ -339,6 +339,9 @@ void Session::copy_command_line() {
   if (is_volume) words = {"render", shown.source, "-o", "volume.png"};
   if (!shown.depth.empty()) words.insert(words.end(), {"--depth", display_name(shown.depth)});
   if (!shown.right.empty()) words.insert(words.end(), {"--right", display_name(shown.right)});
+  if (!shown.masks.empty()) words.insert(words.end(), {"--masks", display_name(shown.masks)});
+  if (shown.pair_by != PairBy::Auto)
+    words.insert(words.end(), {"--pair-by", kPairByNames.at(static_cast<std::size_t>(shown.pair_by))});
   if (!shown.raw.empty()) words.insert(words.end(), {"--raw", shown.raw});
   copy("the command line",
        command_line(words, without_idle(shown, is_volume ? Product::View : Product::Table)));

@@ -107,6 +107,12 @@ void check_images(const FrameSet& frames) {
     throw Error(fmt::format("the right image is {}x{} and the picture {}x{}; they must be of one size",
                             right.width, right.height, left.width, left.height));
   }
+  if (const Size2 own = frames.colour.view.size, masks = frames.masks.view.size;
+      frames.masks && masks != own) {
+    throw Error(
+        fmt::format("the masks are {}x{} and the picture {}x{}; resize them with the nearest neighbour",
+                    masks.width, masks.height, own.width, own.height));
+  }
   if (frames.depth && !holds_distances(frames.depth.view.format)) {
     throw Error(
         fmt::format("the depth image is of type {}, which holds no distances; give one of 16-bit or float "

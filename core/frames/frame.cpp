@@ -9,7 +9,7 @@
 namespace voxscope {
 
 std::string_view name_of(PixelFormat format) {
-  constexpr std::array<std::string_view, 6> kNames{"u8", "u16", "f32", "bgr8", "bgr16", "bgrf32"};
+  constexpr std::array<std::string_view, 7> kNames{"u8", "u16", "f32", "bgr8", "bgr16", "bgrf32", "u32"};
   return kNames.at(static_cast<std::size_t>(format));
 }
 

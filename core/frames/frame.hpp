@@ -10,7 +10,8 @@ namespace voxscope {
 constexpr int kMaxFrameSide = 16384;
 constexpr std::size_t kMaxFramePixels = std::size_t{1} << 27;
 
-enum class PixelFormat { Grey8, Grey16, Float32, Bgr8, Bgr16, BgrFloat32 };
+/// Only masks are of Labels32.
+enum class PixelFormat { Grey8, Grey16, Float32, Bgr8, Bgr16, BgrFloat32, Labels32 };
 
 constexpr bool is_colour(PixelFormat format) {
   return format == PixelFormat::Bgr8 || format == PixelFormat::Bgr16 || format == PixelFormat::BgrFloat32;
@@ -29,14 +30,15 @@ constexpr int bytes_per_pixel(PixelFormat format) {
     case PixelFormat::Grey8: return 1;
     case PixelFormat::Grey16: return 2;
     case PixelFormat::Bgr8: return 3;
-    case PixelFormat::Float32: return 4;
+    case PixelFormat::Float32:
+    case PixelFormat::Labels32: return 4;
     case PixelFormat::Bgr16: return 6;
     case PixelFormat::BgrFloat32: return 12;
   }
   return 0;
 }
 
-/// "u8", "u16", "f32", "bgr8", "bgr16" or "bgrf32".
+/// "u8", "u16", "f32", "bgr8", "bgr16", "bgrf32" or "u32".
 std::string_view name_of(PixelFormat format);
 
 /// The shape of headerless little-endian frames.

@@ -38,12 +38,15 @@ struct FrameSet {
   double time_s = 0;
   Image depth;  ///< Distances of the colour image's pixels. Without pixels where the source has none.
   Image right;  ///< The other eye of a stereo pair, likewise.
-  float depth_scale = 0;  ///< The depth image's units per metre. 0: the source does not say.
+  /// The depth image's units per metre, unless a calibration states them. 0: the usual. Below 0: in doubt.
+  float depth_scale = 0;
   std::shared_ptr<const CameraModel> camera;     ///< Null unless the source knows it.
   std::optional<double> clock_s;                 ///< Its time on the source's own clock, if it has one.
   std::shared_ptr<const Provenance> provenance;  ///< Null unless it is a picture from a file.
   Clock::time_point captured;
   std::optional<CameraPose> pose;  ///< The camera's, if the source or the caller knows it.
+  Image masks;  ///< Labels from elsewhere for the colour image's pixels, if there are any. Each value is a
+                ///< segment.
   std::shared_ptr<const KnownPeople> people{};  ///< Null unless the source knows them.
 };
 

@@ -64,7 +64,8 @@ struct SourceInfo {
   /// Seconds between the frames of a time-lapse, which has no `fps` to be played at. 0: it is none.
   double interval_s = 0;
 
-  bool has_depth = false, has_right = false;  ///< Whether its frames come with those images.
+  bool has_depth = false, has_right = false,
+       has_masks = false;  ///< Whether its frames come with those images.
 
   std::string camera_format;             ///< The FourCC granted; `size` and `fps` are granted too.
   std::vector<CameraMode> camera_modes;  ///< What this camera offers.

@@ -25,6 +25,11 @@ std::string_view file_of(const SegmentRow& row) {
   return row.facts.file ? std::string_view(*row.facts.file) : "";
 }
 
+double mask_value_of(const SegmentRow& row) {
+  return row.analysis.mask_values ? static_cast<double>(row.analysis.mask_values->at(row.index).value)
+                                  : double{NAN};
+}
+
 double real_area(const SegmentRow& row) { return row.segment.area * row.pixel().x * row.pixel().y; }
 double real_perimeter(const SegmentRow& row) {
   return row.pixel().x == row.pixel().y ? row.perimeter() * row.pixel().x : NAN;
@@ -40,6 +45,7 @@ bool applies(ColumnGroup group, const Analysis& analysis, const TableFacts& fact
     case ColumnGroup::Intensity: return analysis.details.intensity;
     case ColumnGroup::Speed: return facts.has_speed;
     case ColumnGroup::ScaledSpeed: return facts.has_speed && facts.scale;
+    case ColumnGroup::Masks: return analysis.mask_values.has_value();
     case ColumnGroup::Zone: return !facts.zones.empty();
     default: return facts.file.has_value();
   }
@@ -131,6 +137,7 @@ Columns columns_for(const Analysis& analysis, const TableFacts& facts) {
     {ScaledSpeed, "real_speed", kSignificant, VALUE(speed(row.pixel())), "Real speed", "In the pixel size's unit, a second."},
     {.group = Zone, .name = "zone", .text = zone_of},
     {.group = File, .name = "file", .text = file_of},
+    {Masks, "mask_value", 0, mask_value_of, "Mask value", "What its pixels hold in the masks.", 1, 0},
   });
   Columns columns;
   for (const SegmentColumn& column : kColumns)

@@ -57,7 +57,8 @@ enum class ColumnGroup {
   Speed,
   ScaledSpeed,
   Zone,
-  File
+  File,
+  Masks
 };
 
 /// In place of decimals, for values whose size depends on a unit: eight significant digits.

@@ -117,6 +117,7 @@ struct Analysis {
   DetailSettings details;  ///< Which of the next two have an element for each segment.
   std::vector<OutlineSums> outlines;
   std::vector<IntensitySums> intensities;
+  std::optional<std::vector<MaskValue>> mask_values;  ///< Likewise, if the frame came with masks.
   bool splits_noise = false;  ///< The automatic threshold found nothing else to split.
 };
 

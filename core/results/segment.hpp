@@ -48,6 +48,11 @@ struct alignas(16) IntensitySums {
   bool operator==(const IntensitySums&) const = default;
 };
 
+/// What a segment's pixels hold in the masks that came with its frame.
+struct alignas(16) MaskValue {
+  u32 value = 0;
+};
+
 /// The ellipse with a segment's second moments, as scikit-image's regionprops gives it.
 struct Ellipse {
   double major = 0, minor = 0;

@@ -16,7 +16,7 @@ void CurrentFrame::show(const Input& input) {
   tracks_.reset();
   segmenter_.modes().next_frame();
   depth_providers_.next_frame();
-  if (!info_of(settings().segments.mode).seeks_people && !settings().draws_landmarks) people_stage_.reset();
+  if (!mode_of(settings(), input_.frames).seeks_people && !settings().draws_landmarks) people_stage_.reset();
   invalidate();
 }
 
@@ -117,7 +117,7 @@ const Stamped<FramePlanes>& CurrentFrame::partner_planes() {
 }
 
 const Channels* CurrentFrame::reference() {
-  if (!assets().reference || !info_of(settings().segments.mode).reads("reference")) return nullptr;
+  if (!assets().reference || !mode_of(settings(), input_.frames).reads("reference")) return nullptr;
   const FrameView& view = assets().reference.view;
   const DeviceFrame& frame = colour();
   if (settings().oct.enabled) throw Error("--reference is for pictures; for spectra, give --background");
@@ -170,7 +170,7 @@ PeopleStage& CurrentFrame::people_stage() {
 }
 
 bool CurrentFrame::seeks_people() const {
-  const ModeInfo& mode = info_of(settings().segments.mode);
+  const ModeInfo& mode = mode_of(settings(), input_.frames);
   return mode.is_of_people || (mode.seeks_people && (assets().models || input_.frames.people));
 }
 
@@ -196,7 +196,7 @@ const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
   const Stamped<FramePlanes>& picture = planes();
   const Stamped<DepthMap> distances = has_depth() ? depth() : Stamped<DepthMap>{};
   const Channels* const ground = reference();
-  const ModeInfo& mode = info_of(settings().segments.mode);
+  const ModeInfo& mode = mode_of(settings(), input_.frames);
   const bool has_depth_range = has_depth() && settings().depth.range;
   const Stamped<People>* const persons =
       seeks_people() && (mode.is_of_people || !has_depth_range) ? &people() : nullptr;
@@ -212,6 +212,7 @@ const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
                                          .has_depth_range = has_depth_range,
                                          .margins = margins(),
                                          .reference = ground,
+                                         .masks = uploaded_.masks.samples<u32>(),
                                          .details = settings().measure.details});
     found.camera = camera();
     return found;
@@ -221,7 +222,7 @@ const Stamped<Segmentation>& CurrentFrame::segments(Lane lane) {
 }
 
 void CurrentFrame::keep_up_segments() {
-  if (info_of(settings().segments.mode).has_history) segments();
+  if (mode_of(settings(), input_.frames).has_history) segments();
 }
 
 const Stamped<DeviceView<const u32>>& CurrentFrame::tracks() {

@@ -34,14 +34,13 @@ DeviceFrameSet Uploads::on_device(const FrameSet& frames, const Moment& moment) 
   auto slot = std::ranges::find(slots_, moment.stamp, &Slot::stamp);
   if (slot != slots_.end()) return slot->frames;
   slot = std::ranges::find_if(slots_, [&](const Slot& other) { return other.stamp < moment.unfinished; });
-  if (slot == slots_.end())
-    slot = slots_.insert(
-        slot, {Buffer<std::byte>(device_), Buffer<std::byte>(device_), Buffer<std::byte>(device_)});
+  if (slot == slots_.end()) slot = slots_.emplace(slot, device_);
 
   slot->stamp = 0;
   slot->frames = {upload(frames.colour.view, slot->colour)};
   if (frames.depth) slot->frames.depth = upload(frames.depth.view, slot->depth);
   if (frames.right) slot->frames.right = upload(frames.right.view, slot->right);
+  if (frames.masks) slot->frames.masks = upload(frames.masks.view, slot->masks);
   device_.await_transfer();
   slot->stamp = moment.stamp;
   return slot->frames;

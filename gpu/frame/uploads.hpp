@@ -8,7 +8,7 @@
 namespace voxscope {
 
 struct DeviceFrameSet {
-  DeviceFrame colour, depth, right;
+  DeviceFrame colour, depth, right, masks;
 };
 
 /// Device memory for each frame in flight, so that one uploads while earlier ones are worked on.
@@ -21,7 +21,9 @@ class Uploads {
 
  private:
   struct Slot {
-    Buffer<std::byte> colour, depth, right;
+    explicit Slot(Device& device) : colour(device), depth(device), right(device), masks(device) {}
+
+    Buffer<std::byte> colour, depth, right, masks;
     DeviceFrameSet frames;
     Stamp stamp = 0;
   };

@@ -49,6 +49,7 @@ void Channels::split(const DeviceFrame& frame, const InputSettings& settings) {
       is_wide_ = false;
       white_ = {};
       break;
+    case PixelFormat::Labels32: throw Error("masks are no picture");
     case PixelFormat::Grey16:
     case PixelFormat::Bgr16:
       split_into(wide_.resize(frame.size, grey), frame, settings.mirror);

@@ -60,7 +60,7 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
   if (work.keep_up || work.scene || draws_scene) scan();
   const LaneGuard lanes{device.launches()};
   const bool measures = has_frame && (work.segments || work.tracks);
-  if (measures && info_of(settings.segments.mode).is_of_people)
+  if (measures && mode_of(settings, frame.input().frames).is_of_people)
     results.people = std::make_shared<const std::vector<Person>>(frame.people(work.landmarks).present());
   if (measures) {
     // The views are drawn beside the segments, until one of them pulls those.

@@ -27,6 +27,7 @@ struct ModeInput {
   Margins margins;
   DeviceView<const u8> allowed;         ///< As in an Area.
   const Channels* reference = nullptr;  ///< A fixed background, of the frame's size and depth.
+  DeviceView<const u32> masks;  ///< As the source or the caller gave them. Without data if they gave none.
   DetailSettings details;
 
   /// The part of the frame to label.
@@ -39,7 +40,8 @@ struct Found {
   DeviceView<const u8> class_mask;  ///< Without data unless segments have classes.
   ThresholdRange threshold;
   FilteredValues filtered;
-  std::vector<u32> people;  ///< If the classes stand for people, the id of each.
+  DeviceView<const u32> masks;  ///< The input's, moved as the picture is.
+  std::vector<u32> people;      ///< If the classes stand for people, the id of each.
 };
 
 /// A way to tell which neighbours share a segment.

@@ -2,7 +2,7 @@
 
 #include <iterator>
 
-#include "gpu/segment/mode.hpp"
+#include "gpu/segment/values/given_masks.hpp"
 
 namespace voxscope {
 
@@ -25,6 +25,10 @@ const std::vector<ModeKind>& mode_kinds() {
 }  // namespace
 
 const ModeKind& kind_of(SegmentMode mode) { return mode_kinds().at(static_cast<std::size_t>(mode)); }
+
+const ModeInfo& mode_of(const Settings& settings, const FrameSet& frames) {
+  return frames.masks ? given_masks_kind().info : info_of(settings.segments.mode);
+}
 
 std::span<const ModeInfo> all_modes() {
   static const std::vector<ModeInfo> kInfos = [] {

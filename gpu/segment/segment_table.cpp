@@ -26,6 +26,7 @@ Analysis Segmentation::analysis() const {
           .details = {outlines != nullptr, intensities != nullptr},
           .outlines = rows_of(outlines),
           .intensities = rows_of(intensities),
+          .mask_values = mask_values ? std::optional(rows_of(mask_values)) : std::nullopt,
           .splits_noise = facts->value().splits_noise};
 }
 

@@ -28,6 +28,7 @@ struct Segmentation {
   std::shared_ptr<const Readback<DepthSums>> depths;           ///< Null without depth.
   std::shared_ptr<const Readback<OutlineSums>> outlines;       ///< Null unless they were asked for.
   std::shared_ptr<const Readback<IntensitySums>> intensities;  ///< Likewise.
+  std::shared_ptr<const Readback<MaskValue>> mask_values;      ///< Null without masks.
   FilteredValues filtered;
   CameraModel camera;
   std::vector<u32> people;  ///< If the classes stand for people, the id of each.

@@ -1,5 +1,8 @@
 #include "gpu/segment/segmenter.hpp"
 
+#include "gpu/segment/values/given_masks.hpp"
+#include "gpu/segment/values/value_pixels.hpp"
+
 namespace voxscope {
 
 Segmentation Segmenter::run(ModeInput input) {
@@ -12,7 +15,8 @@ Segmentation Segmenter::run(ModeInput input) {
                         settings.arena, input.margins, allowed_.view()});
     input.allowed = allowed_.view();
   }
-  Mode& mode = modes_.use(settings.mode, [&] { return kind_of(settings.mode).make(device_); });
+  const auto make = (input.masks.data != nullptr ? given_masks_kind() : kind_of(settings.mode)).make;
+  Mode& mode = modes_.use(make, [&] { return make(device_); });
   Found found = mode.find(input, components_);
   if (settings.min_area > 1 || settings.max_area > 0 || settings.drop_border || settings.animals > 0)
     found.labeling =
@@ -30,6 +34,8 @@ Segmentation Segmenter::run(ModeInput input) {
       return intensities_.run(TallyIntensity<T>{planes}, labels, table_.count());
     });
   }
+  if (found.masks.data != nullptr)
+    measured.mask_values = mask_values_.run(TallyMaskValue{found.masks}, labels, table_.count());
   measured.filtered = found.filtered;
   measured.people = std::move(found.people);
   return measured;

@@ -12,16 +12,18 @@ class Segmenter {
   explicit Segmenter(Device& device) : device_(device), components_(device), table_(device) {}
 
   Segmentation run(ModeInput input);
-  Alternatives<SegmentMode, Mode>& modes() { return modes_; }
+  /// By the function that makes each.
+  auto& modes() { return modes_; }
 
  private:
   Device& device_;
-  Alternatives<SegmentMode, Mode> modes_;
+  Alternatives<decltype(ModeKind::make), Mode> modes_;
   Components components_;
   SegmentTable table_;
   DetailTable<DepthSums> depths_{device_};
   DetailTable<OutlineSums> outlines_{device_};
   DetailTable<IntensitySums> intensities_{device_};
+  DetailTable<MaskValue> mask_values_{device_};
   Buffer<u8> allowed_{device_};
 };
 

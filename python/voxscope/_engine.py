@@ -50,6 +50,13 @@ def _order(name: Order) -> int:
     return 5 if name == "rgb" else 3
 
 
+def _matrix(pose: Any) -> "c.Array[c.c_double]":
+    rows = np.array(pose.tolist() if hasattr(pose, "tolist") else pose, float)
+    if rows.shape != (4, 4):
+        raise ValueError(f"pose has the shape {rows.shape}; give a 4x4 matrix")
+    return (c.c_double * 16)(*rows.flat)
+
+
 class Engine:
     """Segments, measures, tracks and draws frames as the program does, on the GPU if there is one.
 
@@ -127,19 +134,36 @@ class Engine:
         texts = c.c_char_p * len(names)
         self._call("set_flags", len(names), texts(*names), texts(*values))
 
-    def push(self, frame: Any, order: Order = "rgb", time_s: float | None = None) -> Table:
+    def push(
+        self,
+        frame: Any,
+        order: Order = "rgb",
+        time_s: float | None = None,
+        *,
+        labels: Any = None,
+        depth: Any = None,
+        pose: Any = None,
+    ) -> Table:
         """Segments, measures and tracks the next frame, and returns its `table`.
 
         Args:
             frame: y, x and perhaps 3 or 4 channels. Integers lie in 0 to 65535, floats in `float_range`.
             order: of the channels. OpenCV's is "bgr".
             time_s: its time. Without it, frames are counted at the `fps` setting, or at 30 a second.
+            labels: y, x of whole numbers from a model. Each value but 0 is one segment, and its `mask_value`.
+            depth: y, x of floats in metres or integers in millimetres, unless `depth_scale` is set.
+            pose: a 4x4 matrix from the camera (x right, y down, z forwards) to the world, in metres.
         """
         given = Given(frame, "frame")
+        planes = [
+            None if array is None else Given(array, name)
+            for name, array in (("labels", labels), ("depth", depth))
+        ]
+        matrix = None if pose is None else _matrix(pose)
         with self._in_use():
-            self._call(
-                "push_array", self._pointer(given), _order(order), math.nan if time_s is None else time_s
-            )
+            pointers = [plane and self._pointer(plane) for plane in planes]
+            when = math.nan if time_s is None else time_s
+            self._call("push_arrays", self._pointer(given), _order(order), when, *pointers, matrix)
             self._frame, self._volume_shape = given, None
             return self._table()
 
@@ -206,6 +230,11 @@ class Engine:
         with self._in_use():
             self._call("render", picture.ctypes.data, width, height, 4 * width)
         return picture
+
+    def export(self, file: str | os.PathLike[str]) -> None:
+        """Writes the `view` setting's scene as `voxscope export` does, in the format of its extension."""
+        with self._in_use():
+            self._call("export", _text(os.fspath(file)))
 
     @property
     def backend(self) -> str:

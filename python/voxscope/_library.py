@@ -68,9 +68,10 @@ def _declare() -> None:
         (c.c_char_p, {"version": "", "last_error": "", "backend": "p", "problems": "p", "warnings": "p"}),
         (None, {"destroy": "p", "labeler_destroy": "p"}),
         (_check, {"create": "sp", "create_from_file": "sp", "set_flags": "pnpp", "restart": "p"}),
-        (_check, {"engine_stream": "pp", "push_array": "ppid", "push_volume": "ppiiiip", "render": "ppiin"}),
+        (_check, {"engine_stream": "pp", "push_volume": "ppiiiip", "render": "ppiin"}),
         (_check, {"set_reference": "ppi", "read_table": "pp", "read_label_array": "pp", "label_size": "ppp"}),
         (_check, {"read_landmarks": "pp"}),
+        (_check, {"push_arrays": "ppidppp", "export": "ps"}),
         (_check, {"labeler_create": "ip", "labeler_stream": "pp", "label": "ppipp", "measure": "pppp"}),
     ):
         for name, arguments in functions.items():

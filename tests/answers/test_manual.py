@@ -53,6 +53,8 @@ class Manual(ProgramTest):
             "plate/b.tif",
             "frames/1.tif",
             "frames/2.tif",
+            "masks/1.tif",
+            "masks/2.tif",
             "slices/1.tif",
             "slices/2.tif",
         ):

@@ -43,6 +43,7 @@ struct Scenario {
   Settings settings;
   PixelFormat format = PixelFormat::Bgr8;
   DepthOrigin depth = DepthOrigin::None;
+  bool has_masks = false;
 };
 
 /// Between them they run every kernel.
@@ -50,6 +51,7 @@ std::vector<Scenario> scenarios() {
   const std::vector<ColourClass> classes{{"a", {ColourSpace::Hsv, {150, 30, 0}, {40, 255, 255}}},
                                          {"b", {ColourSpace::Lab, {0, 0, 0}, {255, 128, 255}}}};
   return {
+      {.settings = {.input = {.mirror = true}}, .has_masks = true},
       {{.segments = {.min_area = 5}, .relief = {.soften = 8}}},
       {{.view = View::Colours,
         .segments = {.mode = SegmentMode::Classes, .classes = classes, .open = 1, .close = 2},
@@ -111,12 +113,15 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   Output output;
   for (u32 frame = 0; frame < 2; ++frame) {
     const HostImage<Bgr> image = patterns::landscape(size, frame);
+    const auto masks = patterns::draw<u32>(size, [&](int x, int y) { return image(x, y)[0] / 8; });
     if (scenario.settings.view == View::Figures && scenario.settings.segments.mode == SegmentMode::People)
       rig.push_set(patterns::DanceShot(std::array{patterns::Dancer(frame / 30.0)}, size).frames());
     else if (scenario.depth == DepthOrigin::Stereo)
       rig.push_set(patterns::DottedPair(size, 5, 17).frames());
     else if (scenario.depth != DepthOrigin::None)
       rig.push_set(patterns::Corner(size, {}).frames());
+    else if (scenario.has_masks)
+      rig.push_set({.colour = {patterns::frame_of(image)}, .masks = masks_of(masks)});
     else if (scenario.format == PixelFormat::Bgr8)
       rig.push(image);
     if (scenario.format == PixelFormat::Grey16)

@@ -94,6 +94,11 @@ template <class T>
          << ::testing::PrintToString(*right);
 }
 
+inline Image masks_of(const HostImage<u32>& values) {
+  return {{reinterpret_cast<const std::byte*>(values.pixels.data()), values.size,
+           values.size.width * sizeof(u32), PixelFormat::Labels32}};
+}
+
 inline HostImage<u8> mask_of(const HostImage<u32>& labels) {
   return patterns::draw<u8>(labels.size, [&](int x, int y) { return labels(x, y) != 0 ? 255 : 0; });
 }

@@ -11,6 +11,7 @@ import numpy as np
 import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
+from scipy.spatial.transform import Rotation
 
 import voxscope
 
@@ -65,6 +66,47 @@ class Engine(unittest.TestCase):
         assert_array_equal(engine.labels(), expected)
         assert_allclose(table["real_volume"], np.bincount(expected.ravel())[1:] / 2)
         self.assertGreater(engine.render(64, 48)[..., :3].max(), 150)
+
+    def test_takes_labels_and_depth_beside_the_frame(self):
+        frame, labels = blobs((30, 50)), np.zeros((30, 50), np.int64)
+        labels[5:15, 10:20], labels[5:15, 20:25], labels[20:, 40:] = 7, 3, 7
+        engine = voxscope.Engine(intrinsics="50,50,24.5,14.5")
+        for given in (labels, labels.astype("u1"), labels.astype("f4"), np.asfortranarray(labels)):
+            for dtype, metre in (("f4", 1), ("f8", 1), ("u2", 1000), ("i4", 1000)):
+                rows = engine.push(frame, labels=given, depth=(labels * metre).astype(dtype))
+                assert_array_equal(rows["mask_value"], [7, 3])
+                assert_allclose(rows["red"], ndimage.mean(frame, labels, [7, 3]))
+                assert_allclose([rows["z_m"], rows["area"], rows["track"]], [[7, 3], [200, 50], [1, 2]])
+        assert_array_equal(engine.labels(), (labels == 7) + 2 * (labels == 3))
+        for name, array, message in (
+            ("labels", labels - 1, "add 1"),
+            ("labels", labels / 2, "whole"),
+            ("labels", labels[None], "30 rows"),
+            ("depth", labels.T, "30 rows"),
+            ("depth", frame, "8 bits"),
+            ("pose", np.eye(3), "4x4"),
+            ("pose", np.diag([1, 1, -1, 1]), "rotation"),
+            ("pose", np.eye(4) + np.eye(4, k=-3), "last row"),
+        ):
+            self.assertRaisesRegex(ValueError, message, engine.push, frame, **{name: array})
+        self.assertNotIn("mask_value", engine.push(frame))
+
+    def test_fuses_at_the_given_poses_and_exports_the_mesh(self):
+        file = Path(self.enterContext(tempfile.TemporaryDirectory())) / "wall.stl"
+        engine = voxscope.Engine(view="world", intrinsics="60,60,23.5,15.5", voxel_size=0.02)
+        self.assertRaisesRegex(RuntimeError, "no frame", engine.export, file)
+        for turn in ([0.3, -0.2, 0.5], [3, 0.2, 0.4], [0.4, 3, 0.2], [0.2, 0.4, 3]):
+            pose = np.eye(4)
+            pose[:3] = np.c_[Rotation.from_rotvec(turn).as_matrix(), [5, -7, 9]]
+            engine.restart()
+            for _ in range(3):
+                engine.push(blobs((32, 48)), depth=np.ones((32, 48)), pose=pose)
+            engine.export(file)
+            corners = np.fromfile(file, "(3,)f4,(3,3)f4,u2", offset=84)["f1"].reshape(-1, 3)
+            seen = (corners - pose[:3, 3]) @ pose[:3, :3]
+            assert_allclose(np.median(seen[:, 2]), 1, atol=0.005)
+            assert_allclose(np.ptp(seen[:, :2], axis=0), [0.8, 0.53], atol=0.08)
+        self.assertRaisesRegex(ValueError, "end the name", engine.export, file.with_suffix(".txt"))
 
     def test_refuses_what_it_would_misread(self):
         with voxscope.Engine() as engine:

@@ -55,6 +55,20 @@ class OnTheGpu:
                 assert_array_equal(engine.push(self.upload(given))["red"], expected["red"])
                 assert_array_equal(self.download(engine.labels()), labels)
 
+    def test_an_engine_takes_labels_depth_and_a_pose_from_either_place(self):
+        frame = self.random.integers(0, 255, (90, 131, 3)).astype(np.uint8)
+        beside = {
+            "labels": self.random.integers(0, 3000, (90, 131)) << 20,
+            "depth": self.random.random((90, 131), np.float32),
+            "pose": np.eye(4),
+        }
+        expected = voxscope.Engine(backend="cpu").push(frame, **beside)
+        there = {name: self.upload(array) for name, array in beside.items()}
+        for backend in ("cuda", "cpu"):
+            for given in (frame, self.upload(frame)):
+                for name, column in voxscope.Engine(backend=backend).push(given, **there).items():
+                    assert_array_equal(column, expected[name], name)
+
     def test_refuses_a_mixture(self):
         ones = np.ones((2, 2), np.int32)
         self.assertRaisesRegex(ValueError, "both", voxscope.measure, self.upload(ones), ones)

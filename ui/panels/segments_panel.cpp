@@ -128,10 +128,16 @@ void mark_row(const char* label, const char* help, bool& shown) {
 
 void segments_panel(Context& context) {
   if (!context.model.volume.empty()) return objects_section(context);
-  ImGui::SetNextItemWidth(room());
-  setting_control(context, "segment");
+  static const ModeInfo kOfMasks;
+  const bool has_masks = context.model.capture.info.has_masks;
+  const ModeInfo& mode = has_masks ? kOfMasks : context.model.info_of(context.settings.segments.mode);
+  if (has_masks) {
+    ImGui::TextWrapped("Each value in the masks is one segment.");
+  } else {
+    ImGui::SetNextItemWidth(room());
+    setting_control(context, "segment");
+  }
   ImGui::Dummy(px(0, 2));
-  const ModeInfo& mode = context.model.info_of(context.settings.segments.mode);
   mode_section(context, mode);
 
   heading("Clean-up");
@@ -140,7 +146,7 @@ void segments_panel(Context& context) {
   for (const std::string_view name : mode.settings)
     if (setting_named(name).group == "Clean-up") setting_row(context, name);
   setting_row(context, "drop-border");
-  connectivity_row(context);
+  if (!has_masks) connectivity_row(context);
   heading("Tracks");
   gate_row(context);
   setting_row(context, "track-gap");

@@ -117,6 +117,8 @@ voxscope_status voxscope_read_labels(voxscope_engine* engine, uint32_t* labels, 
 /* Draws the "view" setting as RGBA bytes. A 2D view is scaled to fit, and transparent beyond the frame. */
 voxscope_status voxscope_render(voxscope_engine* engine, uint8_t* rgba, int32_t width, int32_t height,
                                 ptrdiff_t stride);
+/* Writes the "view" setting's scene as `voxscope export` does, in the format that the name ends in. */
+voxscope_status voxscope_export(voxscope_engine* engine, const char* path);
 
 /* Where an array lies, and the kinds of its elements. The numbers are DLPack's. */
 enum { VOXSCOPE_ON_HOST = 1, VOXSCOPE_ON_GPU = 2 };
@@ -157,6 +159,14 @@ voxscope_status voxscope_engine_stream(voxscope_engine* engine, void** stream);
  */
 voxscope_status voxscope_push_array(voxscope_engine* engine, const voxscope_array* frame, int32_t order,
                                     double time_s);
+/* Likewise, with what another program knows of the frame. Each of the three may be NULL.
+ * labels: y, x of whole numbers. Each value but 0 is one segment, whatever "segment" is set to.
+ * depth:  y, x of floats in metres or integers in millimetres, unless "depth-scale" is set. 0 is no reading.
+ * pose:   a 4x4 matrix on the host, row by row, from the camera (x right, y down, z forwards) to the world.
+ */
+voxscope_status voxscope_push_arrays(voxscope_engine* engine, const voxscope_array* frame, int32_t order,
+                                     double time_s, const voxscope_array* labels, const voxscope_array* depth,
+                                     const double* pose);
 /* Gives the empty scene that frames are compared with. */
 voxscope_status voxscope_set_reference(voxscope_engine* engine, const voxscope_array* frame, int32_t order);
 /* Every column that `voxscope analyze` has for the frame, or with the setting "3d" for the volume. */

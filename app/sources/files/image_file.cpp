@@ -7,11 +7,17 @@
 #include <climits>
 #include <opencv2/imgcodecs.hpp>
 
+extern "C" {
+#include <libavutil/crc.h>
+#include <libavutil/intreadwrite.h>
+}
+
 #include "app/formats/file_format.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/sources/files/exr_file.hpp"
 #include "app/sources/files/heif_file.hpp"
 #include "app/sources/files/image_header.hpp"
+#include "app/sources/mask_frames.hpp"
 #include "app/sources/mat.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -49,6 +55,25 @@ bool drop_scale(std::string& bytes) {
   return std::abs(255 * std::abs(scale) - 1) > 0.01;
 }
 
+/// Gives each index of a PNG's palette its own number as its grey, since OpenCV gives only the colours.
+void make_palette_grey(std::string& bytes) {
+  constexpr std::size_t kColourType = 25, kFirstChunk = 8, kChunkFrame = 12;
+  if (bytes.size() <= kColourType || bytes[kColourType] != 3) return;
+  for (std::size_t at = kFirstChunk, length = 0; at + kChunkFrame <= bytes.size(); at += length) {
+    length = kChunkFrame + AV_RB32(&bytes[at]);
+    if (bytes.compare(at + 4, 4, "PLTE") != 0) continue;
+    std::string chunk = "....PLTE";
+    for (int index = 0; index < 256; ++index) chunk.append(3, static_cast<char>(index));
+    AV_WB32(chunk.data(), 3 * 256);
+    const u32 sum = ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), ~0U, reinterpret_cast<const u8*>(&chunk[4]),
+                            chunk.size() - 4);
+    chunk.append(4, 0);
+    AV_WB32(&chunk[chunk.size() - 4], sum);
+    bytes.replace(at, length, chunk);
+    return;
+  }
+}
+
 }  // namespace
 
 bool is_image_file(const std::filesystem::path& file) {
@@ -62,14 +87,20 @@ bool is_image_file(const std::filesystem::path& file) {
 }
 
 PictureNotes decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use,
-                          bool as_depth) {
+                          SourceRole role) {
   const std::string name = file.string();
   const FileFormat format = readable_format_of(file);
   if (format.name == "OpenEXR") {
-    use(as_view(decode_exr(name, as_depth), name));
+    use(as_view(decode_exr(name, role == SourceRole::Depth), name));
     return {};
   }
   std::string bytes = read_file(file, INT_MAX);
+  if (role == SourceRole::Masks) {
+    const bool is_lossy_webp = format.name == "WebP" && bytes.find("VP8L") == std::string::npos;
+    if (format.name == "JPEG" || format.kind == FileKind::Heif || is_lossy_webp)
+      refuse_lossy_masks(name, format.name);
+    if (format.name == "PNG") make_palette_grey(bytes);
+  }
   if (format.kind == FileKind::Heif) {
     const HeifPicture picture = decode_heif(bytes, name);
     use(as_view(picture.pixels, name));

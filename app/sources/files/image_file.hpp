@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "core/frames/frame.hpp"
+#include "app/sources/source.hpp"
 
 namespace voxscope {
 
@@ -20,6 +20,6 @@ struct PictureNotes {
 
 /// Decodes any image but a stack, and lends it to `use`: upright, in its own depth and without alpha.
 PictureNotes decode_image(const std::filesystem::path& file, const std::function<void(const FrameView&)>& use,
-                          bool as_depth = false);
+                          SourceRole role = SourceRole::Picture);
 
 }  // namespace voxscope

@@ -6,6 +6,7 @@
 #include "app/formats/stack_reader.hpp"
 #include "app/sources/files/image_file.hpp"
 #include "app/sources/files/picture_list.hpp"
+#include "app/sources/mask_frames.hpp"
 #include "app/sources/openers.hpp"
 #include "core/base/text.hpp"
 
@@ -22,8 +23,8 @@ class ImageSource final : public Source {
   ImageSource(SourceKind kind, const fs::path& name, PictureList list, const SourceOptions& options)
       : Source(kind, name.string(), options.pin),
         list_(std::move(list)),
-        choice_{options.file.channel},
-        as_depth_(options.role == SourceRole::Depth),
+        choice_{.channel = options.file.channel, .as_masks = options.role == SourceRole::Masks},
+        role_(options.role),
         skips_unreadable_(options.skips_unreadable && kind == SourceKind::Folder) {
     if (kind == SourceKind::Image && format_of(list_.files.front()).is_stack())
       stack_ = open(list_.files.front());
@@ -96,7 +97,7 @@ class ImageSource final : public Source {
     }
     Slot slot;
     const PictureNotes notes =
-        decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }, as_depth_);
+        decode_image(file, [&](const FrameView& view) { slot = new_slot(view); }, role_);
     if (notes.has_scale) slot.frame->depth_scale = kUnclearDepthScale;
     if (notes.has_others)
       warn("only the first picture of an animation or a burst is read", "convert it to a video for the rest");
@@ -106,6 +107,11 @@ class ImageSource final : public Source {
 
   Slot load_from(StackReader& stack, int index, const fs::path& file) {
     const PlaneLayout layout = stack.layout(index);
+    if (role_ == SourceRole::Masks && layout.samples == 1) {
+      Slot masks = new_slot(layout.size, PixelFormat::Labels32);
+      fill_with_masks(masks, stack.decode(index).data(), layout.type, file.string());
+      return masks;
+    }
     Slot slot = new_slot(layout.size, layout.format());
     stack.read_frame(index, slot.pixels, slot.frame->view.pitch);
     // Signed and 32-bit integers become floats here, and are no metres for that.
@@ -120,7 +126,8 @@ class ImageSource final : public Source {
 
   PictureList list_;
   StackChoice choice_;
-  bool as_depth_, skips_unreadable_;
+  SourceRole role_;
+  bool skips_unreadable_;
   std::unique_ptr<StackReader> stack_;
   Slot first_;  ///< Decoded on opening, to learn the size.
 };
@@ -131,9 +138,10 @@ std::unique_ptr<Source> open_image(const fs::path& file, const SourceOptions& op
   return std::make_unique<ImageSource>(SourceKind::Image, file, list_pictures(file), options);
 }
 
-std::unique_ptr<Source> open_listed(const fs::path& list, const SourceOptions& options) {
+std::unique_ptr<Source> open_listed(const std::string& list, const SourceOptions& options) {
+  const fs::path file = list;
   return std::make_unique<ImageSource>(SourceKind::Folder,
-                                       list.filename() == "rgb.txt" ? list.parent_path() : list,
+                                       file.filename() == "rgb.txt" ? file.parent_path() : file,
                                        read_picture_list(list), options);
 }
 

@@ -11,6 +11,7 @@ extern "C" {
 #include <cstdio>
 
 #include "app/formats/output_file.hpp"
+#include "app/sources/mask_frames.hpp"
 #include "app/sources/spec.hpp"
 #include "core/base/clock.hpp"
 #include "core/base/text.hpp"
@@ -23,6 +24,14 @@ bool is_footage(const AVStream& stream) {
   const AVCodecID codec = stream.codecpar->codec_id;
   return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0 && codec != AV_CODEC_ID_NONE &&
          codec != AV_CODEC_ID_ANSI && codec != AV_CODEC_ID_BINTEXT && codec != AV_CODEC_ID_IDF;
+}
+
+/// H.264 can be lossless in one profile alone.
+bool is_lossy(const AVCodecParameters& codec) {
+  constexpr int kHigh444Predictive = 244;
+  if (codec.codec_id == AV_CODEC_ID_H264) return codec.profile != kHigh444Predictive;
+  const AVCodecDescriptor* known = avcodec_descriptor_get(codec.codec_id);
+  return known != nullptr && (known->props & AV_CODEC_PROP_LOSSY) != 0;
 }
 
 bool is_deep_grey(const AVStream* stream) {
@@ -146,6 +155,8 @@ void Demuxer::find_stream(SourceRole role) {
     throw Error(
         fmt::format("{}: there is no video in it; name a video, an image or a folder of images", name_));
   stream_ = track_for(role, *format_, format_->streams[index], name_);
+  if (role == SourceRole::Masks && is_lossy(*stream_->codecpar))
+    refuse_lossy_masks(name_, avcodec_get_name(stream_->codecpar->codec_id));
 }
 
 bool Demuxer::read(AVPacket& packet) {

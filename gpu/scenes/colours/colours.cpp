@@ -16,7 +16,7 @@ constexpr float kCubePitch = 20;
 /// The one label whose colours are lit, 0 for those of every segment, or nothing for all colours.
 std::optional<u32> selection_of(const SceneInput& input) {
   const SegmentSettings& segments = input.settings().segments;
-  const ModeInfo& mode = info_of(segments.mode);
+  const ModeInfo& mode = mode_of(input.settings(), input.frame.input().frames);
   const bool selects_all = mode.covers_frame || (mode.reads("class") && segments.classes.empty());
   if (selects_all && input.highlight.segment == 0) return std::nullopt;
   return input.highlight.segment;

@@ -44,7 +44,7 @@ class Figures final : public SceneOf<FigureVoxels> {
   const Stamped<FiguresShape>& settled(const SceneInput& input) {
     CurrentFrame& frame = input.frame;
     const Settings& settings = input.settings();
-    const ModeInfo& mode = info_of(settings.segments.mode);
+    const ModeInfo& mode = mode_of(settings, frame.input().frames);
     const Stamped<People>* const people = frame.seeks_people() ? &frame.people(Landmarks::All) : nullptr;
     const int cubes = settings.cubes.value_or(mode.is_of_people ? kCubesForPeople : kUsualCubes);
     const float thickness = settings.figures.thickness.value_or(mode.thickness);

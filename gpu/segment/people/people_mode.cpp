@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "gpu/segment/mode.hpp"
-#include "gpu/segment/people/person_labels.hpp"
+#include "gpu/segment/people/person_keys.hpp"
+#include "gpu/segment/values/value_labeler.hpp"
 
 namespace voxscope {
 namespace {
@@ -21,20 +22,10 @@ class PeopleMode final : public MaskMode {
   }
 
   Labeling label(const ModeInput& input, DeviceView<const u8> mask, Components& /*components*/) override {
-    labels_.resize(mask.size());
-    firsts_.clear();
-    const std::shared_ptr<Readback<u32>> host_count = host_counts_.take(device_);
-    for_each(device_, kernels::kPeopleFirsts, in_spans(mask.size(), kKeySpan),
-             FindFirsts{mask, input.area(), firsts_.data()}, mask.size().area());
-    for_each(
-        device_, kernels::kPeopleLabels, in_spans(mask.size(), LabelKeys::kSpan),
-        LabelKeys{mask, input.area(), firsts_.data(), labels_.view(), count_.data(), host_count->target()},
-        5 * mask.size().area());
-    return {labels_.view(), count_.data(), host_count};
+    return labeler_.run(mask, input.area());
   }
 
-  Buffer<u32> labels_{device_}, firsts_{device_, {kMostPeople}}, count_{device_, {1}};
-  Recycler<Readback<u32>> host_counts_;
+  ValueLabeler labeler_{device_};
 };
 
 }  // namespace

@@ -1,10 +1,8 @@
 #include "gpu/device/launch.cuh"
-#include "gpu/segment/people/person_labels.hpp"
+#include "gpu/segment/people/person_keys.hpp"
 
 namespace voxscope {
 
 template struct EachOnGpu<CopyKeys>;
-template struct EachOnGpu<FindFirsts>;
-template struct EachOnGpu<LabelKeys>;
 
 }  // namespace voxscope

@@ -1,4 +1,4 @@
-#include "app/outputs/cube_mesh.hpp"
+#include "app/export/cube_mesh.hpp"
 
 #include <fmt/core.h>
 

@@ -1,14 +1,14 @@
-#include "app/outputs/scene_export.hpp"
+#include "app/export/scene_export.hpp"
 
 #include <fmt/core.h>
 
+#include "app/export/cube_mesh.hpp"
+#include "app/export/glb.hpp"
 #include "app/formats/geometry_files.hpp"
 #include "app/formats/input_file.hpp"
 #include "app/formats/nrrd.hpp"
 #include "app/formats/vox.hpp"
 #include "app/formats/world_file.hpp"
-#include "app/outputs/cube_mesh.hpp"
-#include "app/outputs/glb.hpp"
 #include "core/base/text.hpp"
 
 namespace voxscope {
@@ -121,11 +121,15 @@ View view_for_export(const std::filesystem::path& file, View shown) {
   return shown;
 }
 
+void check_scene_output(const std::filesystem::path& file) {
+  if (is_scene_output(file)) return;
+  throw Error(
+      file.string() +
+      ": a scene cannot be written as this; end the name in .vox, .nrrd, .glb, .ply, .stl, .pfm or .vxworld");
+}
+
 std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file) {
-  if (!is_scene_output(file))
-    throw Error(file.string() +
-                ": a scene cannot be written as this; end the name in .vox, .nrrd, .glb, .ply, .stl, .pfm or "
-                ".vxworld");
+  check_scene_output(file);
   const std::function<void()> write = prepare_writing(engine, file);
   const bool is_world = engine.settings().view == View::World && !ends_in(file, ".pfm");
   const std::string lack =

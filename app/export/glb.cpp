@@ -1,4 +1,4 @@
-#include "app/outputs/glb.hpp"
+#include "app/export/glb.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

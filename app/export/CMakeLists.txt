@@ -1,0 +1,2 @@
+voxscope_layer(voxscope_export)
+target_link_libraries(voxscope_export PUBLIC voxscope_engine)
