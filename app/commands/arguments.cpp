@@ -1,6 +1,6 @@
 #include "app/commands/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 
@@ -10,6 +10,7 @@
 #include "app/sources/spec.hpp"
 #include "core/base/problem_log.hpp"
 #include "core/base/text.hpp"
+#include "core/settings/looks.hpp"
 #include "core/settings/setting_table.hpp"
 #include "gpu/device/device.hpp"
 
@@ -104,6 +105,12 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
       .add_option("--preset", arguments.preset,
                   "Take settings from a file or a shipped preset. Flags override it.")
       ->option_text("FILE|NAME");
+  std::vector<std::string> looks;
+  for (const Look& look : kLooks) looks.emplace_back(look.name);
+  command
+      .add_option("--look", arguments.look, "Set the material, the palette and the cubes. Flags override it.")
+      ->check(CLI::IsMember(looks))
+      ->option_text(fmt::format("{}", fmt::join(looks, "|")));
   command.add_option("--save-preset", arguments.save_preset, "Save the settings in force.")
       ->option_text("FILE");
   for (const Setting& setting : all_settings()) {

@@ -13,7 +13,7 @@ struct Arguments {
   std::string command;  ///< Empty: the window.
   CommonOptions common;
   GivenSettings settings;
-  std::string frames, preset, save_preset, screenshot, output, size, table = "-", format, labels;
+  std::string frames, preset, look, save_preset, screenshot, output, size, table = "-", format, labels;
   std::string cycle, virtual_camera, board, per_frame, per_track, send, landmarks;
   bool json = false, defaults = false, stats = false, show = false;
 };

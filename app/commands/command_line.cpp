@@ -17,6 +17,7 @@
 #include "app/sources/failure_text.hpp"
 #include "app/window/window_command.hpp"
 #include "core/base/text.hpp"
+#include "core/settings/looks.hpp"
 
 namespace voxscope {
 namespace {
@@ -53,6 +54,8 @@ CommonOptions resolve(const Arguments& arguments, SettingLayers& layers, const S
   }
   GivenSettings flags = arguments.settings;
   if (!options.resume.empty()) flags.try_emplace("view", 1, "world");
+  for (const Look& look : kLooks)
+    if (look.name == arguments.look) apply_look(options.settings, look);
   layers.take_flags(options.settings, flags);
   layers.suit(options.settings, situation);
   return options;

@@ -56,6 +56,7 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
     work.scene_target =
         occasion.hidden ? DrawTarget{full_size_} : target(scene_buffer_, full_size_, occasion.to_host);
     if (on_cpu && !occasion.full_scale) work.scene_target.draft = scale_.applied_to(full_size_);
+    if (!on_cpu) work.scene_target.samples = budget_.samples();
   }
   // A hidden window still has to learn when the picture changes.
   const Size2 size = size_for(request.picture_area, occasion.hidden && !has_scene);
@@ -70,10 +71,12 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   work.picture.highlight = request.highlight;
   work.picture.crosshair = request.crosshair;
 
+  const Clock::time_point start = Clock::now();
   const FrameResult before = std::exchange(shown_, engine_.run(work));
   const bool scene_changed = shown_.scene_picture.stamp != before.scene_picture.stamp;
   const bool picture_changed = shown_.picture.stamp != before.picture.stamp;
-  const bool restarted = scene_changed && shown_.scene.samples == 1;
+  const bool restarted = scene_changed && shown_.scene.samples == work.scene_target.samples;
+  if (restarted && !on_cpu) budget_.note(seconds_since(start), model.capture.info.fps);
   if (restarted) last_change_ = Clock::now();
   steering_ = restarted && shown_.scene_picture.size == work.scene_target.draft;
   if (scene_changed) model.render_scale = steering_ ? scale_.value() : 1;

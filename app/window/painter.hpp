@@ -2,13 +2,14 @@
 
 #include "app/engine/engine.hpp"
 #include "app/window/render_scale.hpp"
+#include "app/window/sample_budget.hpp"
 #include "core/base/clock.hpp"
 #include "ui/interface.hpp"
 
 namespace voxscope {
 
 /// Has the engine draw the two views into the interface's surfaces: the scene coarser while the CPU cannot
-/// keep up, and finer while it is still.
+/// keep up, and finer while it is still or a GPU has time to spare.
 class Painter {
  public:
   struct Occasion {
@@ -47,6 +48,7 @@ class Painter {
   ui::Interface& interface_;
   std::optional<ui::PixelBuffer> scene_buffer_, picture_buffer_;
   RenderScale scale_;
+  SampleBudget budget_;
   FrameResult shown_;
   Stamp scene_on_show_ = 0, picture_on_show_ = 0;
   Size2 full_size_;  ///< Of the scene, once it is refined.

@@ -240,6 +240,7 @@ Table scenes() {
      FIELD(figures.thickness), {5, 100}},
     {"Figures", "stage", "Stage", "What surrounds the figures. auto is the room, the floor before a backdrop, and none in an exported model.",
      CHOICE(figures.stage), {}, {"auto", "room", "floor", "none"}},
+    {"Figures", "rain", "Rain", "Drop cubes that bounce off the figures, pile up and can be swept away.", FIELD(figures.rain)},
     of_input(in_form("METRES|auto", {"Points and world", "voxel-size", "Voxel size", "A voxel's side. auto is 0.01 for the world, and suits the distance for points.",
      FIELD(voxel_size), {1e-4, 10}})),
     of_input({"Points and world", "poses", "Poses", "A file of known camera poses in TUM's format, in place of tracking.",
@@ -280,6 +281,10 @@ Table light_and_viewpoint() {
   return {
     in_form("COLOUR|FILE", {"Light", "backdrop", "Backdrop", "What lies behind a scene: a colour such as green or #00b140, transparent, or a picture's file.",
      FIELD(backdrop)}),
+    {"Light", "material", "Material", "What a solid scene is made of.",
+     CHOICE(light.material), {}, {"matte", "bricks", "clay", "hologram", "metal"}},
+    {"Light", "palette", "Palette", "The colours that a solid scene is reduced to.",
+     CHOICE(light.palette), {}, {"full", "toy", "terracotta", "cyan", "gold"}},
     {"Light", "shadows", "Shadows", "Cast shadows from the sun.", FIELD(light.shadows)},
     {"Light", "occlusion", "Occlusion", "Darken creases and corners.", FIELD(light.occlusion)},
     {"Light", "sun-azimuth", "Sun azimuth", "The sun's direction in degrees, measured as yaw is.",

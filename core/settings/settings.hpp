@@ -233,6 +233,7 @@ enum class Surroundings { Auto, Room, Floor, None };
 struct FiguresSettings {
   std::optional<float> thickness;  ///< In percent. At 100 a disc becomes a sphere. Empty: by the mode.
   Surroundings stage = Surroundings::Auto;
+  bool rain = false;
   bool operator==(const FiguresSettings&) const = default;
 };
 
@@ -242,7 +243,12 @@ struct WorldSettings {
   bool operator==(const WorldSettings&) const = default;
 };
 
+enum class Material { Matte, Bricks, Clay, Hologram, Metal };
+enum class ColourScheme { Full, Toy, Terracotta, Cyan, Gold };
+
 struct LightSettings {
+  Material material = Material::Matte;
+  ColourScheme palette = ColourScheme::Full;
   bool shadows = true;
   bool occlusion = true;
   float sun_azimuth = -50;  ///< Degrees, measured as the camera's yaw and pitch are.

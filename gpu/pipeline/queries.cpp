@@ -137,7 +137,14 @@ std::optional<ScenePick> Pipeline::pick(Vec2f position) {
   return pick_in(stages_->device, finished_scene(), *camera, position, stages_->picked);
 }
 
-VoxelModel Pipeline::scene_model() { return model_of(stages_->device, finished_scene(true)); }
+VoxelModel Pipeline::scene_model() {
+  VoxelModel model = model_of(stages_->device, finished_scene(true));
+  if (const ColourScheme palette = stages_->frame.settings().light.palette; palette != ColourScheme::Full) {
+    for (VoxelModel::Voxel& voxel : model.voxels)
+      voxel.colour = to_rgba(in_palette(palette, to_unit(voxel.colour), Surface::Part::Subject));
+  }
+  return model;
+}
 
 Volume Pipeline::scene_values() {
   if (const std::shared_ptr<const Volume>& volume = stages_->frame.input().volume)

@@ -14,6 +14,7 @@ struct DrawTarget {
   unsigned gl_buffer = 0;  ///< A pixel buffer of at least `size`, in the current GL context. 0: none.
   bool to_host = true;     ///< The picture also goes there if the GL buffer cannot be written.
   Size2 draft;             ///< If set, a scene that has changed is drawn this small until it is refined.
+  int samples = 1;         ///< Per pixel, that a scene which has changed gets at once.
   bool operator==(const DrawTarget&) const = default;
 };
 

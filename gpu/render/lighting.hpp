@@ -7,6 +7,14 @@
 
 namespace voxscope {
 
+/// How much light reaches a point.
+struct Exposure {
+  Vec3f normal;    ///< In the scene's true proportions.
+  float sunlight;  ///< The cosine of its angle, or 0 in shadow.
+  float openness;
+  float bevel;  ///< How a cube's edges change its brightness.
+};
+
 /// What is the same for all pixels of one sample.
 struct Lighting {
   static constexpr int kSkyRays = 4;
@@ -19,8 +27,7 @@ struct Lighting {
   Vec3f scatter[kSkyRays];  ///< Points of a sphere. Added to a normal, they spread as the cosine does.
   bool shadows, occlusion;
 
-  /// The linear light that a surface sends to the eye.
-  VOXSCOPE_HD Vec3f on(const Surface& surface, int x, int y) const {
+  VOXSCOPE_HD Exposure on(const Surface& surface, int x, int y) const {
     const Contact& contact = surface.contact;
     const Vec3f face = contact.face.as<float>();
     const float cubeness = contact.cubeness();
@@ -41,11 +48,17 @@ struct Lighting {
       openness = surface.openness >= 0 ? surface.openness : open_sky(*surface.solid, from, outwards);
       if (cubeness > 0) openness *= 1 - 0.7F * cubeness * corner_cover(*surface.solid, contact);
     }
+    return {normal, sunlight, openness, cubeness > 0 ? cubeness * bevel(contact) : 0};
+  }
+
+  /// The linear light that a white, matte surface sends back.
+  VOXSCOPE_HD Vec3f diffuse(const Exposure& exposure) const {
+    const auto& [normal, sunlight, openness, bevelled] = exposure;
     const float skylight = (0.34F + 0.11F * dot(normal, sky) + 0.14F * greater(0.0F, dot(normal, to_eye))) *
                            (0.1F + 0.9F * openness);
-    const Vec3f light = Vec3f{0.94F, 0.98F, 1.09F} * skylight +
-                        Vec3f{1.05F, 1.0F, 0.91F} * (0.72F * sunlight * (0.55F + 0.45F * openness));
-    return surface.albedo * light * (cubeness > 0 ? 1 + cubeness * bevel(contact) : 1) + surface.emission;
+    return (Vec3f{0.94F, 0.98F, 1.09F} * skylight +
+            Vec3f{1.05F, 1.0F, 0.91F} * (0.72F * sunlight * (0.55F + 0.45F * openness))) *
+           (1 + bevelled);
   }
 
  private:
@@ -73,9 +86,9 @@ struct Lighting {
     return filled(step_a) * a * (1 - b) + filled(step_b) * b * (1 - a) + filled(step_a + step_b) * a * b;
   }
 
-  /// How a cube's edges change its brightness: they are light on the sun's side.
+  /// Edges are light on the sun's side.
   VOXSCOPE_HD float bevel(const Contact& contact) const {
-    const Vec3f inside = contact.point - contact.voxel.as<float>() - thrice(0.5F);
+    const Vec3f inside = contact.inside;
     const float per_width = rough_quotient(1, greater(0.14F, contact.footprint));
     float change = 0;
     for (int turn = 1; turn < 3; ++turn) {

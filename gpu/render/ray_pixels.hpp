@@ -6,7 +6,7 @@
 #include "core/frames/volume.hpp"
 #include "core/settings/launch_shape.hpp"
 #include "core/settings/viewpoint.hpp"
-#include "gpu/render/lighting.hpp"
+#include "gpu/render/finish.hpp"
 
 namespace voxscope {
 
@@ -20,6 +20,7 @@ struct Pass {
   Vec2f offset;     ///< Within the pixel.
   Sightline sight;  ///< All but the ray.
   Lighting light;
+  Finish finish;
   Film film;
 };
 
@@ -33,8 +34,10 @@ struct RaycastPixel {
     ray.origin = pass.camera.eye;
     ray.direction = pass.camera.direction(x + pass.offset.x, y + pass.offset.y);
     const Surface surface = surface_along(scene, ray);
-    pass.film.add(
-        x, y, surface.solid != nullptr ? surface.veil.over({pass.light.on(surface, x, y), 1}) : surface.veil);
+    pass.film.add(x, y,
+                  surface.solid != nullptr
+                      ? surface.veil.over({pass.finish.light_from(surface, pass.light, x, y), 1})
+                      : surface.veil);
   }
 };
 

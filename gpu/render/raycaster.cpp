@@ -79,9 +79,9 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
     progress = {subject, target.size};
   }
   const int most_passes = device_.is_cuda() ? kGpuPasses : kCpuPasses;
-  const int pass = progress.passes;
-  const bool adds_rays = pass == 0 || (refine && pass < most_passes);
-  if (adds_rays) ++progress.passes, progress.picture = new_stamp();
+  const int first = progress.passes;
+  progress.passes = lesser(first == 0 ? target.samples : first + (refine ? 1 : 0), most_passes);
+  if (progress.passes > first) progress.picture = new_stamp();
 
   const SceneFrame& frame = scene.report.frame;
   const Size2 size = progress.size;
@@ -96,13 +96,19 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
   });
   Drawing drawing =
       canvas_.show(progress.picture, {size, target.gl_buffer, target.to_host}, [&](DeviceView<Rgba> pixels) {
-        const Film film{sums_.view(), pixels, behind, progress.passes,
-                        backdrop && backdrop->pixels[0].alpha == 0};
-        if (!adds_rays) return for_each(device_, kernels::kRaycast, pixels.extent, film);
-        // The plastic number's powers spread points evenly over a square.
-        const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
-        scene.raycast({camera, offset, sightline_for(frame, camera, highlight, pass),
-                       lighting_for(frame, camera, size, light, pass), film});
+        Film film{sums_.view(), pixels, behind, first, backdrop && backdrop->pixels[0].alpha == 0};
+        if (progress.passes == first) return for_each(device_, kernels::kRaycast, pixels.extent, film);
+        for (int pass = first; pass < progress.passes; ++pass) {
+          // The plastic number's powers spread points evenly over a square.
+          const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
+          ++film.samples;
+          scene.raycast({camera,
+                         offset,
+                         sightline_for(frame, camera, highlight, pass),
+                         lighting_for(frame, camera, size, light, pass),
+                         {light.material, light.palette},
+                         film});
+        }
       });
   progress_ = progress;
   camera_ = report.camera = camera;

@@ -11,8 +11,8 @@ class Raycaster {
   explicit Raycaster(Device& device)
       : device_(device), sums_(device), backdrop_texture_(device), canvas_(device) {}
 
-  /// Enqueues a first sample per pixel if anything has changed, else with `refine` a further one. Fills in
-  /// the report's camera and progress.
+  /// Enqueues the target's samples per pixel if anything has changed, else with `refine` a further one. Fills
+  /// in the report's camera and progress.
   Drawing draw(const BuiltScene& scene, const Orbit& orbit, const LightSettings& light,
                const Backdrop& backdrop, const Highlight& highlight, const DrawTarget& target, bool refine,
                SceneReport& report);

@@ -22,11 +22,21 @@ struct Contact {
   Vec3f point;
   Vec3i face;  ///< Outwards.
   int axis = 0;
-  float footprint = 0;  ///< Voxels that the pixel spans.
+  float footprint = 0;  ///< Cubes that the pixel spans. A cube is one voxel, unless the scene joins several.
+  Vec3f inside;         ///< The point from its cube's middle, in cubes.
 
   VOXSCOPE_HD static Contact of(const Sightline& ray, const Hit& hit) {
-    return {hit.voxel, ray.at(hit.t), unit(hit.axis) * (ray.direction[hit.axis] < 0 ? 1 : -1), hit.axis,
-            hit.t * ray.voxels_a_pixel};
+    return {hit.voxel,
+            ray.at(hit.t),
+            unit(hit.axis) * (ray.direction[hit.axis] < 0 ? 1 : -1),
+            hit.axis,
+            hit.t * ray.voxels_a_pixel,
+            ray.at(hit.t) - hit.voxel.as<float>() - thrice(0.5F)};
+  }
+  /// As a point of the larger cube that has this first voxel and this side.
+  VOXSCOPE_HD Contact on_cube(Vec3i corner, float side) const {
+    return {
+        voxel, point, face, axis, footprint / side, (point - corner.as<float>()) * (1 / side) - thrice(0.5F)};
   }
   VOXSCOPE_HD static Vec3i unit(int along) {
     return {along == 0 ? 1 : 0, along == 1 ? 1 : 0, along == 2 ? 1 : 0};
@@ -36,6 +46,9 @@ struct Contact {
 };
 
 struct Surface {
+  /// A look treats the stage apart from what it is about, and leaves props their colours.
+  enum class Part { Subject, Stage, Prop };
+
   const Octree* solid =
       nullptr;  ///< What can shade it. Null: the ray meets nothing, and only the veil counts.
   Contact contact;
@@ -46,6 +59,7 @@ struct Surface {
   float shadow_reach = kFar;
   float openness = -1;  ///< How much of the sky it sees, 0 to 1, if the scene knows that without rays.
   Layer veil;           ///< What lies between it and the eye.
+  Part part = Part::Subject;
 };
 
 /// The normal from the voxels around a contact, for scenes that know no more of their surface than the tree.

@@ -49,7 +49,7 @@ class Figures final : public SceneOf<FigureVoxels> {
     const int cubes = settings.cubes.value_or(mode.is_of_people ? kCubesForPeople : kUsualCubes);
     const float thickness = settings.figures.thickness.value_or(mode.thickness);
     return settled_.get(frame.segments().stamp, people != nullptr ? people->stamp : 0, cubes, thickness,
-                        input.reduction, [&] {
+                        settings.figures, input.reduction, [&] {
                           const FramePlanes& planes = frame.planes();
                           FigureStage::Frame seen{
                               .grid = CubeGrid::of(planes.layout.size, cubes, input.reduction),
@@ -60,7 +60,9 @@ class Figures final : public SceneOf<FigureVoxels> {
                               // Regions would make a patchwork of whoever a depth range cuts out.
                               .joins_all = mode.covers_frame && frame.has_depth() && settings.depth.range,
                               .thickness = thickness,
-                              .stretch = thickness / mode.thickness};
+                              .stretch = thickness / mode.thickness,
+                              .rains = settings.figures.rain,
+                              .has_floor = settings.figures.stage != Surroundings::None};
                           if (people != nullptr) seen.people = people->slots, seen.keys = people->keys;
                           if (people != nullptr && frame.has_depth())
                             seen.metres = frame.depth().metres, seen.focal = frame.depth().pinhole.fx;
@@ -79,14 +81,14 @@ class Figures final : public SceneOf<FigureVoxels> {
   }
 
   FigureStage stage_{device_};
-  Cached<FiguresShape, Stamp, Stamp, int, float, int> settled_;
+  Cached<FiguresShape, Stamp, Stamp, int, float, FiguresSettings, int> settled_;
   Cached<FigureVoxels, Stamp, Surroundings> built_;
 };
 
 }  // namespace
 
 SceneKind figures_scene() {
-  SceneInfo info{{.settings = {"cubes", "thickness", "stage"}},
+  SceneInfo info{{.settings = {"cubes", "thickness", "stage", "rain"}},
                  "People as bodies of cubes and other segments as rounded solids, before a wall in the "
                  "picture's colours. "
                  "Choose what counts as a figure in the Segments panel."};

@@ -10,14 +10,25 @@ VOXSCOPE_HD Surface surface_along(const FigureVoxels& figures, const Sightline& 
   if (!hit.found()) return {};
   // Nothing is so black that it shows no light.
   const auto lifted = [](Vec3f colour) { return colour * 0.95F + thrice(0.05F); };
-  if (FigureVoxels::part_of(hit.voxel) != FigureVoxels::Part::Figure)
-    return {&figures.tree, Contact::of(ray, hit),
-            linear_of(lifted(to_unit(figures.room_colour(hit.voxel)))) * 1.05F};
+  const Contact contact = Contact::of(ray, hit);
+  if (FigureVoxels::part_of(hit.voxel) != FigureVoxels::Part::Figure) {
+    return {.solid = &figures.tree,
+            .contact = contact,
+            .albedo = linear_of(lifted(to_unit(figures.room_colour(hit.voxel)))) * 1.05F,
+            .part = Surface::Part::Stage};
+  }
+  if (const Rgba drop = figures.shape.drop_at(hit.voxel); drop.alpha != 0) {
+    const rain::Drops& rain = figures.shape.rain;
+    return {
+        .solid = &figures.tree,
+        .contact = contact.on_cube(rain.corner_of(rain.cell_of(hit.voxel)), static_cast<float>(rain.side())),
+        .albedo = linear_of(to_unit(drop)) * 1.15F,
+        .part = Surface::Part::Prop};
+  }
   const FigurePoint point = figures.shape.figure_at(hit.voxel);
   Vec3f colour = lifted(point.colour);
   if (ray.marks.segment != 0 && figures.sightings(hit.voxel.x, point.row).label == ray.marks.segment)
     colour = mix(colour, accent(), 0.4F);
-  const Contact contact = Contact::of(ray, hit);
   constexpr float kRoughness = 2;
   // Figures are a little brighter than their room.
   if (!point.is_body)

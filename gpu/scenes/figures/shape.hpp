@@ -3,6 +3,7 @@
 #include "core/settings/viewpoint.hpp"
 #include "gpu/scenes/figures/bodies/standing.hpp"
 #include "gpu/scenes/figures/cells.hpp"
+#include "gpu/scenes/figures/rain/drops.hpp"
 #include "gpu/voxels/octree.hpp"
 
 namespace voxscope {
@@ -14,6 +15,7 @@ struct FiguresShape {
 
   DeviceView<const Cell> cells;
   bodies::Cast cast;
+  rain::Drops rain;
   int most_reach = 0;
   int depth = 0;
   bool has_wall = true, has_floor = true;
@@ -45,7 +47,7 @@ struct FiguresShape {
     const Vec3i corner = leaf * kLeafSide;
     const u32 wall = has_wall ? layers(0, kWall, corner.z) : 0,
               floor = has_floor ? layers(0, depth, corner.z) : 0;
-    u64 mask = 0;
+    u64 mask = rain.leaf(leaf);
     for (int bit = 0; bit < kLeafSide * kLeafSide; ++bit) {
       const Vec3i at = corner + child_position(bit);
       if (!size().contains(at)) continue;
@@ -66,6 +68,14 @@ struct FiguresShape {
     // The surface is where z squared equals the reach squared, which unlike the reach has no cliffs.
     return {(square(-3, 0) - square(3, 0)) / 6, (square(0, -3) - square(0, 3)) / 6,
             static_cast<float>(2 * (voxel.z - middle()) + 1)};
+  }
+
+  /// With an alpha of 0 unless the voxel is of the rain alone.
+  VOXSCOPE_HD Rgba drop_at(Vec3i voxel) const {
+    const Rgba colour = rain.colour_in(rain.cell_of(voxel));
+    return colour.alpha == 0 || (figures_at(voxel) & 1U) != 0
+               ? Rgba{}
+               : Rgba{colour.red, colour.green, colour.blue, 255};
   }
 
   /// For a voxel of a figure.
@@ -100,6 +110,7 @@ struct FigureVoxels {
   }
 
   VOXSCOPE_HD Rgba colour_of(Vec3i voxel) const {
+    if (const Rgba drop = shape.drop_at(voxel); drop.alpha != 0) return drop;
     return part_of(voxel) == Part::Figure ? to_rgba(shape.figure_at(voxel).colour) : room_colour(voxel);
   }
 };

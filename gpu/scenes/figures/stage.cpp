@@ -74,7 +74,7 @@ FiguresShape FigureStage::run(const Frame& frame) {
            SettleCell{sightings_.view(), squares_.view(), frame.thickness / 100, most_reach,
                       static_cast<int>(1000 * seconds), cells_before, step.now.cells.view()});
   shape.cells = step.now.cells.view();
-  return shape;
+  return frame.rains ? rain_.fall_on(shape, step.now.bodies, frame.moment, frame.has_floor) : shape;
 }
 
 }  // namespace voxscope

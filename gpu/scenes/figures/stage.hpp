@@ -6,6 +6,7 @@
 #include "core/frames/history.hpp"
 #include "gpu/scenes/figures/bodies/troupe.hpp"
 #include "gpu/scenes/figures/inflation.hpp"
+#include "gpu/scenes/figures/rain/rain.hpp"
 #include "gpu/scenes/figures/shape.hpp"
 
 namespace voxscope {
@@ -27,6 +28,7 @@ class FigureStage {
     float stretch = 1;                 ///< Of the depth of bodies.
     DeviceView<const float> metres{};  ///< Without data where the source has no depth.
     float focal = 0;                   ///< Of its camera, in pixels.
+    bool rains = false, has_floor = true;
   };
 
   explicit FigureStage(Device& device) : device_(device) {}
@@ -52,6 +54,7 @@ class FigureStage {
   Buffer<Inflation::Node> nodes_{device_};
   Buffer<int> squares_{device_};
   bodies::Troupe troupe_{device_};
+  rain::Rain rain_{device_};
 };
 
 }  // namespace voxscope

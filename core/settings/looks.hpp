@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "core/settings/settings.hpp"
+
+namespace voxscope {
+
+/// A named choice of three settings. It is not stored: presets hold the settings themselves.
+struct Look {
+  std::string_view name;   ///< As `--look` takes it.
+  std::string_view title;  ///< On its button.
+  Material material;
+  ColourScheme palette;
+  std::optional<int> cubes;
+};
+
+inline constexpr std::array<Look, 5> kLooks{
+    {{"natural", "Natural", Material::Matte, ColourScheme::Full, {}},
+     {"bricks", "Bricks", Material::Bricks, ColourScheme::Toy, 72},
+     {"clay", "Clay", Material::Clay, ColourScheme::Terracotta, {}},
+     {"hologram", "Hologram", Material::Hologram, ColourScheme::Cyan, 144},
+     {"gold", "Gold", Material::Metal, ColourScheme::Gold, {}}}};
+
+inline void apply_look(Settings& settings, const Look& look) {
+  settings.light.material = look.material;
+  settings.light.palette = look.palette;
+  settings.cubes = look.cubes;
+}
+
+/// The look with these settings' material and palette. Null if there is none.
+inline const Look* look_of(const Settings& settings) {
+  for (const Look& look : kLooks)
+    if (look.material == settings.light.material && look.palette == settings.light.palette) return &look;
+  return nullptr;
+}
+
+}  // namespace voxscope
