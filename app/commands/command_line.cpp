@@ -7,10 +7,10 @@
 #include "app/commands/label_names.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
+#include "app/export/scene_export.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/formats/volume_file.hpp"
 #include "app/outputs/picture.hpp"
-#include "app/outputs/scene_export.hpp"
 #include "app/setup/console.hpp"
 #include "app/setup/idle_settings.hpp"
 #include "app/setup/protection.hpp"
@@ -185,6 +185,9 @@ int run_command(const Arguments& arguments) {
   if (situation.is_stack && options.settings.view != View::Volume && !arguments.settings.contains("view"))
     print_message(Severity::Note, "the preset's view takes the pages as frames; --view volume stacks them");
   const std::optional<Size2> size = picture_size(arguments.size);
+  if (!options.masks.empty() && (options.settings.volume.has_objects || opens_as_volume(options)))
+    throw UsageError(
+        "--masks are for frames, and this is taken as a volume; Python's measure takes a volume's labels");
   check_usable(options.settings.segments);
   warn_of_idle_flags(arguments, options);
   // analyze takes the pages as frames whatever the view, and their source has its own warning.
