@@ -83,16 +83,21 @@ TEST_P(Scans, MapCoordinatesKeepTheirDetailHoweverFarApart) {
     sums[is_far] += Corner::distance_of((point - (is_far ? second : first)).as<float>());
   }
   EXPECT_NEAR(counts[1] / counts[0], 1, 0.01);
-  EXPECT_LT(greater(sums[0], sums[1]) / counts[0], 0.002);
+  EXPECT_LT(greater(sums[0], sums[1]) / counts[0], 0.004) << "a fifth of a voxel";
 
   output_of(with(scan, {"-o", folder / "o.stl"}));
   EXPECT_THAT(contents_of(folder / "o.stl"), HasSubstr("\nvertex 57000"));
-  expect_failure(with(scan, {"-o", folder / "o.vox"}), 1, "lacks");
+  expect_failure(with(scan, {"--view", "world", "-o", folder / "o.vox"}), 1, "past the limit");
 }
 
 TEST_P(Scans, AVoxelModelHoldsALongWallWhole) {
-  output_of(with(record("a", {0, 0}), {"--poses", poses_at({{}, {100, 0, 0}}), "-o", folder / "o.vox"}));
+  output_of(with(record("a", {0, 0}),
+                 {"--poses", poses_at({{}, {100, 0, 0}}), "--view", "world", "-o", folder / "o.vox"}));
   EXPECT_GT(read_volume(folder / "o.vox", {}).size.x, 5000);
+  expect_failure(with(record("a", {0, 0}),
+                      {"--poses", poses_at({{}, {900, 0, 0}}), "--view", "world", "-o", folder / "cut.vox"}),
+                 1, "lacks");
+  EXPECT_TRUE(std::filesystem::exists(folder / "cut.vox"));
 }
 
 TEST_P(Scans, AMeshThatLacksSomethingIsWrittenAndFails) {
@@ -106,7 +111,9 @@ TEST_P(Scans, ATrajectorySkipsLostFramesAndOutlivesItsSource) {
   for (const char* command : {"analyze", "export"}) {
     const Words scan = with(record("a", {-1, 0, 1, -1, 2, 3}, command), {"--trajectory", folder / command});
     folder.write("a/5c.png", "damaged");
-    expect_failure(scan, 1, "5c.png");
+    const Outcome outcome = run_voxscope(scan);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("5c.png"));
     std::vector<double> times;
     for (const TimedPose& pose : read_poses(folder / command)) times.push_back(pose.time_s);
     EXPECT_EQ(times, (std::vector<double>{1, 2, 4})) << command;

@@ -38,10 +38,8 @@ class WindowScans : public DesktopTest {
   }
 };
 
-TEST_F(WindowScans, QuittingKeepsTheScanAndItOpensAgain) {
-  open(recording({"--view", "world"}));
-  ASSERT_TRUE(title_comes_to_have("paused at frame 5"));
-  quit();
+TEST_F(WindowScans, ClosingKeepsTheScanAndItOpensAgain) {
+  EXPECT_THAT(run_to_end(recording({"--view", "world", "--frames", "6"})).err, HasSubstr("the scan is kept"));
   ASSERT_EQ(kept().size(), 1U);
   EXPECT_EQ(read_world(kept()[0]).report.fused_frames, 6);
   const Outcome shown = run_to_end({kept()[0], "--frames", "1", "--trajectory", "path.txt"});

@@ -39,6 +39,7 @@ class OpenSession : public DesktopTest {
                                                      .open_gpu = open_gpu_});
     feed_ = std::make_unique<Feed>(options_, *engine_, ui::Window::wake);
     session_.emplace(options_, *engine_, feed_);
+    first_offer_ = model().notice.value_or(ui::Notice{}).offer;
     session_->act(action::SetOutputFolder{folder_.path()});
     ASSERT_TRUE(turn_until([&] { return !model().scene_size.empty(); }));
   }
@@ -66,6 +67,7 @@ class OpenSession : public DesktopTest {
   std::optional<Engine> engine_;
   std::unique_ptr<Feed> feed_;
   std::optional<Session> session_;
+  std::optional<ui::Offer> first_offer_;
 };
 
 TEST_F(OpenSession, AStillPictureIsRefinedAtFullScaleAndThenLeftAlone) {
@@ -328,12 +330,15 @@ TEST_F(OpenSession, EveryOtherSceneKeepsTheVisitorAndTheEmptyRoom) {
 
 TEST_F(OpenSession, AResetIsUndoneAndTheLastScanIsOfferedOnce) {
   const auto fused = [&] { return model().scene.world.value_or(WorldReport{}).fused_frames; };
-  const auto offer = [&] { return model().notice.value_or(ui::Notice{}).offer; };
+  const auto take = [&](const std::optional<ui::Offer>& offer) {
+    ASSERT_TRUE(offer);
+    if (offer) session_->act(offer->action);
+  };
   start("demo:room", {.view = View::World, .voxel_size = 0.04F});
   ASSERT_TRUE(turn_until([&] { return fused() >= 3; }));
   const i64 before = fused();
   session_->act(action::OrderScan{ScanOrder::Reset});
-  session_->act(offer().value().action);
+  take(model().notice.value_or(ui::Notice{}).offer);
   session_->turn(0);
   EXPECT_GE(fused(), before);
   const i64 kept = fused();
@@ -342,7 +347,7 @@ TEST_F(OpenSession, AResetIsUndoneAndTheLastScanIsOfferedOnce) {
 
   session_.reset();
   start("demo:96x54");
-  session_->act(offer().value().action);
+  take(first_offer_);
   ASSERT_TRUE(turn_until([&] { return model().is_saved_world && model().scene.leaves > 0; }));
   EXPECT_EQ(fused(), kept);
   session_->act(action::Open{"demo:room"});
@@ -354,7 +359,7 @@ TEST_F(OpenSession, AResetIsUndoneAndTheLastScanIsOfferedOnce) {
   start("demo:96x54");
   session_.reset();
   start("demo:96x54");
-  EXPECT_FALSE(offer());
+  EXPECT_FALSE(first_offer_);
 }
 
 TEST_F(OpenSession, ALiveSourceOfDistancesIsNeverMirrored) {
