@@ -19,11 +19,11 @@ struct Finish {
     }
     // Clay shows no cubes, and neither does the stage under a statue.
     if (surface.part != Surface::Part::Prop &&
-        (material == Material::Clay || (material == Material::Metal && surface.part == Surface::Part::Stage)))
+        (material == Material::Clay || (material == Material::Metal && Surface::is_stage(surface.part))))
       surface.contact.footprint = greater(surface.contact.footprint, 0.5F);
     const Exposure exposure = light.on(surface, x, y);
     if (material == Material::Hologram) return hologram(surface, exposure, light);
-    if (material == Material::Metal && surface.part != Surface::Part::Stage)
+    if (material == Material::Metal && !Surface::is_stage(surface.part))
       return metal(surface, exposure, light);
     const Vec3f matte = surface.albedo * light.diffuse(exposure) + surface.emission;
     return material == Material::Bricks ? brick(matte, surface.contact, exposure, light) : matte;
@@ -68,7 +68,7 @@ struct Finish {
     constexpr int kGridCubes = 8;
     const Contact& contact = surface.contact;
     const Vec3f colour = surface.albedo + surface.emission;
-    if (surface.part == Surface::Part::Stage) {
+    if (Surface::is_stage(surface.part)) {
       float line = 0;
       for (int turn = 1; turn < 3; ++turn) {
         const float at = contact.point[(contact.axis + turn) % 3] * (1.0F / kGridCubes);
@@ -83,7 +83,7 @@ struct Finish {
         1 + 0.45F * contact.cubeness() * (1 - 4 * fabsf(height * 0.5F - floorf(height * 0.5F) - 0.5F));
     const float glow = (0.3F + 0.7F * exposure.openness + 0.35F * exposure.sunlight) * scan_line +
                        1.5F * fabsf(exposure.bevel);
-    return colour * (0.8F * glow) + (colour * 2 + Vec3f{0.1F, 0.7F, 1.2F}) * (aslant * aslant * aslant);
+    return colour * (0.6F * glow) + (colour * 2 + Vec3f{0.1F, 0.7F, 1.2F}) * (aslant * aslant * aslant);
   }
 };
 

@@ -47,7 +47,7 @@ struct Contact {
 
 struct Surface {
   /// A look treats the stage apart from what it is about, and leaves props their colours.
-  enum class Part { Subject, Stage, Prop };
+  enum class Part { Subject, Prop, Wall, Floor };
 
   const Octree* solid =
       nullptr;  ///< What can shade it. Null: the ray meets nothing, and only the veil counts.
@@ -60,6 +60,8 @@ struct Surface {
   float openness = -1;  ///< How much of the sky it sees, 0 to 1, if the scene knows that without rays.
   Layer veil;           ///< What lies between it and the eye.
   Part part = Part::Subject;
+
+  VOXSCOPE_HD static bool is_stage(Part part) { return part >= Part::Wall; }
 };
 
 /// The normal from the voxels around a contact, for scenes that know no more of their surface than the tree.

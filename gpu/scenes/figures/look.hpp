@@ -15,7 +15,7 @@ VOXSCOPE_HD Surface surface_along(const FigureVoxels& figures, const Sightline& 
     return {.solid = &figures.tree,
             .contact = contact,
             .albedo = linear_of(lifted(to_unit(figures.room_colour(hit.voxel)))) * 1.05F,
-            .part = Surface::Part::Stage};
+            .part = hit.voxel.y < FiguresShape::kFloor ? Surface::Part::Floor : Surface::Part::Wall};
   }
   if (const Rgba drop = figures.shape.drop_at(hit.voxel); drop.alpha != 0) {
     const rain::Drops& rain = figures.shape.rain;

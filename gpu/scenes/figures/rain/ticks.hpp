@@ -127,18 +127,18 @@ struct PlanMove {
   /// The velocity after running along `way` into a figure, a bound or `other`.
   VOXSCOPE_HD Vec3i rebound(Vec3i cell, Vec3i way, Vec3i velocity, const Drop& other) const {
     const int impact = greater(dot(velocity - other.velocity.as<int>(), way), 0);
-    velocity = velocity - way * (impact + (impact < kSlow ? 0 : impact * (other.exists() ? 1 : 3) / 8));
+    velocity = velocity - way * (impact + (impact < kSlow ? 0 : impact * (other.exists() ? 1 : 4) / 16));
     if (way.y >= 0) return velocity;
 
     const u32 bits = dice(cell, field.tick);
-    velocity = {velocity.x * 7 / 8, velocity.y, velocity.z * 7 / 8};
+    velocity = {velocity.x * 3 / 4, velocity.y, velocity.z * 3 / 4};
     const auto falls_towards = [&](Vec3i side) {
       return field.is_free(cell + side) && field.is_free(cell + side + way);
     };
     if (impact >= kSlow) {
       for (int index = 1; index < 5; ++index)
-        if (falls_towards(way_of(index))) velocity = velocity + way_of(index) * (impact / 8);
-      return velocity + scatter(bits, impact / 6);
+        if (falls_towards(way_of(index))) velocity = velocity + way_of(index) * (impact / 24);
+      return velocity + scatter(bits, impact / 10);
     }
     // A pile is no steeper than a staircase.
     const Vec3i side = way_of(1 + static_cast<int>(bits % 4));
