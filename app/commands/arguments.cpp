@@ -324,8 +324,8 @@ void refuse_passwords(const CLI::App& command) {
     if (option->get_positional() || option->get_option_text() == "SOURCE") continue;
     for (const std::string& value : option->results())
       if (const std::string shown = display_name(value); shown != value)
-        throw Error(
-            fmt::format("{} {}: only a source can be a URL with a password", option->get_name(), shown));
+        throw Error(fmt::format("--{} {}: only a source can be a URL with a password",
+                                option->get_single_name(), shown));
   }
   for (const CLI::App* inner : command.get_subcommands()) refuse_passwords(*inner);
 }
@@ -372,8 +372,8 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   arguments.command = app.get_subcommands().front()->get_name();
   for (const CLI::Option* option : window_only) {
     if (*option)
-      throw UsageError(fmt::format("{} before the command is for the window, not for {}", option->get_name(),
-                                   arguments.command));
+      throw UsageError(fmt::format("--{} before the command is for the window, not for {}",
+                                   option->get_single_name(), arguments.command));
   }
   check_command_is_first(app);
   return arguments;

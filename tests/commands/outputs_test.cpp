@@ -82,6 +82,8 @@ TEST_F(Outputs, NoFlagPrintsOrStoresAPassword) {
     }
   }
   EXPECT_FALSE(std::filesystem::exists(folder / "p.json"));
+  expect_failure({"analyze", kDemo, "--reference", "http://me:a@localhost"}, 1, "--reference http://me:***");
+  expect_failure({"--stats", "analyze", kDemo}, 2, "--stats before the command");
   const std::string stored =
       folder.write("old.json", R"({"version": 1, "reference": "/a/http://me:hunter2@b"})");
   expect_failure({"analyze", kDemo, "--preset", stored}, 1, "me:***@b");

@@ -180,6 +180,7 @@ class Wanderer {
     if (settings.view == View::World || (needs_depth(settings.view) && footage_ == Footage::Blocks))
       settings.view = settings_.view;
     if (footage_ != Footage::Blocks) settings.voxel_size = settings_.voxel_size;  // The least are slow.
+    if (settings.depth.intrinsics) settings.depth.cropped = true;  // Their centre lies anywhere.
     settings.colours.bins = lesser(settings.colours.bins, 64);
     return settings;
   }
