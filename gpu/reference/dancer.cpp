@@ -173,7 +173,8 @@ class Dancer::Builder {
     const Vec3f hip = pose(23 + side) = hips.at({0.09F * out, 0, 0});
     const Vec3f ankle = pose(27 + side) = foot.at({0, 0.08F, 0});
     const float bend = std::sqrt(greater(kBone * kBone - dot(hip - ankle, hip - ankle) / 4, 0.0F));
-    const Vec3f knee = pose(25 + side) = mix(hip, ankle, 0.5F) + foot.ahead * bend;
+    const Vec3f knee = pose(25 + side) =
+        mix(hip, ankle, 0.5F) + normalised(cross(cross(hip - ankle, foot.ahead), hip - ankle)) * bend;
     pose(29 + side) = foot.at({0, 0.02F, -0.05F});
     pose(31 + side) = foot.at({0, 0.01F, 0.16F});
     add({hip, knee, 0.088F, 0.056F, kTrousers});

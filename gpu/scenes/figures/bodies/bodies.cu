@@ -8,7 +8,6 @@ namespace voxscope {
 
 template struct EachOnGpu<bodies::MeasureBead>;
 template struct EachOnGpu<bodies::PlaceBead>;
-template struct EachOnGpu<bodies::AnchorCube>;
 template struct EachOnGpu<bodies::LinkCube>;
 template struct EachOnGpu<bodies::ShareColumn>;
 template struct EachOnGpu<bodies::MouldFace>;

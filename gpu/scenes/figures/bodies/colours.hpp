@@ -15,6 +15,7 @@ struct PaintColumn {
   Planes<const u8> planes;
   Outline outline;
   float metre;
+  std::array<Ball, 2> hands;
   std::array<Vec2i, kSheets> moves;  ///< Of the trunk and the head since `before`, in cubes.
   Flesh before, flesh;
 
@@ -69,6 +70,22 @@ struct PaintColumn {
     return (mix(own, inner, doubt) + thrice(0.5F)).as<int>();
   }
 
+  /// Whether a change of colour may be a hand that has outrun its landmarks.
+  VOXSCOPE_HD bool is_stray_hand(int x, int y, Rgba remembered) const {
+    const auto hue_of = [](Rgba colour) { return to_unit(colour) * (1 / (0.1F + length(to_unit(colour)))); };
+    const Rgba seen = outline.sightings(x, y).figure;
+    if (length(to_unit(seen) - to_unit(remembered)) < 0.05F) return false;
+    bool is_stray = false;
+    VOXSCOPE_UNROLL
+    for (int side = 0; side < 2; ++side) {
+      const Vec3f skin = hue_of(before.swatches[kHandSwatches + side].shown);
+      is_stray = is_stray ||
+                 (length(flat(hands[side].centre - centre_of(x, y))) < hands[side].radius + 0.08F * metre &&
+                  length(hue_of(seen) - skin) < length(hue_of(remembered) - skin) - 0.015F);
+    }
+    return is_stray;
+  }
+
   VOXSCOPE_HD void paint_sheet(int x, int y, int layer) const {
     Skin& skin = flesh.skins(x, y);
     const int part = kTrunk + layer;
@@ -77,8 +94,10 @@ struct PaintColumn {
       return before.exists() && before.has(column, row) && before.columns(column, row).spans[layer].exists();
     };
     const Vec2i origin{x - moves[layer].x, y - moves[layer].y};
-    if (skin.shown != part && had(origin.x, origin.y) &&
-        (before.skins(origin.x, origin.y).was_seen & bit) != 0) {
+    const bool remembers = had(origin.x, origin.y) && (before.skins(origin.x, origin.y).was_seen & bit) != 0;
+    if (remembers && (skin.shown != part ||
+                      (layer == TrunkLayer &&
+                       is_stray_hand(x, y, before.skins(origin.x, origin.y).colours[layer].shown)))) {
       skin.colours[layer] = before.skins(origin.x, origin.y).colours[layer];
       skin.was_seen |= bit;
       return;
@@ -177,14 +196,14 @@ struct TakeSwatch {
       return shows_hand[hand] ? sample_at(flesh.beads(kBeads / 2, bone).centre, bone, 1) : Sample{};
     }
     if (swatch == kSkinSwatch) {
-      const Vec3f cheeks = bearing.gaze * 0.8F - bearing.head_up * 0.35F +
+      const Vec3f cheeks = bearing.gaze * 0.6F - bearing.head_up * 0.35F +
                            cross(bearing.head_up, bearing.gaze) * (0.7F * side);
       return shows_face ? sample_at(bearing.skull.centre + cheeks * bearing.skull.radius, kHead, 1)
                         : Sample{};
     }
     if (swatch == kHairSwatch)
       return outermost(direction_or(flat(bearing.head_up - bearing.gaze * 0.6F), {0, 1, 0}), 1.35F * side,
-                       1.45F);
+                       1.6F);
     // Beside the jaw there is long hair, a hood or just the neck. From the side, the nape itself is in sight.
     const Vec3f up = direction_or(flat(bearing.head_up), {0, 1, 0});
     const float turn = dot(bearing.gaze, {up.y, -up.x, 0});
@@ -193,17 +212,21 @@ struct TakeSwatch {
                : outermost(up, copysignf(2.25F + 0.3F * fabsf(side), side), 1.7F);
   }
 
-  /// What lies farthest out on a ray from the skull's centre, `angle` to the right of `up`. The darker counts
-  /// more, since light glances off hair.
+  /// The darkest of what lies farthest out on a ray from the skull's centre, `angle` to the right of `up`.
+  /// Light glances off hair, and its edge is mixed with the room.
   VOXSCOPE_HD Sample outermost(Vec3f up, float angle, float radii) const {
     const Vec3f way = (up * cosf(angle) + Vec3f{up.y, -up.x, 0} * sinf(angle)) * bearing.skull.radius;
-    for (int ring = 0; ring < 6; ++ring) {
-      const Vec3f at = bearing.skull.centre + way * (radii - 0.13F * static_cast<float>(ring));
+    Sample darkest;
+    for (int ring = 0, found = 0; ring < 9 && found < 3; ++ring) {
+      const Vec3f at = bearing.skull.centre + way * (radii - 0.09F * static_cast<float>(ring));
       Sample sample = sample_at(at, kHead, 1);
       if (sample.weight == 0) sample = sample_at(at, kTrunk, 1);
-      if (sample.weight > 0) return {sample.colour, 200 / (30 + length(sample.colour))};
+      if (sample.weight == 0) continue;
+      const float weight = 200 / (30 + length(sample.colour));
+      if (weight * weight > darkest.weight) darkest = {sample.colour, weight * weight};
+      ++found;
     }
-    return {};
+    return darkest;
   }
 
   VOXSCOPE_HD void operator()(int swatch) const {
@@ -285,14 +308,28 @@ struct SpreadSwatch {
     return SteadyColour::of(commonest(samples)).shown;
   }
 
+  /// Skin that has not been seen is like that of a hand, or else of the face.
   VOXSCOPE_HD Rgba of_extremity(int swatch) const {
     const int found = swatches[swatch].is_known()
                           ? swatch
-                          : known_near(kSkinSwatch, kHandSwatches, kHairSwatch - kHandSwatches);
+                          : known_near(kHandSwatches, kHandSwatches, kHairSwatch - kHandSwatches);
     return found >= 0 ? swatches[found].seen.shown : clay();
   }
 
+  /// A collar or a shoulder may lie beside the jaw too, so the nape is bare unless that is like the hair.
+  VOXSCOPE_HD Rgba of_nape() const {
+    const Vec3f hair = to_unit(of_extremity(kHairSwatch)), beside = to_unit(of_extremity(kNapeSwatch));
+    const Vec3f skin = to_unit(of_extremity(kSkinSwatch));
+    return to_rgba(mix(skin, hair,
+                       ramp(length(beside - hair) / (0.01F + length(beside - skin)), 0.7F, 0.45F) *
+                           ramp(length(beside - hair), 0.4F, 0.25F)));
+  }
+
   VOXSCOPE_HD void operator()(int swatch) const {
+    if (swatch == kNapeSwatch) {
+      swatches[swatch].shown = of_nape();
+      return;
+    }
     swatches[swatch].shown = swatch < kBandSwatches
                                  ? of_limb(swatch)
                                  : (swatch < kHandSwatches ? of_trunk(swatch) : of_extremity(swatch));

@@ -58,7 +58,8 @@ struct ShareColumn {
   Skeleton skeleton;
   Outline outline;
   Islands islands;
-  Flesh flesh;
+  Vec2i moved;  ///< The trunk since `before`, in cubes.
+  Flesh before, flesh;
   DeviceView<u32> trunk, head;  ///< 1 where each is to be inflated.
 
   /// What the limbs make of a column.
@@ -123,9 +124,8 @@ struct ShareColumn {
     const int step = 1 + whole_part(0.015F * skeleton.metre);
     // Beside a slim person there is more of them further down.
     for (int away = 1; away <= 4; ++away) {
-      if (outline.is_own(x - away * step, y - 3 * away * step) ||
-          outline.is_own(x + away * step, y - 3 * away * step))
-        return false;
+      const int row = greater(y - 3 * away * step, 0);
+      if (outline.is_own(x - away * step, row) || outline.is_own(x + away * step, row)) return false;
     }
     return true;
   }
@@ -138,21 +138,43 @@ struct ShareColumn {
       return length(flat(skeleton.rods[kArms + side * kArmBones].from.centre - at));
     };
     const float to_shoulders = lesser(to_shoulder(0), to_shoulder(1));
+    // A moving hand is a blur, so near it the trunk keeps the outline that it had.
+    const bool is_by_hand = hand_of(limbs.nearest_bone) >= 0 && to_body < 0.12F * metre;
+    if (is_by_hand && before.exists() && to_limb < 0.06F * metre) {
+      const Vec2i origin{whole_part(at.x) - moved.x, whole_part(at.y) - moved.y};
+      return to_body < 0.02F * metre || (before.has(origin.x, origin.y) &&
+                                         before.columns(origin.x, origin.y).spans[TrunkLayer].exists());
+    }
+    if (is_by_hand) return to_limb > 0.02F * metre || to_body < 0.04F * metre;
     // The trunk wraps the top of the arm, or a groove would run between them.
-    if (to_shoulders < 0.07F * metre && hand_of(limbs.nearest_bone) < 0) return true;
+    if (to_shoulders < 0.07F * metre) return true;
     if (to_limb <= 0) return false;
     const float limb_to_trunk = skeleton.trunk.distance_to(limbs.nearest.nearest.centre);
     if (limb_to_trunk < 0 || to_shoulders < 0.12F * metre) return true;
-    if (hand_of(limbs.nearest_bone) >= 0 && to_limb > 0.02F * metre && to_body < 0.12F * metre) return true;
     // What lies beyond a limb is cut off from the trunk.
     const bool is_beyond = to_limb < to_body && limb_to_trunk < to_body;
     return !is_beyond && to_body < 0.01F * metre + 2 * to_limb;
   }
 
+  /// Whether the outline runs all the way from the nearest limb to a cube. What lies close round the fingers
+  /// is the room, unless the outline goes on from there as something that they hold.
+  VOXSCOPE_HD bool is_loose_limb(Vec3f at, const Limbs& limbs, float to_body) const {
+    constexpr int kSteps = 8;
+    const bool is_hand = hand_of(limbs.nearest_bone) >= 0;
+    const Crossing& limb = limbs.nearest;
+    const Vec3f way = direction_or(flat(at - limb.nearest.centre), {});
+    const float reach = is_hand ? greater(limb.gap, 0.06F * skeleton.metre + 1) : limb.gap;
+    bool runs = !is_hand || to_body > 0.12F * skeleton.metre;
+    for (int step = 0; step <= kSteps && runs; ++step) {
+      const Vec3f on = at + way * (reach * static_cast<float>(step) / kSteps - limb.gap);
+      runs = outline.is_own(whole_part(on.x), whole_part(on.y));
+    }
+    return runs;
+  }
+
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Vec3f at = centre_of(x, y);
-    const bool is_within = outline.is_own(x, y) || outline.is_blocked(x, y);
-    const bool is_own = outline.is_own(x, y) && islands.is_joined(x, y);
+    const bool is_own = outline.is_own(x, y), is_within = is_own || outline.is_blocked(x, y);
     Limbs limbs = limbs_at(at, is_within);
     const float metre = skeleton.metre, to_limb = limbs.nearest.gap;
     const float to_trunk = skeleton.trunk.distance_to(at), to_head = skeleton.head.distance_to(at);
@@ -168,12 +190,12 @@ struct ShareColumn {
     const bool is_trunk = neck.is_solid() || is_loose || (to_trunk < 0 && (is_within || is_covered(x, y)));
     trunk(x, y) = is_trunk ? 1 : 0;
     head(x, y) = is_head ? 1 : 0;
+    islands.plant(x, y, neck.is_solid() || (is_trunk && to_trunk < 0) || (is_head && to_head < 0));
 
-    // The rest of the outline is the nearest limb's, but what lies between fingers that were found is the
-    // room.
+    // The rest of the outline is the nearest limb's.
     const int bone = limbs.nearest_bone;
     if (is_own && !is_trunk && !is_head && !limbs.foremost.is_solid() && bone < kBones &&
-        (skeleton.rods[bone].sureness < 1 || to_limb > 0.03F * metre)) {
+        is_loose_limb(at, limbs, lesser(to_trunk, to_head))) {
       const Ball ball = limbs.nearest.nearest;
       const float half = ball.radius * blend(0.4F, 0.25F, ramp(to_limb, 0, ball.radius));
       limbs.spans.add(Span::of((ball.centre.z - half) * skeleton.stretch,

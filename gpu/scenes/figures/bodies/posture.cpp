@@ -25,11 +25,12 @@ class Poser {
       : person_(person), pose_(person[BodyPart::Pose]), grid_(grid), before_(before), seconds_(seconds) {}
 
   Posture run(const Ranging* ranging) {
+    now_.width = static_cast<float>(grid_.size.width);
     place_joints();
     for (int side = 0; side < 2; ++side) find_hand(side);
     find_face();
     estimate_depths();
-    if (ranging != nullptr) measure_depths(*ranging);
+    if (ranging != nullptr) measure_depths(now_, *ranging);
     for (int side = 0; side < 2; ++side) slacken_arm(side);
     steady_joints();
     for (int side = 0; side < 2; ++side) guess_hand(side);
@@ -101,7 +102,7 @@ class Poser {
 
     const float scale = clamped(scale_of(seen, {{0, 5}, {0, 9}, {0, 17}, {5, 17}, {0, 2}}), 0.8F * now_.metre,
                                 4 * now_.metre);
-    hand.metre = hand.trust > 0 ? steadied_scale(hand.metre, scale) : scale;
+    hand.metre = before_ != nullptr ? steadied_scale(hand.metre, scale) : scale;
     const Vec3f wrist = place_of(seen[0]);
     std::array<Vec3f, kHandPoints> points;
     for (int point = 0; point < kHandPoints; ++point) {
@@ -109,18 +110,21 @@ class Poser {
       points[point].z = clamped(seen[0].metres.z - seen[point].metres.z, -0.2F, 0.2F) * hand.metre;
     }
     hold(points, hand.points, 0.01F * hand.metre);
-    hand = {points, hand.metre, 0, true, 1};
+    hand = {.points = points, .metre = hand.metre, .was_found = true, .trust = 1};
     now_.joints[joint::kLeftWrist + side] = wrist;
     now_.sureness[joint::kLeftWrist + side] = now_.sureness[joint::kLeftElbow + side] = 1;
   }
 
   /// A hand that is not found keeps its shape for a moment, and then relaxes along the pose's knuckles.
   void guess_hand(int side) {
-    constexpr float kHoldSeconds = 0.2F, kKnuckleMetres = 0.075F;
+    constexpr float kHoldSeconds = 0.4F, kHoldMetres = 0.06F, kKnuckleMetres = 0.075F;
     Posture::Hand& hand = now_.hands.at(side);
     if (hand.was_found && hand.lost_s == 0) return;
-    hand.trust = hand.was_found ? 1 - ramp(hand.lost_s, 0, kHoldSeconds) : 0;
-    if (hand.trust > 0) return;
+    const int wrist = joint::kLeftWrist + side;
+    const float moved =
+        before_ != nullptr ? length(flat(now_.joints[wrist] - before_->joints[wrist])) / now_.metre : 0;
+    hand.staleness = lesser(hand.staleness + seconds_ / kHoldSeconds + moved / kHoldMetres, 1.0F);
+    hand.trust = hand.was_found ? 1 - ramp(hand.staleness, 0.3F, 1) : 0;
 
     const auto at = [&](int left) { return now_.joints[left + side]; };
     const Vec3f forearm = direction_or(at(joint::kLeftWrist) - at(joint::kLeftElbow), {0, -1, 0});
@@ -128,13 +132,13 @@ class Poser {
     // A hand that looks short points along the camera's axis, if its forearm does so at all.
     const float unseen = std::sqrt(
         greater(std::pow(kKnuckleMetres * now_.metre, 2.0F) - dot(flat(knuckles), flat(knuckles)), 0.0F));
-    const Vec3f along =
-        direction_or(flat(knuckles) + Vec3f{0, 0, clamped(2 * forearm.z, -1.0F, 1.0F) * unseen}, forearm);
+    const Vec3f along = direction_or(
+        flat(knuckles) + Vec3f{0, 0, forearm.z * unseen} + forearm * (0.03F * now_.metre), forearm);
     const Vec3f level = direction_or(cross(along, {0, 0, 1}), {1, 0, 0});
     const Vec3f across =
         level * (dot(level, at(joint::kLeftIndex) - at(joint::kLeftPinky)) < 0 ? -1.0F : 1.0F);
     const Vec3f palm = cross(along, level);
-    const float share = followed(0.08F);
+    const float share = (1 - hand.trust) * lesser(followed(0.08F) + moved / 0.08F, 1.0F);
     hand.metre = blend(hand.metre, now_.metre, share);
     for (int point = 1; point < kHandPoints; ++point) {
       // Metres along, across and towards the palm, from a finger's root to its tip.
@@ -189,17 +193,19 @@ class Poser {
     const auto extend = [&](int from, int to, float metres) {
       now_.joints[to].z = now_.joints[from].z + metres * now_.metre;
     };
-    const auto extend_leg = [&](int from, int to, float belief) {
-      extend(from, to, clamped(belief * (depth(to) - depth(from)), -0.4F, 0.4F));
-    };
-    // An arm that looks short must reach in depth, and one that looks long cannot.
-    const auto extend_arm = [&](int from, int to, float metres) {
-      const float seen = length(flat(now_.joints[to] - now_.joints[from])) / now_.metre;
-      const float said = pose_[from].metres.z - pose_[to].metres.z;
+    // A bone that looks short must reach in depth, and one that looks long cannot.
+    const auto extend_bone = [&](int from, int to, float metres, float said) {
+      const float seen = length(flat(pose_[to].metres - pose_[from].metres));
       const float room = std::sqrt(greater(metres * metres - seen * seen, 0.0F));
       extend(from, to,
-             std::copysign(lesser(clamped(room, 0.4F * std::abs(said), 1.2F * std::abs(said)), 1.1F * metres),
-                           said));
+             std::copysign(
+                 lesser(clamped(room, 0.5F * std::abs(said), 1.05F * std::abs(said)), 1.1F * metres), said));
+    };
+    const auto extend_arm = [&](int from, int to, float metres) {
+      extend_bone(from, to, metres, pose_[from].metres.z - pose_[to].metres.z);
+    };
+    const auto extend_leg = [&](int from, int to, float metres) {
+      extend_bone(from, to, metres, depth(to) - depth(from));
     };
 
     const float chest = (depth(kLeftShoulder) + depth(kLeftShoulder + 1)) / 2;
@@ -213,12 +219,24 @@ class Poser {
       now_.joints[kLeftHip + side].z = depth(kLeftHip + side) * now_.metre;
       extend_arm(kLeftShoulder + side, kLeftElbow + side, 0.28F);
       extend_arm(kLeftElbow + side, kLeftWrist + side, 0.25F);
-      extend_leg(kLeftHip + side, kLeftKnee + side, kBelief);
-      extend_leg(kLeftKnee + side, kLeftAnkle + side, kBelief);
-      extend_leg(kLeftAnkle + side, kLeftHeel + side, 1);
-      extend_leg(kLeftHeel + side, kLeftToe + side, 1);
+      extend_leg(kLeftHip + side, kLeftKnee + side, 0.43F);
+      extend_leg(kLeftKnee + side, kLeftAnkle + side, 0.42F);
+      extend_leg(kLeftAnkle + side, kLeftHeel + side, 0.08F);
+      extend_leg(kLeftHeel + side, kLeftToe + side, 0.2F);
       reach_out(side);
     }
+    balance();
+  }
+
+  /// Somebody who stands has their feet under them, however the camera is tilted.
+  void balance() {
+    using namespace joint;
+    const Vec3f hips = now_.middle(kLeftHip), ankles = now_.middle(kLeftAnkle);
+    const float off = mix(hips, now_.middle(kLeftShoulder), 0.4F).z - ankles.z;
+    const float shift = (off - clamped(off, -0.06F * now_.metre, 0.06F * now_.metre)) *
+                        ramp((hips.y - ankles.y) / now_.metre, 0.3F, 0.5F);
+    for (int point = kLeftKnee; point < kPosePoints; ++point)
+      now_.joints[point].z += point < kLeftAnkle ? 0.7F * shift : shift;
   }
 
   /// A hand that looks much too large is near the camera, whatever the pose says.
@@ -234,62 +252,6 @@ class Poser {
     now_.joints[joint::kLeftElbow + side].z += more * hand.trust / 2;
   }
 
-  /// The distance that `share` of the readings round a point are nearer than. 0: there are too few.
-  static float distance_round(const Ranging& ranging, Vec3f point, float radius, float share) {
-    constexpr int kReach = 3;
-    std::vector<float> found;
-    for (int dy = -kReach; dy <= kReach; ++dy) {
-      for (int dx = -kReach; dx <= kReach; ++dx) {
-        const Vec3f at = point + Vec3i{dx, dy, 0}.as<float>() * (radius / kReach);
-        const int x = whole_part(at.x), y = whole_part(at.y);
-        if (whole(ranging.metres.size).contains(x, y) && ranging.metres(x, y) > 0)
-          found.push_back(ranging.metres(x, y));
-      }
-    }
-    if (found.size() < 8) return 0;
-    const auto chosen = found.begin() + static_cast<int>(share * static_cast<float>(found.size()));
-    std::ranges::nth_element(found, chosen);
-    return *chosen;
-  }
-
-  /// Moves each joint that the camera sees to its measured distance, and those beyond it along with it.
-  void measure_depths(const Ranging& ranging) {
-    using namespace joint;
-    const Vec3f chest = now_.middle(kLeftShoulder), hips = now_.middle(kLeftHip);
-    const Vec3f shoulders = now_.joints[kLeftShoulder] - now_.joints[kLeftShoulder + 1];
-    const float half = blend(0.11F, 0.17F, std::abs(direction_or(shoulders, {1, 0, 0}).z));
-    // A hand may be before the trunk, so the farther readings count.
-    const float upper = distance_round(ranging, mix(chest, hips, 0.2F), 0.07F * now_.metre, 0.6F);
-    const float lower = distance_round(ranging, mix(chest, hips, 0.8F), 0.07F * now_.metre, 0.6F);
-    if (upper == 0) return;
-    now_.plane_distance = (lower > 0 && std::abs(lower - upper) < 0.2F ? lower : upper) + half;
-    now_.measured_metre = ranging.focal / now_.plane_distance;
-    const auto z_of = [&](float distance) { return (now_.plane_distance - distance) * now_.measured_metre; };
-
-    const float leaned = z_of(upper + half) - chest.z;
-    const auto correction = [&](int point, float radius, float inherited) {
-      const Vec3f at = now_.joints[point];
-      const float distance = distance_round(ranging, at, 0.025F * now_.metre, 0.4F);
-      const float change = z_of(distance + radius) - at.z;
-      const bool is_hidden = at.z < chest.z - 0.05F * now_.metre && change - inherited > 0.15F * now_.metre;
-      const bool is_believed =
-          distance > 0 && now_.sureness[point] > 0.5F && std::abs(change - inherited) < 0.3F * now_.metre;
-      return is_believed && !is_hidden ? change : inherited;
-    };
-    const float head = correction(kNose, 0, leaned);
-    for (int point = 0; point < kLeftShoulder; ++point) now_.joints[point].z += head;
-    for (int side = 0; side < 2; ++side) {
-      const float elbow = correction(kLeftElbow + side, 0.04F, leaned);
-      const float knee = correction(kLeftKnee + side, 0.055F, 0);
-      const float ankle = correction(kLeftAnkle + side, 0.04F, knee);
-      now_.joints[kLeftWrist + side].z += correction(kLeftWrist + side, 0.025F, elbow);
-      now_.joints[kLeftShoulder + side].z += leaned;
-      now_.joints[kLeftElbow + side].z += elbow;
-      now_.joints[kLeftKnee + side].z += knee;
-      for (const int point : {kLeftAnkle, kLeftHeel, kLeftToe}) now_.joints[point + side].z += ankle;
-    }
-  }
-
   /// The pose network invents raised arms where it sees none. It is then less sure, and no hand is found
   /// there.
   void slacken_arm(int side) {
@@ -303,7 +265,7 @@ class Poser {
     const bool is_doubted = is_raised && !(hand.was_found && hand.lost_s < kMemorySeconds);
     Posture::Limb& slack = now_.slack.at(side);
     slack = judged(before_ != nullptr ? &before_->slack.at(side) : nullptr,
-                   is_doubted ? ramp(pose_[kLeftWrist + side].visibility, 0.98F, 0.88F) : 0);
+                   is_doubted ? ramp(pose_[kLeftWrist + side].visibility, 0.995F, 0.945F) : 0);
     if (hand.was_found && hand.lost_s == 0) slack = {};
 
     const Vec3f outwards = direction_or(flat(at(kLeftShoulder) - now_.middle(kLeftShoulder)), {});
@@ -313,7 +275,7 @@ class Poser {
           at(kLeftShoulder) + (down * metres + outwards * 0.04F + Vec3f{0, 0, forwards}) * now_.metre, share);
       now_.sureness[left + side] *= 1 - 0.7F * share;
     };
-    hang(kLeftElbow, 0.27F, 0, slack.presence * ramp(pose_[kLeftElbow + side].visibility, 0.98F, 0.92F));
+    hang(kLeftElbow, 0.27F, 0, slack.presence * ramp(pose_[kLeftElbow + side].visibility, 0.995F, 0.975F));
     hang(kLeftWrist, 0.51F, 0.05F, slack.presence);
     for (const int knuckle : {kLeftPinky, kLeftIndex}) hang(knuckle, 0.59F, 0.05F, slack.presence);
   }

@@ -27,6 +27,8 @@ struct Posture {
     std::array<Vec3f, kHandPoints> points;  ///< From the wrist.
     float metre = 1;                        ///< More than the body's where it is nearer.
     float lost_s = 0;
+    float staleness =
+        0;  ///< It grows with time and with movement while the hand is lost. At 1 its shape is given up.
     bool was_found = false;
     float trust = 0;  ///< 1 while it is found. It falls to 0 as the hand turns into a guess.
   };
@@ -35,6 +37,7 @@ struct Posture {
     float presence = 0;  ///< It follows that, from 0 to 1.
   };
 
+  float width = 0;  ///< Of the frame.
   float metre = 1;
   std::array<Vec3f, kPosePoints> joints;
   std::array<float, kPosePoints> sureness{};  ///< From 0 to 1.
@@ -58,6 +61,9 @@ bool has_usable_pose(const Person& person);
 /// `before` is the posture of `seconds` ago. It and `ranging` may be null.
 Posture posture_of(const Person& person, const CubeGrid& grid, const Ranging* ranging, const Posture* before,
                    float seconds);
+
+/// Moves each joint that the camera sees to its measured distance, and those beyond it along with it.
+void measure_depths(Posture& posture, const Ranging& ranging);
 
 Skeleton skeleton_of(const Posture& posture);
 FacePoints face_points_of(const Posture& posture, const Skeleton& skeleton);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/scenes/figures/bodies/flesh.hpp"
+#include "gpu/scenes/figures/bodies/islands.hpp"
 
 // Gives the trunk and the head their fronts and backs.
 
@@ -59,6 +59,7 @@ struct MouldFace {
 struct MouldSheets {
   Skeleton skeleton;
   Outline outline;
+  Islands islands;
   DeviceView<const u32> trunk, head;
   DeviceView<const int> trunk_squares, head_squares;
   DeviceView<const FaceDepth> face;
@@ -115,7 +116,8 @@ struct MouldSheets {
   VOXSCOPE_HD void operator()(int x, int y) const {
     Column& column = flesh.columns(x, y);
     Skin& skin = flesh.skins(x, y);
-    const bool has_trunk = trunk(x, y) != 0, has_head = head(x, y) != 0, is_own = outline.is_own(x, y);
+    const bool is_joined = islands.is_joined(x, y), is_own = outline.is_own(x, y);
+    const bool has_trunk = is_joined && trunk(x, y) != 0, has_head = is_joined && head(x, y) != 0;
     const Range<float> nothing{-1e9F, -1e9F};
     const Range<float> of_trunk = has_trunk ? trunk_at(x, y) : nothing,
                        of_head = has_head ? head_at(x, y) : nothing;
@@ -125,7 +127,8 @@ struct MouldSheets {
 
     Span& limb = column.spans[LimbLayer];
     if (limb.exists() && static_cast<float>(limb.high) > front * skeleton.stretch) {
-      if (is_own || hand_of(limb.front_part) >= 0) skin.shown = limb.front_part;
+      // Fingers that were found are surer than the outline.
+      if (is_own || skeleton.rods[limb.front_part].sureness == 1) skin.shown = limb.front_part;
       const float z = is_own ? measured(x, y, static_cast<float>(limb.high) / skeleton.stretch, 0.04F) : 0;
       if (is_own) limb.high = Span::of(limb.low, z * skeleton.stretch, 0).high;
     } else if (is_own && (has_trunk || has_head) && skin.veil < front + 0.01F * skeleton.metre) {

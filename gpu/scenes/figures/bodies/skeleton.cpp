@@ -53,6 +53,11 @@ void add_head(const Posture& posture, Skeleton& skeleton) {
   for (const Vec3f point : posture.face) balls.push_back({point, 0.002F * metre});
   skeleton.head = Hull::round(balls);
   skeleton.neck = {{skeleton.chest, 0.052F * posture.metre}, {at(-0.03F, -0.01F), 0.046F * metre}, kCore};
+  // Half a head at the frame's side needs a neck within the frame.
+  const float is_in_sight =
+      ramp(greater(-centre.x, centre.x - posture.width) / skeleton.skull.radius, 1.5F, 1);
+  for (Ball* end : {&skeleton.neck.from, &skeleton.neck.to})
+    end->centre.x = blend(end->centre.x, clamped(end->centre.x, 0.0F, posture.width), is_in_sight);
 }
 
 void add_trunk(const Posture& posture, Skeleton& skeleton) {

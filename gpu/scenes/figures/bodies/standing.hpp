@@ -96,14 +96,19 @@ struct Standing {
     const float forward = dot(way, bearing.gaze), up = dot(way, bearing.head_up);
     const float hairline = -0.62F + 0.6F * ramp(forward, -0.6F, -0.1F) + 0.62F * ramp(forward, 0.2F, 0.85F);
     const Vec3f below = mix(swatch(kNapeSwatch), swatch(kSkinSwatch), ramp(forward, -0.15F, 0.15F));
-    return mix(below, swatch(kHairSwatch), ramp(up - hairline, -0.08F, 0.08F));
+    return mix(below, swatch(kHairSwatch) * 0.9F, ramp(up - hairline, -0.08F, 0.08F));
   }
 
   VOXSCOPE_HD FigurePoint on_sheet(Vec3i own, Vec3f at, int layer) const {
     const Vec3f normal = sheet_normal(own, at.z, layer);
     const Vec3f way = direction_or(at - bearing.skull.centre, {0, 0, 1});
     const float down = dot(at - bearing.chest, bearing.down) / bearing.metre;
-    const float to_neck = dot(bearing.skull.centre - bearing.chest, bearing.down) / bearing.metre + 0.115F;
+    // The collar is lower at the neck than on the shoulders.
+    const float aside =
+        fabsf(dot(at - mix(bearing.chest, bearing.skull.centre, 0.5F), bearing.across())) / bearing.metre;
+    const float to_neck =
+        greater(dot(bearing.skull.centre - bearing.chest, bearing.down) / bearing.metre + 0.125F, -0.075F) -
+        0.05F * ramp(aside, 0.07F, 0.14F);
     const Vec3f clothes = swatch_along(kBandSwatches, kBands, (down - kFirstBandMetres) / kBandMetres);
     const Vec3f hidden = layer == HeadLayer
                              ? unseen_head(way)

@@ -48,8 +48,9 @@ std::vector<float> planes_of(std::span<const Body> bodies, const Troupe::Frame& 
     for (std::size_t behind = 0; behind < planes.size(); ++behind) {
       const Body& other = bodies[behind];
       const float apart = std::abs(body.skeleton.chest.x - other.skeleton.chest.x) / body.skeleton.metre;
-      plane =
-          greater(plane, planes[behind] + (half_of(body) + half_of(other)) * (1 - ramp(apart, 0.25F, 0.55F)));
+      const float room = greater(1 - ramp(apart, 0.25F, 0.55F),
+                                 1.5F * ramp(body.posture.nearness() / other.posture.nearness(), 1.1F, 1.4F));
+      plane = greater(plane, planes[behind] + (half_of(body) + half_of(other)) * room);
     }
     planes.push_back(lesser(plane, back + depth - half_of(body)));
   }
@@ -86,8 +87,15 @@ Outline outline_of(const Troupe::Frame& frame, std::span<const Body> in_view, st
   return outline;
 }
 
-Vec2i cubes_between(Vec3f from, Vec3f to) {
-  return {whole_part(to.x) - whole_part(from.x), whole_part(to.y) - whole_part(from.y)};
+/// How far the trunk and the head have moved, in cubes.
+std::array<Vec2i, kSheets> moves_of(const Body* earlier, const Skeleton& now) {
+  if (earlier == nullptr) return {};
+  const auto cubes_between = [](Vec3f from, Vec3f to) {
+    return Vec2i{whole_part(to.x) - whole_part(from.x), whole_part(to.y) - whole_part(from.y)};
+  };
+  const Skeleton& last = earlier->skeleton;
+  return {cubes_between(mix(last.chest, last.hips, 0.3F), mix(now.chest, now.hips, 0.3F)),
+          cubes_between(last.skull.centre, now.skull.centre)};
 }
 
 }  // namespace
@@ -133,6 +141,7 @@ void Troupe::pose(const Frame& frame, std::span<const Body> before, std::vector<
 }
 
 void Troupe::share_out(const Frame& frame, std::span<const Body> now, DeviceView<u32> regions) {
+  parents_.resize(Size3{1 + static_cast<int>(frame.grid.size.area()), static_cast<int>(earlier_.size())});
   for (std::size_t index = 0; index < earlier_.size(); ++index) {
     const Skeleton& skeleton = now[index].skeleton;
     const Outline outline = outline_of(frame, now.first(earlier_.size()), index);
@@ -143,13 +152,14 @@ void Troupe::share_out(const Frame& frame, std::span<const Body> now, DeviceView
     for_each(device_, kMeasureBeads, widths_.extent(), measure);
     for_each(device_, kPlaceBeads, flesh.beads.extent,
              PlaceBead{skeleton.rods, widths_.view(), before.beads, flesh.beads});
-    parents_.resize(Size3{1 + static_cast<int>(flesh.columns.extent.count())});
-    const Islands islands{parents_.data(), flesh.columns.extent.x};
-    for_each(device_, kAnchorCubes, flesh.columns.extent, AnchorCube{skeleton, islands});
-    for_each(device_, kLinkCubes, flesh.columns.extent, LinkCube{outline, islands});
     const int slice = 1 + kSheets * static_cast<int>(index);
-    for_each(device_, kShareColumns, flesh.columns.extent,
-             ShareColumn{skeleton, outline, islands, flesh, regions.slice(slice), regions.slice(slice + 1)});
+    const Size3 extent = flesh.columns.extent;
+    for_each(device_, kShareColumns, extent,
+             ShareColumn{skeleton, outline, islands_of(index, extent),
+                         moves_of(earlier_[index], skeleton)[TrunkLayer], before, flesh, regions.slice(slice),
+                         regions.slice(slice + 1)});
+    for_each(device_, kLinkCubes, extent,
+             LinkCube{regions.slice(slice), regions.slice(slice + 1), islands_of(index, extent)});
   }
 }
 
@@ -158,7 +168,6 @@ Cast Troupe::finish(const Frame& frame, std::span<const Body> now, DeviceView<co
   for (std::size_t index = 0; index < earlier_.size(); ++index) {
     const Skeleton& skeleton = now[index].skeleton;
     const Body* earlier = earlier_[index];
-    const Skeleton& last = earlier != nullptr ? earlier->skeleton : skeleton;
     const Outline outline = outline_of(frame, now.first(earlier_.size()), index);
     const Flesh flesh = now[index].flesh->view(),
                 before = earlier != nullptr ? earlier->flesh->view() : Flesh{};
@@ -168,13 +177,12 @@ Cast Troupe::finish(const Frame& frame, std::span<const Body> now, DeviceView<co
     for_each(device_, kMouldFace, extent,
              MouldFace{face_points_of(now[index].posture, skeleton), skeleton.skull.radius, face_.view()});
     for_each(device_, kMouldSheets, extent,
-             MouldSheets{skeleton, outline, regions.slice(slice), regions.slice(slice + 1),
-                         squares.slice(slice), squares.slice(slice + 1), face_.view(), before, flesh});
-    const std::array moves{
-        cubes_between(mix(last.chest, last.hips, 0.3F), mix(skeleton.chest, skeleton.hips, 0.3F)),
-        cubes_between(last.skull.centre, skeleton.skull.centre)};
+             MouldSheets{skeleton, outline, islands_of(index, extent), regions.slice(slice),
+                         regions.slice(slice + 1), squares.slice(slice), squares.slice(slice + 1),
+                         face_.view(), before, flesh});
     for_each(device_, kPaintColumns, extent,
-             PaintColumn{frame.grid, frame.planes, outline, skeleton.metre, moves, before, flesh});
+             PaintColumn{frame.grid, frame.planes, outline, skeleton.metre, skeleton.hands,
+                         moves_of(earlier, skeleton), before, flesh});
     for_each(device_, kTakeSwatches, {kSwatches},
              TakeSwatch{skeleton, skeleton.shows_hand, skeleton.shows_face, before, flesh});
     for_each(device_, kSpreadSwatches, {kSwatches}, SpreadSwatch{flesh.swatches});

@@ -65,6 +65,10 @@ class Troupe {
               DeviceView<const int> squares);
 
  private:
+  Islands islands_of(std::size_t index, Size3 extent) {
+    return {parents_.view().row(static_cast<int>(index)), extent.x};
+  }
+
   Device& device_;
   std::vector<const Body*> earlier_;  ///< For each body in view. Null for a newcomer.
   Buffer<Widths> widths_{device_, {kBeads, kHands}};
