@@ -24,6 +24,14 @@ struct FiguresShape {
   VOXSCOPE_HD int middle() const { return kWall + most_reach; }
   VOXSCOPE_HD Size3 size() const { return {cells.extent.x, kFloor + cells.extent.y, depth}; }
 
+  /// The box to frame. Above the floor's front edge there is only air, and its corners swing out as the view
+  /// sways.
+  Range<Vec3f> framed() const {
+    const Vec3f sides = size().vec().as<float>();
+    return {{-0.03F * sides.z, -0.04F * sides.x, 0},
+            {sides.x + 0.03F * sides.z, sides.y - 0.25F * lesser(sides.y, sides.z), sides.z}};
+  }
+
   /// The layers from `low` up to `high`, as the bits of a leaf's column from `first` on.
   VOXSCOPE_HD static u32 layers(int low, int high, int first) {
     return (1U << clamped(high - first, 0, kLeafSide)) - (1U << clamped(low - first, 0, kLeafSide));

@@ -40,7 +40,7 @@ FiguresShape FigureStage::run(const Frame& frame) {
   // An arm reaches much farther than any inflated outline.
   const int reach_of_arms =
       frame.people.empty() ? 0
-                           : lesser(greater(extent.x, extent.y) * 7 / 10, lesser(extent.x, extent.y) * 5 / 4);
+                           : lesser(greater(extent.x, extent.y) * 5 / 8, lesser(extent.x, extent.y) * 9 / 8);
   FiguresShape shape{.most_reach = most_reach,
                      .depth = FiguresShape::kWall + greater(2 * most_reach, reach_of_arms)};
 

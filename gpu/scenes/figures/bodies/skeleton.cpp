@@ -122,8 +122,10 @@ void add_hand(const Posture& posture, int side, Vec3f wrist, Skeleton& skeleton)
     for (const Ball& end : {rod.from, rod.to})
       all.radius = greater(all.radius, length(flat(end.centre - all.centre)) + end.radius + rod.margin + 1);
   }
-  skeleton.shows_hand.at(side) =
-      hand.was_found ? hand.lost_s == 0 : skeleton.gaze.z < 0 && skeleton.trunk.distance_to(all.centre) > 0;
+  skeleton.shows_hand.at(side) = hand.was_found ? hand.lost_s == 0
+                                                : skeleton.gaze.z < 0 &&
+                                                      posture.sureness[joint::kLeftWrist + side] > 0.9F &&
+                                                      skeleton.trunk.distance_to(all.centre) > 0;
 }
 
 void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
@@ -134,7 +136,7 @@ void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
     return Ball{{at.x, at.y, blend(skeleton.middle_at(at), at.z + forwards, presence)},
                 radius * posture.metre * presence};
   };
-  const auto core = [&](int left) { return kCore * posture.sureness[left + side]; };
+  const auto core = [&](int left) { return kCore * blend(0.75F, 1, posture.sureness[left + side]); };
 
   const float arm = posture.arms.at(side).presence, forwards = clearance(posture, skeleton, side);
   const float nearer = greater(posture.hands.at(side).metre / posture.metre / 1.15F, 1.0F);

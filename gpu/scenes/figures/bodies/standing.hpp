@@ -108,7 +108,7 @@ struct Standing {
         fabsf(dot(at - mix(bearing.chest, bearing.skull.centre, 0.5F), bearing.across())) / bearing.metre;
     const float to_neck =
         greater(dot(bearing.skull.centre - bearing.chest, bearing.down) / bearing.metre + 0.125F, -0.075F) -
-        0.05F * ramp(aside, 0.07F, 0.14F);
+        0.05F * ramp(aside, 0.055F, 0.11F);
     const Vec3f clothes = swatch_along(kBandSwatches, kBands, (down - kFirstBandMetres) / kBandMetres);
     const Vec3f hidden = layer == HeadLayer
                              ? unseen_head(way)

@@ -43,8 +43,8 @@ std::vector<float> planes_of(std::span<const Body> bodies, const Troupe::Frame& 
   std::vector<float> planes;
   for (const Body& body : bodies) {
     const float metres_in_view = static_cast<float>(frame.grid.size.height) / body.posture.nearness();
-    float plane = back + greater(half_of(body),
-                                 depth * clamped(0.42F - 0.17F * std::log(metres_in_view), 0.12F, 0.38F));
+    float plane =
+        back + greater(half_of(body), depth * clamped(0.5F - 0.18F * std::log(metres_in_view), 0.14F, 0.38F));
     for (std::size_t behind = 0; behind < planes.size(); ++behind) {
       const Body& other = bodies[behind];
       const float apart = std::abs(body.skeleton.chest.x - other.skeleton.chest.x) / body.skeleton.metre;
