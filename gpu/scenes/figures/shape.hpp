@@ -29,7 +29,7 @@ struct FiguresShape {
   Range<Vec3f> framed() const {
     const Vec3f sides = size().vec().as<float>();
     return {{-0.03F * sides.z, -0.04F * sides.x, 0},
-            {sides.x + 0.03F * sides.z, sides.y - 0.25F * lesser(sides.y, sides.z), sides.z}};
+            {sides.x + 0.03F * sides.z, sides.y - 0.2F * lesser(sides.y, sides.z), sides.z}};
   }
 
   /// The layers from `low` up to `high`, as the bits of a leaf's column from `first` on.
