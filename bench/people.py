@@ -17,6 +17,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+import tifffile
 
 Image = Any
 Score = tuple[str, float, bool]
@@ -75,10 +76,10 @@ class Bench:
         with (labelled / "manifest.tsv").open() as manifest:
             kinds = {row["name"]: row["kind"] for row in csv.DictReader(manifest, delimiter="\t")}
         files = sorted([*labelled.glob("images/*.jpg"), *labelled.glob("empty/*.jpg")])
-        self.analyze(*(self.changed(file, "stills") for file in files), "--labels", self.scratch / "%s.png")
+        self.analyze(*(self.changed(file, "stills") for file in files), "--labels", self.scratch / "%s.tif")
         scores = defaultdict(list)
         for file in files:
-            found = cv2.imread(str(self.scratch / f"{file.stem}.png"), cv2.IMREAD_UNCHANGED)
+            found = tifffile.imread(self.scratch / f"{file.stem}.tif")
             kind = kinds[file.stem]
             if kind == "empty":
                 scores[kind].append(float((found > 0).mean() > 0.01))
@@ -103,10 +104,10 @@ class Bench:
         for truths in sorted(self.people.glob("labelled/clips/*-truth")):
             name = truths.name.removesuffix("-truth")
             frames = [self.changed(file, name) for file in sorted(truths.with_name(name).iterdir())]
-            self.analyze(frames[0].parent, "--labels", self.scratch / f"{name}-labels/%s.png")
+            self.analyze(frames[0].parent, "--labels", self.scratch / f"{name}-labels/%s.tif")
             found = sorted((self.scratch / f"{name}-labels").iterdir())
             scores = [
-                overlap(cv2.imread(str(labels), cv2.IMREAD_UNCHANGED) > 0, self.truth(truth) > 0)
+                overlap(tifffile.imread(labels) > 0, self.truth(truth) > 0)
                 for labels, truth in zip(found, sorted(truths.iterdir()), strict=True)
             ]
             means.append(float(np.mean(scores)))
@@ -152,12 +153,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["stills", "clips", "landmarks"], action="append")
     parser.add_argument("--change", choices=CHANGES, help="score changed copies of the pictures")
+    parser.add_argument("--keep", type=Path, help="an empty folder in which to leave the labels")
     parser.add_argument("people", type=Path, help="a folder with labelled/ and the webcam clips")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="the program, and flags for it")
     given = parser.parse_args()
     holds = True
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(given.command, given.people, Path(scratch), CHANGES.get(given.change))
+        bench = Bench(given.command, given.people, given.keep or Path(scratch), CHANGES.get(given.change))
         for job in given.only or ["stills", "clips"]:
             for name, value, passes in getattr(bench, job)():
                 print(f"{name}: {value:.3g}{'' if passes else ' FALLS SHORT'}", flush=True)
