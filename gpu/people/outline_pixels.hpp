@@ -9,51 +9,63 @@ namespace voxscope::people {
 
 /// A texel of a person's mask.
 struct alignas(16) Matte {
-  /// Beyond this the network alone decides.
-  static constexpr float kDoubt = 5;
-  float logit = 0;
+  float claim = 0;           ///< From -1 outside to 1 inside, over a few texels.
   Rgba inside{}, outside{};  ///< The colours nearby, if it is near the outline.
-  float sway = 0;            ///< The most that colour may add to the logit. It is 0 away from the outline.
+  float sway = 0;            ///< The most that colour may add to the claim. It is 0 away from the outline.
 };
 
 inline const NamedKernel kMatte{"people.matte", "mask", kernels::kTile};
 
 struct MatteTexel {
   const float* logits;
+  const float* mirrored_logits;  ///< Of the same crop in a mirror, to average with. May be null.
   DeviceView<const NetworkPixel> picture;
   DeviceView<Matte> matte;
 
   VOXSCOPE_HD static int within(int index) { return clamped(index, 0, kMaskSide - 1); }
-  VOXSCOPE_HD float logit_at(int x, int y) const { return logits[within(y) * kMaskSide + within(x)]; }
+
+  /// From -1 to 1. The logits themselves run into the hundreds within a texel of the outline.
+  VOXSCOPE_HD float side_at(int x, int y) const {
+    constexpr float kSure = 5;
+    const int row = within(y) * kMaskSide;
+    float logit = logits[row + within(x)];
+    if (mirrored_logits != nullptr) logit = (logit + mirrored_logits[row + kMaskSide - 1 - within(x)]) / 2;
+    return clamped(logit / kSure, -1.0F, 1.0F);
+  }
 
   VOXSCOPE_HD void operator()(int x, int y) const {
-    Matte texel{logit_at(x, y)};
-    Range<float> nearby{texel.logit, texel.logit};
+    constexpr float kSway = 0.4F;
+    const float own = side_at(x, y);
+    float sum = 2 * own;
+    Range<float> nearby{own, own};
     VOXSCOPE_UNROLL
     for (int corner = 0; corner < 4; ++corner) {
-      const float logit = logit_at(x + (corner & 1) * 2 - 1, y + (corner & 2) - 1);
-      nearby = {lesser(nearby.low, logit), greater(nearby.high, logit)};
+      // A diamond, which reaches two texels.
+      const int dx = (corner & 1) * 2 - 1, dy = (corner & 2) - 1;
+      const float near = side_at(x + dx, y + dy), far = side_at(x + dx + dy, y + dx - dy);
+      sum += near + far;
+      nearby = {lesser(nearby.low, lesser(near, far)), greater(nearby.high, greater(near, far))};
     }
-    if (nearby.low < Matte::kDoubt && nearby.high > -Matte::kDoubt) {
+    Matte texel{sum / 10};
+    if (nearby.low < 1 && nearby.high > -1) {
       find_colours(x, y, texel);
-      // Colour may move an outline by about a texel. Where the network is vague all over, it would only add
-      // specks.
-      texel.sway = clamped((nearby.high - nearby.low) * 0.4F, 0.01F, Matte::kDoubt);
+      // Where the network is vague all over, colour would only add specks.
+      texel.sway = greater(kSway * (nearby.high - nearby.low), 0.001F);
     }
     matte(x, y) = texel;
   }
 
   VOXSCOPE_HD void find_colours(int x, int y, Matte& texel) const {
     constexpr int kTaps = 5, kStride = 2;
-    constexpr float kLeast = 1e-3F, kMostDistrust = 3;
+    constexpr float kLeast = 1e-3F, kMostDistrust = 0.6F;
     Vec3f inside, outside;
-    float inside_weight = 0, outside_weight = 0, surest = texel.logit;
+    float inside_weight = 0, outside_weight = 0, surest = -1;
     VOXSCOPE_UNROLL
     for (int i = 0; i < kTaps * kTaps; ++i) {
       const int dx = i % kTaps - kTaps / 2, dy = i / kTaps - kTaps / 2;
       const int column = within(x + dx * kStride), row = within(y + dy * kStride);
       const NetworkPixel pixel = picture(column, row);
-      const float side = clamped(logit_at(column, row) / Matte::kDoubt, -1.0F, 1.0F);
+      const float side = side_at(column, row);
       const float weight = side * side / static_cast<float>(2 + dx * dx + dy * dy);
       // A side with no texels takes the other's colour, so that colour then says nothing.
       const float in = (side > 0 ? weight : 0) + kLeast, out = (side > 0 ? 0 : weight) + kLeast;
@@ -61,12 +73,12 @@ struct MatteTexel {
       outside = outside + Vec3f{pixel.red, pixel.green, pixel.blue} * out;
       inside_weight += in;
       outside_weight += out;
-      surest = greater(surest, logit_at(column, row));
+      surest = greater(surest, side);
     }
     texel.inside = to_rgba(inside * (1 / inside_weight));
     texel.outside = to_rgba(outside * (1 / outside_weight));
     // A faint patch with no sure part is clutter.
-    texel.logit -= clamped(Matte::kDoubt - surest, 0.0F, kMostDistrust);
+    texel.claim -= lesser(1 - surest, kMostDistrust);
   }
 };
 
@@ -105,10 +117,10 @@ struct OutlinePixel {
           place.origin + place.per_x * static_cast<float>(x) + place.per_y * static_cast<float>(y);
       if (!(at.x >= 0 && at.y >= 0 && at.x < kMaskSide - 1 && at.y < kMaskSide - 1)) continue;
       const Matte& nearest = mattes(static_cast<int>(at.x + 0.5F), static_cast<int>(at.y + 0.5F), place.slot);
-      if (nearest.sway == 0 && nearest.logit < 0) continue;
+      if (nearest.sway == 0 && nearest.claim < 0) continue;
       const auto own = static_cast<u8>(1U << place.slot);
       const float claim =
-          (nearest.sway > 0 ? claim_at(place, at, x, y) : nearest.logit) + habit(x, y, own, level);
+          (nearest.sway > 0 ? claim_at(place, at, x, y) : nearest.claim) + habit(x, y, own, level);
       if (claim > best) best = claim, key = own;
     }
     keys(x, y) = key;
@@ -118,7 +130,7 @@ struct OutlinePixel {
   /// Hysteresis where the picture has not changed, so that a still outline does not flicker and a moving one
   /// does not lag.
   VOXSCOPE_HD float habit(int x, int y, u8 own, u8 level) const {
-    constexpr float kHold = 2.5F, kNoise = 20;
+    constexpr float kHold = 0.3F, kNoise = 20;
     if (keys_before.data == nullptr) return 0;
     const float change = static_cast<float>(level - green_before(x, y)) / kNoise;
     return (keys_before(x, y) == own ? kHold : -kHold) / (1 + change * change);
@@ -127,14 +139,14 @@ struct OutlinePixel {
   VOXSCOPE_HD float claim_at(const MattePlace& place, Vec2f at, int x, int y) const {
     constexpr float kFaintest = 0.1F;
     const int left = static_cast<int>(at.x), top = static_cast<int>(at.y);
-    float logit = 0, sway = 0, coloured = 0;
+    float claim = 0, sway = 0, coloured = 0;
     Vec3f inside, outside;
     VOXSCOPE_UNROLL
     for (int corner = 0; corner < 4; ++corner) {
       const int column = left + corner % 2, row = top + corner / 2;
       const Matte texel = mattes(column, row, place.slot);
       const float weight = (1 - fabsf(at.x - column)) * (1 - fabsf(at.y - row));
-      logit += weight * texel.logit;
+      claim += weight * texel.claim;
       sway += weight * texel.sway;
       coloured += texel.sway > 0 ? weight : 0;
       inside = inside + to_unit(texel.inside) * weight;
@@ -144,7 +156,7 @@ struct OutlinePixel {
     const Vec3f colour = colour_around(frame, pixel, greater(2.0F, 0.5F / norm(place.per_x))) * (1.0F / 255);
     const Vec3f to_inside = inside * (1 / coloured) - colour, to_outside = outside * (1 / coloured) - colour;
     const float from_inside = dot(to_inside, to_inside), from_outside = dot(to_outside, to_outside);
-    return logit + sway * (from_outside - from_inside) / (from_outside + from_inside + kFaintest * kFaintest);
+    return claim + sway * (from_outside - from_inside) / (from_outside + from_inside + kFaintest * kFaintest);
   }
 };
 

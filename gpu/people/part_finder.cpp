@@ -59,30 +59,46 @@ void PartFinder::look(Planes<const u8> frame, std::span<const Sought> sought, co
   }
 }
 
-People PartFinder::find(Planes<const u8> frame, People people, const FrameLayout& layout,
-                        const Moment& moment) {
-  const auto step = states_.step(moment, layout);
+const Person* PartFinder::State::with(u32 id, BodyPart part) const {
+  const auto same = std::ranges::find(slots, id, &Person::id);
+  return same == slots.end() || (*same)[part].empty() ? nullptr : &*same;
+}
+
+template <class Visit>
+void PartFinder::each_part(People& people, const Visit& visit) const {
+  for (Person& person : people.slots)
+    for (const BodyPart part : parts_)
+      if (person.id != 0) visit(person, part);
+}
+
+void PartFinder::carry(const State& before, People& people) const {
+  each_part(people, [&](Person& person, BodyPart part) {
+    const Person* const earlier = before.with(person.id, part);
+    if (earlier == nullptr) return;
+    const Vec2f step =
+        person[BodyPart::Pose][joint_of(part)].pixel - (*earlier)[BodyPart::Pose][joint_of(part)].pixel;
+    person[part] = (*earlier)[part];
+    for (Landmark& landmark : person[part]) landmark.pixel = landmark.pixel + step;
+  });
+}
+
+void PartFinder::update(Planes<const u8> frame, bool mirrored, const State* before, float seconds,
+                        People& people) {
   const auto earlier = [&](const Person& person, BodyPart part) -> const Points* {
-    if (step.before == nullptr) return nullptr;
-    const auto same = std::ranges::find(step.before->slots, person.id, &Person::id);
-    return same == step.before->slots.end() || (*same)[part].empty() ? nullptr : &(*same)[part];
-  };
-  const auto each_part = [&](const auto& visit) {
-    for (Person& person : people.slots)
-      for (const BodyPart part : parts_)
-        if (person.id != 0) visit(person, part);
+    const Person* const same = before != nullptr ? before->with(person.id, part) : nullptr;
+    return same != nullptr ? &(*same)[part] : nullptr;
   };
   std::vector<Sought> sought;
   const auto seek = [&](Person& person, BodyPart part, Crop crop) {
-    crop.mirrored = layout.mirror;
+    crop.mirrored = mirrored;
     if (crop.is_usable()) sought.push_back({&person, part, crop});
   };
 
-  each_part([&](Person& person, BodyPart part) {
+  each_part(people, [&](Person& person, BodyPart part) {
     if (const Points* last = earlier(person, part)) seek(person, part, crop_by_landmarks(*last));
   });
   look(frame, std::exchange(sought, {}), people);
-  each_part([&](Person& person, BodyPart part) {
+  each_part(people, [&](Person& person, BodyPart part) {
     if (!person[part].empty()) return;
     const std::optional<Crop> crop = crop_by_pose(person[BodyPart::Pose], part);
     if (crop && frame.channel[0].extent.contains(floored({crop->centre.x, crop->centre.y, 0})))
@@ -92,14 +108,27 @@ People PartFinder::find(Planes<const u8> frame, People people, const FrameLayout
   look(frame, sought, people);
   for (Person& person : people.slots) settle(person);
 
-  each_part([&](Person& person, BodyPart part) {
+  each_part(people, [&](Person& person, BodyPart part) {
     const Points* last = earlier(person, part);
     if (last == nullptr || person[part].empty()) return;
-    smooth(person[part], *last, {crop_by_landmarks(*last).radius() / 80, 0.01F},
-           seconds_between(step.before->time_s, moment.time_s));
+    smooth(person[part], *last, {crop_by_landmarks(*last).radius() / 80, 0.01F}, seconds);
   });
-  step.now = {people.slots, moment.time_s};
-  each_part([](Person& person, BodyPart part) {
+}
+
+People PartFinder::find(Planes<const u8> frame, People people, const FrameLayout& layout,
+                        const Moment& moment) {
+  // Where frames are being dropped the machine is too slow, and the pose matters more.
+  constexpr float kHurriedSeconds = 0.12F;
+  const auto step = states_.step(moment, layout);
+  const State* const before = step.before;
+  const float age_s = before != nullptr ? before->age_s + seconds_between(before->time_s, moment.time_s) : 0;
+  const bool carries = before != nullptr && step.elapsed > 1 && age_s < kHurriedSeconds;
+  if (carries)
+    carry(*before, people);
+  else
+    update(frame, layout.mirror, before, age_s, people);
+  step.now = {people.slots, moment.time_s, carries ? age_s : 0};
+  each_part(people, [](Person& person, BodyPart part) {
     for (Landmark& landmark : person[part])
       landmark.metres = landmark.metres + person[BodyPart::Pose][joint_of(part)].metres;
   });

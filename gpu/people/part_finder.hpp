@@ -49,12 +49,21 @@ class PartFinder {
 
  private:
   struct State {
+    /// Null unless they had that part.
+    const Person* with(u32 id, BodyPart part) const;
     std::size_t bytes() const { return sizeof(Landmark) * kFacePoints * kMostPeople; }
 
     std::array<Person, kMostPeople> slots;
     double time_s = 0;
+    float age_s = 0;  ///< Since the network last ran.
   };
 
+  /// Runs the networks. `before` may be null.
+  void update(Planes<const u8> frame, bool mirrored, const State* before, float seconds, People& people);
+  /// Moves the earlier parts along with their joints instead.
+  void carry(const State& before, People& people) const;
+  template <class Visit>
+  void each_part(People& people, const Visit& visit) const;
   /// Gives each person what their crops show.
   void look(Planes<const u8> frame, std::span<const Sought> sought, const People& people);
 

@@ -121,10 +121,16 @@ void PersonFinder::look_for_others(const Step& step, float seconds) {
     for (const Crop& tile : small) search(step, tile, kBeliefInSmallTile);
     return;
   }
-  // Tiles take turns, so that no frame takes much longer than the others.
-  search(step, large[now.searches % large.size()], kBeliefLater);
-  if (!small.empty()) search(step, small[now.searches % small.size()], kBeliefInSmallTile);
-  ++now.searches;
+  // Tiles take turns, so that no frame takes much longer than the others. With nobody to follow, there is time
+  // for two.
+  const bool is_empty = std::ranges::all_of(now.slots, [](const Followed& slot) { return slot.person.id == 0; });
+  for (int tile = 0; tile < (is_empty ? 2 : 1); ++tile) {
+    const std::size_t turn = now.searches++;
+    if (turn % 2 == 0 || small.empty())
+      search(step, large[turn / (small.empty() ? 1 : 2) % large.size()], kBeliefLater);
+    else
+      search(step, small[turn / 2 % small.size()], kBeliefInSmallTile);
+  }
   now.since_search_s = 0;
 }
 
@@ -149,24 +155,25 @@ bool PersonFinder::admit(const Step& step, const Detection& detection, float lea
   };
   if (detection.score < least_belief || free == slots.end() || std::ranges::any_of(slots, has_that_face))
     return false;
-  const auto look_at = [&](const Crop& crop) {
-    return poses_.estimate(step.frame, std::array{Shot{crop, 0xFF}}, {step.now.keys.view()}).front();
-  };
-  const PoseEstimate first = look_at(detection.body);
+  const Owners owners{step.now.keys.view()};
+  const PoseEstimate first = poses_.estimate(step.frame, std::array{Shot{detection.body, 0xFF}}, owners).front();
   if (!shows_a_person(first) || detection.score * first.presence * first.clarity < least_belief) return false;
-  // A pose places the crop better than the detector does.
-  PoseEstimate pose = look_at(first.next);
+  // A pose places the crop better than the detector does. A photograph has no later frame to mend its mask, and
+  // the network seldom errs alike on a mirror image.
+  const Crop mirrored{first.next.centre, first.next.up, !first.next.mirrored};
+  PoseEstimate pose =
+      poses_.estimate(step.frame, std::array{Shot{first.next, 0xFF}, Shot{mirrored, 0xFF}}, owners).front();
   if (!shows_a_person(pose) || is_known(step.now, pose, first.next)) return false;
   *free = {{++step.now.last_id, {std::move(pose.landmarks)}}, first.next, steadied(first.next, pose.next)};
-  keep_mask(0, static_cast<int>(free - slots.begin()));
+  keep_mask(0, static_cast<int>(free - slots.begin()), poses_.masks().row(1));
   outline(step);
   return true;
 }
 
-void PersonFinder::keep_mask(std::size_t shot, int slot) {
+void PersonFinder::keep_mask(std::size_t shot, int slot, const float* mirrored_logits) {
   const int row = static_cast<int>(shot);
   for_each(device_, kMatte, {kMaskSide, kMaskSide},
-           MatteTexel{poses_.masks().row(row), poses_.pictures().slice(row), mattes_.view().slice(slot)});
+           MatteTexel{poses_.masks().row(row), mirrored_logits, poses_.pictures().slice(row), mattes_.view().slice(slot)});
 }
 
 void PersonFinder::outline(const Step& step) {

@@ -53,7 +53,7 @@ class PersonFinder {
   /// Admits those in a tile whom the networks believe in at least so firmly.
   void search(const Step& step, const Crop& tile, float least_belief);
   bool admit(const Step& step, const Detection& detection, float least_belief);
-  void keep_mask(std::size_t shot, int slot);
+  void keep_mask(std::size_t shot, int slot, const float* mirrored_logits = nullptr);
   void outline(const Step& step);
 
   Device& device_;
