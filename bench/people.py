@@ -131,7 +131,7 @@ class Bench:
 
 
 def mediapipe_landmarks(clip: Path) -> Iterator[tuple[int, str, Image, Image, int]]:
-    """Each part's frame, name, pixels and which of those are in view, and the person's height in the picture."""
+    """Each part's frame, name and pixels, which of those are in view, and the person's height in view."""
     import mediapipe
 
     video, frame = cv2.VideoCapture(str(clip)), 0

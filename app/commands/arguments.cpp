@@ -154,6 +154,10 @@ void add_analysis(CLI::App& analyze, Arguments& arguments) {
       .add_option("--per-track", arguments.per_track,
                   "Write a row for every track: duration, distance, speed, zones and crossings.")
       ->option_text("FILE");
+  analyze
+      .add_option("--landmarks", arguments.landmarks,
+                  "Find people, and write a row for every point of their poses, faces and hands.")
+      ->option_text("FILE");
   add_send(analyze, arguments);
   add_trajectory(analyze, arguments);
   add_source(
@@ -162,7 +166,7 @@ void add_analysis(CLI::App& analyze, Arguments& arguments) {
   analyze
       .add_option("MORE", arguments.common.more_sources, "Further files. Frames and tracks restart in each.")
       ->type_name("");
-  for (const char* flag : {"--view", "--side-view", "--outlines", "--loop"})
+  for (const char* flag : {"--view", "--side-view", "--outlines", "--draw-landmarks", "--loop"})
     analyze.get_option(flag)->group("");
   analyze.get_option("--3d")->group("Segments");
 }

@@ -54,6 +54,7 @@ CommonOptions resolve(const Arguments& arguments, SettingLayers& layers, const S
   }
   GivenSettings flags = arguments.settings;
   if (!options.resume.empty()) flags.try_emplace("view", 1, "world");
+  if (!arguments.landmarks.empty()) flags.try_emplace("segment", 1, "people");
   for (const Look& look : kLooks)
     if (look.name == arguments.look) apply_look(options.settings, look);
   layers.take_flags(options.settings, flags);
@@ -90,15 +91,17 @@ void count_objects_if_meant(CommonOptions& options, const Arguments& arguments) 
 
 /// A summary on standard output takes the place of the table there.
 std::string table_of(const Arguments& arguments) {
-  return arguments.table == "-" && (arguments.per_frame == "-" || arguments.per_track == "-")
+  return arguments.table == "-" &&
+                 (arguments.per_frame == "-" || arguments.per_track == "-" || arguments.landmarks == "-")
              ? "/dev/null"
              : arguments.table;
 }
 
 void check_outputs_differ(const Arguments& arguments) {
   std::set<std::string> files;
-  for (std::string name : {table_of(arguments), arguments.output, arguments.screenshot, arguments.save_preset,
-                           arguments.common.trajectory, arguments.per_frame, arguments.per_track}) {
+  for (std::string name :
+       {table_of(arguments), arguments.output, arguments.screenshot, arguments.save_preset,
+        arguments.common.trajectory, arguments.per_frame, arguments.per_track, arguments.landmarks}) {
     // The shell may have sent it to a file.
     if (name == "-" && arguments.command == "analyze") name = "/dev/stdout";
     std::error_code ignored;
@@ -205,7 +208,8 @@ int run_command(const Arguments& arguments) {
                          .labels = arguments.labels,
                          .per_frame = arguments.per_frame,
                          .per_track = arguments.per_track,
-                         .send = arguments.send};
+                         .send = arguments.send,
+                         .landmarks = arguments.landmarks};
   if (!arguments.format.empty())
     outputs.format = arguments.format == "csv" ? TableFormat::Csv : TableFormat::JsonLines;
   return run_analyze(options, outputs);

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kLargestSpeck = 40;  // In pixels. Noise would otherwise hide the objects in a cloud of cubes.
 
-Settings suited_to_source(const Situation& situation) {
+Settings suited_to_source(const Situation& situation, bool has_models) {
   if (situation.is_saved_world) return {.view = View::World, .window = {.drawer = false}};
   Settings suited{.view = situation.is_stack ? View::Volume : View::Relief};
   suited.oct.enabled = situation.is_spectra;
@@ -20,7 +20,9 @@ Settings suited_to_source(const Situation& situation) {
   suited.view = View::Figures;
   suited.side_view = View::Frame;
   suited.input.mirror = situation.is_live && !situation.offers_depth;
-  suited.segments.mode = situation.is_live ? SegmentMode::Foreground : SegmentMode::Classes;
+  // Without the models, the foreground still shows whoever comes in, and says how to get them.
+  const SegmentMode for_camera = has_models ? SegmentMode::People : SegmentMode::Foreground;
+  suited.segments.mode = situation.is_live ? for_camera : SegmentMode::Classes;
   // The demo's balls are its only bright and saturated things. Brightness alone would take its lettering too.
   if (situation.is_ball_demo)
     suited.segments.classes = {{"ball", {ColourSpace::Hsv, {0, 110, 115}, {kHues - 1, 255, 255}}}};
@@ -35,7 +37,7 @@ void SettingLayers::resolve(Settings& settings) {
   for (const Setting& setting : all_settings())
     if (setting.differs(settings, suited_)) chosen_.try_emplace(setting.name, Layer::User);
 
-  suited_ = suited_to_source(situation_);
+  suited_ = suited_to_source(situation_, situation_.has_models || !settings.models.empty());
   if (situation_.is_saved_world) chosen_.erase("view");  // It has no frames for any other.
   if (chosen_.contains("view") && std::exchange(suited_.view, settings.view) != settings.view)
     suited_.swing = Swing::Off;

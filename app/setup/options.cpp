@@ -43,7 +43,8 @@ Situation situation_of(const std::string& source, bool in_window) {
           .is_ball_demo = is_demo(source) && !is_spectra && !source.starts_with("demo:room") &&
                           !source.starts_with("demo:stereo"),
           .is_spectra = is_spectra,
-          .is_saved_world = is_world_file(source)};
+          .is_saved_world = is_world_file(source),
+          .has_models = installed_models_folder().has_value()};
 }
 
 SourceOptions source_options(const CommonOptions& options) {

@@ -35,6 +35,7 @@ class Outputs {
   const std::optional<VirtualCamera>& virtual_camera() const { return camera_; }
   /// Sends each frame's targets from now on. Throws an Error if it cannot.
   void start_sending(const std::string& address) { sender_.emplace(address); }
+  bool sends_landmarks() const { return sender_ && sender_->sends_landmarks(); }
   void start_log(const FrameResult& first, const Settings& settings, bool names_files);
   void stop_log();
   /// Runs `write`, which makes `file`, on another thread.

@@ -97,6 +97,7 @@ class PlainWindow {
       work.picture = ui::PictureFraming().request(engine_.layout().size, size_);
       work.picture.view = settings_.view;
       work.picture.outlines = settings_.outlines;
+      work.picture.landmarks = settings_.draws_landmarks;
       work.picture_target = {size_};
     }
     const FrameResult result = engine_.run(work);

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/frames/frame_set.hpp"
-#include "gpu/device/device.hpp"
+#include "gpu/device/buffer.hpp"
 #include "gpu/image/planes.hpp"
 #include "gpu/networks/models.hpp"
 #include "gpu/people/people.hpp"
@@ -43,6 +43,7 @@ class PeopleStage {
   std::shared_ptr<const Models> models_;
   std::unique_ptr<people::PersonFinder> persons_;
   std::unique_ptr<people::PartFinder> hands_, faces_;
+  Buffer<u8> nobody_{device_};  ///< The keys of a picture that is too small to search.
 };
 
 }  // namespace voxscope

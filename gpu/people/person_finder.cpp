@@ -17,6 +17,12 @@ bool shows_a_person(const PoseEstimate& pose) {
   return pose.presence > 0.5F && pose.clarity > kLeastClarity && pose.taken < 0.5F;
 }
 
+bool have_one_head(const PoseEstimate& a, const PoseEstimate& b, const Crop& crop) {
+  constexpr float kSlack = 0.04F;
+  return b.presence > 0.5F &&
+         norm(a.landmarks[joint::kNose].pixel - b.landmarks[joint::kNose].pixel) < kSlack * crop.radius();
+}
+
 /// A crop that shakes would shake the mask and the landmarks, so it stays until it is clearly out of place.
 Crop steadied(const Crop& crop, const Crop& wanted) {
   constexpr float kSlack = 0.04F;
@@ -121,9 +127,10 @@ void PersonFinder::look_for_others(const Step& step, float seconds) {
     for (const Crop& tile : small) search(step, tile, kBeliefInSmallTile);
     return;
   }
-  // Tiles take turns, so that no frame takes much longer than the others. With nobody to follow, there is time
-  // for two.
-  const bool is_empty = std::ranges::all_of(now.slots, [](const Followed& slot) { return slot.person.id == 0; });
+  // Tiles take turns, so that no frame takes much longer than the others. With nobody to follow, there is
+  // time for two.
+  const bool is_empty =
+      std::ranges::all_of(now.slots, [](const Followed& slot) { return slot.person.id == 0; });
   for (int tile = 0; tile < (is_empty ? 2 : 1); ++tile) {
     const std::size_t turn = now.searches++;
     if (turn % 2 == 0 || small.empty())
@@ -156,14 +163,18 @@ bool PersonFinder::admit(const Step& step, const Detection& detection, float lea
   if (detection.score < least_belief || free == slots.end() || std::ranges::any_of(slots, has_that_face))
     return false;
   const Owners owners{step.now.keys.view()};
-  const PoseEstimate first = poses_.estimate(step.frame, std::array{Shot{detection.body, 0xFF}}, owners).front();
+  const PoseEstimate first =
+      poses_.estimate(step.frame, std::array{Shot{detection.body, 0xFF}}, owners).front();
   if (!shows_a_person(first) || detection.score * first.presence * first.clarity < least_belief) return false;
-  // A pose places the crop better than the detector does. A photograph has no later frame to mend its mask, and
-  // the network seldom errs alike on a mirror image.
+  // A pose places the crop better than the detector does. A photograph has no later frame to mend its mask,
+  // and the network seldom errs alike on a mirror image.
   const Crop mirrored{first.next.centre, first.next.up, !first.next.mirrored};
-  PoseEstimate pose =
-      poses_.estimate(step.frame, std::array{Shot{first.next, 0xFF}, Shot{mirrored, 0xFF}}, owners).front();
+  std::vector<PoseEstimate> both =
+      poses_.estimate(step.frame, std::array{Shot{first.next, 0xFF}, Shot{mirrored, 0xFF}}, owners);
+  PoseEstimate& pose = both[0];
   if (!shows_a_person(pose) || is_known(step.now, pose, first.next)) return false;
+  // What is left beside a greyed-out person can pass for another, but seldom for the same one in a mirror.
+  if (free != slots.begin() && !have_one_head(pose, both[1], first.next)) return false;
   *free = {{++step.now.last_id, {std::move(pose.landmarks)}}, first.next, steadied(first.next, pose.next)};
   keep_mask(0, static_cast<int>(free - slots.begin()), poses_.masks().row(1));
   outline(step);
@@ -173,7 +184,8 @@ bool PersonFinder::admit(const Step& step, const Detection& detection, float lea
 void PersonFinder::keep_mask(std::size_t shot, int slot, const float* mirrored_logits) {
   const int row = static_cast<int>(shot);
   for_each(device_, kMatte, {kMaskSide, kMaskSide},
-           MatteTexel{poses_.masks().row(row), mirrored_logits, poses_.pictures().slice(row), mattes_.view().slice(slot)});
+           MatteTexel{poses_.masks().row(row), mirrored_logits, poses_.pictures().slice(row),
+                      mattes_.view().slice(slot)});
 }
 
 void PersonFinder::outline(const Step& step) {

@@ -5,10 +5,15 @@ import os
 import select
 import shutil
 import socket
+import struct
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
+import skimage.data
+import skimage.io
+from numpy.testing import assert_allclose
 from program import ProgramTest, squares
 
 
@@ -83,6 +88,25 @@ class Sending(ProgramTest):
         words = words[words.index("voxscope") :]
         self.assertEqual(words[:5], ["voxscope", "frame", "0", "0", "2"])
         self.assertEqual(words[5:10] + words[13:17], ["2", "red", "70", "30", "49", "red", "20", "10", "25"])
+
+    @unittest.skipUnless(Path(os.environ["VOXSCOPE"]).with_name("models").exists(), "this needs the models")
+    def test_a_pose_is_sent_as_it_is_written(self):
+        skimage.io.imsave(self.folder / "me.png", skimage.data.astronaut())
+        self.analyze(f"me.png --landmarks points.csv --send udp://{self.address}")
+        rows = [row for row in self.table("points.csv") if row["part"] == "pose"]
+        written = [
+            [float(row[name]) for name in ("x", "y", "x_m", "y_m", "z_m", "visibility")] for row in rows
+        ]
+        (target,) = json.loads(self.receiver.recv(65536))["targets"]
+        assert_allclose(target["pose"], written, atol=0.06)
+        self.assertNotIn("face", target)
+
+        self.analyze(f"me.png --segment people --send osc://{self.address}")
+        _frame, pose = (self.receiver.recv(65536) for _ in range(2))
+        self.assertTrue(pose.startswith(b"/voxscope/pose\0\0,ii" + b"f" * 198 + b"\0\0\0"))
+        frame, track, *values = struct.unpack(">ii198f", pose[220:])
+        self.assertEqual((frame, track), (0, target["track"]))
+        assert_allclose(values, [value for point in written for value in point], atol=0.006)
 
     def test_a_serial_port_gets_whole_lines(self):
         master, port = self.terminal()

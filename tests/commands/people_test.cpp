@@ -39,11 +39,12 @@ TEST_P(PeopleCommands, ARaisedHandIsAtItsWristAndTheTrackIsSteady) {
   SKIP_WITHOUT_DATA();
   const Table segments =
       analyze({data_file("people/bird.mkv"), "--frames", "31", "--landmarks", folder / "points.csv"});
-  EXPECT_EQ(segments.counts("track"), (std::map<int, int>{{1, 31}}));
+  EXPECT_EQ(segments.counts("track"), (std::map<int, int>{{1, 31}, {2, 31}}))
+      << "half of another person is at the edge";
   const Table points(contents_of(folder / "points.csv"));
   std::map<std::string, double> heights;
   for (std::size_t row = 0; row < points.size(); ++row)
-    if (points.number(row, "frame") == 30)
+    if (points.number(row, "frame") == 30 && points.number(row, "x") < 500)
       heights[points.text(row, "part") + " " + points.text(row, "name")] = points.number(row, "y");
   const std::string side = heights["pose left_wrist"] < heights["pose right_wrist"] ? "left" : "right";
   EXPECT_NEAR(heights.at(side + "_hand wrist"), heights.at("pose " + side + "_wrist"), 20);

@@ -182,8 +182,9 @@ TEST_P(Foreground, APatchOfSunlightIsNoFigureButAThingInItIs) {
 
 TEST_P(Foreground, APaleThingThatHidesTheScenesEdgesIsNoSunlight) {
   Show show(device());
+  show.stage.exposure = 0.8F;
   show.play(2);
-  show.stage.box = 112, show.stage.paint = {235, 230, 215};
+  show.stage.box = 112, show.stage.paint = {300, 290, 270};
   show.play(2);
   EXPECT_GT(show.overlap(), 0.85);
 }

@@ -11,6 +11,7 @@
 #include "gpu/reference/likeness.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/person.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -44,6 +45,7 @@ struct Scenario {
   PixelFormat format = PixelFormat::Bgr8;
   DepthOrigin depth = DepthOrigin::None;
   bool has_masks = false;
+  bool has_portrait = false;
 };
 
 /// Between them they run every kernel.
@@ -52,6 +54,7 @@ std::vector<Scenario> scenarios() {
                                          {"b", {ColourSpace::Lab, {0, 0, 0}, {255, 128, 255}}}};
   return {
       {.settings = {.input = {.mirror = true}}, .has_masks = true},
+      {.settings = {.segments = {.mode = SegmentMode::People}}, .has_portrait = true},
       {{.segments = {.min_area = 5}, .relief = {.soften = 8}}},
       {{.view = View::Colours,
         .segments = {.mode = SegmentMode::Classes, .classes = classes, .open = 1, .close = 2},
@@ -110,9 +113,11 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
   if (rig.settings.volume.has_objects) return run_volume(rig);
   if (scenario.depth == DepthOrigin::Stereo || scenario.depth == DepthOrigin::SensorBeside)
     rig.assets.calibration = std::make_shared<Calibration>(shifting_lens);
+  if (rig.settings.segments.mode == SegmentMode::Foreground) rig.assets.background = new_stamp();
   Output output;
   for (u32 frame = 0; frame < 2; ++frame) {
-    const HostImage<Bgr> image = patterns::landscape(size, frame);
+    HostImage<Bgr> image = patterns::landscape(size, frame);
+    if (scenario.has_portrait) Sitter{{150, 130}, 0.5F}.paint(image);
     const auto masks = patterns::draw<u32>(size, [&](int x, int y) { return image(x, y)[0] / 8; });
     if (scenario.settings.view == View::Figures && scenario.settings.segments.mode == SegmentMode::People)
       rig.push_set(patterns::DanceShot(std::array{patterns::Dancer(frame / 30.0)}, size).frames());
@@ -129,8 +134,9 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
     if (scenario.format == PixelFormat::Float32)
       rig.push(patterns::draw<float>(size, [&](int x, int y) { return image(x, y)[1]; }));
     output.pictures.push_back(rig.scene({83, 61}));
-    output.pictures.push_back(
-        rig.picture({.view = View::Segments, .scale = 1.5F, .outlines = true}, {150, 99}));
+    output.pictures.push_back(rig.picture(
+        {.view = View::Segments, .scale = 1.5F, .outlines = true, .landmarks = scenario.has_portrait},
+        {150, 99}));
     output.labels.push_back(rig.pipeline().labels());
     output.segments.push_back(rig.segments());
     output.outlines = rig.analysis().outlines;
@@ -142,6 +148,7 @@ Output run(Device& device, const Scenario& scenario, Size2 size = {301, 147}) {
 
 TEST(Launches, EveryOfferedShapeOfEveryKernelGivesTheSameOutput) {
   SKIP_WITHOUT_GPU();
+  SKIP_WITHOUT_A_PERSON();
   const auto device = make_test_device(Backend::Cuda);
   for (const Scenario& scenario : scenarios()) {
     device->launches().set_shapes({});
@@ -171,6 +178,7 @@ TEST(Launches, EveryOfferedShapeOfEveryKernelGivesTheSameOutput) {
 }
 
 TEST(Launches, TheScenariosRunEveryKernel) {
+  SKIP_WITHOUT_A_PERSON();
   const auto device = make_test_device(why_no_gpu().empty() ? Backend::Cuda : Backend::Cpu);
   std::set<const Kernel*> tried;
   for (const Scenario& scenario : scenarios()) {
@@ -178,8 +186,9 @@ TEST(Launches, TheScenariosRunEveryKernel) {
     run(*device, scenario);
     for (const LaunchReport& launch : device->report().launches) tried.insert(launch.kernel);
   }
+  // The portrait shows no hands, whose networks run the other networks' code.
   for (const Kernel* kernel : all_kernels())
-    EXPECT_TRUE(tried.contains(kernel) || kernel->stage == "oct" ||
+    EXPECT_TRUE(tried.contains(kernel) || kernel->stage == "oct" || kernel->stage.starts_with("hand_") ||
                 (kernel->name == "objects.shards" && !device->is_cuda()))
         << kernel->name;
 }
@@ -187,6 +196,7 @@ TEST(Launches, TheScenariosRunEveryKernel) {
 TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
   SKIP_WITHOUT_GPU();
   for (const Scenario& scenario : scenarios()) {
+    if (scenario.has_portrait) continue;  // The networks agree only within bounds.
     SCOPED_TRACE(static_cast<int>(scenario.settings.view));
     const Output gpu = run(*make_test_device(Backend::Cuda), scenario, {1283, 721});
     const Output cpu = run(*make_test_device(Backend::Cpu), scenario, {1283, 721});

@@ -84,7 +84,8 @@ TEST_P(PeopleMode, FindsNobodyInOtherPicturesOfAnyShape) {
 
 TEST_P(PeopleMode, PeopleWhoTouchAreTwoSegmentsInRasterOrder) {
   const Sitter left{{130, 148}, 0.36F}, right{{250, 138}, 0.4F};
-  const HostImage<u32> labels = rig().labels_of(room_with({left, right}, {380, 240}));
+  // The picture ends above her helmet, which can pass for a head.
+  const HostImage<u32> labels = rig().labels_of(room_with({left, right}, {380, 180}));
   ASSERT_EQ(rig().segments().size(), 2U);
   EXPECT_GT(overlap(labels, 1, right), 0.8);
   EXPECT_GT(overlap(labels, 2, left), 0.8);
@@ -92,7 +93,7 @@ TEST_P(PeopleMode, PeopleWhoTouchAreTwoSegmentsInRasterOrder) {
 
   // Whoever is left after a filter is still known for who they are.
   const u32 on_the_left = rig().segments()[1].person;
-  rig().settings.segments.roi = {0, 0, 140, 240};
+  rig().settings.segments.roi = {0, 0, 140, 180};
   ASSERT_EQ(rig().segments().size(), 1U);
   EXPECT_EQ(rig().segments()[0].person, on_the_left);
   EXPECT_LE(rig().segments()[0].box.right(), 140);
@@ -142,6 +143,38 @@ TEST_P(PeopleMode, LooksForNewcomersBySecondsAndNotByFrames) {
       }
     }
   }
+}
+
+TEST_P(PeopleMode, WhereFramesAreDroppedAFaceIsCarriedAlongBetweenItsUpdates) {
+  Timeline timeline;
+  Sitter sitter = kSitter;
+  std::vector<float> widths;
+  for (const int frame : {0, 2, 4}) {
+    const HostImage<Bgr> picture = room_with({sitter});
+    rig().pipeline().show(
+        {{{patterns::frame_of(picture)}, {0, frame}, frame / 30.0}, timeline.place({0, frame})});
+    const std::vector<Landmark> face = people().at(0)[BodyPart::Face];
+    EXPECT_LT(gap(face.at(1), sitter.place_of(Sitter::kNose)), 4) << frame;
+    widths.push_back(gap(face[234], face[454].pixel));
+    sitter.centre.x += 8, sitter.scale *= 1.04F;
+  }
+  EXPECT_NEAR(widths[1], widths[0], 0.01);
+  EXPECT_GT(widths[2], widths[0] * 1.04);
+}
+
+TEST_P(PeopleMode, TheOutlineLiesOnThePicturesEdge) {
+  // Her orange suit against the blue wall, where a texel of the network's mask is several pixels wide.
+  const Sitter sitter{{400, 380}, 1.2F};
+  const HostImage<u32> labels = rig().labels_of(room_with({sitter}, {800, 640}));
+  std::vector<int> errors;
+  for (int y = 420; y < 620; ++y) {
+    int found = 0, truth = 0;
+    while (found < 400 && labels(found, y) == 0) ++found;
+    while (!sitter.covers(truth, y)) ++truth;
+    errors.push_back(std::abs(found - truth));
+  }
+  std::ranges::sort(errors);
+  EXPECT_LE(errors[errors.size() * 3 / 4], 1);
 }
 
 TEST_P(PeopleMode, AnotherPhotographIsSearchedAtOnce) {

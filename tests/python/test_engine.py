@@ -8,6 +8,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import skimage.data
 import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import ndimage
@@ -142,7 +143,7 @@ class Engine(unittest.TestCase):
         frame = np.zeros((8, 8), np.uint8)
         with warnings.catch_warnings(record=True) as raised:
             warnings.simplefilter("always")
-            engine = voxscope.Engine(segment="foreground")
+            engine = voxscope.Engine(backend="auto")
             engine.push(frame)
             self.assertEqual(raised, [])
             engine.set(roi="20,20,4,4")
@@ -152,6 +153,19 @@ class Engine(unittest.TestCase):
         self.assertEqual([(each.category, each.filename) for each in raised], [(RuntimeWarning, __file__)])
         self.assertIn("--roi lies outside", str(raised[0].message))
         self.assertIn(str(raised[0].message), engine.problems)
+
+    @unittest.skipUnless(Path(os.environ["VOXSCOPE"]).with_name("models").exists(), "this needs the models")
+    def test_people_have_landmarks(self):
+        engine = voxscope.Engine()
+        engine.push(skimage.data.astronaut())
+        with self.assertRaisesRegex(ValueError, "people"):
+            engine.landmarks()
+        engine.set(segment="people")
+        points = engine.landmarks()
+        self.assertEqual(set(points["track"]), set(engine.table()["track"]))
+        self.assertEqual(np.count_nonzero(points["part"] == "face"), 468)
+        eye = points["name"] == "left_eye"
+        assert_allclose([*points["x"][eye], *points["y"][eye]], [246, 103], atol=8)
 
     def test_the_example_runs(self):
         example = Path(__file__).parents[2] / "examples/python/count_objects.py"

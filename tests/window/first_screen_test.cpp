@@ -2,6 +2,7 @@
 
 #include "app/window/recent.hpp"
 #include "app/window/window_command.hpp"
+#include "gpu/segment/modes.hpp"
 #include "tests/window/desktop.hpp"
 
 // What the window chooses for a source and a scene, and what it leaves to the user.
@@ -39,7 +40,8 @@ class Suggesting : public ::testing::Test {
 TEST_F(Suggesting, ACameraOpensMirroredAndAFileAfterItDoesNot) {
   for (int run = 0; run < 2; ++run) {
     open("camera:0");
-    EXPECT_EQ(settings_.segments.mode, SegmentMode::Foreground);
+    EXPECT_EQ(settings_.segments.mode,
+              installed_models_folder() ? SegmentMode::People : SegmentMode::Foreground);
     EXPECT_EQ(settings_.view, View::Figures);
     EXPECT_EQ(settings_.swing, Swing::Sway);
     EXPECT_TRUE(settings_.input.mirror);
@@ -58,7 +60,14 @@ TEST_F(Suggesting, WhatTheUserHasChangedStays) {
     EXPECT_EQ(settings_.view, View::Relief);
     EXPECT_FALSE(settings_.input.mirror);
   }
+  EXPECT_TRUE(info_of(settings_.segments.mode).seeks_people);
+}
+
+TEST_F(Suggesting, WithoutTheModelsACameraOpensInTheForeground) {
+  layers_.suit(settings_, {.in_window = true, .is_live = true});
   EXPECT_EQ(settings_.segments.mode, SegmentMode::Foreground);
+  layers_.take_flags(settings_, {{"models", {"folder"}}});
+  EXPECT_EQ(settings_.segments.mode, SegmentMode::People);
 }
 
 TEST_F(Suggesting, WhatEachReleaseStoredOpensWhole) {

@@ -101,20 +101,4 @@ struct StepCut {
   }
 };
 
-inline const NamedKernel kSides{"foreground.sides", "mask", kernels::kTile};
-
-/// Keys for labeling the pieces on both sides of the cut. People are in neither.
-struct KeySides {
-  static constexpr u8 kBackground = 1;
-  static constexpr u8 kObject = 2;
-  Field<const std::int16_t> cut;
-  DeviceView<const u8> covered;
-  DeviceView<u8> keys;
-
-  VOXSCOPE_HD void operator()(int x, int y) const {
-    const u8 side = cut.at(x, y, kSide) > 0 ? kObject : kBackground;
-    keys(x, y) = covered(x, y) != 0 ? 0 : side;
-  }
-};
-
 }  // namespace voxscope::foreground

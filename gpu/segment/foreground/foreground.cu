@@ -14,6 +14,8 @@ template struct EachOnGpu<foreground::FindNoise>;
 template struct EachOnGpu<foreground::TryShift>;
 template struct EachOnGpu<foreground::WeighCell>;
 template struct EachOnGpu<foreground::StepCut>;
+template struct EachOnGpu<foreground::MarkBright>;
+template struct EachOnGpu<foreground::TallyPatches>;
 template struct EachOnGpu<foreground::KeySides>;
 template struct EachOnGpu<foreground::TallyPieces>;
 template struct EachOnGpu<foreground::KeepPieces>;

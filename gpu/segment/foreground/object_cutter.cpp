@@ -49,6 +49,7 @@ void ObjectCutter::make_room(State& state, Size2 frame) {
   covered_.resize(cells_);
   keys_.resize(cells_);
   zones_.resize(cells_);
+  patches_.resize(Size3{static_cast<int>(cells_.area()) + 1});
   pieces_.resize(Size3{static_cast<int>(cells_.area()) + 1});
 }
 
@@ -75,8 +76,19 @@ void ObjectCutter::cut(const State& before, State& state) {
   }
 }
 
+void ObjectCutter::key_sides(const State& state) {
+  const CellColours cells{colours_.view(), state.memory.view(), state.lighting.data()};
+  const Field<const std::int16_t> sides{state.cut.view()};
+  for_each(device_, kBright, extent_of(cells_), MarkBright{cells, sides, keys_.view()});
+  const DeviceView<const u32> bright = components_.of_mask(keys_.view(), whole(cells_), 4).labels;
+  patches_.clear();
+  for_each(device_, kPatches, extent_of(cells_), TallyPatches{cells, sides, bright, patches_.data()});
+  for_each(device_, kSides, extent_of(cells_),
+           KeySides{sides, covered_.view(), bright, patches_.data(), keys_.view()});
+}
+
 void ObjectCutter::keep_pieces(State& state) {
-  for_each(device_, kSides, extent_of(cells_), KeySides{{state.cut.view()}, covered_.view(), keys_.view()});
+  key_sides(state);
   const DeviceView<const u32> labels = components_.of_mask(keys_.view(), whole(cells_), 4).labels;
   pieces_.clear();
   for_each(device_, kTally, in_spans(cells_, TallyPieces::kSpan),
@@ -144,8 +156,7 @@ void ObjectCutter::find(Planes<const u8> frame, DeviceView<const u8> people, Rec
   const State& earlier = starts ? start_ : *before;
   const Lighting* const lighting = state.lighting.data();
   for_each(device_, kWeigh, extent_of(cells_),
-           WeighCell{colours_.view(),
-                     tones_.view(),
+           WeighCell{tones_.view(),
                      expected_.view(),
                      covered_.view(),
                      earlier.memory.view(),

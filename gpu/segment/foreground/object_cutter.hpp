@@ -49,6 +49,7 @@ class ObjectCutter {
   void start(Planes<const u8> frame, Recording recording, State& state);
   void compare_with_scene(const State& before, State& state);
   void cut(const State& before, State& state);
+  void key_sides(const State& state);
   void keep_pieces(State& state);
 
   Device& device_;
@@ -61,6 +62,7 @@ class ObjectCutter {
   Buffer<u8> covered_{device_}, keys_{device_};
   Buffer<std::int16_t> costs_{device_}, spare_cut_{device_};
   Components components_{device_};
+  Buffer<Patch> patches_{device_};
   Buffer<Piece> pieces_{device_};
   Buffer<Zone> zones_{device_};
 };

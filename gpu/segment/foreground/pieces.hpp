@@ -1,7 +1,6 @@
 #pragma once
 
-#include "gpu/segment/foreground/cut.hpp"
-#include "gpu/segment/foreground/lighting.hpp"
+#include "gpu/segment/foreground/sunlight.hpp"
 
 // Judges each connected piece of the cut as a whole, and learns the scene from what is left.
 
