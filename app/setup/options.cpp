@@ -50,6 +50,9 @@ Situation situation_of(const std::string& source, bool in_window) {
 SourceOptions source_options(const CommonOptions& options) {
   SourceOptions source{.depth = options.depth,
                        .right = options.right,
+                       .masks = options.masks,
+                       .pair_by = options.pair_by,
+                       .is_calibrated = !options.settings.depth.calibration_file.empty(),
                        .camera = options.settings.camera,
                        .file = options.settings.file,
                        .skips_unreadable = options.skips_unreadable};
@@ -57,6 +60,7 @@ SourceOptions source_options(const CommonOptions& options) {
   source.choose_size = [settings = options.settings](const auto& offered, const SourceOptions& now) {
     Settings asked = settings;
     asked.camera = now.camera;  // The window may have changed them since.
+    if (now.role == SourceRole::Depth) return depth_size_for(offered, asked);
     return camera_size_for(offered, asked, !now.right.empty(), now.pin);
   };
   if (!options.raw.empty()) source.raw = parse_raw_layout(options.raw);
