@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -15,9 +15,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 import tifffile
+from scipy import ndimage, optimize
 
 Track = dict[int, tuple[float, float]]
 """Positions by frame."""
+Change = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass
@@ -40,29 +42,77 @@ class Bench:
         table = subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
         return list(csv.DictReader(table.splitlines()))
 
-    def f1(self, preset: str, folder: str, shaded: bool = False) -> float:
-        """Over the whole folder. A match has an intersection over union above a half."""
+    def f1(self, preset: str, folder: str, change: Change | None = None) -> float:
+        """Over the whole folder."""
         images = sorted((self.lab / folder / "images").iterdir())
-        if shaded:
-            images = [shade(image, self.scratch) for image in images]
+        if change:
+            for image in images:
+                cv2.imwrite(
+                    str(self.scratch / image.name), change(cv2.imread(str(image), cv2.IMREAD_GRAYSCALE))
+                )
+            images = [self.scratch / image.name for image in images]
         self.analyze(*images, "--preset", preset, "--labels", self.scratch / "labels/%s.tif")
-        matches = objects = 0
+        counts = np.zeros(2)
         for image in images:
-            found = read(self.scratch / "labels" / f"{image.stem}.tif").astype(int)
-            truth = read(next((self.lab / folder / "truth").glob(image.stem + ".*"))).astype(int)
-            shared = np.zeros((truth.max() + 1, found.max() + 1))
-            np.add.at(shared, (truth, found), 1)
-            union = shared.sum(0) + shared.sum(1, keepdims=True) - shared
-            matches += int((2 * shared > union)[1:, 1:].sum())
-            objects += np.count_nonzero(shared.sum(0)[1:]) + np.count_nonzero(shared.sum(1)[1:])
-        return 2 * matches / objects
+            found = read(self.scratch / "labels" / f"{image.stem}.tif")
+            truth = read(next((self.lab / folder / "truth").glob(image.stem + ".*")))
+            counts += matches_of(
+                found, cv2.resize(truth, found.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+            )
+        return float(counts[0] / counts[1])
 
     def nuclei(self) -> Iterator[Score]:
-        yield Score("nuclei, F1", self.f1("nuclei", "nuclei"), 0.82)
-        yield Score("shaded nuclei, F1", self.f1("nuclei", "nuclei", shaded=True), 0.78)
+        yield Score("nuclei, F1", self.f1("nuclei", "nuclei"), 0.855)
+        yield Score("shaded nuclei, F1", self.f1("nuclei", "nuclei", shaded), 0.835)
+
+    def changed_nuclei(self) -> Iterator[Score]:
+        random = np.random.default_rng(0)
+        changes: dict[str, Change] = {
+            "scaled by 0.6": lambda values: cv2.resize(
+                values, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA
+            ),
+            "scaled by 4": lambda values: cv2.resize(values, None, fx=4, fy=4),
+            "at a quarter of the light": lambda values: rounded(values / 4),
+            "with noise of 10 levels": lambda values: rounded(random.normal(values, 10)),
+            "as 16 bits with shot noise": lambda values: random.poisson(4.0 * values + 100).astype(np.uint16),
+        }
+        own = self.f1("nuclei", "nuclei")
+        for name, change in changes.items():
+            yield Score(f"nuclei {name}, F1", self.f1("nuclei", "nuclei", change), own - 0.04)
+
+    def nuclei_3d(self) -> Iterator[Score]:
+        values, truth = (read(self.lab / "nuclei_3d" / name) for name in ("img3d.tif", "mask3d.tif"))
+        cases = {
+            "": (values, truth, 1),
+            " scaled by 0.75": (ndimage.zoom(values, 0.75, order=1), ndimage.zoom(truth, 0.75, order=0), 1),
+            " scaled by 2": (ndimage.zoom(values, 2, order=1), ndimage.zoom(truth, 2, order=0), 1),
+            " with every second slice": (values[::2], truth[::2], 2),
+            " with every third slice": (values[::3], truth[::3], 3),
+            " with every second slice, and no spacing in the file": (values[::2], truth[::2], 0),
+        }
+        for name, (stack, labels, step) in cases.items():
+            spacing = {"spacing": step, "unit": "um"} if step else {}
+            tifffile.imwrite(
+                self.scratch / "stack.tif",
+                stack,
+                imagej=True,
+                resolution=(1, 1),
+                metadata={"axes": "ZYX", **spacing},
+            )
+            self.analyze(
+                self.scratch / "stack.tif",
+                "--3d",
+                "--preset",
+                "nuclei",
+                "--labels",
+                self.scratch / "stack.nrrd",
+            )
+            found = np.frombuffer((self.scratch / "stack.nrrd").read_bytes()[-4 * stack.size :], "<u4")
+            matched, objects = matches_of(found, labels)
+            yield Score(f"nuclei in 3D{name}, F1", matched / objects, 0.65)
 
     def tissue(self) -> Iterator[Score]:
-        yield Score("tissue, F1", self.f1("tissue", "nuclei_he"), 0.66)
+        yield Score("tissue, F1", self.f1("tissue", "nuclei_he"), 0.725)
 
     def spots(self) -> Iterator[Score]:
         rows = self.analyze(self.lab / "brownian", "--preset", "spots", "--dark", "--fps", "24")
@@ -78,6 +128,68 @@ class Bench:
         yield Score("mouse, tracks", len(tracks_of(rows)), 1, 1)
         yield Score("mouse, seconds at the rim", at_rim * interval, 0.98 * 78, 1.02 * 78)
 
+    def idf1(self, video: Path, truth: list[Track], reach: float) -> float:
+        """Tracks are paired with animals one to one over the whole clip."""
+        found = tracks_of(self.analyze(video, "--preset", "open-field", "--animals", str(len(truth))))
+        shared = np.array(
+            [
+                [
+                    sum(
+                        np.hypot(*np.subtract(track[frame], at)) <= reach
+                        for frame, at in animal.items()
+                        if frame in track
+                    )
+                    for track in found
+                ]
+                for animal in truth
+            ]
+        )
+        return float(2 * shared[optimize.linear_sum_assignment(-shared)].sum() / sum(map(len, found + truth)))
+
+    def spider(self) -> Iterator[Score]:
+        truth = tracks_of(rows_in(self.lab / "spider/spider_truth.csv"), "animal")
+        yield Score("spiders, IDF1", self.idf1(self.lab / "spider/spider.mp4", truth, 40), 0.95)
+
+    def flies(self) -> Iterator[Score]:
+        video = self.lab / "flies/three_flies.mp4"
+        truth = tracks_of(rows_in(self.lab / "flies/three_flies_truth.csv"), "animal")
+        yield Score("flies, IDF1", self.idf1(video, truth, 35), 0.95)
+        first = cv2.VideoCapture(str(video)).read()[1][..., 1]
+        tifffile.imwrite(
+            self.scratch / "still.tif", rounded(np.random.default_rng(0).normal(first, 3, (20, *first.shape)))
+        )
+        still = [dict.fromkeys(range(20), animal[0]) for animal in truth]
+        yield Score("flies that never move, IDF1", self.idf1(self.scratch / "still.tif", still, 35), 0.95)
+
+    def balls(self) -> Iterator[Score]:
+        flags = "--class ball=hsv:20-35,120-255,70-255 --min-area 150 --aspect 0.5:1.5 --fill 0.6:0.9"
+        truth = rows_in(self.lab / "balls/truth.csv")
+        found = others = largest = 0
+        for image in sorted({row["image"] for row in truth}):
+            balls = [(float(row["x"]), float(row["y"])) for row in truth if row["image"] == image]
+            rows = self.analyze(self.lab / f"balls/powercell_test_{image}.png", *flags.split())
+            rows.sort(key=lambda row: -int(row["area"]))
+            hits = [
+                any(np.hypot(float(row["x"]) - x, float(row["y"]) - y) < 15 for x, y in balls) for row in rows
+            ]
+            found, others, largest = found + sum(hits), others + hits.count(False), largest + hits[0]
+        yield Score("balls found, of 21", found, 18)
+        yield Score("other things found", others, 0)
+        yield Score("pictures of 6 whose largest target is a ball", largest, 6)
+
+    def street(self) -> Iterator[Score]:
+        """MOT15's labels cross these lines 11 times."""
+        for flags in ("--preset people", "--segment people"):
+            lines = [word for x in (160, 320, 480) for word in ("--line", f"x{x}={x},0,{x},480")]
+            rows = self.analyze(
+                self.lab / "street/TUD-Campus.mp4", *flags.split(), *lines, "--per-track", "-"
+            )
+            yield Score(
+                f"street, crossings with {flags}",
+                sum(int(row[name]) for row in rows for name in row if name.startswith("line_")),
+                0,
+            )
+
     def people(self) -> Iterator[Score]:
         tracks = tracks_of(self.analyze(self.samples / "vtest.avi", "--preset", "people"))
         steps = [step for track in tracks for step in pairwise(x >= 384 for x, _ in track.values())]
@@ -89,18 +201,33 @@ def read(file: Path) -> np.ndarray:
     return cv2.imread(str(file), cv2.IMREAD_UNCHANGED) if file.suffix != ".tif" else tifffile.imread(file)
 
 
-def shade(image: Path, folder: Path) -> Path:
-    values = cv2.imread(str(image), cv2.IMREAD_GRAYSCALE)
+def rows_in(file: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(file.read_text().splitlines()))
+
+
+def rounded(values: np.ndarray) -> np.ndarray:
+    return np.asarray(np.clip(np.rint(values), 0, 255), np.uint8)
+
+
+def shaded(values: np.ndarray) -> np.ndarray:
     across = np.linspace(0, 1, values.shape[1])
-    shaded = np.clip(np.rint(values * (0.5 + 0.5 * across) + 60 * across), 0, 255)
-    cv2.imwrite(str(folder / image.name), shaded.astype(np.uint8))
-    return folder / image.name
+    return rounded(values * (0.5 + 0.5 * across) + 60 * across)
 
 
-def tracks_of(rows: list[dict[str, str]]) -> list[Track]:
+def matches_of(found: np.ndarray, truth: np.ndarray) -> tuple[int, int]:
+    """The objects of both that have a match, at an intersection over union above a half, and all of them."""
+    width = int(found.max()) + 1
+    pairs = truth.ravel().astype(np.int64) * width + found.ravel()
+    shared = np.bincount(pairs, minlength=(int(truth.max()) + 1) * width).reshape(-1, width)
+    union = shared.sum(0) + shared.sum(1, keepdims=True) - shared
+    objects = np.count_nonzero(shared.sum(0)[1:]) + np.count_nonzero(shared.sum(1)[1:])
+    return 2 * int((2 * shared > union)[1:, 1:].sum()), int(objects)
+
+
+def tracks_of(rows: list[dict[str, str]], name: str = "track") -> list[Track]:
     tracks: dict[str, Track] = defaultdict(dict)
     for row in rows:
-        tracks[row["track"]][int(row["frame"])] = (float(row["x"]), float(row["y"]))
+        tracks[row[name]][int(row["frame"])] = (float(row["x"]), float(row["y"]))
     return list(tracks.values())
 
 
@@ -116,11 +243,23 @@ def diffusion_of(tracks: list[Track]) -> float:
 
 
 def main() -> int:
-    jobs = ["nuclei", "tissue", "spots", "mouse", "people"]
+    jobs = [
+        "nuclei",
+        "changed_nuclei",
+        "nuclei_3d",
+        "tissue",
+        "spots",
+        "mouse",
+        "spider",
+        "flies",
+        "balls",
+        "people",
+        "street",
+    ]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=jobs, action="append")
     parser.add_argument("--samples", type=Path, default=Path("/usr/share/doc/opencv-doc/examples/data"))
-    parser.add_argument("lab", type=Path, help="a folder with nuclei/, nuclei_he/, brownian/ and mouse/")
+    parser.add_argument("lab", type=Path, help="a folder with nuclei/, brownian/, mouse/ and the other data")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="the program, and flags for it")
     given = parser.parse_args()
     holds = True

@@ -56,6 +56,7 @@ struct Notice {
 /// Everything that the panels show. They only read it.
 struct Model {
   CaptureStatus capture;
+  Settings found;      ///< With what the input shows in place of each `auto`.
   std::string volume;  ///< The size and type of the volume file on show. Empty: the source gives frames.
   Volume voxels;       ///< Its header.
   std::optional<RawFile> raw;

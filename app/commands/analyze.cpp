@@ -1,6 +1,9 @@
+#include "app/commands/batch_facts.hpp"
+#include "app/commands/channel_meter.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/label_writer.hpp"
 #include "app/commands/playback.hpp"
+#include "app/engine/mismatches.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
 #include "app/outputs/landmark_log.hpp"
@@ -23,23 +26,22 @@ namespace fs = std::filesystem;
 /// leaves earlier tables as they were.
 class Tables {
  public:
-  Tables(const Settings& settings, const AnalyzeOptions& outputs)
-      : settings_(settings), outputs_(outputs), sieve_(settings.tracks.least_length) {}
+  Tables(const Settings& settings, const AnalyzeOptions& outputs, Columns more_columns)
+      : settings_(settings),
+        outputs_(outputs),
+        sieve_(settings.tracks.least_length),
+        more_columns_(std::move(more_columns)) {}
 
   void add(FrameRows rows) {
     // Enough to ride out a slow write, and little enough that a stalled reader soon holds the source back.
     constexpr std::size_t kBacklogBytes = 4 << 20;
     if (!log_) {
+      Columns columns = columns_for(*rows.analysis, rows.facts);
+      columns.insert(columns.end(), more_columns_.begin(), more_columns_.end());
       log_.emplace(outputs_.table, outputs_.format.value_or(table_format_of(outputs_.table)),
-                   columns_for(*rows.analysis, rows.facts), kBacklogBytes);
+                   std::move(columns), kBacklogBytes);
       summaries_.emplace(outputs_.per_frame, outputs_.per_track, settings_, rows.facts);
       if (!outputs_.landmarks.empty()) landmarks_.emplace(outputs_.landmarks, rows.facts);
-      lacks_scale_ = !rows.facts.scale;
-    }
-    if (rows.facts.scale && std::exchange(lacks_scale_, false)) {
-      print_message(Severity::Warning, rows.facts.file.value_or("a later frame") +
-                                           " has a pixel size and the first file has none, so there are no "
-                                           "real units; give --pixel-size, or name this file first");
     }
     write(sieve_.add(std::move(rows)));
   }
@@ -78,7 +80,7 @@ class Tables {
   std::optional<SegmentLog> log_;
   std::optional<Summaries> summaries_;
   std::optional<LandmarkLog> landmarks_;
-  bool lacks_scale_ = false;
+  Columns more_columns_;
 };
 
 /// No view is drawn, so only --3d makes a volume of a TIFF.
@@ -130,23 +132,30 @@ int run_analyze(const CommonOptions& given, const AnalyzeOptions& outputs) {
   if (sender && sender->sends_landmarks()) work.landmarks = Landmarks::PoseAndHands;
   if (!outputs.landmarks.empty()) work.landmarks = Landmarks::All;
 
-  Tables tables(options.settings, outputs);
-  const int status = Playback::run_batch(options, [&](Playback& playback, const CommonOptions& /*source*/) {
+  ChannelMeter meter(outputs.channels, options);
+  const bool has_scale = states_pixel_size(options);
+  Tables tables(options.settings, outputs, meter.columns());
+  const int status = Playback::run_batch(options, [&](Playback& playback, const CommonOptions& source) {
     if (outputs.table == "-" && stdout_is_terminal()) playback.hide_progress();
     const SourceInfo& info = *playback.source();
     if (labels) labels->begin(info);
+    meter.begin(source);
     note_guessed_rate(info);
     const auto visit = [&](const FrameResult& result) {
+      check_places(options.settings.measure, result.analysis->size);
       if (sender) sender->send(result, options.settings);
       const std::string& file = result.provenance ? result.provenance->file : info.name;
       if (labels) labels->write(playback.engine(), file);
       FrameRows rows = rows_of(result, options.settings);
       if (!options.more_sources.empty() || info.kind == SourceKind::Folder) rows.facts.file = file;
+      rows.facts.others_have_scale = has_scale;
+      rows.channels = meter.of_frame(playback.engine(), result.analysis->segments.size());
       tables.add(std::move(rows));
       return !tables.reader_gone();
     };
     try {
-      playback.play(work, labels ? Playback::Pace::Lockstep : Playback::Pace::Overlapped, visit);
+      playback.play(work, labels || !meter.is_idle() ? Playback::Pace::Lockstep : Playback::Pace::Overlapped,
+                    visit);
     } catch (const std::exception&) {
       tables.end_source(info.name);
       throw;

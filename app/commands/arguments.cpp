@@ -158,6 +158,12 @@ void add_analysis(CLI::App& analyze, Arguments& arguments) {
       .add_option("--landmarks", arguments.landmarks,
                   "Find people, and write a row for every point of their poses, faces and hands.")
       ->option_text("FILE");
+  analyze
+      .add_option("--measure-channel", arguments.channels,
+                  "Also measure each object in this channel, from 1. Repeat it for more.")
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 65535))
+      ->option_text("N");
   add_send(analyze, arguments);
   add_trajectory(analyze, arguments);
   add_source(
@@ -318,7 +324,7 @@ void complete_bare_flags(std::vector<const char*>& words) {
     const std::string_view next = index + 1 < words.size() ? words[index + 1] : "";
     if (word == "--orbit" && std::ranges::count(setting_named("orbit").choices, next) == 0)
       words[index] = "--orbit=auto";
-    if (word == "--split" && !number_in<double>(next)) words[index] = "--split=50";
+    if (word == "--split" && next != "auto" && !number_in<double>(next)) words[index] = "--split=50";
   }
 }
 

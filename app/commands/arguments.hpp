@@ -15,6 +15,7 @@ struct Arguments {
   GivenSettings settings;
   std::string frames, preset, look, save_preset, screenshot, output, size, table = "-", format, labels;
   std::string cycle, virtual_camera, board, per_frame, per_track, send, landmarks;
+  std::vector<int> channels;
   bool json = false, defaults = false, stats = false, show = false;
 };
 

@@ -209,7 +209,8 @@ int run_command(const Arguments& arguments) {
                          .per_frame = arguments.per_frame,
                          .per_track = arguments.per_track,
                          .send = arguments.send,
-                         .landmarks = arguments.landmarks};
+                         .landmarks = arguments.landmarks,
+                         .channels = arguments.channels};
   if (!arguments.format.empty())
     outputs.format = arguments.format == "csv" ? TableFormat::Csv : TableFormat::JsonLines;
   return run_analyze(options, outputs);

@@ -17,6 +17,7 @@ struct AnalyzeOptions {
   std::filesystem::path per_frame, per_track;  ///< Likewise, and the next.
   std::string send;
   std::filesystem::path landmarks;
+  std::vector<int> channels;  ///< Those of --measure-channel.
 };
 
 constexpr Size2 kDefaultPictureSize{1280, 720};

@@ -28,13 +28,13 @@ void LabelWriter::begin(const SourceInfo& info) const {
         fmt::format("--labels {}: each frame needs a file of its own; put %05d in the name", pattern_));
 }
 
-void LabelWriter::write(Engine& engine, const std::string& source) {
+void LabelWriter::write(Engine& engine, const std::string& source, i64 time_point) {
   const fs::path file = (fs::path(source) / "").parent_path();  // A folder's name may end in a slash.
   if (const fs::path& first = named_.try_emplace(file.stem(), file).first->second;
       names_.has_name() && first != file)
     throw OutputError(
         fmt::format("{} and {} would have the same label file; rename one", first.string(), file.string()));
-  latest_ = of_volumes_ ? 0 : engine.frames()->id.index;
+  latest_ = of_volumes_ ? time_point : engine.frames()->id.index;
   const fs::path output = names_.of(latest_, file);
   inputs_.protect(output);
   if (!of_volumes_) inputs_.keep_apart(output);

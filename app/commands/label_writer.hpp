@@ -14,7 +14,7 @@ class LabelWriter {
 
   void begin(const SourceInfo& info) const;
   /// Of the engine's volume or its current frame, which comes from `source`.
-  void write(Engine& engine, const std::string& source);
+  void write(Engine& engine, const std::string& source, i64 time_point = 0);
   void finish(bool reader_gone) const;
 
  private:

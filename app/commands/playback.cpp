@@ -33,6 +33,7 @@ int Playback::run_batch(CommonOptions options,
   names.insert(names.begin(), options.source);
   options.skips_unreadable = true;
   Playback playback(options, Unopened{});
+  playback.batch_ = names;
   for (const std::string& name : names) {
     options.source = name;
     try {
@@ -49,6 +50,7 @@ int Playback::run_batch(CommonOptions options,
     }
     if (interrupted()) break;
   }
+  if (const std::optional<Problem> chosen = playback.engine_.batch_summary()) print_problem(*chosen);
   return playback.has_failed_ ? 1 : 0;
 }
 
@@ -59,6 +61,7 @@ void Playback::open(const CommonOptions& options) {
     throw Error(options.source +
                 ": a saved world has no frames; open it in the window, or render or export it");
   if (opens_as_volume(options)) {
+    engine_.preview({.is_series = true});
     engine_.load(std::make_shared<const Volume>(read_volume(options.source, options.settings.file.channel)));
     catch_interruptions();
   } else {
@@ -68,9 +71,13 @@ void Playback::open(const CommonOptions& options) {
     capture_ = std::make_unique<Capture>(options.source, source, Delivery::EveryFrame);
     source_ = capture_->wait_until_open(&interruption());
     if (!source_) throw Error(display_name(options.source) + ": stopped before it had opened");
-    std::vector<Problem> problems;
-    engine_.set_reference(read_reference(options, problems));
-    for (Problem& problem : problems) engine_.report(std::move(problem));
+    // One range serves the whole run, so that its files can be compared.
+    if (!floats_ && preview_need(options.settings, *source_).floats && batch_.size() > 1)
+      floats_ = float_values_of(options, batch_);
+    Preview preview = read_preview(options, *source_, floats_.value_or(FloatValues{}));
+    preview.footage.is_batch =
+        !batch_.empty() && (source_->kind == SourceKind::Folder || source_->kind == SourceKind::Image);
+    std::move(preview).give_to(engine_);
   }
   // Held back until now, so that a source that cannot be opened gets one message.
   if (std::exchange(open_, true)) return;

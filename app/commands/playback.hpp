@@ -61,6 +61,8 @@ class Playback {
 
   CommonOptions options_;  ///< Those of the first source.
   i64 limit_ = options_.frames;
+  std::vector<std::string> batch_;     ///< The sources of `run_batch`.
+  std::optional<FloatValues> floats_;  ///< Of those, once one has floats.
   std::optional<WorldReport> world_;
   i64 done_ = 0;  ///< The frames that have been visited.
   bool show_progress_ = true;

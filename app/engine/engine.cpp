@@ -6,6 +6,7 @@
 
 #include "app/engine/depth_mismatches.hpp"
 #include "app/engine/mismatches.hpp"
+#include "app/tracking/crowd.hpp"
 #include "gpu/device/retry.hpp"
 #include "gpu/image/host_copy.hpp"
 #include "gpu/scenes/scenes.hpp"
@@ -32,8 +33,10 @@ struct FrameJob {
 
 Engine::Engine(const Settings& settings, EngineOptions options)
     : options_(std::move(options)),
+      asked_(std::make_shared<const Settings>(settings)),
       configuration_(settings, read_assets(settings, options_.readers)),
       backends_(options_.open_gpu, [this](Problem problem) { report(std::move(problem)); }) {
+  adapt();
   backends_.choose(settings.backend);
   reload_tuning();
   note_missing_models();
@@ -42,9 +45,9 @@ Engine::Engine(const Settings& settings, EngineOptions options)
 Engine::~Engine() { withdraw_jobs(); }
 
 void Engine::set_settings(const Settings& settings) {
-  const std::shared_ptr<const Settings> earlier = configuration_.settings;
+  const std::shared_ptr<const Settings> earlier = asked_;
   if (settings == *earlier) return;
-  Configuration next(settings, read_assets(settings, options_.readers, *earlier, *configuration_.assets));
+  Assets assets = read_assets(settings, options_.readers, *earlier, *configuration_.assets);
   const bool moves = settings.backend != earlier->backend;
   const bool new_mode = settings.segments.mode != earlier->segments.mode;
   // A job that is redone needs the histories of its own backend, scene and mode.
@@ -52,10 +55,36 @@ void Engine::set_settings(const Settings& settings) {
   if (moves) backends_.choose(settings.backend);
   if (settings.world.poses_file != earlier->world.poses_file && pipeline().current_scan() != nullptr)
     scan(ScanOrder::Reset);
-  configuration_ = std::move(next);
+  asked_ = std::make_shared<const Settings>(settings);
+  configuration_.assets = std::make_shared<const Assets>(std::move(assets));
+  if (settings.segments.reference != earlier->segments.reference) given_reference_ = {};
+  if (frames() != nullptr) adapter_.see(*frames(), settings, false);
+  adapt();
   if (new_mode) note_missing_models();
   if (moves) return reload_tuning();
   if (settings.blocks != earlier->blocks) apply_shapes();
+}
+
+void Engine::adapt() {
+  Adapter::Adapted adapted = adapter_.adapt(settings(), given_reference_);
+  if (adapted.settings != found_settings())
+    configuration_.settings = std::make_shared<const Settings>(std::move(adapted.settings));
+  const Image& reference = given_reference_ ? given_reference_ : adapted.reference;
+  if (reference.owner != configuration_.assets->reference.owner) {
+    Assets assets = *configuration_.assets;
+    assets.reference = reference;
+    if (reference) assets.background = new_stamp();
+    configuration_.assets = std::make_shared<const Assets>(std::move(assets));
+  }
+  for (Problem& problem : adapter_.take_news()) report(std::move(problem));
+}
+
+void Engine::preview(Footage footage, Image reference, bool is_same_source) {
+  adapter_.start(std::move(footage));
+  if (reference || !is_same_source) given_reference_ = std::move(reference);
+  if (!is_same_source) return;
+  if (frames() != nullptr) adapter_.see(*frames(), settings(), false);
+  adapt();
 }
 
 void Engine::push(FrameSet frames, int reach) {
@@ -63,7 +92,7 @@ void Engine::push(FrameSet frames, int reach) {
   check_frame_size(view.size.width, view.size.height, "the source");
   try {
     // The frame leaves its history as if settings that were tried and taken back had never been.
-    if (latest_ && latest_->is_retake && latest_->settings() != settings()) catch_up();
+    if (latest_ && latest_->is_retake && latest_->settings() != found_settings()) catch_up();
   } catch (const Error& error) {
     problems_.add(problem_of("pipeline", error));
   }
@@ -73,10 +102,12 @@ void Engine::push(FrameSet frames, int reach) {
   finish_jobs(continues && frames.id.index - 1 == earlier.index ? kFramesInFlight - 1 : 0);
   const Moment moment =
       timeline_.place(frames.id, reach, jobs_.empty() ? 0 : jobs_.front()->input.moment.stamp);
+  if (adapter_.see(frames, settings(), true) || !continues) adapt();
   show({std::move(frames), moment});
   if (continues) return;
+  doubts_.restart();
   const Assets& assets = *configuration_.assets;
-  for (Problem& problem : mismatches(settings(), assets.curves, view)) report(std::move(problem));
+  for (Problem& problem : mismatches(found_settings(), assets.curves, view)) report(std::move(problem));
   for (Problem& problem : depth_mismatches(settings(), assets.calibration.get(), input_->frames))
     report(std::move(problem));
 }
@@ -84,6 +115,8 @@ void Engine::push(FrameSet frames, int reach) {
 void Engine::load(std::shared_ptr<const Volume> volume) {
   finish_jobs(0);
   timeline_ = {};
+  adapter_.see(volume);
+  adapt();
   show({{}, Timeline().place({}), std::move(volume)});
 }
 
@@ -102,22 +135,21 @@ void Engine::show(Input input) {
 
 void Engine::reset_background() {
   Assets assets = *configuration_.assets;
-  assets.reference = {};
   assets.background = new_stamp();
   configuration_.assets = std::make_shared<const Assets>(std::move(assets));
-  provide_reference();
+  set_reference(frames() != nullptr && !settings().segments.reference.empty()
+                    ? copy_of(on_host(frames()->colour).view)
+                    : Image{});
 }
 
 void Engine::set_reference(Image reference) {
-  Assets assets = *configuration_.assets;
-  assets.reference = settings().segments.reference.empty() ? Image{} : std::move(reference);
-  if (assets.reference) assets.background = new_stamp();
-  configuration_.assets = std::make_shared<const Assets>(std::move(assets));
+  given_reference_ = settings().segments.reference.empty() ? Image{} : std::move(reference);
+  adapt();
 }
 
 void Engine::provide_reference() {
   const std::string& wanted = settings().segments.reference;
-  if (configuration_.assets->reference || wanted.empty() || frames() == nullptr) return;
+  if (configuration_.assets->reference || wanted.empty() || wanted == "auto" || frames() == nullptr) return;
   set_reference(copy_of(on_host(frames()->colour).view));
   if (options_.readers.picture || wanted == "first") return;
   report({.severity = Severity::Warning,
@@ -241,11 +273,14 @@ FrameResult Engine::refine(const Work& work, int cpu_samples) {
 
 std::shared_ptr<const Tracks> Engine::tracks_of(const FrameJob& job, const Analysis& analysis) {
   const Settings& settings = job.settings();
-  return tracks_.get(analysis.stamp, settings.tracks, job.work.paths, [&] {
+  TrackSettings tracking = settings.tracks;
+  // Regions that tile the frame are no crowd: most of them are the still scene.
+  if (!tracking.gate && info_of(settings.segments.mode).covers_frame) tracking.gate = kWideGate;
+  return tracks_.get(analysis.stamp, tracking, job.work.paths, [&] {
     const FrameSet& frames = job.input.frames;
     const FrameLayout layout = layout_of(frames.colour.view, settings.input.mirror, settings.oct.enabled);
     return std::make_shared<const Tracks>(tracker_.step({job.input.moment, layout, frames.time_s},
-                                                        analysis.segments, settings.tracks, job.work.paths,
+                                                        analysis.segments, tracking, job.work.paths,
                                                         settings.segments.animals));
   });
 }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/engine/adapter.hpp"
 #include "app/engine/assets.hpp"
 #include "app/engine/backend.hpp"
 #include "app/engine/segment_doubts.hpp"
@@ -58,10 +59,17 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
 
   /// The reference lasts until they are changed.
-  const Settings& settings() const { return *configuration_.settings; }
+  const Settings& settings() const { return *asked_; }
+  /// Likewise, with what was found in the input in place of each `auto`.
+  const Settings& found_settings() const { return *configuration_.settings; }
   /// For the work from now on. Throws as the constructor does, and then keeps the earlier settings.
   void set_settings(const Settings& settings);
 
+  /// Tells what is known of the next source, for the settings that are `auto`, and gives its reference if it
+  /// has one. With `is_same_source` it is of the current frame's, whose reference otherwise stays.
+  void preview(Footage footage, Image reference = {}, bool is_same_source = false);
+  /// What was chosen for a batch of pictures.
+  std::optional<Problem> batch_summary() const { return adapter_.summary(); }
   /// Makes these the current frames and starts their upload. `reach` is how many frames their source may step
   /// back, for which histories are kept.
   void push(FrameSet frames, int reach = 0);
@@ -124,6 +132,8 @@ class Engine {
   Pipeline& pipeline() const { return backends_.active().pipeline; }
   void show(Input input);
   void apply_shapes();
+  /// Puts the asked settings in force, with what the input shows for those that are `auto`.
+  void adapt();
   void note_missing_models();
   void provide_reference();
   /// Runs `action`, and again whenever what it lacked can be supplied. Any other failure gives up all jobs.
@@ -140,6 +150,9 @@ class Engine {
   void report_on(const FrameJob& job);
 
   EngineOptions options_;
+  std::shared_ptr<const Settings> asked_;
+  Adapter adapter_;
+  Image given_reference_;
   Configuration configuration_;
   std::vector<TunedShapes> tuned_;
   ProblemLog problems_;

@@ -3,38 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
+
+#include "gpu/adapt/float_values.hpp"
 
 #include "core/base/problem_log.hpp"
 
 namespace voxscope {
 namespace {
 
-struct FloatValues {
-  Range<float> range{HUGE_VALF, -HUGE_VALF};  ///< Of the finite ones.
-  bool are_whole = true;
-};
-
-FloatValues float_values(const FrameView& frame) {
+void check_floats(std::vector<Problem>& problems, const InputSettings& input, const FrameView& frame) {
   FloatValues values;
-  std::vector<float> row(frame.row_bytes() / sizeof(float));
-  for (int y = 0; y < frame.size.height; ++y) {
-    std::memcpy(row.data(), frame.data + y * frame.pitch, frame.row_bytes());
-    for (const float value : row) {
-      if (!std::isfinite(value)) continue;
-      values.range = {lesser(values.range.low, value), greater(values.range.high, value)};
-      values.are_whole = values.are_whole && value == std::floor(value);
-    }
-  }
-  return values;
-}
-
-void check_floats(std::vector<Problem>& problems, Range<float> kept, const FrameView& frame) {
-  const auto [range, are_whole] = float_values(frame);
-  // Filters leave a little overshoot, which is no mistake.
-  const float slack = 0.1F * (kept.high - kept.low);
-  if (range.low >= kept.low - slack && range.high <= kept.high + slack) return;
+  values.add(frame);
+  const auto [range, are_whole] = values;
+  const Range<float> kept = input.floats();
+  if (range.low >= input.unclipped_floats().low && range.high <= input.unclipped_floats().high) return;
   problems.push_back(
       warning("settings",
               fmt::format("the frame's values run from {} to {}, and are clipped to {}:{}", range.low,
@@ -63,8 +45,19 @@ void check_oct(std::vector<Problem>& problems, const OctSettings& oct, const Oct
 }  // namespace
 
 std::optional<Range<float>> float_range_of(const FrameView& frame) {
-  const Range<float> range = float_values(frame).range;
-  return range.low < range.high ? std::optional(range) : std::nullopt;
+  FloatValues values;
+  values.add(frame);
+  return values.range.low < values.range.high ? std::optional(values.range) : std::nullopt;
+}
+
+void check_places(const MeasureSettings& settings, Size2 frame) {
+  for (const auto& [flag, places] : {std::pair{"zone", &settings.zones}, {"line", &settings.lines}}) {
+    for (const NamedPlace& named : *places) {
+      if (!named.place.meets(frame))
+        throw Error(fmt::format("--{} {} lies outside the {}x{} frame, so it would count nothing; move it",
+                                flag, named.name, frame.width, frame.height));
+    }
+  }
 }
 
 std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curves, const FrameView& frame) {
@@ -74,7 +67,7 @@ std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curve
     return problems;
   }
   if (settings.view == View::Volume) return problems;  // A stack keeps the frame's own values.
-  if (is_float(frame.format) && !frame.on_gpu) check_floats(problems, settings.input.float_range, frame);
+  if (is_float(frame.format) && !frame.on_gpu) check_floats(problems, settings.input, frame);
   const SegmentSettings& segments = settings.segments;
   if (!segments.roi.empty() && intersection(segments.roi, whole(frame.size)).empty()) {
     problems.push_back(warning("settings",

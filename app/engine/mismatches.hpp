@@ -15,4 +15,7 @@ std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curve
 /// The range that holds a float frame's finite values. Nothing if they are all alike.
 std::optional<Range<float>> float_range_of(const FrameView& frame);
 
+/// Throws an Error for a zone or a line that lies outside the frame.
+void check_places(const MeasureSettings& settings, Size2 frame);
+
 }  // namespace voxscope

@@ -30,7 +30,7 @@ Kind kind_of(const Setting& setting) {
   if (setting.repeats()) return Kind::List;
   if (std::holds_alternative<bool*>(field)) return Kind::Boolean;
   if (std::holds_alternative<int*>(field) || std::holds_alternative<float*>(field) || numeric_choice)
-    return Kind::Number;
+    return setting.has(Role::kTakesAuto) ? Kind::NumberOrText : Kind::Number;
   const bool may_be_auto = std::holds_alternative<std::optional<float>*>(field) ||
                            std::holds_alternative<std::optional<int>*>(field);
   return may_be_auto ? Kind::NumberOrText : Kind::Text;

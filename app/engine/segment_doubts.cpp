@@ -20,6 +20,12 @@ std::vector<Problem> SegmentDoubts::about(const Analysis& analysis, const Tracks
         warning("mask", "the automatic threshold is only splitting noise, so its segments may be no objects",
                 "give --range, or help it with --dark, --blur, --flatten or --band-pass"));
   }
+  if (!std::exchange(was_clipped_, analysis.clips_floats) && analysis.clips_floats) {
+    const auto [low, high] = settings.input.floats();
+    problems.push_back(warning(
+        "settings", fmt::format("a later frame has values beyond {}:{}, which are clipped", low, high),
+        "give a wider --float-range"));
+  }
   const std::optional<float> gate = settings.tracks.gate;
   if (tracks == nullptr || !gate || gate == said_gate_ || analysis.segments.size() < kCrowd ||
       info_of(settings.segments.mode).covers_frame || std::ranges::max(tracks->lengths) == 1)

@@ -15,8 +15,11 @@ class SegmentDoubts {
   /// `tracks` may be null.
   std::vector<Problem> about(const Analysis& analysis, const Tracks* tracks, const Settings& settings);
 
+  /// For a frame that continues no other, whose values are checked as it comes.
+  void restart() { was_clipped_ = true; }
+
  private:
-  bool said_noise_ = false;
+  bool said_noise_ = false, was_clipped_ = true;
   std::optional<float> said_gate_;
 };
 

@@ -55,23 +55,26 @@ void StackReader::read_frame(int index, std::byte* pixels, std::size_t pitch) {
   });
 }
 
-Volume StackReader::read_volume() {
-  const PlaneLayout plane = layout(0);
-  check_volume_size(plane.size.width, plane.size.height, count(), plane.type, name_);
-  for (int index = 1; index < count(); ++index) {
+Volume StackReader::read_volume(std::size_t time_point) {
+  const TimePoint part =
+      facts_.time_points.empty() ? TimePoint{0, count()} : facts_.time_points.at(time_point);
+  const int end = part.first + part.count;
+  const PlaneLayout plane = layout(part.first);
+  check_volume_size(plane.size.width, plane.size.height, part.count, plane.type, name_);
+  for (int index = part.first + 1; index < end; ++index) {
     if (layout(index) != plane) {
       throw Error(fmt::format("{}: page {} differs from the first in size or type; stack pages of one kind",
                               name_, index + 1));
     }
   }
-  Volume volume{.size = {plane.size.width, plane.size.height, count()},
+  Volume volume{.size = {plane.size.width, plane.size.height, part.count},
                 .type = plane.type,
                 .spacing = facts_.spacing.value_or(Vec3f{1, 1, 1}),
                 .is_picture_stack = true,
                 .unit = facts_.unit,
                 .interval_s = facts_.interval_s,
                 .channels = facts_.channels};
-  for (int index = 0; index < count(); ++index) {
+  for (int index = part.first; index < end; ++index) {
     std::vector<std::byte> samples = decode(index);
     if (plane.samples == 3) {
       with_voxel_type(plane.type, [&](auto zero) {
@@ -81,7 +84,7 @@ Volume StackReader::read_volume() {
       });
       samples.resize(samples.size() / 3);
     }
-    volume.data.reserve(samples.size() * count());
+    volume.data.reserve(samples.size() * part.count);
     volume.data.insert(volume.data.end(), samples.begin(), samples.end());
   }
   return volume;

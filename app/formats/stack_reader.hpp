@@ -29,6 +29,13 @@ struct StackChoice {
   std::optional<int> channel;  ///< From 1.
   bool as_volume = false;      ///< Otherwise they are frames.
   bool as_masks = false;       ///< A palette's indices are then the values.
+  bool keeps_times = false;    ///< Of volumes. Otherwise only the first is read.
+};
+
+/// The slices of one time or series.
+struct TimePoint {
+  int first = 0, count = 0;
+  double time_s = NAN;  ///< From the first, if the file says.
 };
 
 /// What a file says of the chosen pictures.
@@ -36,9 +43,10 @@ struct StackFacts {
   int channels = 1;
   std::optional<Vec3f> spacing;
   std::string unit;
-  double interval_s = 0;        ///< 0: unknown.
-  std::vector<double> times_s;  ///< One per picture, rising from 0, where they are not evenly spaced.
-  std::vector<Problem> notes;   ///< What is left out or was guessed. They do not name the file.
+  double interval_s = 0;               ///< 0: unknown.
+  std::vector<double> times_s;         ///< One per picture, rising from 0, where they are not evenly spaced.
+  std::vector<TimePoint> time_points;  ///< Where several were kept.
+  std::vector<Problem> notes;          ///< What is left out or was guessed. They do not name the file.
 };
 
 /// The pictures in a TIFF or FITS file. Every failure is an Error that names the file.
@@ -55,8 +63,8 @@ class StackReader {
   virtual std::vector<std::byte> decode(int index) = 0;
   /// Decodes a picture into rows `pitch` bytes apart, of the size and format that `layout` gives.
   void read_frame(int index, std::byte* pixels, std::size_t pitch);
-  /// All pictures as slices: grey in its own type, colour as luma.
-  Volume read_volume();
+  /// All pictures, or those of one time point, as slices: grey in its own type, colour as luma.
+  Volume read_volume(std::size_t time_point = 0);
 
  protected:
   explicit StackReader(std::string name) : name_(std::move(name)) {}

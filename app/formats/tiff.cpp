@@ -30,8 +30,8 @@ class TiffReader final : public StackReader {
     std::ranges::stable_sort(pictures_, {}, [](const Picture& picture) {
       return std::tuple(picture.place.series, picture.place.time, picture.place.slice);
     });
-    choose_sequence(choice.as_volume);
-    time_pictures();
+    choose_sequence(choice);
+    if (facts_.time_points.empty()) time_pictures();
   }
 
   int count() const override { return static_cast<int>(pictures_.size()); }
@@ -152,17 +152,34 @@ class TiffReader final : public StackReader {
     }
   }
 
-  void choose_sequence(bool as_volume) {
+  void list_time_points() {
+    const PagePlace start = pictures_.front().place;
+    for (int index = 0; index < count(); ++index) {
+      const PagePlace &place = pictures_[index].place, &before = pictures_[greater(index - 1, 0)].place;
+      if (index == 0 || place.series != before.series || place.time != before.time) {
+        TimePoint& point = facts_.time_points.emplace_back(TimePoint{index});
+        if (facts_.interval_s > 0)
+          point.time_s = facts_.interval_s * static_cast<double>(place.time - start.time);
+        if (place.time_s && start.time_s) point.time_s = *place.time_s - *start.time_s;
+      }
+      ++facts_.time_points.back().count;
+    }
+    facts_.interval_s = 0;
+  }
+
+  void choose_sequence(const StackChoice& choice) {
+    const bool as_volume = choice.as_volume;
     const PagePlace first = pictures_.front().place;
     const auto is_later = [&](const Picture& picture) {
       return picture.place.series != first.series || picture.place.time != first.time;
     };
     const i64 slices = std::ranges::find_if(pictures_, is_later) - pictures_.begin();
     if (slices == count() || pictures_[slices - 1].place.slice == first.slice) return;
+    if (choice.keeps_times) return list_time_points();
     note(Severity::Warning,
          fmt::format("it holds several times or series of {} slices, and {}", slices,
                      as_volume ? "only the first is read" : "each slice is taken as a frame"),
-         "split them and open one");
+         "analyze --3d measures them all");
     if (as_volume) pictures_.resize(slices);
     facts_.interval_s = as_volume ? 0 : facts_.interval_s / static_cast<double>(slices);
   }

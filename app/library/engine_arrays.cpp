@@ -1,9 +1,11 @@
 // The functions that give an engine arrays, and take arrays and tables from it.
 
+#include "app/engine/mismatches.hpp"
 #include "app/library/caller_array.hpp"
 #include "app/library/caller_pose.hpp"
 #include "app/library/caller_rows.hpp"
 #include "app/library/engine_handle.hpp"
+#include "gpu/adapt/median.hpp"
 #include "gpu/image/host_copy.hpp"
 #include "gpu/objects/gather.hpp"
 #include "gpu/segment/values/gather_masks.hpp"
@@ -237,6 +239,34 @@ voxscope_status voxscope_set_reference(voxscope_engine* engine, const voxscope_a
   });
 }
 
+voxscope_status voxscope_preview(voxscope_engine* engine, const voxscope_array* const* frames, size_t count,
+                                 int32_t order) {
+  return guarded([&] {
+    if (count == 0 || count > 255)
+      throw StatusError(VOXSCOPE_BAD_ARGUMENT, "a preview takes 1 to 255 frames");
+    Footage footage;
+    for (const voxscope_array* frame : std::span(given(frames, "frames"), count)) {
+      const FrameView view =
+          footage.frames.emplace_back(copy_of(on_host(image_of(*given(engine, "engine"), frame, order)).view))
+              .view;
+      if (view.size != footage.frames[0].view.size || view.format != footage.frames[0].view.format)
+        throw StatusError(VOXSCOPE_BAD_ARGUMENT, "a preview's frames must have one size and type");
+      if (is_float(view.format)) footage.floats.add(view);
+    }
+    Image reference =
+        engine->engine.settings().segments.reference == "median" ? median_of(footage.frames) : Image{};
+    engine->engine.preview(std::move(footage), std::move(reference));
+  });
+}
+
+const char* voxscope_chosen(voxscope_engine* engine) {
+  const voxscope_status status = guarded([&] {
+    const Engine& source = engine_of(engine);
+    engine->problems = found_flags(source.settings(), source.found_settings());
+  });
+  return status == VOXSCOPE_OK ? engine->problems.c_str() : "";
+}
+
 voxscope_status voxscope_read_table(voxscope_engine* engine, voxscope_table* table) {
   return guarded([&] {
     *given(table, "table") = {};
@@ -248,6 +278,7 @@ voxscope_status voxscope_read_table(voxscope_engine* engine, voxscope_table* tab
       return;
     }
     const FrameResult result = measured(engine);
+    argument([&] { check_places(source.settings().measure, result.analysis->size); });
     *table = engine->table.of_segments(result.id.index, result.time_s, *result.analysis, *result.tracks,
                                        facts_of(source.settings(), nullptr),
                                        reported_segments(result, source.settings().tracks));

@@ -227,7 +227,7 @@ void add_targets(Listing& code, const SegmentSettings& segments, Size2 frame) {
 void name_what_is_left_out(Listing& code, const Settings& settings) {
   for (const std::string_view name :
        {"calibration", "depth-range", "reference", "blur", "flatten", "band-pass", "half-height", "arena",
-        "fill-holes", "split", "min-track-length"}) {
+        "fill-holes", "split", "aspect", "fill", "min-track-length"}) {
     const Setting& setting = setting_named(name);
     const bool applies = setting.group != "Segments" || info_of(settings.segments.mode).reads(name);
     if (applies && !setting.is_default(settings)) code.add(kLeftOut, "--" + std::string(name));
@@ -257,7 +257,7 @@ std::string opencv_code(const Settings& settings, PixelFormat format, const Anal
   name_what_is_left_out(code, settings);
   code.add(kStart, name_of(format));
   if (settings.input.mirror) code.add(kMirror);
-  if (is_float(format)) code.add(kQuantise, settings.input.float_range.low, settings.input.float_range.high);
+  if (is_float(format)) code.add(kQuantise, settings.input.floats().low, settings.input.floats().high);
   if (classes) add_narrowing(code, settings.input, format);
   if (!roi.empty()) code.add(kCrop, roi.left, roi.top, roi.width, roi.height);
   if (classes) {

@@ -32,7 +32,8 @@ class RowWriter {
   RowWriter(char* at, TableFormat format)
       : at_(at), json_(format == TableFormat::JsonLines), separator_(separator_of(format)) {}
 
-  void cell(const SegmentColumn& column, const SegmentRow& row, std::string_view text) {
+  void cell(const SegmentColumn& column, const SegmentRow& row, std::string_view text,
+            const FrameRows& rows) {
     if (!first_) *at_++ = separator_;
     if (json_) {
       put(first_ ? "{\"" : "\"");
@@ -40,9 +41,13 @@ class RowWriter {
       put("\":");
     }
     first_ = false;
-    if (column.value == nullptr) return put(text);
-    const double value = column.value(row);
+    if (column.text != nullptr) return put(text);
+    const bool is_given = column.group == ColumnGroup::Channel;
+    const double value = is_given ? rows.channels[column.place][row.index] : column.value(row);
     if (!std::isfinite(value)) return put(json_ ? "null" : "");
+    // Eight digits would cut a large total short.
+    if (is_given && std::abs(value) < 0x1p53 && value == std::floor(value))
+      return digits(static_cast<i64>(value));
     if (column.decimals == kSignificant) return put(fmt::format("{:.8g}", value));
     if (column.decimals == 0) return digits(static_cast<i64>(value));
     return column.decimals == 4 ? fixed<10'000>(value) : fixed<1'000'000>(value);
@@ -107,7 +112,7 @@ void append_rows(std::string& text, const FrameRows& rows, const Columns& column
     }
     line.resize(std::max(line.size(), longest));
     RowWriter row(line.data(), format);
-    for (std::size_t i = 0; i < columns.size(); ++i) row.cell(*columns[i], values, texts[i]);
+    for (std::size_t i = 0; i < columns.size(); ++i) row.cell(*columns[i], values, texts[i], rows);
     text.append(line.data(), row.end_row());
   }
 }

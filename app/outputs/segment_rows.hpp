@@ -30,6 +30,8 @@ struct FrameRows {
   std::vector<bool> left_out;  ///< For each segment, or empty: whether its track is too short.
   std::shared_ptr<const std::vector<Person>> people;  ///< Null unless the segments are people.
 
+  std::vector<std::vector<double>> channels{};  ///< For each of those columns, each segment's value.
+
   bool keeps(std::size_t index) const { return left_out.empty() || !left_out[index]; }
 };
 

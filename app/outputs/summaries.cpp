@@ -8,7 +8,10 @@ namespace voxscope {
 
 Summaries::Summaries(const std::filesystem::path& per_frame, const std::filesystem::path& per_track,
                      const Settings& settings, const TableFacts& facts)
-    : settings_(settings), has_scale_(facts.scale), has_file_(facts.file), facts_(facts) {
+    : settings_(settings),
+      has_scale_(facts.scale || facts.others_have_scale),
+      has_file_(facts.file),
+      facts_(facts) {
   for (const auto& [table, file] : {std::pair{&frames_, per_frame}, {&tracks_, per_track}}) {
     if (!file.empty()) table->stream.emplace(file);
     table->format = table_format_of(file);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/tracking/crowd.hpp"
 #include "app/tracking/frame_edges.hpp"
 
 namespace voxscope {
@@ -36,10 +37,10 @@ float tint_likeness(Rgba a, Rgba b) {
   return 1 / (1 + apart * apart);
 }
 
-/// A third of the way to the next object, so that none can be taken for its neighbour.
-float suitable_gate(std::span<const Segment> segments, Size2 frame) {
-  return greater(
-      2.0F, lesser(usual_spacing(segments) / 3, static_cast<float>(greater(frame.width, frame.height)) / 4));
+void count_stay(Track& track, bool has_leapt) {
+  if (has_leapt && track.stay >= track.home_stay)
+    track.home = track.last_centre, track.home_stay = track.stay;
+  track.stay = has_leapt ? 0 : track.stay + 1;
 }
 
 /// From one frame's tracks to the next's.
@@ -58,6 +59,10 @@ class TrackStep {
 
  private:
   std::vector<Blob> predictions() const;
+  /// Moves the predictions along with the crowd, and returns the gate that suits it.
+  float follow_crowd(std::span<const Blob> segments, float spacing, std::span<Blob> predicted) const;
+  /// Continues what has outrun the crowd's gate twice, by equal steps.
+  void catch_runners(std::span<int> origins, std::span<const Blob> segments) const;
   bool leaves(const Track& track, const Blob& predicted) const;
   std::vector<Pairing> pairings_of(std::span<const Blob> segments, std::span<const Blob> predicted,
                                    float gate) const;
@@ -66,6 +71,8 @@ class TrackStep {
                          std::span<const Blob> segments, std::span<const Blob> predicted) const;
   /// Gives the segments that would be an animal too many the nearest tracks that are left.
   void reclaim(std::span<int> origins, std::span<const Blob> segments, std::span<const Blob> predicted) const;
+  /// Gives an animal that is back where its track leapt away that track again.
+  void bring_home(std::span<int> origins, std::span<const Blob> segments, float gate) const;
   void record(Track& track, Vec2f centre, Tracks& tracks) const;
   Track measured(Track track, const Blob& segment) const;
   /// Returns the segments' paths.
@@ -90,6 +97,68 @@ std::vector<Blob> TrackStep::predictions() const {
     if (track.length < settings_.least_length) blob.trust /= 2;
   }
   return predicted;
+}
+
+float TrackStep::follow_crowd(std::span<const Blob> segments, float spacing,
+                              std::span<Blob> predicted) const {
+  std::vector<std::size_t> present;
+  std::vector<float> across, down;
+  for (std::size_t index = 0; index < predicted.size(); ++index) {
+    const Track& track = before_.tracks[index];
+    if (track.missed + track.hidden > 0) continue;
+    present.push_back(index);
+    if (track.seen > 1) across.push_back(track.velocity.x), down.push_back(track.velocity.y);
+  }
+  if (present.size() < kLeastCrowd) return kWideGate;
+  const auto median = [](std::vector<float>& values) {
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return values.empty() ? 0 : *middle;
+  };
+  const auto moved = [](Vec2f place, Vec2f step) { return Vec2f{place.x + step.x, place.y + step.y}; };
+  const Vec2f drift{median(across) * frames_, median(down) * frames_};
+  std::vector<Vec2f> due(present.size());
+  std::ranges::transform(present, due.begin(),
+                         [&](std::size_t index) { return moved(before_.tracks[index].blob.centre, drift); });
+  const Vec2f shift = common_shift(due, segments, spacing);
+  for (Vec2f& place : due) place = moved(place, shift);
+  for (std::size_t index = 0; index < predicted.size(); ++index) {
+    // A new track has no velocity of its own yet.
+    const Vec2f centre = predicted[index].centre;
+    predicted[index].centre = moved(before_.tracks[index].seen == 1 ? moved(centre, drift) : centre, shift);
+  }
+  return crowd_gate(due, segments, spacing);
+}
+
+void TrackStep::catch_runners(std::span<int> origins, std::span<const Blob> segments) const {
+  constexpr std::size_t kMost = 64;
+  std::vector<bool> is_taken(before_.tracks.size());
+  std::vector<int> rows, young, lost;
+  for (int row = 0; row < std::ssize(origins); ++row)
+    origins[row] < 0 ? rows.push_back(row) : void(is_taken[origins[row]] = true);
+  for (int column = 0; column < std::ssize(before_.tracks); ++column) {
+    const Track& track = before_.tracks[column];
+    if (!is_taken[column] && track.missed == 0 && track.length == 1) young.push_back(column);
+    if (!is_taken[column] && track.missed == 1 && track.length == 1) lost.push_back(column);
+  }
+  if (greater(rows.size(), greater(young.size(), lost.size())) > kMost) return;
+  for (const int column : young) {
+    const Blob& middle = before_.tracks[column].blob;
+    const auto row = std::ranges::find_if(rows, [&](int index) {
+      const Blob& segment = segments[index];
+      const Vec2f step{segment.centre.x - middle.centre.x, segment.centre.y - middle.centre.y};
+      const float length = std::hypot(step.x, step.y);
+      return origins[index] < 0 && length <= kWideGate && segment.class_index == middle.class_index &&
+             std::ranges::any_of(
+                 lost,
+                 [&](int earlier) {
+                   const Vec2f from = before_.tracks[earlier].last_centre;
+                   return std::hypot(from.x + step.x - middle.centre.x, from.y + step.y - middle.centre.y) <
+                          1 + length / 10;
+                 });
+    });
+    if (row != rows.end()) origins[*row] = column;
+  }
 }
 
 bool TrackStep::leaves(const Track& track, const Blob& predicted) const {
@@ -159,6 +228,19 @@ Track TrackStep::measured(Track track, const Blob& segment) const {
   return track;
 }
 
+void TrackStep::bring_home(std::span<int> origins, std::span<const Blob> segments, float gate) const {
+  for (int column = 0; column < std::ssize(before_.tracks); ++column) {
+    const Track& track = before_.tracks[column];
+    for (std::size_t row = 0; row < segments.size() && track.stay < track.home_stay; ++row) {
+      const Vec2f centre = segments[row].centre;
+      if (origins[row] >= 0 || std::hypot(centre.x - track.home.x, centre.y - track.home.y) > gate) continue;
+      std::ranges::replace(origins, column, -1);
+      origins[row] = column;
+      break;
+    }
+  }
+}
+
 void TrackStep::reclaim(std::span<int> origins, std::span<const Blob> segments,
                         std::span<const Blob> predicted) const {
   while (std::ssize(predicted) + std::ranges::count(origins, -1) > animals_) {
@@ -191,13 +273,17 @@ void TrackStep::record(Track& track, Vec2f centre, Tracks& tracks) const {
 Tracks TrackStep::run(std::span<const Segment> segments, bool keep_paths) {
   std::vector<Blob> blobs(segments.size());
   std::ranges::transform(segments, blobs.begin(), blob_of);
-  const std::vector<Blob> predicted = predictions();
-  const float gate = settings_.gate ? *settings_.gate : suitable_gate(segments, size_);
+  std::vector<Blob> predicted = predictions();
+  const bool is_crowd = !settings_.gate && blobs.size() >= kLeastCrowd;
+  const float gate = is_crowd ? follow_crowd(blobs, greater(usual_spacing(segments), 1.0F), predicted)
+                              : settings_.gate.value_or(kWideGate);
   const std::vector<Pairing> pairings = pairings_of(blobs, predicted, gate);
   // For each track of the new state, the one that it continues, or -1.
   std::vector<int> origins =
       best_assignment(pairings, static_cast<int>(blobs.size()), static_cast<int>(predicted.size()));
-  if (animals_ > 0) reclaim(origins, blobs, predicted);
+  if (is_crowd) catch_runners(origins, blobs);
+  const std::vector<int> within_gate = animals_ > 0 ? origins : std::vector<int>();
+  if (animals_ > 0) bring_home(origins, blobs, gate), reclaim(origins, blobs, predicted);
   const std::vector<int> host = hosts(pairings, origins, blobs, predicted);
   std::vector<bool> merged(blobs.size());
   std::vector<bool> continued(predicted.size());
@@ -221,6 +307,7 @@ Tracks TrackStep::run(std::span<const Segment> segments, bool keep_paths) {
       after_.tracks.push_back(measured(before_.tracks[origin], blobs[row]));
     }
     if (origin >= 0) continued[origin] = true;
+    if (animals_ > 0) count_stay(after_.tracks.back(), origins[row] != within_gate[row]);
     record(after_.tracks.back(), blobs[row].centre, tracks);
   }
   for (int origin = 0; origin < std::ssize(predicted); ++origin) {

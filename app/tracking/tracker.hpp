@@ -23,6 +23,10 @@ struct Track {
   int length = 0;        ///< Frames in which it has had a segment.
   Vec2f last_centre{};   ///< Of the latest of those segments.
   double last_time_s = 0;
+  // An animal's track that leaps may have been taken by a visitor.
+  Vec2f home{};       ///< Where its longest stay ended.
+  int home_stay = 0;  ///< The frames of that stay.
+  int stay = 0;       ///< Frames since its latest leap.
 };
 
 /// The tracks after a frame: one for each of its segments, in their order, then those out of sight.

@@ -6,7 +6,6 @@
 #include "app/formats/input_file.hpp"
 #include "app/formats/world_file.hpp"
 #include "app/setup/options.hpp"
-#include "app/setup/reference.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
 #include "app/window/background.hpp"
@@ -59,7 +58,6 @@ Feed::Feed(CommonOptions options, Engine& engine, std::function<void()> wake)
       raw_file_(headerless(options_)) {
   options_.settings = {};
   open();
-  start_reference();
 }
 
 CommonOptions Feed::options() const {
@@ -70,24 +68,18 @@ CommonOptions Feed::options() const {
 
 Feed::Reading Feed::reading() const {
   const Settings& settings = engine_.settings();
-  return {settings.file, settings.segments.reference, settings.depth.calibration_file, settings.view,
-          settings.oct.enabled};
+  return {settings.file, settings.depth.calibration_file, settings.view, settings.oct.enabled};
 }
 
-void Feed::start_reference() {
-  reference_ = {};
-  if (volume_only_ || awaits_layout() || read_.reference.empty()) return;
-  reference_ = in_background([options = options()] {
-    std::vector<Problem> problems;
-    Image reference = read_reference(options, problems);
-    return std::pair(std::move(reference), std::move(problems));
-  });
-}
-
-void Feed::give_reference() {
-  auto [reference, problems] = reference_.get();
-  engine_.set_reference(std::move(reference));
-  for (Problem& problem : problems) engine_.report(std::move(problem));
+void Feed::follow_preview() {
+  const CaptureStatus now = status();
+  if (whole_ || now.state == CaptureState::Opening) return;
+  const std::pair need(preview_need(engine_.settings(), now.info), engine_.settings().file);
+  if (std::exchange(previewed_, need) == need) return;
+  // Most sources need no reading, and their first frame should not wait for a thread.
+  if (preview_ = {}; need.first == PreviewNeed{})
+    return read_preview(options(), now.info).give_to(engine_, frame_ != nullptr);
+  preview_ = in_background([options = options(), info = now.info] { return read_preview(options, info); });
 }
 
 void Feed::open() {
@@ -128,6 +120,7 @@ bool Feed::take_volume() {
   if (!loaded && !is_ready(loading)) return false;
   try {
     const std::shared_ptr<const Volume> read = loaded ? std::move(loaded) : loading.get();
+    engine_.preview({});
     engine_.load(read);
     for (const Problem& note : volume_notes(options())) engine_.report(note);
     status.info.channels = read->channels;
@@ -145,10 +138,12 @@ bool Feed::take_volume() {
 bool Feed::advance() {
   if (whole_) return take_volume();
   // No frame is measured against another background while this one is being read.
-  if (is_ready(reference_)) give_reference();
-  if (reference_.valid()) return false;
+  follow_preview();
+  if (is_ready(preview_)) preview_.get().give_to(engine_, frame_ != nullptr);
+  if (preview_.valid()) return false;
   if (std::exchange(plays_next_, false)) capture_->set_paused(false);
   for (Problem& problem : capture_->take_problems()) engine_.report(std::move(problem));
+  if (!previewed_) return false;
   FrameHandle frame = again_ ? std::move(again_) : capture_->poll();
   if (!frame) return false;
   engine_.push(frame_set_of(frame, read_.file), capture_->status().info.seekable ? kStepBackReach : 0);
@@ -175,7 +170,6 @@ void Feed::follow(bool lossless) {
   const bool new_view = read_.view != before.view;
   const bool may_resize = read_.calibration != before.calibration && is_camera(options_.source);
   if (read_.file != before.file || may_resize) reopen();
-  if (read_.file != before.file || read_.reference != before.reference) start_reference();
   if (new_view || read_.is_oct != before.is_oct) open();
   if (whole_) return;
 

@@ -4,6 +4,7 @@
 
 #include "app/engine/engine.hpp"
 #include "app/setup/options.hpp"
+#include "app/setup/reference.hpp"
 #include "app/sources/capture.hpp"
 #include "ui/logic/raw_layouts.hpp"
 
@@ -24,7 +25,7 @@ class Feed {
   /// A TIFF is read whole while the view is the volume.
   void follow(bool lossless);
   /// Whether it has news without waking anyone, so that the caller must look again soon.
-  bool is_loading() const { return (whole_ && whole_->loading.valid()) || reference_.valid(); }
+  bool is_loading() const { return (whole_ && whole_->loading.valid()) || preview_.valid(); }
 
   /// With the settings in force.
   CommonOptions options() const;
@@ -60,14 +61,14 @@ class Feed {
   void open();
   /// Reads it afresh, from the frame on show, after a change of channel or rate.
   void reopen();
-  void start_reference();
+  /// Starts to read what the settings need of the source, once it is open and whenever that changes.
+  void follow_preview();
   bool take_volume();
-  void give_reference();
 
   /// A change of these calls for reading something again.
   struct Reading {
     FileSettings file;
-    std::string reference, calibration;
+    std::string calibration;
     View view;
     bool is_oct;
   };
@@ -83,7 +84,8 @@ class Feed {
   std::unique_ptr<Capture> capture_;
   bool plays_next_ = false;  ///< The capture is paused only until its frames can be shown.
   FrameHandle frame_, again_;
-  std::future<std::pair<Image, std::vector<Problem>>> reference_;
+  std::optional<std::pair<PreviewNeed, FileSettings>> previewed_;
+  std::future<Preview> preview_;
 };
 
 }  // namespace voxscope

@@ -321,6 +321,7 @@ Situation Session::situation() const {
 
 void Session::describe() {
   model_.capture = feed_->status();
+  model_.found = engine_.found_settings();
   model_.has_input = feed_->has_input();
   model_.capture.info.has_right =
       model_.capture.info.has_right || settings().file.stereo != StereoLayout::Off;

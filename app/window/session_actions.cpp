@@ -364,7 +364,7 @@ void Session::copy_table() {
 
 void Session::copy_code(bool as_python) {
   if (model_.analysis == nullptr) return notify(Severity::Warning, "There is no frame yet.");
-  copy("the OpenCV code", opencv_code(settings(), feed_->frame()->view.format, *model_.analysis,
+  copy("the OpenCV code", opencv_code(engine_.found_settings(), feed_->frame()->view.format, *model_.analysis,
                                       as_python ? CodeLanguage::Python : CodeLanguage::Cpp));
 }
 

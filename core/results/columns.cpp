@@ -36,15 +36,16 @@ double real_perimeter(const SegmentRow& row) {
 }
 
 bool applies(ColumnGroup group, const Analysis& analysis, const TableFacts& facts) {
+  const bool has_scale = facts.scale || facts.others_have_scale;
   switch (group) {
     case ColumnGroup::Always: return true;
     case ColumnGroup::Depth: return analysis.has_depth;
-    case ColumnGroup::Scale: return facts.scale.has_value();
+    case ColumnGroup::Scale: return has_scale;
     case ColumnGroup::Shape: return analysis.details.shape;
-    case ColumnGroup::ScaledShape: return analysis.details.shape && facts.scale;
+    case ColumnGroup::ScaledShape: return analysis.details.shape && has_scale;
     case ColumnGroup::Intensity: return analysis.details.intensity;
     case ColumnGroup::Speed: return facts.has_speed;
-    case ColumnGroup::ScaledSpeed: return facts.has_speed && facts.scale;
+    case ColumnGroup::ScaledSpeed: return facts.has_speed && has_scale;
     case ColumnGroup::Masks: return analysis.mask_values.has_value();
     case ColumnGroup::Zone: return !facts.zones.empty();
     default: return facts.file.has_value();

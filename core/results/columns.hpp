@@ -16,6 +16,7 @@ struct TableFacts {
   std::optional<PixelScale> scale;
   std::vector<NamedPlace> zones;
   bool has_speed = false;
+  bool others_have_scale = false;   ///< Other files of the table do, so it has those columns.
   std::optional<std::string> file;  ///< Nothing where all frames come from one.
 };
 
@@ -58,7 +59,8 @@ enum class ColumnGroup {
   ScaledSpeed,
   Zone,
   File,
-  Masks
+  Masks,
+  Channel  ///< The caller makes these columns, and gives their values with the rows.
 };
 
 /// In place of decimals, for values whose size depends on a unit: eight significant digits.
@@ -75,6 +77,7 @@ struct SegmentColumn {
   double shown_scale = 1;  ///< From the files' unit to the window's.
   int shown_decimals = 1;
   std::string_view (*text)(const SegmentRow&) = nullptr;
+  std::size_t place = 0;  ///< Of a channel's column, among those.
 };
 
 using Columns = std::vector<const SegmentColumn*>;

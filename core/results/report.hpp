@@ -119,6 +119,7 @@ struct Analysis {
   std::vector<IntensitySums> intensities;
   std::optional<std::vector<MaskValue>> mask_values;  ///< Likewise, if the frame came with masks.
   bool splits_noise = false;  ///< The automatic threshold found nothing else to split.
+  bool clips_floats = false;  ///< The frame has values beyond the float range.
 };
 
 }  // namespace voxscope

@@ -41,6 +41,8 @@ struct Place {
 
   /// The box around its pixels.
   Rect box() const;
+  /// Whether any of it lies in a frame.
+  bool meets(Size2 frame) const;
 };
 
 /// A zone or a counting line.

@@ -64,6 +64,7 @@ enum class Role : u32 {
   kObjects = 1U << 15,      ///< On a volume's objects.
   kScan = 1U << 16,         ///< On a trajectory.
   kProportions = 1U << 17,  ///< On the shape of a stack.
+  kTakesAuto = 1U << 18,    ///< It is a size that can be kAuto.
 };
 constexpr Role operator|(Role a, Role b) { return Role{static_cast<u32>(a) | static_cast<u32>(b)}; }
 
@@ -91,6 +92,10 @@ struct Setting {
   void copy(const Settings& from, Settings& to) const;
   bool differs(const Settings& a, const Settings& b) const;
   void reset(Settings& settings) const { copy({}, settings); }
+  /// Whether it is a size that is left to be found.
+  bool is_auto(const Settings& settings) const;
+  /// It must have that role.
+  void make_auto(Settings& settings) const;
   bool is_default(const Settings& settings) const { return !differs(settings, {}); }
 };
 

@@ -411,12 +411,34 @@ bool Setting::repeats() const {
 }
 
 std::string Setting::syntax() const {
-  if (!form.empty()) return std::string(form);
   Settings scratch;
-  return std::visit([&](auto target) { return syntax_of(target, *this); }, field(scratch));
+  const std::string own =
+      form.empty() ? std::visit([&](auto target) { return syntax_of(target, *this); }, field(scratch))
+                   : std::string(form);
+  return has(Role::kTakesAuto) ? own + "|auto" : own;
+}
+
+bool Setting::is_auto(const Settings& settings) const {
+  if (!has(Role::kTakesAuto)) return false;
+  const SettingField own = field(const_cast<Settings&>(settings));
+  if (const auto* whole = std::get_if<int*>(&own)) return **whole == kAuto;
+  if (const auto* real = std::get_if<float*>(&own)) return **real == kAuto;
+  return *std::get<std::optional<Range<float>>*>(own) == Range<float>{kAuto, kAuto};
+}
+
+void Setting::make_auto(Settings& settings) const {
+  const SettingField own = field(settings);
+  if (const auto* whole = std::get_if<int*>(&own)) {
+    **whole = kAuto;
+  } else if (const auto* real = std::get_if<float*>(&own)) {
+    **real = kAuto;
+  } else {
+    *std::get<std::optional<Range<float>>*>(own) = {kAuto, kAuto};
+  }
 }
 
 std::vector<std::string> Setting::texts(const Settings& settings) const {
+  if (is_auto(settings)) return {"auto"};
   Settings copy = settings;
   return std::visit([&](auto target) { return texts_of(target, *this); }, field(copy));
 }
@@ -426,6 +448,10 @@ void Setting::assign(Settings& settings, std::span<const std::string> texts) con
   Settings changed = settings;
   clear_list(field(changed));
   for (const std::string& text : texts) {
+    if (text == "auto" && has(Role::kTakesAuto)) {
+      make_auto(changed);
+      continue;
+    }
     const std::size_t end = std::min({kLongestQuote, text.find('\0'), text.find("://")});
     const std::string quoted = '"' + text.substr(0, end) + (end < text.size() ? "...\"" : "\"");
     try {

@@ -56,11 +56,24 @@ struct FileSettings {
   bool operator==(const FileSettings&) const = default;
 };
 
+constexpr Range<float> kUnitRange{0, 1};
+/// Filters leave values a little outside that range, which is no mistake.
+constexpr float kFloatOvershoot = 0.1F;
+
 struct InputSettings {
   bool mirror = false;
-  Range<float> float_range{0, 1};  ///< Float frames are quantised to 16 bits over this.
-  int white_level = 0;             ///< The 16-bit value shown as white. 0: each frame's maximum.
+  std::optional<Range<float>>
+      float_range;      ///< Float frames are quantised to 16 bits over this. Empty: found.
+  int white_level = 0;  ///< The 16-bit value shown as white. 0: each frame's maximum.
   bool operator==(const InputSettings&) const = default;
+
+  Range<float> floats() const { return float_range.value_or(kUnitRange); }
+  /// Beyond these, a value counts as clipped.
+  Range<float> unclipped_floats() const {
+    const auto [low, high] = floats();
+    const float slack = floats() == kUnitRange ? kFloatOvershoot : (high - low) / 1000;
+    return {low - slack, high + slack};
+  }
 };
 
 constexpr int kMaxDisparities = 1024;
@@ -105,6 +118,9 @@ constexpr int kMaxSmooth = 8;
 constexpr int kMaxMorphologyRadius = 64;
 constexpr int kMaxSigma = 32;
 
+/// In place of a size: the engine finds it in the input, and no stage ever sees this value.
+constexpr int kAuto = -1;
+
 /// What is done to the values before the threshold. Sizes are in pixels, and 0 leaves a step out.
 struct ContrastSettings {
   bool dark = false;
@@ -112,6 +128,7 @@ struct ContrastSettings {
   int flatten = 0;
   std::optional<Range<float>> band_pass;
   int half_height = 0;
+  bool only_brighter = false;  ///< Than the reference. It has no flag: `--reference auto` finds it.
   bool operator==(const ContrastSettings&) const = default;
 };
 
@@ -125,7 +142,7 @@ struct SegmentSettings {
   std::optional<Range<double>> range;  ///< Empty: Otsu's.
   std::vector<ColourClass> classes;
   ContrastSettings contrast;
-  std::string reference;  ///< "first", "median" or a file. Empty: none.
+  std::string reference;  ///< "first", "median", "auto" or a file. Empty: none.
   int motion_threshold = 25;
   float learning_rate = 0.02F;
   Rect roi;  ///< Empty: the whole frame.
@@ -135,7 +152,9 @@ struct SegmentSettings {
   bool fill_holes = false;
   int split = 0;  ///< 0 to 100.
   int min_area = 0;
-  int max_area = 0;  ///< 0: no limit.
+  int max_area = 0;                    ///< 0: no limit.
+  std::optional<Range<float>> aspect;  ///< The box's width over its height.
+  std::optional<Range<float>> fill;    ///< The share of the box that the segment covers.
   bool drop_border = false;
   int animals = 0;  ///< So many of the largest segments are kept, and so many tracks. 0: any number.
   bool operator==(const SegmentSettings&) const = default;
@@ -155,13 +174,13 @@ struct SegmentSettings {
     return arena.empty() ? box : intersection(box, arena.box());
   }
   bool reference_is_file() const {
-    return !reference.empty() && reference != "first" && reference != "median";
+    return !reference.empty() && reference != "first" && reference != "median" && reference != "auto";
   }
 };
 
 struct TrackSettings {
-  /// Pixels between a track's predicted position and a segment that may continue it. Empty: by their spacing.
-  std::optional<float> gate = 50;
+  /// Pixels between a track's predicted position and a segment that may continue it. Empty: by their steps.
+  std::optional<float> gate;
   int gap = 10;          ///< Missing frames that a track outlives.
   int memory = 1;        ///< The frames over which a track averages its colour and its velocity.
   int least_length = 1;  ///< The frames that a track needs to be reported.

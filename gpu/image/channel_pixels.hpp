@@ -100,12 +100,17 @@ struct Quantise {
   Range<float> range;
   const DecibelTotals* own_range;  ///< Replaces `range` if set.
   bool mirror;
+  Range<float> unclipped;
+  u32* clipped;  ///< Set by a finite value beyond that. May be null.
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Range<float> used = own_range != nullptr ? own_range->range(planes.size().area()) : range;
     const int last = ((mirror ? planes.size().width - 1 - x : x) + 1) * planes.count() - 1;
     for (int channel = 0; channel < planes.count(); ++channel) {
-      const float part = (values(last - channel, y) - used.low) / (used.high - used.low);
+      const float value = values(last - channel, y);
+      if (clipped != nullptr && !unclipped.contains(value) && fabsf(value) < HUGE_VALF)
+        atomic_write(clipped, 1U);
+      const float part = (value - used.low) / (used.high - used.low);
       planes.channel[channel](x, y) = part > 0 ? static_cast<u16>(rintf(lesser(part, 1.0F) * 65535)) : 0;
     }
   }

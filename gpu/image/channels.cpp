@@ -15,6 +15,7 @@ Channels::Channels(Device& device)
       shown_(device),
       wide_(device),
       brightest_(device, {1}),
+      clipped_(device, {1}),
       decibels_(device, {1}),
       bins_(device, {3 * 256}),
       tables_(device) {
@@ -37,6 +38,7 @@ void Channels::split_into(Planes<T> planes, const DeviceFrame& frame, bool mirro
 
 void Channels::split(const DeviceFrame& frame, const InputSettings& settings) {
   const bool grey = !is_colour(frame.format);
+  has_floats_ = is_float(frame.format);
   switch (frame.format) {
     case PixelFormat::Grey8:
     case PixelFormat::Bgr8:
@@ -57,13 +59,16 @@ void Channels::split(const DeviceFrame& frame, const InputSettings& settings) {
       break;
     case PixelFormat::Float32:
     case PixelFormat::BgrFloat32:
-      quantise(frame.samples<float>(), grey ? 1 : 3, settings.float_range, nullptr, settings.mirror);
+      clipped_.clear();
+      quantise(frame.samples<float>(), grey ? 1 : 3, settings.floats(), nullptr, settings.mirror,
+               settings.unclipped_floats());
       narrow(settings.white_level > 0 ? settings.white_level : kWidest);
       break;
   }
 }
 
 void Channels::split_decibels(DeviceView<const float> depth, std::optional<Range<float>> range, bool mirror) {
+  has_floats_ = false;
   if (!range) {
     decibels_.clear();
     for_each(device_, kernels::kExtremes, in_columns(depth.size()), SumDecibels{depth, decibels_.data()},
@@ -74,11 +79,12 @@ void Channels::split_decibels(DeviceView<const float> depth, std::optional<Range
 }
 
 void Channels::quantise(DeviceView<const float> values, int samples, Range<float> range,
-                        const DecibelTotals* own_range, bool mirror) {
+                        const DecibelTotals* own_range, bool mirror, Range<float> unclipped) {
   const Planes<u16> planes = wide_.resize({values.extent.x / samples, values.extent.y}, samples == 1);
-  for_each(device_, kernels::kQuantise, extent_of(planes.size()),
-           Quantise{values, planes, range, own_range, mirror},
-           values.size().area() * (sizeof(float) + sizeof(u16)));
+  for_each(
+      device_, kernels::kQuantise, extent_of(planes.size()),
+      Quantise{values, planes, range, own_range, mirror, unclipped, has_floats_ ? clipped_.data() : nullptr},
+      values.size().area() * (sizeof(float) + sizeof(u16)));
 }
 
 void Channels::narrow(u32 white_level) {

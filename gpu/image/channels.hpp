@@ -29,6 +29,8 @@ class Channels {
     return {shown_.plane(0).sampler(), shown_.plane(1).sampler(), shown_.plane(2).sampler()};
   }
   WhiteLevel white() const { return white_; }
+  /// Not 0 if floats lay beyond their range. Null for other frames.
+  const u32* clipped() const { return has_floats_ ? clipped_.data() : nullptr; }
   const ColourTables* colour_tables() const { return tables_.data(); }
 
   /// Calls `action` with the stored planes, of u8 or u16.
@@ -57,15 +59,15 @@ class Channels {
   template <class T>
   void split_into(Planes<T> planes, const DeviceFrame& frame, bool mirror);
   void quantise(DeviceView<const float> values, int samples, Range<float> range,
-                const DecibelTotals* own_range, bool mirror);
+                const DecibelTotals* own_range, bool mirror, Range<float> unclipped = {});
   void narrow(u32 white_level);
 
   Device& device_;
   PlaneBuffers<u8, Texture> shown_;
   PlaneBuffers<u16> wide_;
-  bool is_wide_ = false;
+  bool is_wide_ = false, has_floats_ = false;
   WhiteLevel white_;
-  Buffer<u32> brightest_;
+  Buffer<u32> brightest_, clipped_;
   Buffer<DecibelTotals> decibels_;
   Buffer<u32> bins_;
   Buffer<ColourTables> tables_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "core/base/geometry.hpp"
 #include "core/settings/launch_shape.hpp"
@@ -39,6 +40,17 @@ struct Otsu {
     if (step == Step::Sum) sum(part);
     if (step == Step::Score) score(part);
     if (step == Step::Choose && part == 0) choose();
+  }
+
+  /// On the host: the first bin of the upper class.
+  static int upper_class_of(std::span<const u32> histogram) {
+    std::array<Part, kParts> scratch{};
+    Result found{};
+    for (const Step each : kSteps)
+      for (int part = 0; part < kParts; ++part)
+        Otsu{each, histogram.data(), static_cast<int>(histogram.size()) / kParts, scratch.data(),
+             &found}(part);
+    return found.upper.low;
   }
 
  private:

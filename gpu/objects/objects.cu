@@ -1,7 +1,8 @@
-#include "gpu/device/launch.cuh"
+#include "gpu/device/histogram.cuh"
 #include "gpu/objects/gather.hpp"
 #include "gpu/objects/label_census.hpp"
 #include "gpu/objects/object_steps.hpp"
+#include "gpu/objects/volume_steps.hpp"
 
 namespace voxscope {
 
@@ -20,6 +21,10 @@ template struct EachOnGpu<MergeShards>;
 template struct EachOnGpu<CollectLabels>;
 template struct EachOnGpu<RankLabels>;
 template struct EachOnGpu<RenumberVoxel>;
+template struct EachOnGpu<SpreadVoxel>;
+template struct HistogramOnGpu<BinSpread>;
+template struct EachOnGpu<SelectVoxel>;
+template struct EachOnGpu<FillCavities>;
 template struct EachOnGpu<GatherPixel<u8>>;
 template struct EachOnGpu<GatherPixel<u16>>;
 template struct EachOnGpu<GatherPixel<float>>;

@@ -27,7 +27,8 @@ Analysis Segmentation::analysis() const {
           .outlines = rows_of(outlines),
           .intensities = rows_of(intensities),
           .mask_values = mask_values ? std::optional(rows_of(mask_values)) : std::nullopt,
-          .splits_noise = facts->value().splits_noise};
+          .splits_noise = facts->value().splits_noise,
+          .clips_floats = facts->value().clips_floats};
 }
 
 SumTables SegmentTable::tables_for(const Labeling& labeling) {
@@ -41,15 +42,18 @@ SumTables SegmentTable::tables_for(const Labeling& labeling) {
 Labeling SegmentTable::filter(Labeling labeling, Planes<const u8> planes, const SegmentSettings& settings,
                               Rect area, Margins margins) {
   SumTables tables = tables_for(labeling);
-  tables.shape = nullptr;
+  if (!settings.aspect && !settings.fill) tables.shape = nullptr;
   sum_segments(device_, SumJob<u8>{labeling.labels, planes, tables});
   if (settings.drop_border)
     for_each(device_, kernels::kArea, labeling.labels.extent,
              MarkBorder{labeling.labels, area, settings.arena, margins, tables});
   const Range<u64> areas{static_cast<u64>(greater(settings.min_area, 1)),
                          settings.max_area > 0 ? settings.max_area : ~u64{0}};
-  Labeling kept = renumber(device_, ranker_, std::move(labeling), capacity_,
-                           PassesFilters{tables, areas, static_cast<u32>(settings.animals)});
+  constexpr Range<float> kAny{0, 1e9F};
+  Labeling kept = renumber(
+      device_, ranker_, std::move(labeling), capacity_,
+      PassesFilters{tables, areas, static_cast<u32>(settings.animals), settings.aspect.value_or(kAny),
+                    settings.fill.value_or(kAny), planes.size().width});
   for_each_row(device_, kernels::kMeasureClear, tables.count, ClearSums{tables});
   sums_are_clear_ = true;
   return kept;
@@ -77,12 +81,13 @@ template Segmentation SegmentTable::measure(const Labeling&, Planes<const u8>, W
 template Segmentation SegmentTable::measure(const Labeling&, Planes<const u16>, WhiteLevel,
                                             DeviceView<const u8>);
 
-void SegmentTable::publish(Segmentation& measured, ThresholdRange threshold, WhiteLevel white) {
+void SegmentTable::publish(Segmentation& measured, ThresholdRange threshold, WhiteLevel white,
+                           const u32* clipped) {
   const auto rows = host_segments_.take(device_);
   const auto facts = facts_.take(device_);
   rows->resize(measured_.capacity);
   for_each(device_, kernels::kPublish, {PublishRows::kThreads},
-           Publish{PublishRows::of(segments_.data(), measured_, rows->target()), threshold, white,
+           Publish{PublishRows::of(segments_.data(), measured_, rows->target()), threshold, white, clipped,
                    facts->target()});
   measured.rows = rows;
   measured.facts = facts;

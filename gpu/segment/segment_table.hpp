@@ -49,7 +49,8 @@ class SegmentTable {
   Segmentation measure(const Labeling& labeling, Planes<const T> planes, WhiteLevel white,
                        DeviceView<const u8> class_mask = {});
   /// Gives the latest measurement its rows and facts.
-  void publish(Segmentation& measured, ThresholdRange threshold, WhiteLevel white);
+  void publish(Segmentation& measured, ThresholdRange threshold, WhiteLevel white,
+               const u32* clipped = nullptr);
   /// Of the latest measurement.
   RowCount count() const { return measured_; }
 

@@ -18,13 +18,14 @@ Segmentation Segmenter::run(ModeInput input) {
   const auto make = (input.masks.data != nullptr ? given_masks_kind() : kind_of(settings.mode)).make;
   Mode& mode = modes_.use(make, [&] { return make(device_); });
   Found found = mode.find(input, components_);
-  if (settings.min_area > 1 || settings.max_area > 0 || settings.drop_border || settings.animals > 0)
+  if (settings.min_area > 1 || settings.max_area > 0 || settings.drop_border || settings.animals > 0 ||
+      settings.aspect || settings.fill)
     found.labeling =
         table_.filter(std::move(found.labeling), channels.shown(), settings, input.area(), input.margins);
   Segmentation measured = channels.with_stored([&](auto planes) {
     return table_.measure(found.labeling, planes, channels.white(), found.class_mask);
   });
-  table_.publish(measured, found.threshold, channels.white());
+  table_.publish(measured, found.threshold, channels.white(), channels.clipped());
   if (input.depth.metres.data != nullptr)
     measured.depths = depths_.run(TallyDepth{input.depth.metres}, measured.map.labels, table_.count());
   const DeviceView<const u32> labels = measured.map.labels;

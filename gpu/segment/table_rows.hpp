@@ -36,15 +36,24 @@ struct MarkBorder {
 struct PassesFilters {
   SumTables tables;
   Range<u64> areas;
-  u32 most;  ///< So many of the largest pass. 0: all.
+  u32 most;                     ///< So many of the largest pass. 0: all.
+  Range<float> aspects, fills;  ///< Where the tables have shapes.
+  int frame_width;
+
+  VOXSCOPE_HD bool has_shape(u32 row) const {
+    if (tables.shape == nullptr) return true;
+    const Size2 box = tables.shape[row].box(frame_width).size();
+    return aspects.contains(static_cast<float>(box.width) / static_cast<float>(box.height)) &&
+           fills.contains(static_cast<float>(tables.colour[row].area) / static_cast<float>(box.area()));
+  }
 
   VOXSCOPE_HD bool operator()(u32 row) const {
     const u64 own = tables.colour[row].area;
-    if (!areas.contains(own)) return false;
+    if (!areas.contains(own) || !has_shape(row)) return false;
     u32 ahead = 0;
     for (u32 other = 0; other < tables.count.rows() && ahead < most; ++other) {
       const u64 area = tables.colour[other].area;
-      ahead += area <= areas.high && (area > own || (area == own && other < row)) ? 1 : 0;
+      ahead += area <= areas.high && (area > own || (area == own && other < row)) && has_shape(other) ? 1 : 0;
     }
     return most == 0 || ahead < most;
   }
@@ -89,17 +98,20 @@ struct Describe {
 struct FrameFacts {
   Range<int> range;
   u32 white_level;
-  bool splits_noise;
+  bool splits_noise, clips_floats;
 };
 
 struct Publish {
   PublishRows rows;
   ThresholdRange threshold;
   WhiteLevel white;
+  const u32* clipped;  ///< May be null.
   FrameFacts* host_facts;
 
   VOXSCOPE_HD void operator()(int thread) const {
-    if (thread == 0) *host_facts = {threshold.value(), white.value(), threshold.splits_noise()};
+    if (thread == 0)
+      *host_facts = {threshold.value(), white.value(), threshold.splits_noise(),
+                     clipped != nullptr && *clipped != 0};
     rows(thread);
   }
 };

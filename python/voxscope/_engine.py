@@ -147,7 +147,7 @@ class Engine:
         """Segments, measures and tracks the next frame, and returns its `table`.
 
         Args:
-            frame: y, x and perhaps 3 or 4 channels. Integers lie in 0 to 65535, floats in `float_range`.
+            frame: y, x and perhaps 3 or 4 channels. Integers lie in 0 to 65535.
             order: of the channels. OpenCV's is "bgr".
             time_s: its time. Without it, frames are counted at the `fps` setting, or at 30 a second.
             labels: y, x of whole numbers from a model. Each value but 0 is one segment, and its `mask_value`.
@@ -191,6 +191,13 @@ class Engine:
         given = Given(frame, "frame")
         with self._in_use():
             self._call("set_reference", self._pointer(given), _order(order))
+
+    def preview(self, frames: Sequence[Any], order: Order = "rgb") -> None:
+        """Gives some frames from all over the sequence that comes next, to find `auto` and `median` from."""
+        given = [Given(frame, "frame") for frame in frames]
+        with self._in_use():
+            pointers = (c.c_void_p * len(given))(*map(self._pointer, given))
+            self._call("preview", pointers, len(given), _order(order))
 
     def restart(self) -> None:
         """Makes the next frame the first of a new sequence, with new tracks and a new scan."""
@@ -241,6 +248,13 @@ class Engine:
         """Where the work runs: "cuda" or "cpu"."""
         with self._in_use():
             return self._lines("backend")[0]
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        """What was found for the settings that are `auto`. `set(**chosen)` pins it."""
+        with self._in_use():
+            words = " ".join(self._lines("chosen")).replace("=", " ").split()
+        return {flag[2:].replace("-", "_"): text for flag, text in zip(words[::2], words[1::2], strict=True)}
 
     @property
     def problems(self) -> list[str]:

@@ -66,6 +66,8 @@ def _declare() -> None:
     types = {"p": c.c_void_p, "s": c.c_char_p, "i": c.c_int32, "n": c.c_ssize_t, "d": c.c_double}
     for results, functions in (
         (c.c_char_p, {"version": "", "last_error": "", "backend": "p", "problems": "p", "warnings": "p"}),
+        (c.c_char_p, {"chosen": "p"}),
+        (_check, {"preview": "ppni"}),
         (None, {"destroy": "p", "labeler_destroy": "p"}),
         (_check, {"create": "sp", "create_from_file": "sp", "set_flags": "pnpp", "restart": "p"}),
         (_check, {"engine_stream": "pp", "push_volume": "ppiiiip", "render": "ppiin"}),

@@ -90,6 +90,8 @@ class Summaries(ProgramTest):
         self.write(
             "a.tif", squares([[at for at in grid if random.random() < 0.8] for _ in range(20)], (210, 210))
         )
-        self.assertIn("--track-gate auto", self.run_program("analyze a.tif --range 1:255").stderr)
-        tracks = self.analyze("a.tif --range 1:255 --track-gate auto --per-track -")
+        self.assertIn(
+            "--track-gate auto", self.run_program("analyze a.tif --range 1:255 --track-gate 50").stderr
+        )
+        tracks = self.analyze("a.tif --range 1:255 --per-track -")
         self.assertEqual(list(column(tracks, "distance")), [0] * len(grid))

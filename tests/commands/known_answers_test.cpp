@@ -95,9 +95,10 @@ TEST_P(KnownAnswers, TheDemosRedBallsCrossAndKeepTheirNumbers) {
 
 TEST(LabPresets, BeatTheirReferences) {
   SKIP_WITHOUT_DATA();
-  SKIP_UNLESS_WORKS(std::string(kPython) + " -c 'import cv2, tifffile'");
-  const Outcome outcome = run({"bench/lab.py", "--only=nuclei", "--only=tissue", "--only=spots",
-                               "--only=mouse", data_file("lab"), built_file("voxscope")});
+  SKIP_UNLESS_WORKS(std::string(kPython) + " -c 'import cv2, scipy, tifffile'");
+  const Outcome outcome =
+      run({"bench/lab.py", "--only=nuclei", "--only=tissue", "--only=spots", "--only=mouse",
+           "--only=nuclei_3d", "--only=flies", "--only=balls", data_file("lab"), built_file("voxscope")});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 

@@ -238,6 +238,56 @@ TEST_F(Tracking, APathHoldsTheLatestCentroids) {
   EXPECT_EQ(path.points.back(), (Vec2f{119, 50}));
 }
 
+/// 49 dots, about 20 pixels apart.
+std::vector<Segment> dots(const std::function<Vec2<double>(int)>& offset_of) {
+  std::vector<Segment> all;
+  for (int dot = 0; dot < 49; ++dot) {
+    const int column = dot % 7, row = dot / 7;
+    const Vec2<double> offset = offset_of(dot);
+    all.push_back(
+        at(300 + 20 * column + dot * dot % 5 + offset.x, 300 + 20 * row + dot * dot % 3 + offset.y, 2));
+  }
+  return all;
+}
+
+TEST_F(Tracking, ACrowdThatDriftsByMostOfItsSpacingKeepsItsNumbers) {
+  for (const double step : {3, 9, 15, 27}) {
+    restart();
+    const std::vector<u32> first = next(dots([](int) { return Vec2<double>{}; }));
+    // It also turns back at once, as a stage does.
+    for (const int place : {1, 2, 3, 4, 3, 2})
+      ASSERT_EQ(next(dots([&](int) { return Vec2<double>{step * place, 2.0 * place}; })), first)
+          << step << " " << place;
+  }
+}
+
+TEST_F(Tracking, ASpotThatAppearsInACrowdDoesNotContinueOneThatVanished) {
+  std::vector<Segment> spots = dots([](int) { return Vec2<double>{}; });
+  for (int frame = 0; frame < 3; ++frame) next(spots);
+  spots[0] = at(280, 290, 2);
+  EXPECT_EQ(next(spots)[0], 50U);
+}
+
+TEST_F(Tracking, ARunnerBesideAStillCrowdIsHeldFromItsSecondFrame) {
+  std::vector<u32> numbers(8);
+  for (int frame = 0; frame < 8; ++frame)
+    numbers[frame] =
+        next(dots([&](int dot) { return dot == 0 ? Vec2<double>{25.0 * frame, -30} : Vec2<double>{}; }))[0];
+  EXPECT_THAT(numbers, ElementsAre(1, 50, 50, 50, 50, 50, 50, 50));
+}
+
+TEST_F(Tracking, AnimalsGetTheirTracksBackFromAVisitor) {
+  const auto numbers_of = [&](const std::vector<Segment>& segments) {
+    return tracker
+        .step({timeline.place({id.epoch, ++id.index}), {.size = {2000, 2000}}}, segments, settings, false, 2)
+        .numbers;
+  };
+  for (int frame = 0; frame < 9; ++frame) numbers_of({at(100, 100), at(400, 100)});
+  for (int frame = 0; frame < 4; ++frame) numbers_of({at(300, 900), at(700, 900)});
+  EXPECT_THAT(numbers_of({at(400, 100), at(700, 900)})[0], 2U);
+  EXPECT_THAT(numbers_of({at(100, 100), at(400, 100)}), ElementsAre(1, 2));
+}
+
 TEST_F(Tracking, ACrowdKeepsItsNumbersWithAFewPairingsEach) {
   constexpr int kSide = 200;
   Random random(5);

@@ -67,6 +67,7 @@ std::vector<Scenario> scenarios() {
                      .arena = {Place::Kind::Polygon, 3, {Vec2f{3.5F, -9}, {1400, 90}, {40, 700}}},
                      .fill_holes = true,
                      .split = 60,
+                     .fill = Range<float>{0.1F, 1},
                      .drop_border = true,
                      .animals = 40},
         .measure = {.details = {true, true}}}},
@@ -76,12 +77,15 @@ std::vector<Scenario> scenarios() {
         .segments = {.mode = SegmentMode::Threshold},
         .volume = {.mode = VolumeMode::Translucent, .stack = 4}},
        PixelFormat::Grey16},
-      {{.view = View::Volume, .input = {.float_range = {0, 256}}, .volume = {.stack = 4}},
+      {{.view = View::Volume, .input = {.float_range = Range<float>{0, 256}}, .volume = {.stack = 4}},
        PixelFormat::Float32},
       {.settings = {.view = View::Points, .depth = {.range = Range<float>{0, 2}}, .segments = above_zero()},
        .depth = DepthOrigin::Stereo},
       {.settings = {.view = View::World, .voxel_size = 0.004F}, .depth = DepthOrigin::Sensor},
       {.settings = {.view = View::Points, .segments = above_zero()}, .depth = DepthOrigin::SensorBeside},
+      {{.segments = {.contrast = {false, 0.8F, 6, Range<float>{0.5F, 3}, 2}, .fill_holes = true, .split = 70},
+        .measure = {.pixel_size = PixelSize{{1, 1, 1.5}, "um"}},
+        .volume = {.has_objects = true}}},
       {{.segments = {.min_area = 3}, .volume = {.has_objects = true}}}};
 }
 

@@ -78,6 +78,29 @@ TEST_P(WatershedTest, DistancesAreExact) {
   }
 }
 
+TEST_P(WatershedTest, DistancesInAVolumeFollowItsProportions) {
+  const Size3 size{37, 11, 9};
+  const auto place_of = [&](std::size_t index) {
+    return Vec3<std::size_t>{index % size.x, index / size.x % size.y, index / size.x / size.y}.as<int>();
+  };
+  std::vector<u8> mask(size.count());
+  for (std::size_t index = 0; index < mask.size(); ++index)
+    mask[index] = patterns::hash(index, 1, 2) % 150 != 0 ? 1 : 0;
+  Watershed watershed(device());
+  Buffer<u8> buffer(device());
+  upload(device(), buffer, packed(mask.data(), size));
+  for (const Vec3f sides : {Vec3f{1, 1, 1}, {1, 1, 2.5F}, {3, 1.25F, 1}}) {
+    std::vector<u32> expected(mask.size(), ~0U);
+    for (std::size_t gap = 0; gap < mask.size(); ++gap)
+      for (std::size_t index = 0; index < mask.size() && mask[gap] == 0; ++index)
+        expected[index] = lesser(
+            expected[index],
+            static_cast<u32>(length((place_of(index) - place_of(gap)).as<float>() * sides) * kHeightOne));
+    EXPECT_EQ(download(device(), watershed.distances(buffer.view(), {0, 0, size.x, size.y}, sides)),
+              expected);
+  }
+}
+
 TEST_P(WatershedTest, EachProminentPeakGetsOneConnectedSegmentInRasterOrder) {
   Watershed watershed(device());
   Buffer<u8> buffer(device());

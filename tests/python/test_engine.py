@@ -38,6 +38,24 @@ class Engine(unittest.TestCase):
                 np.concatenate([table[name] for table in tables]), expected, atol=1e-3, err_msg=name
             )
 
+    def test_what_was_chosen_can_be_pinned(self):
+        frame = blobs((120, 160))
+        engine = voxscope.Engine(preset="nuclei")
+        areas = engine.push(frame)["area"]
+        self.assertEqual(set(engine.chosen), {"blur", "flatten", "half_height", "split", "min_area"})
+        pinned = voxscope.Engine(preset="nuclei", **engine.chosen)
+        assert_array_equal(pinned.push(frame)["area"], areas)
+        self.assertEqual(pinned.chosen, {})
+
+    def test_a_preview_tells_an_animal_from_a_larger_thing_that_never_moves(self):
+        frames = np.full((9, 80, 120), 200, np.uint8)
+        frames[:, 45:65, 50:70] = 20
+        for step, frame in enumerate(frames):
+            frame[10:20, 10 + 11 * step : 20 + 11 * step] = 40
+        engine = voxscope.Engine(preset="open-field")
+        engine.preview(list(frames))
+        assert_allclose([engine.push(frame)["x"][0] for frame in frames], 14.5 + 11 * np.arange(9))
+
     def test_labels_frames_of_any_type_and_layout(self):
         frame = blobs((70, 90))
         engine = voxscope.Engine(range=(140, 255), connectivity=4)

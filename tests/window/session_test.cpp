@@ -108,7 +108,7 @@ TEST_F(OpenSession, FitsItsRangeToFloatFramesAndDoesNotRecordThem) {
       folder_ / "ct.tif",
       FrameView{std::as_bytes(std::span(values)).data(), {2, 1}, sizeof values, PixelFormat::Float32});
   start(folder_ / "ct.tif");
-  EXPECT_THAT(log(), HasSubstr("clipped to 0:1"));
+  EXPECT_THAT(log(), HasSubstr("chose --float-range"));
   session_->act(action::FitFloatRange{});
   EXPECT_EQ(session_->settings().input.float_range, (Range<float>{-284, 700}));
   session_->act(action::Record{.raw = true});

@@ -23,8 +23,9 @@ Emptiness why_no_segments(const Model& model, const SegmentSettings& segments) {
   if (mode.reads("class") && segments.classes.empty())
     return {"No colour is selected", "Press C, then click a colour in the picture."};
   if (const std::optional<Emptiness> reason = own_reason(mode)) return *reason;
-  const bool filtered = segments.min_area > 0 || segments.max_area > 0 || segments.open > 0 ||
-                        segments.drop_border || !segments.roi.empty() || !segments.arena.empty();
+  const bool filtered = segments.min_area != 0 || segments.max_area != 0 || segments.open != 0 ||
+                        segments.aspect || segments.fill || segments.drop_border || !segments.roi.empty() ||
+                        !segments.arena.empty();
   return {"Nothing is selected", filtered ? "Widen the range, or relax the clean-up, in the Segments panel."
                                           : "Widen the range in the Segments panel."};
 }

@@ -51,8 +51,10 @@ void objects_section(Context& context) {
         "Finds the connected voxels within a range of values, gives each object a colour, and lists them.");
   range_rows(context, *model.scene.volume, context.settings.segments.range.value_or(model.objects->range));
   connectivity_row(context);
+  heading("Before the threshold");
+  setting_rows(context, {"blur", "flatten", "band-pass", "half-height"});
   heading("Clean-up");
-  setting_rows(context, {"min-area", "max-area", "drop-border"});
+  setting_rows(context, {"fill-holes", "split", "min-area", "max-area", "drop-border"});
 }
 
 }  // namespace voxscope::ui

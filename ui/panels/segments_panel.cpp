@@ -37,7 +37,7 @@ void copy_as_opencv(Context& context) {
 }
 
 void reference_row(Context& context) {
-  const std::array<std::string, 3> kNamed{"", "first", "median"};
+  const std::array<std::string, 4> kNamed{"", "first", "median", "auto"};
   std::string& reference = context.settings.segments.reference;
   const std::string file = context.settings.segments.reference_is_file()
                                ? std::filesystem::path(reference).filename().string()
@@ -46,7 +46,10 @@ void reference_row(Context& context) {
   setting_label(context, "reference");
   auto index = static_cast<std::size_t>(std::ranges::find(kNamed, reference) - kNamed.begin());
   int chosen = static_cast<int>(index);
-  if (!dropdown(std::array<std::string, 4>{"None", "One frame (B)", "The median", file}, chosen)) return;
+  if (!dropdown(
+          std::array<std::string, 5>{"None", "One frame (B)", "The median", "Without the animals", file},
+          chosen))
+    return;
   if (chosen == std::ssize(kNamed)) {
     context.state.wanted_file = {.title = "Open a picture or a video of the empty scene",
                                  .setting = "reference"};
@@ -104,18 +107,19 @@ void gate_row(Context& context) {
   std::optional<float>& gate = context.settings.tracks.gate;
   const IdScope id("gate");
   setting_label(context, "track-gate");
-  const float usual = TrackSettings{}.gate.value_or(1);
+  constexpr float kUsual = 50;
   ImGui::SetNextItemWidth(room() - tool_button_width(Icon::None, "Auto") - px(4));
   const Range<double> limits = setting_named("track-gate").limits;
   {
     const EnabledIf enabled(gate.has_value());
-    if (float pixels = gate.value_or(usual);
+    if (float pixels = gate.value_or(kUsual);
         slider(pixels, {static_cast<float>(limits.low), static_cast<float>(limits.high)}, true))
       gate = pixels;
   }
   ImGui::SameLine(0, px(4));
-  if (tool_button(Icon::None, "Auto", "Suit the gate to the spacing of the objects.", gate ? 0 : kAccent))
-    gate = gate ? std::nullopt : std::optional(usual);
+  if (tool_button(Icon::None, "Auto", "Suit the gate to the steps and the spacing of a crowd.",
+                  gate ? 0 : kAccent))
+    gate = gate ? std::nullopt : std::optional(kUsual);
 }
 
 void mark_row(const char* label, const char* help, bool& shown) {
@@ -145,7 +149,7 @@ void segments_panel(Context& context) {
   setting_rows(context, {"min-area", "max-area"});
   for (const std::string_view name : mode.settings)
     if (setting_named(name).group == "Clean-up") setting_row(context, name);
-  setting_row(context, "drop-border");
+  setting_rows(context, {"aspect", "fill", "drop-border"});
   if (!has_masks) connectivity_row(context);
   heading("Tracks");
   gate_row(context);

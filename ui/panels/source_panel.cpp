@@ -96,6 +96,8 @@ void source_panel(Context& context) {
     if (info.seekable && info.frames > 1) setting_row(context, "fps");
     if (is_float(info.format)) {
       setting_row(context, "float-range");
+      if (!context.settings.input.float_range)
+        note("Now " + setting_named("float-range").texts(model.found).at(0));
       if (button("Fit the range to this frame", "Shows its least value as black and its greatest as white.",
                  room()))
         context.emit(action::FitFloatRange{});

@@ -67,8 +67,23 @@ void setting_label(Context& context, std::string_view name) {
 void setting_control(Context& context, std::string_view name) {
   const Setting& setting = setting_named(name);
   const IdScope id(name);
+  const bool is_auto = setting.is_auto(context.settings);
+  const bool offers_auto =
+      is_auto ||
+      (setting.has(Role::kTakesAuto) &&
+       (context.settings.segments.mode == SegmentMode::Threshold || !context.model.volume.empty()));
+  // The control shows what was found, and a change to it is the user's own value.
+  if (is_auto) setting.copy(context.model.found, context.settings);
+  if (offers_auto) ImGui::SetNextItemWidth(room() - tool_button_width(Icon::None, "Auto") - px(4));
   std::visit(Editor{context, setting}, setting.field(context.settings));
   tooltip(setting.help);
+  if (!offers_auto) return;
+  ImGui::SameLine(0, px(4));
+  const bool is_pressed =
+      tool_button(Icon::None, "Auto", "Find this from the objects' size. Turn it off to keep the value.",
+                  is_auto ? kAccent : 0);
+  if (is_pressed ? !is_auto : is_auto && !setting.differs(context.model.found, context.settings))
+    setting.make_auto(context.settings);
 }
 
 void setting_row(Context& context, std::string_view name) {

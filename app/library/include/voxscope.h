@@ -169,6 +169,12 @@ voxscope_status voxscope_push_arrays(voxscope_engine* engine, const voxscope_arr
                                      const double* pose);
 /* Gives the empty scene that frames are compared with. */
 voxscope_status voxscope_set_reference(voxscope_engine* engine, const voxscope_array* frame, int32_t order);
+/* Gives 1 to 255 frames of one size and type, from all over the sequence that comes next. The settings that
+ * are "auto", and the reference "median", are then found from them and not from its first frame. */
+voxscope_status voxscope_preview(voxscope_engine* engine, const voxscope_array* const* frames, size_t count,
+                                 int32_t order);
+/* What was found for the settings that are "auto", as flags. Valid until the next call on this engine. */
+const char* voxscope_chosen(voxscope_engine* engine);
 /* Every column that `voxscope analyze` has for the frame, or with the setting "3d" for the volume. */
 voxscope_status voxscope_read_table(voxscope_engine* engine, voxscope_table* table);
 /* Copies the labels of either into packed 32-bit integers. */

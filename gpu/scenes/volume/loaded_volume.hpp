@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/cached.hpp"
-#include "gpu/objects/object_finder.hpp"
+#include "gpu/objects/volume_segmenter.hpp"
 #include "gpu/scenes/volume/survey.hpp"
 
 #include <memory>
@@ -30,16 +30,18 @@ class LoadedVolume {
   const Stamped<LabeledVolume>& objects(const Settings& settings);
 
  private:
-  Range<double> selected(const Settings& settings);
+  /// Nothing where it is to be found from the filtered values.
+  std::optional<Range<double>> selected(const Settings& settings);
 
   Device& device_;
   int step_;
   Stamp stamp_ = new_stamp();
   VolumeStore store_{device_};
   VolumeSummary surveyed_;
-  std::optional<ObjectFinder> finder_;
+  Volume header_;
+  std::optional<VolumeSegmenter> segmenter_;
   Cached<VolumeSummary, VolumeSettings> summary_;
-  Cached<LabeledVolume, std::optional<Range<double>>, int, int, int, bool> objects_;
+  Cached<LabeledVolume, bool, std::optional<Range<double>>, Vec3f, SegmentSettings> objects_;
 };
 
 }  // namespace voxscope

@@ -8,17 +8,6 @@
 namespace voxscope {
 namespace {
 
-/// The first bin of Otsu's upper class, or 0 if all values are alike.
-int otsu_bin(const Histogram& histogram) {
-  std::array<Otsu::Part, Otsu::kParts> parts{};
-  Otsu::Result result;
-  for (const auto step : Otsu::kSteps) {
-    for (int part = 0; part < Otsu::kParts; ++part)
-      Otsu{step, histogram.data(), 1, parts.data(), &result}(part);
-  }
-  return result.upper.low;
-}
-
 /// The bin below which `share` of the voxels from `first` up to `end` lie.
 int quantile_bin(const Histogram& histogram, int first, int end, double share) {
   double wanted = share * std::accumulate(histogram.begin() + first, histogram.begin() + end, 0.0);
@@ -47,7 +36,7 @@ VolumeSummary with_levels(VolumeSummary summary, const VolumeSettings& settings)
   const auto value_at = [&](float bin) {
     return std::lerp(summary.values.low, summary.values.high, bin / 256);
   };
-  const int split = otsu_bin(summary.histogram);
+  const int split = Otsu::upper_class_of(summary.histogram);
   const int background = quantile_bin(summary.histogram, 0, split, 0.75);
   const int brightest = quantile_bin(summary.histogram, split, 256, 0.995);
   Range<float> levels{value_at(static_cast<float>(background)), value_at(static_cast<float>(brightest + 1))};

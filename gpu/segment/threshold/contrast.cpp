@@ -5,46 +5,10 @@
 #include <cmath>
 
 namespace voxscope {
+namespace {
 
-bool Contrast::has_ground(const ModeInput& input) {
-  const ContrastSettings& settings = input.settings.contrast;
-  return input.reference != nullptr || settings.flatten > 0 || settings.band_pass || settings.half_height > 0;
-}
-
-FilteredValues Contrast::run(const ModeInput& input) {
-  const ContrastSettings& settings = input.settings.contrast;
-  if (settings.blur == 0 && !has_ground(input)) return {};
-  values_.resize(input.channels.size());
-  for (Buffer<u16>& scratch : scratch_) scratch.resize(values_.extent());
-  const int fraction_bits = input.channels.with_stored([&]<class T>(Planes<const T> frame) {
-    ReadContrast<T> read{
-        frame, {}, settings.dark && has_ground(input), sizeof(T) == 1 ? 4 : 0, values_.view()};
-    if (input.reference != nullptr) read.reference = input.reference->stored<T>();
-    for_each(device_, kernels::kContrast, values_.extent(), read, frame.bytes() + values_.bytes());
-    return read.fraction_bits;
-  });
-  if (settings.blur > 0) blur(values_.view(), settings.blur);
-  if (settings.flatten > 0)
-    subtract(extremes(extremes(values_.view(), settings.flatten, true), settings.flatten, false));
-  if (settings.band_pass) {
-    blur(scratch_[1].view(), settings.band_pass->high);
-    blur(values_.view(), settings.band_pass->low);
-    subtract(scratch_[1].view());
-  }
-  return {values_.view(), fraction_bits};
-}
-
-void Contrast::keep_upper_half(int radius, DeviceView<u8> mask) {
-  for_each(device_, kernels::kContrast, mask.extent,
-           KeepUpperHalf{values_.view(), extremes(values_.view(), radius, false), mask}, 3 * values_.bytes());
-}
-
-void Contrast::blur(DeviceView<u16> to, float sigma) {
-  BlurSpan body{values_.view(),
-                scratch_[0].view(),
-                true,
-                static_cast<int>(std::ceil(BlurSpan::kSigmas * sigma)),
-                {1U << 16}};
+BlurSpan gaussian(float sigma) {
+  BlurSpan body{.radius = static_cast<int>(std::ceil(BlurSpan::kSigmas * sigma)), .weights = {1U << 16}};
   const auto bell = [&](int step) { return std::exp(-0.5 * step * step / sigma / sigma); };
   double total = 1;
   for (int step = 1; step <= body.radius; ++step) total += 2 * bell(step);
@@ -52,23 +16,62 @@ void Contrast::blur(DeviceView<u16> to, float sigma) {
     body.weights.at(step) = std::lround(bell(step) / total * (1U << 16));
     body.weights[0] -= 2 * body.weights.at(step);
   }
-  const Size3 spans = in_spans(to.size(), BlurSpan::kSpan);
-  for_each(device_, kernels::kBlur, spans, body, 2 * values_.bytes());
-  body.from = std::exchange(body.to, to);
-  body.along_x = false;
-  for_each(device_, kernels::kBlur, spans, body, 2 * values_.bytes());
+  return body;
 }
 
-DeviceView<u16> Contrast::extremes(DeviceView<const u16> from, int radius, bool least) {
-  DeviceView<u16> to;
-  for (int reach = 0; reach < radius; from = to) {
-    const int stride = lesser(2 * reach + 1, radius - reach);
-    to = scratch_[from.data == scratch_[0].data() ? 1 : 0].view();
-    for_each(device_, kernels::kExtremum, to.extent, Extremum{from, to, stride, least ? ~0U : 0},
-             2 * values_.bytes());
-    reach += stride;
+}  // namespace
+
+DeviceView<u16> Contrast::start(Size3 size, Vec3f sides) {
+  sides_ = sides;
+  values_.resize(size);
+  for (Buffer<u16>& scratch : scratch_) scratch.resize(size);
+  return values_.view();
+}
+
+void Contrast::apply(const ContrastSettings& settings) {
+  if (settings.blur > 0) blur(values_, settings.blur);
+  if (settings.flatten > 0)
+    subtract(extremes(extremes(values_.view(), settings.flatten, true), settings.flatten, false));
+  if (settings.band_pass) {
+    blur(scratch_[1], settings.band_pass->high);
+    blur(values_, settings.band_pass->low);
+    subtract(scratch_[1].view());
   }
-  return to;
+}
+
+void Contrast::keep_upper_half(int radius, DeviceView<u8> mask) {
+  for_each(device_, kernels::kContrast, mask.extent,
+           KeepUpperHalf{values_.view(), extremes(values_.view(), radius, false), mask}, 3 * values_.bytes());
+}
+
+void Contrast::blur(Buffer<u16>& to, float sigma) {
+  const Size3 size = values_.extent();
+  for (int axis = 0; axis < (size.z > 1 ? 3 : 2); ++axis) {
+    BlurSpan body = gaussian(sigma / sides_[axis]);
+    body.from = axis == 0 ? values_.view() : to.view();
+    body.to = scratch_[0].view();
+    body.axis = axis;
+    for_each(device_, kernels::kBlur, {divide_up(size.x, BlurSpan::kSpan), size.y, size.z}, body,
+             2 * values_.bytes());
+    std::swap(to, scratch_[0]);
+  }
+}
+
+DeviceView<const u16> Contrast::extremes(DeviceView<const u16> from, int radius, bool least) {
+  const auto along = [&](int axis) { return static_cast<int>(std::lround(radius / sides_[axis])); };
+  const Vec3i in_slices{along(0), along(1), 0};
+  for (const Vec3i radii : {in_slices, Vec3i{0, 0, from.extent.z > 1 ? along(2) : 0}}) {
+    for (Vec3i reach; reach != radii;) {
+      const Vec3i stride = least_of(reach * 2 + thrice(1), radii - reach);
+      const DeviceView<u16> to = scratch_[from.data == scratch_[0].data() ? 1 : 0].view();
+      for_each(device_, kernels::kExtremum,
+               {divide_up(to.extent.x, Extremum::kSpan), to.extent.y, to.extent.z},
+               Extremum{from, to, stride, least ? u16{0xFFFF} : u16{0}}, 2 * values_.bytes());
+      from = to;
+      reach = reach + stride;
+    }
+  }
+  return from;
 }
 
 void Contrast::subtract(DeviceView<const u16> ground) {

@@ -1,6 +1,8 @@
 #include "gpu/device/histogram.hpp"
 #include "gpu/image/channel_pixels.hpp"
+#include "gpu/segment/mode.hpp"
 #include "gpu/segment/threshold/contrast.hpp"
+#include "gpu/segment/threshold/contrast_pixels.hpp"
 #include "gpu/segment/threshold/threshold_pixels.hpp"
 
 namespace voxscope {
@@ -14,23 +16,33 @@ class Threshold final : public MaskMode {
 
  private:
   void select(const ModeInput& input, DeviceView<u8> mask, Found& found) override {
-    // Half height draws the outlines, so the threshold need only keep the noise out.
-    constexpr int kFloorPercent = 60;
     const std::optional<Range<int>> range = input.settings.whole_range();
     const ContrastSettings& settings = input.settings.contrast;
-    found.filtered = contrast_.run(input);
-    found.threshold = {range.value_or(Range<int>{}),
-                       range ? nullptr : chosen_.data(),
-                       roughness_.data(),
-                       found.filtered.fraction_bits,
-                       settings.dark && !Contrast::has_ground(input),
-                       settings.half_height > 0 ? kFloorPercent : 100};
+    const bool is_grounded = input.reference != nullptr || has_ground(settings);
+    if (is_grounded || settings.blur > 0) found.filtered = filter(input, settings.dark && is_grounded);
+    found.threshold = {
+        range.value_or(Range<int>{}), range ? nullptr : chosen_.data(), roughness_.data(),
+        found.filtered.fraction_bits, settings.dark && !is_grounded,    threshold_percent(settings)};
     found.filtered.or_stored(input.channels, [&]<class T>(Planes<const T> planes) {
       if (!range) choose_range(planes, input, found.filtered.fraction_bits);
       for_each(device_, kernels::kThreshold, in_spans(planes.size(), ThresholdSpan<T>::kSpan),
                ThresholdSpan<T>{planes, found.threshold, mask}, planes.bytes() + planes.size().area());
     });
     if (settings.half_height > 0) contrast_.keep_upper_half(settings.half_height, mask);
+  }
+
+  FilteredValues filter(const ModeInput& input, bool darkness) {
+    const DeviceView<u16> values = contrast_.start(extent_of(input.channels.size()));
+    const int fraction_bits = input.channels.with_stored([&]<class T>(Planes<const T> frame) {
+      ReadContrast<T> read{frame, {}, darkness, input.settings.contrast.only_brighter, sizeof(T) == 1 ? 4 : 0,
+                           values};
+      if (input.reference != nullptr) read.reference = input.reference->stored<T>();
+      for_each(device_, kernels::kContrast, values.extent, read,
+               frame.bytes() + values.extent.count() * sizeof(u16));
+      return read.fraction_bits;
+    });
+    contrast_.apply(input.settings.contrast);
+    return {contrast_.values(), fraction_bits};
   }
 
   template <class T>

@@ -21,11 +21,13 @@ struct Basins {
   DeviceView<const u8> mask;
   DeviceView<const u32> heights;  ///< 0 for background.
   int stride;
-  bool diagonals;
+  u32 pulls;     ///< Four bits for each x + 2 y + 4 z of a step: 7 over its length, or 0 if it joins nothing.
   u32 dip;       ///< How far a peak must rise above its saddle to stand alone.
   u32* parents;  ///< Towards the highest peak of the pixel's segment.
   u64* claims;   ///< Of such a peak: its highest saddle and the peak across that, and in the end its first
                  ///< pixel.
+
+  VOXSCOPE_HD u32 index_of(int x, int y, int z) const { return (z * heights.extent.y + y) * stride + x; }
 
   VOXSCOPE_HD u32 root_of(u32 pixel) const {
     u32 parent = atomic_read(parents + pixel);
@@ -34,27 +36,32 @@ struct Basins {
     return parent;
   }
 
-  /// Visits the joined neighbours with whether they are diagonal: all, or those later in raster order.
+  /// Visits the joined neighbours with their pull: all, or those later in raster order.
   template <bool kAll, class Visit>
-  VOXSCOPE_HD void around(int x, int y, const Visit& visit) const {
-    const u8 key = mask(x, y);
-    VOXSCOPE_UNROLL
-    for (int cell = kAll ? 0 : 5; cell < 9; ++cell) {
-      const int column = x + cell % 3 - 1;
-      const int row = y + cell / 3 - 1;
-      const bool is_diagonal = cell % 2 == 0;
-      if (cell == 4 || (is_diagonal && !diagonals) || !heights.extent.contains({column, row, 0})) continue;
-      if (heights(column, row) != 0 && mask(column, row) == key) visit(row * stride + column, is_diagonal);
+  VOXSCOPE_HD void around(int x, int y, int z, const Visit& visit) const {
+    const u8 key = mask(x, y, z);
+    for (int slice = kAll ? greater(z - 1, 0) : z; slice <= lesser(z + 1, heights.extent.z - 1); ++slice) {
+      const u32 own_pulls = slice == z ? pulls : pulls >> 16;
+      VOXSCOPE_UNROLL
+      for (int cell = 0; cell < 9; ++cell) {
+        const int column = x + cell % 3 - 1;
+        const int row = y + cell / 3 - 1;
+        const int pull = own_pulls >> ((cell % 3 == 1 ? 0 : 4) + (cell / 3 == 1 ? 0 : 8)) & 15U;
+        if (pull == 0 || (!kAll && cell < 5 && slice == z) || !heights.extent.contains({column, row, 0}))
+          continue;
+        if (heights(column, row, slice) != 0 && mask(column, row, slice) == key)
+          visit(index_of(column, row, slice), pull);
+      }
     }
   }
 
   /// Visits each pair of peaks that meet at a pixel over a saddle that is shallow for either.
   template <class Visit>
-  VOXSCOPE_HD void saddles(int x, int y, const Visit& visit) const {
-    const u32 own = root_of(y * stride + x);
-    around<false>(x, y, [&](u32 pixel, bool /*is_diagonal*/) {
+  VOXSCOPE_HD void saddles(int x, int y, int z, const Visit& visit) const {
+    const u32 own = root_of(index_of(x, y, z));
+    around<false>(x, y, z, [&](u32 pixel, int /*pull*/) {
       const u32 other = root_of(pixel);
-      const u32 saddle = lesser(heights(x, y), heights[pixel]);
+      const u32 saddle = lesser(heights(x, y, z), heights[pixel]);
       if (other != own && lesser(heights[own], heights[other]) - saddle < dip) visit(own, other, saddle);
     });
   }
@@ -64,14 +71,14 @@ struct Basins {
 struct Climb {
   Basins basins;
 
-  VOXSCOPE_HD void operator()(int x, int y) const {
-    const u32 height = basins.heights(x, y);
-    const u32 pixel = y * basins.stride + x;
+  VOXSCOPE_HD void operator()(int x, int y, int z) const {
+    const u32 height = basins.heights(x, y, z);
+    const u32 pixel = basins.index_of(x, y, z);
     if (height == 0) return;
     u32 parent = pixel;
     int steepest = -1;
-    basins.around<true>(x, y, [&](u32 other, bool is_diagonal) {
-      const int slope = static_cast<int>(basins.heights[other] - height) * (is_diagonal ? 5 : 7);
+    basins.around<true>(x, y, z, [&](u32 other, int pull) {
+      const int slope = static_cast<int>(basins.heights[other] - height) * pull;
       if (slope > steepest && (slope > 0 || other < pixel)) steepest = slope, parent = other;
     });
     basins.parents[pixel] = parent;
@@ -80,8 +87,8 @@ struct Climb {
 
 struct ReachPeak {
   Basins basins;
-  VOXSCOPE_HD void operator()(int x, int y) const {
-    if (basins.heights(x, y) != 0) basins.root_of(y * basins.stride + x);
+  VOXSCOPE_HD void operator()(int x, int y, int z) const {
+    if (basins.heights(x, y, z) != 0) basins.root_of(basins.index_of(x, y, z));
   }
 };
 
@@ -90,11 +97,11 @@ struct ListRidges {
   Basins basins;
   u32 *list, *count;
 
-  VOXSCOPE_HD void operator()(int x, int y) const {
-    if (basins.heights(x, y) == 0) return;
-    const u32 pixel = y * basins.stride + x;
+  VOXSCOPE_HD void operator()(int x, int y, int z) const {
+    if (basins.heights(x, y, z) == 0) return;
+    const u32 pixel = basins.index_of(x, y, z);
     bool is_needed = basins.root_of(pixel) == pixel;
-    basins.saddles(x, y, [&](u32 /*own*/, u32 /*other*/, u32 /*saddle*/) { is_needed = true; });
+    basins.saddles(x, y, z, [&](u32 /*own*/, u32 /*other*/, u32 /*saddle*/) { is_needed = true; });
     if (!is_needed) return;
     basins.claims[pixel] = 0;
     list[atomic_add(count, 1U)] = pixel;
@@ -108,11 +115,12 @@ struct JoinBasins {
   Step step;
   u32* firsts;  ///< A bit for each pixel.
 
-  VOXSCOPE_HD void operator()(u32 row) const {
-    const u32 pixel = list[row];
+  VOXSCOPE_HD void operator()(u32 entry) const {
+    const u32 pixel = list[entry];
     if (step == Step::Claim) {
       const auto at = static_cast<int>(pixel);
-      basins.saddles(at % basins.stride, at / basins.stride, [&](u32 own, u32 other, u32 saddle) {
+      const int row = at / basins.stride, rows = basins.heights.extent.y;
+      basins.saddles(at % basins.stride, row % rows, row / rows, [&](u32 own, u32 other, u32 saddle) {
         claim(own, other, saddle);
         claim(other, own, saddle);
       });
@@ -148,9 +156,9 @@ struct JoinBasins {
 struct FindFirstPixel {
   Basins basins;
 
-  VOXSCOPE_HD void operator()(int x, int y) const {
-    if (basins.heights(x, y) == 0) return;
-    const u32 pixel = y * basins.stride + x;
+  VOXSCOPE_HD void operator()(int x, int y, int z) const {
+    if (basins.heights(x, y, z) == 0) return;
+    const u32 pixel = basins.index_of(x, y, z);
     const u32 root = basins.root_of(pixel);
     const auto is_joined = [&](u32 other) {
       return basins.heights[other] != 0 && basins.root_of(other) == root;
@@ -170,11 +178,11 @@ struct WriteBasins {
   Ranks ranks;
   DeviceView<u32> labels;
 
-  VOXSCOPE_HD void operator()(int x, int y) const {
-    const u32 pixel = y * basins.stride + x;
-    labels(x, y) = basins.heights(x, y) == 0
-                       ? 0
-                       : ranks.number_of(static_cast<u32>(~basins.claims[basins.root_of(pixel)]));
+  VOXSCOPE_HD void operator()(int x, int y, int z) const {
+    const u32 pixel = basins.index_of(x, y, z);
+    labels(x, y, z) = basins.heights(x, y, z) == 0
+                          ? 0
+                          : ranks.number_of(static_cast<u32>(~basins.claims[basins.root_of(pixel)]));
   }
 };
 

@@ -6,7 +6,7 @@
 namespace voxscope {
 
 // The exact Euclidean distance from each pixel to the background, first along its row and then across the
-// rows. As in SciPy, what lies beyond the edges is not background.
+// rows and the slices. As in SciPy, what lies beyond the edges is not background.
 
 namespace kernels {
 inline const NamedKernel kDistanceRows{"distance.rows", "basins", {32, 4}};
@@ -25,10 +25,10 @@ struct FindGaps {
   Rect area;
   DeviceView<u32> gaps;
 
-  VOXSCOPE_HD void operator()(int word, int y) const {
+  VOXSCOPE_HD void operator()(int word, int y, int z) const {
     const int x = word * kWordPixels;
-    const u32 zeros = alike(Pack<u8, kWordPixels>::load(mask.row(y) + x), {}, u8{0});
-    gaps(word, y) = y >= area.top && y < area.bottom() ? zeros & columns_in(area, x) : 0;
+    const u32 zeros = alike(Pack<u8, kWordPixels>::load(mask.row(y, z) + x), {}, u8{0});
+    gaps(word, y, z) = y >= area.top && y < area.bottom() ? zeros & columns_in(area, x) : 0;
   }
 };
 
@@ -37,8 +37,8 @@ struct RowDistances {
   DeviceView<const u32> gaps;
   DeviceView<u16> distances;
 
-  VOXSCOPE_HD void operator()(int span, int y) const {
-    const u32* row = gaps.row(y);
+  VOXSCOPE_HD void operator()(int span, int y, int z) const {
+    const u32* row = gaps.row(y, z);
     const int word = span * kSpan / kWordPixels;
     int left = word - 1;
     int right = word + 1;
@@ -57,9 +57,55 @@ struct RowDistances {
       found.at[i] = lesser(kNoBackground, lesser(behind != 0 ? 31 - highest_bit(behind) : x - before,
                                                  ahead != 0 ? lowest_bit(ahead) : after - x));
     }
-    found.store(distances.row(y) + span * kSpan);
+    found.store(distances.row(y, z) + span * kSpan);
   }
 };
+
+/// Joins the distances along one more axis, in time that is linear in the line's length: each voxel is a
+/// parabola, and their lower envelope is the answer (Meijster, Roerdink and Hesselink, 2000).
+struct LowerEnvelope {
+  DeviceView<const u16> along_rows;  ///< For the pass along y.
+  DeviceView<const u32> squares;     ///< For the pass along z. Otherwise without data.
+  DeviceView<u32> to, stack;
+  Rect area;
+  Vec3i steps;        ///< A voxel's sides.
+  float height_step;  ///< Of one unit of those. 0: the result stays squared.
+
+  VOXSCOPE_HD void operator()(int x, int other) const {
+    const bool is_across = squares.data != nullptr;
+    const auto at = [&](const auto& grid, int place) -> auto& {
+      return is_across ? grid(x, other, place) : grid(x, place, other);
+    };
+    const i64 step = is_across ? steps.z : steps.y;
+    const auto parabola = [&](int site, i64 place) {
+      const i64 along = is_across ? 0 : i64{at(along_rows, site)} * steps.x;
+      const i64 least = is_across ? i64{at(squares, site)} : lesser<i64>(along * along, INT32_MAX);
+      return least + (place - site) * (place - site) * step * step;
+    };
+    // An entry of the stack is a site, and the first place at which it is the nearest.
+    const int length = is_across ? to.extent.z : to.extent.y;
+    int top = -1, site = 0, start = 0;
+    const auto pop = [&] {
+      if (--top >= 0) site = at(stack, top) >> 16, start = at(stack, top) & 0xFFFFU;
+    };
+    for (int next = 0; next < length; ++next) {
+      while (top >= 0 && parabola(site, start) > parabola(next, start)) pop();
+      const i64 from =
+          top < 0 ? 0 : 1 + (parabola(next, 0) - parabola(site, 0)) / (2 * step * step * (next - site));
+      if (from >= length) continue;
+      site = next, start = static_cast<int>(from);
+      at(stack, ++top) = static_cast<u32>(site) << 16 | start;
+    }
+    for (int place = length - 1; place >= 0; --place) {
+      const auto square = static_cast<u32>(is_across || area.contains(x, place) ? parabola(site, place) : 0);
+      at(to, place) =
+          height_step > 0 ? static_cast<u32>(sqrtf(static_cast<float>(square)) * height_step) : square;
+      if (place == start) pop();
+    }
+  }
+};
+
+// One picture has too few columns to keep a GPU busy with envelopes, so there each pixel searches its column.
 
 /// The least row distance in a band of each column, by which a search passes over the band.
 struct BandMinima {

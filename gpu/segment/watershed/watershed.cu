@@ -7,6 +7,7 @@ namespace voxscope {
 
 template struct EachOnGpu<FindGaps>;
 template struct EachOnGpu<RowDistances>;
+template struct EachOnGpu<LowerEnvelope>;
 template struct EachOnGpu<BandMinima>;
 template struct EachOnGpu<ColumnSearch>;
 template struct EachOnGpu<Climb>;
