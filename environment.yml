@@ -19,6 +19,7 @@ dependencies:
   - libcufft-dev
   - bzip2
   - cli11
+  - dbus
   - ffmpeg
   - flatbuffers
   - fmt
@@ -35,6 +36,8 @@ dependencies:
   - nlohmann_json
   - pugixml
   - tbb-devel
+  - xorg-libx11
+  - xorg-xorgproto
   - yaml-cpp
   - zlib
   - gmock

@@ -38,6 +38,8 @@ struct ExportPath { File file; };
 struct RecordBackground { File file; };
 struct SetOutputFolder { File folder; };
 struct Snapshot {};
+struct TakeSouvenir {};
+struct CancelCountdown {};
 struct Record { bool raw; };  ///< The view, or the source's own frames. It stops a recording under way.
 struct SetVirtualCamera { Size2 size; };  ///< An empty size stops it.
 struct ToggleLog {};
@@ -47,6 +49,7 @@ struct CopyCommandLine {};
 struct CopyReport {};
 struct ToggleTuning {};
 struct ClearProblems {};
+struct Tell { std::string news; };
 struct Refuse { std::string reason; };       ///< An entry was not accepted.
 struct RefuseShape { std::string reason; };  ///< A block shape cannot launch.
 struct ToggleFullScreen {};
@@ -56,8 +59,8 @@ using Any = std::variant<
     Open, OpenRaw, OpenDepth, OpenRight, ListCameras, TogglePause, Step, Seek, ResetBackground,
     FitFloatRange, OrderScan, ContinueScan, Calibrate, CancelCalibration, SaveCalibration, RestoreDefaults,
     LoadPreset, SavePreset, ExportScene, ExportObjects, ExportPath, RecordBackground, SetOutputFolder,
-    Snapshot, Record, SetVirtualCamera, ToggleLog, CopyTable, CopyCode, CopyCommandLine, CopyReport,
-    ToggleTuning, ClearProblems, Refuse, RefuseShape, ToggleFullScreen, Quit>;
+    Snapshot, TakeSouvenir, CancelCountdown, Record, SetVirtualCamera, ToggleLog, CopyTable, CopyCode,
+    CopyCommandLine, CopyReport, ToggleTuning, ClearProblems, Tell, Refuse, RefuseShape, ToggleFullScreen, Quit>;
 }  // namespace action
 // clang-format on
 

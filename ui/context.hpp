@@ -22,6 +22,7 @@ struct State {
   DrawerPanel drawer_panel = DrawerPanel::Table;
   bool show_panels = true, show_keys = false, show_heat_map = false;
   bool show_numbers = true, show_paths = true;
+  bool is_locked = false;  ///< Against visitors' keys and clicks.
   Tool tool = Tool::Select;
   PictureFraming framing;
   std::optional<std::pair<View, Swing>> steered;  ///< What was on show when the user took the camera.

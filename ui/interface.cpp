@@ -3,6 +3,7 @@
 #include <GL/glew.h>
 #include <GLFW/glfw3.h>
 
+#include "core/base/clock.hpp"
 #include "ui/keys.hpp"
 #include "ui/layout.hpp"
 #include "ui/panels/file_dialog.hpp"
@@ -45,6 +46,18 @@ struct Interface::Parts {
   Layout layout{};
   FileDialog dialog{};
   ViewRequest request{};
+  Clock::time_point pointer_moved{};
+
+  /// Over a view that fills the screen, it shows only while it is in use.
+  void hide_pointer_at_rest(const Model& model) {
+    constexpr double kRestSeconds = 1;
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || ImGui::IsAnyMouseDown()) pointer_moved = Clock::now();
+    const bool is_bare =
+        model.is_full_screen && !state.show_panels && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (is_bare && (state.is_locked || seconds_since(pointer_moved) > kRestSeconds))
+      ImGui::SetMouseCursor(ImGuiMouseCursor_None);
+  }
 
   void take_key(Context& context, const Press& key) {
     const bool quits = key.control && key.code == GLFW_KEY_Q;
@@ -73,6 +86,7 @@ Surface& Interface::picture_surface() { return parts_->picture; }
 const ViewRequest& Interface::request() const { return parts_->request; }
 
 void Interface::hide_panels() { parts_->state.show_panels = false; }
+void Interface::lock() { parts_->state.is_locked = true; }
 
 void Interface::forget_source() {
   parts_->state.steered.reset();
@@ -92,12 +106,14 @@ std::vector<Action> Interface::lay_out(const Model& model, Inspector& inspector,
   if (parts.state.steered != std::pair(settings.view, settings.swing)) parts.state.steered.reset();
   if (!parts.gui || parts.gui->is_stale()) {
     parts.dialog.close();
-    parts.gui.emplace(parts.window);
+    parts.gui.emplace(parts.window, model.invitation);
   }
   if (const Stamp objects = model.objects != nullptr ? model.objects->stamp : 0;
       std::exchange(parts.state.objects, objects) != objects)
     parts.state.selected_track = 0;
   Context context{model, inspector, settings, parts.state};
+  parts.window.set_locked(parts.state.is_locked);
+  ImGui::GetIO().ConfigFlags = parts.state.is_locked ? ImGuiConfigFlags_NoMouse : ImGuiConfigFlags_None;
   const std::optional<Press> key = parts.gui->begin_frame();
   if (!ImGui::IsAnyItemActive()) parts.state.history.note(settings);
   if (key) parts.take_key(context, *key);
@@ -105,6 +121,7 @@ std::vector<Action> Interface::lay_out(const Model& model, Inspector& inspector,
   parts.dialog.draw(context);
   if (!parts.dialog.is_open()) raw_dialog(context);
   key_overlay(context);
+  parts.hide_pointer_at_rest(model);
   parts.request = context.request;
   ImGui::Render();
   return std::move(context.actions);

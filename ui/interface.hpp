@@ -28,6 +28,8 @@ class Interface {
   void draw() const;
   const ViewRequest& request() const;
   void hide_panels();
+  /// Ignores the mouse, and all keys but the souvenir's and the one that unlocks it.
+  void lock();
   /// Drops what belonged to the last source: the selection, and the 2D view's zoom.
   void forget_source();
 

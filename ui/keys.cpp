@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include "core/base/text.hpp"
+#include "core/settings/looks.hpp"
 #include "ui/widgets/controls.hpp"
 
 namespace voxscope::ui {
@@ -19,6 +21,7 @@ struct Shortcut {
   Range<int> codes{-2, -2};  ///< None for the mouse. GLFW's unknown key is -1.
   bool control = false;
   void (*run)(Stroke) = nullptr;
+  bool passes_lock = false;
 };
 
 constexpr Range<int> key(int code) { return {code, code}; }
@@ -48,6 +51,7 @@ void reset_views(Stroke stroke) {
 }
 
 void back_out(Stroke stroke) {
+  if (stroke.context.model.countdown) return stroke.context.emit(action::CancelCountdown{});
   State& state = stroke.context.state;
   state.ruler.clear();
   state.picture_ruler.reset();
@@ -55,6 +59,18 @@ void back_out(Stroke stroke) {
   if (std::exchange(state.tool, Tool::Select) == Tool::Select) state.selected_track = 0;
   if (!std::exchange(state.show_panels, true) && stroke.context.model.is_full_screen)
     stroke.context.emit(action::ToggleFullScreen{});
+}
+
+void next_look(Stroke stroke) {
+  Settings& settings = stroke.context.settings;
+  apply_look(settings, look_after(settings, stroke.shift ? -1 : 1));
+}
+
+void toggle_lock(Stroke stroke) {
+  if (!stroke.shift) return;
+  flip(stroke.context.state.is_locked);
+  stroke.context.emit(
+      action::Tell{stroke.context.state.is_locked ? "Locked. Ctrl+Shift+K unlocks." : "Unlocked."});
 }
 
 void show_side_panel(Stroke stroke) {
@@ -74,6 +90,10 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
   {"Views", "O", "Outlines and numbers", key(GLFW_KEY_O), false, [](Stroke s) { flip(s.context.settings.outlines); }},
   {"Views", "M", "Mirror", key(GLFW_KEY_M), false, [](Stroke s) { flip(s.context.settings.input.mirror); }},
   {"Views", "R", "Reset both views", key(GLFW_KEY_R), false, reset_views},
+  {"Show", "N", "Next look; with Shift, back", key(GLFW_KEY_N), false, next_look},
+  {"Show", "W", "Rain", key(GLFW_KEY_W), false, [](Stroke s) { flip(s.context.settings.figures.rain); }},
+  {"Show", "Enter", "Souvenir, in 3 seconds", key(GLFW_KEY_ENTER), false, emit<action::TakeSouvenir>, true},
+  {"Show", "Ctrl+Shift+K", "Lock or unlock", key(GLFW_KEY_K), true, toggle_lock, true},
   {"Mouse", "Drag", "Orbit, or use the tool"},
   {"Mouse", "Right drag", "Pan"},
   {"Mouse", "Wheel", "Zoom, or step slices"},
@@ -130,7 +150,7 @@ void list_group(std::string_view group) {
     const float start = ImGui::GetCursorPosX();
     text(shortcut.keys, kAccent);
     ImGui::SameLine();
-    ImGui::SetCursorPosX(start + px(group == "Views" || group == "Mouse" ? 92 : 68));
+    ImGui::SetCursorPosX(start + px(group == "Files" || group == "Window" ? 68 : 92));
     text(shortcut.meaning, kLabel);
   }
   ImGui::Dummy(px(0, 8));
@@ -140,7 +160,8 @@ void list_group(std::string_view group) {
 
 void handle_key(Context& context, const Press& key) {
   for (const Shortcut& shortcut : kShortcuts) {
-    if (shortcut.codes.contains(key.code) && shortcut.control == key.control) {
+    if (shortcut.codes.contains(key.code) && shortcut.control == key.control &&
+        (shortcut.passes_lock || !context.state.is_locked)) {
       shortcut.run({context, key.code - shortcut.codes.low, key.shift});
     }
   }
@@ -151,11 +172,9 @@ void key_overlay(Context& context) {
   if (shown && !ImGui::IsPopupOpen("keys")) ImGui::OpenPopup("keys");
   if (!begin_dialog("keys", px(860, 0))) return;
   if (ImGui::BeginTable("groups", 3)) {
-    for (const auto& [upper, lower] :
-         {std::pair{"Mouse", "Views"}, {"Tools", "Playing"}, {"Files", "Window"}}) {
+    for (const std::string_view groups : {"Show Views Playing", "Mouse Tools", "Files Window"}) {
       ImGui::TableNextColumn();
-      list_group(upper);
-      list_group(lower);
+      for (const std::string_view group : words_of(groups)) list_group(group);
     }
     ImGui::EndTable();
   }

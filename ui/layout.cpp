@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/logic/control_names.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/platform/window.hpp"
 #include "ui/views/views.hpp"
@@ -26,6 +27,13 @@ ImVec2 splitter(const char* name, Box strip, ImGuiMouseCursor cursor) {
   return held && ImGui::IsMousePosValid() ? ImGui::GetIO().MousePos - strip.centre() : ImVec2{};
 }
 
+/// Spectra are grey, and a webcam's are not.
+bool offers_oct(const Context& context) {
+  const Model& model = context.model;
+  return context.settings.oct.enabled || context.state.side_panel == SidePanel::Oct ||
+         (model.has_input && model.volume.empty() && !is_colour(model.capture.info.format));
+}
+
 void draw_side(Context& context, Box side) {
   constexpr std::array<std::pair<const char*, void (*)(Context&)>, 4> kPanels{
       {{"Source", source_panel}, {"Segments", segments_panel}, {"Scene", scene_panel}, {"OCT", oct_panel}}};
@@ -35,7 +43,7 @@ void draw_side(Context& context, Box side) {
     const Box tabs = side.cut_top(px(38));
     rule(tabs.at(0, 1), tabs.max);
     const Pane pane("side tabs", tabs, px(6, 0));
-    for (std::size_t index = 0; index < kPanels.size(); ++index) {
+    for (std::size_t index = 0; index < kPanels.size() - (offers_oct(context) ? 0 : 1); ++index) {
       if (tab(kPanels[index].first, chosen == static_cast<SidePanel>(index)))
         chosen = static_cast<SidePanel>(index);
     }
@@ -47,10 +55,11 @@ void draw_side(Context& context, Box side) {
 }
 
 void draw_notice(Context& context, const Notice& notice, Box stage) {
-  ImGui::SetNextWindowPos(stage.at(0.5F, 1) - px(0, 36), ImGuiCond_Always, {0.5F, 1});
+  ImGui::SetNextWindowPos(stage.at(0.5F, 1) - px(0, 52), ImGuiCond_Always, {0.5F, 1});
   const float offer = notice.offer ? size_of(notice.offer->label).x + px(32) : 0;
   const float wrap = std::min(stage.width() - px(80) - offer, px(620));
-  const ImVec2 size = ImGui::CalcTextSize(notice.text.c_str(), nullptr, false, wrap);
+  const std::string words = naming_controls(notice.text);
+  const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap);
   ImGui::SetNextWindowSize(size + px(50, notice.offer ? 28 : 20) + ImVec2{offer, 0});
   ImGui::PushStyleColor(ImGuiCol_WindowBg, kHovered);
   ImGui::Begin("notice", nullptr,
@@ -60,7 +69,7 @@ void draw_notice(Context& context, const Notice& notice, Box stage) {
   dot(colour_of(notice.severity));
   ImGui::SameLine();
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + wrap);
-  text(notice.text);
+  text(words);
   ImGui::PopTextWrapPos();
   if (notice.offer) {
     ImGui::SameLine();
@@ -110,10 +119,14 @@ void Layout::draw_views(Context& context, Box stage) {
   if (!context.state.show_panels || context.model.is_saved_world) return scene_view(context, stage);
   const float width = stage.width();
   const float least = std::min(px(300), width / 2);
-  const Box scene = stage.cut_left(std::round(clamped(scene_share_ * width, least, width - least)));
+  Box scene = stage.cut_left(std::round(clamped(scene_share_ * width, least, width - least)));
   if (const float moved = splitter("view splitter", stage.cut_left(px(4)), ImGuiMouseCursor_ResizeEW).x;
       moved != 0) {
     scene_share_ = (scene.width() + moved) / width;
+  }
+  if (context.view() == View::Figures) {
+    const Pane pane("looks", scene.cut_bottom(px(44)), px(10, 9));
+    look_bar(context);
   }
   scene_view(context, scene);
   (context.model.volume.empty() ? picture_view : slice_view)(context, stage);
@@ -140,6 +153,8 @@ void Layout::draw(Context& context) {
     }
   }
   draw_views(context, stage);
+  context.request.has_panels = context.state.show_panels;
+  context.request.is_locked = context.state.is_locked;
   context.request.highlight.track = context.state.selected_track;
   context.request.crosshair = context.crosshair();
   context.request.steered = context.state.steered.has_value();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <filesystem>
 #include <optional>
@@ -53,6 +54,19 @@ struct Notice {
   std::optional<Offer> offer{};
 };
 
+/// What a countdown is for, and the seconds left. At 0 it is being done.
+struct CountdownSign {
+  std::string_view caption;
+  int seconds = 0;
+  bool operator==(const CountdownSign&) const = default;
+};
+
+/// The colours of a depth view, at even steps of distance.
+struct DepthLegend {
+  Range<float> metres;
+  std::array<Rgba, 33> colours{};
+};
+
 /// Everything that the panels show. They only read it.
 struct Model {
   CaptureStatus capture;
@@ -88,6 +102,15 @@ struct Model {
   float swing = 0;         ///< The degrees of yaw that a sway or a turn has added to the settings' orbit.
   Size2 output_size;  ///< At which a recording or the virtual camera takes the view. Empty: neither does.
   bool is_full_screen = false;
+  std::optional<DepthLegend> depth_legend;  ///< While the 2D picture is of distances.
+  std::optional<Rgba> backdrop_colour;      ///< If the backdrop is one.
+
+  bool is_show = false;        ///< The figures are on show to visitors.
+  bool is_dancing = false;     ///< The scene is then the dancer's, and not the source's.
+  bool awaits_camera = false;  ///< The show has not had one yet.
+  Orbit framing;               ///< The zoom and the pan that the show lays over the settings' orbit.
+  std::string invitation;
+  std::optional<CountdownSign> countdown;
 
   DeviceInfo device;
   std::string renderer;
@@ -109,6 +132,9 @@ struct Model {
 
   bool is_paused() const {
     return capture.state == CaptureState::Paused || capture.state == CaptureState::Ended;
+  }
+  bool has_lost_source() const {
+    return capture.state == CaptureState::Reconnecting || capture.state == CaptureState::Failed;
   }
   const SceneInfo& info_of(View view) const { return scenes[static_cast<std::size_t>(view)]; }
   const ModeInfo& info_of(SegmentMode mode) const { return modes[static_cast<std::size_t>(mode)]; }
@@ -162,6 +188,7 @@ struct ViewRequest {
   Highlight highlight;  ///< Its segment is left open: that follows from the track, frame by frame.
   Vec3i crosshair;
   bool paths = false;
+  bool has_panels = true, is_locked = false;
   bool steered = false;  ///< The user has taken the scene's camera, so it must not move by itself.
   bool operator==(const ViewRequest&) const = default;
 };

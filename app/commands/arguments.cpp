@@ -255,8 +255,12 @@ auto declare(CLI::App& app, Arguments& arguments) {
       app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
       app.add_flag("--defaults", arguments.defaults,
                    "Start from the defaults, not the window's last settings."),
-      app.add_flag("--show", arguments.show, "Fill the screen with the view, without panels."),
-      app.add_option("--cycle", arguments.cycle, "Step through the scenes, staying this long on each.")
+      app.add_flag("--show", arguments.show, "Run a show for a lobby, on the whole screen."),
+      app.add_option("--invitation", arguments.invitation, "What a show says while nobody is in view.")
+          ->option_text("TEXT"),
+      app.add_flag("--lock", arguments.lock, "Ignore visitors' keys and clicks, until Ctrl+Shift+K."),
+      app.add_option("--cycle", arguments.cycle,
+                     "Step through a camera's looks or a file's scenes, staying this long on each.")
           ->option_text("SECONDS"),
       app.add_option("--virtual-camera", arguments.virtual_camera,
                      "Send the view to a v4l2loopback device, for OBS and video calls.")

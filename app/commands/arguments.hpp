@@ -16,7 +16,8 @@ struct Arguments {
   std::string frames, preset, look, save_preset, screenshot, output, size, table = "-", format, labels;
   std::string cycle, virtual_camera, board, per_frame, per_track, send, landmarks;
   std::vector<int> channels;
-  bool json = false, defaults = false, stats = false, show = false;
+  std::string invitation = "Step in front of the camera";
+  bool json = false, defaults = false, stats = false, show = false, lock = false;
 };
 
 /// Nothing if they asked for help or the version, which is then printed. Throws UsageError.

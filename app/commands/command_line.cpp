@@ -146,11 +146,18 @@ double cycle_seconds(const std::string& text) {
 }
 
 int open_window(Arguments arguments) {
+  const bool takes_any_camera = arguments.show && arguments.common.source.empty();
   if (arguments.common.source.empty()) arguments.common.source = default_source();
+  if (takes_any_camera && arguments.common.source == "demo") arguments.common.source = "demo:dancer";
   std::vector<Problem> problems;
   SettingLayers layers;
-  if (!arguments.defaults)
-    layers.take_preset(arguments.common.settings, last_settings(arguments.common.source, problems));
+  if (!arguments.defaults) {
+    Preset last = last_settings(arguments.common.source, problems);
+    // A show does its own framing, unless it is told otherwise now.
+    for (const char* name : {"zoom", "pan"})
+      if (arguments.show) last.drop(setting_named(name));
+    layers.take_preset(arguments.common.settings, last);
+  }
   CommonOptions common = resolve(arguments, layers, situation_of(arguments.common.source, true));
   count_objects_if_meant(common, arguments);
   layers.take_edits(common.settings);
@@ -158,6 +165,9 @@ int open_window(Arguments arguments) {
       common, arguments.screenshot, picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems,
       layers};
   options.show = arguments.show;
+  options.lock = arguments.lock;
+  options.takes_any_camera = takes_any_camera;
+  options.invitation = arguments.invitation;
   options.cycle_s = cycle_seconds(arguments.cycle);
   options.virtual_camera = arguments.virtual_camera;
   options.send = arguments.send;

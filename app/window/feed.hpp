@@ -27,6 +27,7 @@ class Feed {
   /// Whether it has news without waking anyone, so that the caller must look again soon.
   bool is_loading() const { return (whole_ && whole_->loading.valid()) || preview_.valid(); }
 
+  const std::string& source() const { return options_.source; }
   /// With the settings in force.
   CommonOptions options() const;
   CaptureStatus status() const { return whole_ ? whole_->status : capture_->status(); }

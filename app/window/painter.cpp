@@ -1,5 +1,6 @@
 #include "app/window/painter.hpp"
 #include "core/frames/slices.hpp"
+#include "gpu/render/colour_map.hpp"
 
 namespace voxscope {
 namespace {
@@ -19,12 +20,39 @@ void show(ui::Surface& surface, const Drawing& drawing, Stamp& on_show,
   }
 }
 
+ui::DepthLegend legend_of(Range<float> metres, View view) {
+  ui::DepthLegend legend{metres};
+  for (float step = 0; Rgba& colour : legend.colours) {
+    const float distance = std::lerp(metres.low, metres.high, step++ / (legend.colours.size() - 1));
+    colour = to_rgba(depth_colour(distance, metres, view == View::Disparity));
+  }
+  return legend;
+}
+
 }  // namespace
+
+void Painter::release_gl_buffers() {
+  engine_.release_gl_buffers();
+  holder_->release_gl_buffers();
+}
+
+FrameResult Painter::run(Work work) {
+  if (performer_ == nullptr) return engine_.run(work);
+  Work stage = work;
+  stage.picture_target = work.scene_target = {};
+  stage.highlight = {};
+  work.keep_up = false;
+  performed_ = performer_->run(stage);
+  FrameResult result = engine_.frames() != nullptr ? engine_.run(work) : FrameResult{};
+  result.scene = performed_.scene;
+  result.scene_picture = performed_.scene_picture;
+  return result;
+}
 
 DrawTarget Painter::target(std::optional<ui::PixelBuffer>& buffer, Size2 size, bool to_host) {
   if (!engine_.device().is_cuda() || size.empty()) return {size};
   if (!buffer || buffer->size() != size) {
-    engine_.release_gl_buffers();
+    release_gl_buffers();
     buffer.emplace(size);
   }
   return {size, buffer->name(), to_host};
@@ -35,6 +63,10 @@ bool Painter::can_refine(const ui::Model& model) const {
 }
 
 bool Painter::paint(const Occasion& occasion, ui::Model& model) {
+  performer_ = occasion.performer;
+  if (Engine* const drawing = performer_ != nullptr ? performer_ : &engine_;
+      !occasion.hidden && drawing != holder_)
+    std::exchange(holder_, drawing)->release_gl_buffers();
   const Settings& settings = engine_.settings();
   const ui::ViewRequest request = occasion.hidden ? ui::ViewRequest{} : interface_.request();
   const bool on_cpu = !engine_.device().is_cuda();
@@ -44,6 +76,7 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
             .landmarks = occasion.sends_hands ? Landmarks::PoseAndHands : Landmarks::Pose,
             .highlight = request.highlight,
             .yaw = model.swing,
+            .framing = model.framing,
             .refine = !(on_cpu && occasion.user_busy) &&
                       (!occasion.playing || seconds_since(last_change_) > kStallSeconds)};
   // While an output takes the view, the scene is drawn once, at that output's size, and the window shows
@@ -72,7 +105,7 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   work.picture.crosshair = request.crosshair;
 
   const Clock::time_point start = Clock::now();
-  const FrameResult before = std::exchange(shown_, engine_.run(work));
+  const FrameResult before = std::exchange(shown_, run(work));
   const bool scene_changed = shown_.scene_picture.stamp != before.scene_picture.stamp;
   const bool picture_changed = shown_.picture.stamp != before.picture.stamp;
   const bool restarted = scene_changed && shown_.scene.samples == work.scene_target.samples;
@@ -91,6 +124,8 @@ void Painter::describe(ui::Model& model) const {
   model.analysis = model.is_saved_world ? nullptr : shown_.analysis.get();
   model.tracks = model.is_saved_world ? nullptr : shown_.tracks.get();
   model.objects = shown_.objects.get();
+  model.depth_legend =
+      shown_.depths ? std::optional(legend_of(*shown_.depths, model.picture.view)) : std::nullopt;
   model.scene = shown_.scene;
   model.scene_size = shown_.scene_picture.size;
   const Drawing& drawn = shown_.scene_picture.stamp != 0 ? shown_.scene_picture : shown_.picture;

@@ -14,15 +14,16 @@ class Painter {
  public:
   struct Occasion {
     bool playing = false;
-    bool user_busy = false;  ///< Slow refinement would make the widgets lag.
-    bool to_host = false;    ///< The scene is wanted on the host.
+    Engine* performer = nullptr;  ///< If set, the scene is its own, and the window's engine only measures.
+    bool user_busy = false;       ///< Slow refinement would make the widgets lag.
+    bool to_host = false;         ///< The scene is wanted on the host.
     bool full_scale = false;
     bool hidden = false;  ///< Only outputs need pictures, and OpenGL is left alone.
     bool sends_hands = false;
   };
 
   Painter(Engine& engine, ui::Interface& interface) : engine_(engine), interface_(interface) {}
-  ~Painter() { engine_.release_gl_buffers(); }
+  ~Painter() { release_gl_buffers(); }
   Painter(const Painter&) = delete;
   Painter& operator=(const Painter&) = delete;
 
@@ -39,8 +40,12 @@ class Painter {
   bool can_refine(const ui::Model& model) const;
   /// What is on show.
   const FrameResult& shown() const { return shown_; }
+  /// The result whose segments the scene is made of.
+  const FrameResult& staged() const { return performer_ != nullptr ? performed_ : shown_; }
 
  private:
+  void release_gl_buffers();
+  FrameResult run(Work work);
   DrawTarget target(std::optional<ui::PixelBuffer>& buffer, Size2 size, bool to_host);
   void describe(ui::Model& model) const;
 
@@ -49,7 +54,9 @@ class Painter {
   std::optional<ui::PixelBuffer> scene_buffer_, picture_buffer_;
   RenderScale scale_;
   SampleBudget budget_;
-  FrameResult shown_;
+  Engine* performer_ = nullptr;
+  Engine* holder_ = &engine_;  ///< Of the scene's buffer, which one device at a time may have.
+  FrameResult shown_, performed_;
   Stamp scene_on_show_ = 0, picture_on_show_ = 0;
   Size2 full_size_;  ///< Of the scene, once it is refined.
   bool steering_ = false;

@@ -56,6 +56,8 @@ Session::Session(const WindowOptions& options, Engine& engine, std::unique_ptr<F
     window_.toggle_full_screen();
     interface_.hide_panels();
   }
+  if (options.lock) interface_.lock();
+  model_.invitation = options.invitation;
   had_gpu_ = engine_.device().is_cuda();
   model_.problems = &engine_.problems();
   model_.scenes = all_scenes();
@@ -80,6 +82,7 @@ int Session::run() {
 }
 
 int Session::finish() {
+  while (souvenir_) continue_souvenir();
   const bool source_failed = options_.frames > frames_ && (frame_refused_ || !model_.capture.message.empty());
   const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
   model_.report = engine_.device().report();
@@ -107,7 +110,7 @@ bool Session::is_done() const {
 
 bool Session::is_idle() const {
   return redraws_due_ == 0 && !tuner_ && !painter_.can_refine(model_) && !feed_->is_loading() &&
-         !cameras_.valid() && !outputs_.is_finishing() && !calibration_;
+         !cameras_.valid() && !outputs_.is_finishing() && !calibration_ && !model_.countdown;
 }
 
 void Session::turn(double seconds, StandIn* stand_in) {
@@ -198,17 +201,14 @@ bool Session::edit(const std::function<void(Settings&)>& change) {
 }
 
 bool Session::process(bool user_busy, bool hidden) {
-  if (model_.has_input && !feed_->is_volume_only() && autoplay_.ends_scene(last_input_, Clock::now())) {
-    edit([&](Settings& edited) {
-      edited.view = model_.view_after(edited.view, true);
-      edited.orbit = {};
-    });
-  }
+  if (souvenir_) return continue_souvenir(), true;
+  cycle();
   feed_->follow(options_.frames > 0 || model_.log || model_.scene.world ||
                 outputs_.records(Outputs::Subject::Source));
   bool new_input = false;
   frame_refused_ = !attempt("capture", [&] { new_input = feed_->advance(); });
-  if (!feed_->has_input()) {
+  const bool has_danced = cast();
+  if (!feed_->has_input() && !model_.is_dancing) {
     painter_.blank(model_);
     return false;
   }
@@ -221,23 +221,26 @@ bool Session::process(bool user_busy, bool hidden) {
       edit([&](Settings& edited) { layers_.suit(edited, situation()); });
       attempt("world", [&] { check_scannable(engine_, feed_->options()); });
     }
+    if (is_live()) attempt("mask", [&] { empty_room_.remind(engine_); }, Severity::Warning);
   }
   // Places are in pixels, so the size that they were drawn at is kept with them.
   if (const SourceInfo& info = model_.capture.info; info.kind == SourceKind::Camera && !info.has_right &&
                                                     settings().camera.size.empty() &&
                                                     has_pixel_places(settings()))
     edit([&](Settings& edited) { edited.camera.size = info.size; });
-  model_.swing = autoplay_.yaw(model_, settings(), interface_.request().steered, new_input, Clock::now());
+  aim(model_.is_dancing ? has_danced : new_input);
   model_.output_size = outputs_.view_size();
   const bool to_host = snapshot_due_ || outputs_.wants_view();
   if (hidden && !new_input && !to_host) return false;
   try {
-    const bool changed = painter_.paint({.playing = model_.capture.state == CaptureState::Playing,
-                                         .user_busy = user_busy,
-                                         .to_host = to_host,
-                                         .full_scale = snapshot_due_,
-                                         .hidden = hidden},
-                                        model_);
+    const bool changed =
+        painter_.paint({.playing = model_.capture.state == CaptureState::Playing || model_.is_dancing,
+                        .performer = lobby_.performer(),
+                        .user_busy = user_busy,
+                        .to_host = to_host,
+                        .full_scale = snapshot_due_,
+                        .hidden = hidden},
+                       model_);
     if (new_input && feed_->frame()) outputs_.add_rows(painter_.shown(), settings());
     if (to_host) attempt("output", [&] { deliver_picture(); });
     return changed;
@@ -272,7 +275,7 @@ void Session::deliver_picture() {
 }
 
 bool Session::tend_background_work() {
-  bool changed = tuner_ != nullptr;
+  bool changed = tend_show() || tuner_ != nullptr;
   if (tuner_ && !attempt("tuning", [&] { continue_tuning(); })) tuner_.reset();
   if (calibration_ && model_.has_input && engine_.frames() != nullptr && !attempt("calibration", [&] {
         changed = calibration_->follow(*engine_.frames(), model_.capture.info) || changed;
@@ -291,11 +294,11 @@ bool Session::tend_background_work() {
     if (news.severity == Severity::Failure) engine_.report({.stage = "output", .explanation = news.text});
     notify(news.severity, std::move(news.text));
   }
-  // A new problem is shown over the views as well.
+  // A new problem is shown over the views as well, but not to visitors.
   const ProblemLog& log = engine_.problems();
   if (std::exchange(problems_seen_, log.distinct()) < log.distinct() && !log.entries().empty()) {
     const Problem& latest = log.entries().back().problem;
-    if (latest.severity != Severity::Note && model_.has_input && model_.failure.empty())
+    if (latest.severity != Severity::Note && model_.has_input && model_.failure.empty() && !model_.is_show)
       notify(latest.severity, latest.explanation);
     changed = true;
   }
@@ -313,6 +316,7 @@ bool Session::offers_depth() const {
 
 Situation Session::situation() const {
   Situation situation = situation_of(feed_->options().source, true);
+  situation.is_live = situation.is_live || feed_->source() == "demo:dancer";  // It stands in for a camera.
   situation.is_still = feed_->status().info.kind == SourceKind::Image;
   situation.offers_depth = offers_depth();
   situation.has_depth = situation.offers_depth && (engine_.frames()->depth || engine_.frames()->right);
@@ -342,6 +346,7 @@ void Session::describe() {
   model_.cpu_reason = engine_.fallback_reason();
   model_.is_saved_world = feed_->is_saved_world();
   model_.can_restore_scan = engine_.scan_set_aside() != nullptr;
+  model_.backdrop_colour = colour_named(settings().backdrop);
   model_.is_tuning = tuner_ != nullptr;
   model_.output_folder = outputs_.folder();
   model_.recording = outputs_.recording();

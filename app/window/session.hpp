@@ -5,13 +5,18 @@
 #include "app/engine/tuner.hpp"
 #include "app/outputs/scan_keeper.hpp"
 #include "app/window/autoplay.hpp"
+#include "app/window/camera_watch.hpp"
+#include "app/window/countdown.hpp"
+#include "app/window/empty_room.hpp"
 #include "app/window/engine_inspector.hpp"
 #include "app/window/feed.hpp"
 #include "app/window/frame_meter.hpp"
 #include "app/window/live_calibration.hpp"
 #include "app/window/live_survey.hpp"
+#include "app/window/lobby.hpp"
 #include "app/window/outputs.hpp"
 #include "app/window/painter.hpp"
+#include "app/window/souvenir.hpp"
 #include "app/window/stand_in.hpp"
 #include "app/window/window_command.hpp"
 
@@ -94,6 +99,22 @@ class Session {
   void toggle_tuning();
   void continue_tuning();
 
+  // session_show.cpp
+  bool is_live() const;
+  /// Takes the next look or scene when its time has come.
+  void cycle();
+  /// Decides between the source and the dancer. Returns whether the dancer has taken a step.
+  bool cast();
+  /// Sways and frames the scene, which `has_moved` on by a frame or not.
+  void aim(bool has_moved);
+  void look_for_camera();
+  void count_down(std::string_view caption, double seconds, std::function<void()> then);
+  /// Returns whether there is something new to show.
+  bool tend_show();
+  void ask_for_souvenir();
+  void continue_souvenir();
+  void record_empty_room();
+
   // session_scans.cpp
   void order_scan(ScanOrder order);
   void continue_scan(const std::filesystem::path& file);
@@ -109,6 +130,7 @@ class Session {
   Outputs outputs_;
   ui::Window window_;
   ui::Interface interface_{window_};
+  Lobby lobby_{engine_};
   Painter painter_{engine_, interface_};
   EngineInspector inspector_{engine_, model_};
   FrameMeter meter_;
@@ -117,6 +139,11 @@ class Session {
   std::unique_ptr<Tuner> tuner_;
   std::optional<LiveCalibration> calibration_;
   std::future<std::vector<CameraDevice>> cameras_;
+  CameraWatch camera_watch_;
+  EmptyRoom empty_room_;
+  std::optional<Countdown> countdown_;
+  std::shared_ptr<Souvenir> souvenir_;  ///< While it is being drawn, the frame is held.
+  std::optional<bool> cycles_looks_;    ///< Or else scenes. Decided once for each source.
 
   i64 frames_ = 0, frames_drawn_ = 0, redraws_ = 0;
   double screen_s_ = 0;  ///< That the last drawing and swap took, unless the window was hidden.

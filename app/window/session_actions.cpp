@@ -76,6 +76,8 @@ void Session::act(const ui::Action& action) {
         snapshot_due_ = model_.has_input && model_.failure.empty();
         if (!snapshot_due_) notify(Severity::Warning, "There is no picture to save.");
       },
+      [&](TakeSouvenir) { ask_for_souvenir(); },
+      [&](CancelCountdown) { countdown_.reset(); },
       [&](Record asked) { toggle_recording(asked.raw ? Outputs::Subject::Source : Outputs::Subject::View); },
       [&](SetVirtualCamera asked) { set_virtual_camera(asked.size); },
       [&](ToggleLog) { toggle_log(); },
@@ -88,6 +90,7 @@ void Session::act(const ui::Action& action) {
       },
       [&](ToggleTuning) { toggle_tuning(); },
       [&](ClearProblems) { engine_.problems().clear(); },
+      [&](const Tell& asked) { notify(Severity::Note, asked.news); },
       [&](const Refuse& asked) { notify(Severity::Warning, asked.reason); },
       [&](const RefuseShape& asked) {
         ++problems_seen_;  // The panel shows it already.
@@ -147,6 +150,8 @@ void Session::replace_feed(CommonOptions options) {
   if (!options_.trajectory.empty()) engine_.scan(ScanOrder::Start);
   calibration_.reset();
   tuner_.reset();
+  countdown_.reset();
+  cycles_looks_.reset();
   model_.source_opened = std::chrono::system_clock::now();
   model_.second_source = display_name(options.depth + options.right);
   feed_->close();  // First, in case it is the same camera.
@@ -252,6 +257,7 @@ void Session::save_calibration(const fs::path& file) {
 }
 
 void Session::reset_background() {
+  if (is_live() && EmptyRoom::serves(settings())) return record_empty_room();
   const ModeInfo& mode = info_of(settings().segments.mode);
   if (mode.reads("reference") && (!mode.has_background || !settings().segments.reference.empty())) {
     edit([](Settings& edited) { edited.segments.reference = "first"; });
@@ -302,8 +308,7 @@ void Session::toggle_recording(Outputs::Subject subject) {
     const ui::ViewRequest& views = interface_.request();
     const Rect on_screen = views.scene_area.empty() ? views.picture_area : views.scene_area;
     const Size2 asked = settings().window.record_size;
-    outputs_.record_view(asked.empty() ? on_screen.size() : asked,
-                         colour_named(settings().backdrop) == Rgba{});
+    outputs_.record_view(asked.empty() ? on_screen.size() : asked, model_.backdrop_colour == Rgba{});
   }
   notify(Severity::Note, "Recording to " + outputs_.recording()->file);
 }

@@ -79,9 +79,10 @@ int run_window(const WindowOptions& options) {
   } catch (const ui::NoOpenGl& error) {
     no_opengl = error.what();
     if (asks_layout) feed->wait_until_open();
-    if (options.show || options.cycle_s > 0 || !options.virtual_camera.empty() || !options.send.empty() ||
-        !options.trajectory.empty())
-      throw Error(no_opengl + ", which --show, --cycle, --send, --trajectory and --virtual-camera need");
+    if (options.show || options.lock || options.cycle_s > 0 || !options.virtual_camera.empty() ||
+        !options.send.empty() || !options.trajectory.empty())
+      throw Error(no_opengl +
+                  ", which --show, --lock, --cycle, --send, --trajectory and --virtual-camera need");
   }
   // Held back until now, so that a window that cannot start gives one message.
   started = true;

@@ -15,9 +15,12 @@ struct WindowOptions : CommonOptions {
   std::vector<Problem> problems;     ///< Met while starting, for the Errors panel.
   SettingLayers layers{};            ///< Of `settings`.
   bool show = false;                 ///< Full screen, with no panels.
-  double cycle_s = 0;                ///< The time on each scene. 0: the scene stays.
-  std::string virtual_camera{};      ///< A v4l2loopback device. Empty: none.
-  std::string send{};                ///< Where the targets go. Empty: nowhere.
+  bool lock = false;
+  bool takes_any_camera = false;  ///< A show that was given no source.
+  std::string invitation{};       ///< Over the dancer. Empty: none.
+  double cycle_s = 0;             ///< The time on each look or scene. 0: it stays.
+  std::string virtual_camera{};   ///< A v4l2loopback device. Empty: none.
+  std::string send{};             ///< Where the targets go. Empty: nowhere.
 };
 
 /// Names a source in the last settings: the same from any folder, and without a password.

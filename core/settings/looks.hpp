@@ -37,4 +37,11 @@ inline const Look* look_of(const Settings& settings) {
   return nullptr;
 }
 
+/// The look that lies `steps` on from that of the settings, or the first if they have none.
+inline const Look& look_after(const Settings& settings, int steps) {
+  constexpr auto kCount = static_cast<int>(kLooks.size());
+  const Look* present = look_of(settings);
+  return kLooks.at(present != nullptr ? (present - kLooks.data() + kCount + steps % kCount) % kCount : 0);
+}
+
 }  // namespace voxscope

@@ -81,6 +81,8 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
       results.scene = built.report;
       Orbit orbit = settings.orbit;
       orbit.yaw += work.yaw;
+      orbit.zoom *= work.framing.zoom;
+      orbit.pan = orbit.pan + work.framing.pan;
       if (draws_scene)
         results.scene_picture = scene_view.draw(built, orbit, settings.light, frame.assets().backdrop,
                                                 highlight, work.scene_target, work.refine, results.scene);
@@ -94,6 +96,7 @@ Pipeline::Pending Pipeline::Stages::enqueue(const Work& work) {
     results.picture = has_frame ? flat_view.draw(frame, work.picture, work.picture_target)
                                 : slice_view.draw(device, scene_input(), work.picture, flat_view.canvas(),
                                                   work.picture_target);
+    if (has_frame && needs_depth(work.picture.view)) results.depths = depth_scale(frame);
   }
   scene_view.canvas().hand_back();
   flat_view.canvas().hand_back();

@@ -20,6 +20,7 @@ struct Work {
   DrawTarget scene_target;
   Highlight highlight;  ///< In the scene. With `tracks`, its track's segment is marked in both views.
   float yaw = 0;  ///< Degrees by which a sway or a turn has carried the camera on from the settings' orbit.
+  Orbit framing;  ///< Its zoom and its pan are laid over that orbit too.
   DrawTarget picture_target;
   PictureRequest picture;
   bool refine = true;   ///< Improve a scene's picture that has not changed.
@@ -31,7 +32,8 @@ struct Results {
   std::shared_ptr<const Analysis> analysis;
   SceneReport scene;
   Drawing scene_picture, picture;
-  std::shared_ptr<const Objects> objects;             ///< Of a volume, if the settings ask for them.
+  std::optional<Range<float>> depths;      ///< At the ends of the picture's colours, if it is of distances.
+  std::shared_ptr<const Objects> objects;  ///< Of a volume, if the settings ask for them.
   std::shared_ptr<const std::vector<Person>> people;  ///< With the analysis, if the segments are people.
 };
 

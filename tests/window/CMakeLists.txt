@@ -5,6 +5,8 @@ find_package(OpenCVModules REQUIRED COMPONENTS core imgcodecs)
 
 voxscope_add_tests(window voxscope_window ImGui::ImGui X11::X11 OpenCV::core OpenCV::imgcodecs)
 target_compile_definitions(voxscope-window-tests PRIVATE GLFW_INCLUDE_NONE)
+target_sources(voxscope-window-tests PRIVATE ../sources/camera/pretend_camera.cpp)
+target_link_options(voxscope-window-tests PRIVATE LINKER:--wrap=open,--wrap=ioctl)
 add_library(voxscope-held-swap MODULE preloaded/held_swap.cpp)
 target_link_libraries(voxscope-held-swap PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(voxscope-held-swap PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

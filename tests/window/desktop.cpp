@@ -50,7 +50,7 @@ void DesktopTest::TearDown() {
 }
 
 Words DesktopTest::environment() const {
-  return {"DISPLAY=" + display_, "WAYLAND_DISPLAY", "VOXSCOPE_UI_SCALE=1",
+  return {"DISPLAY=" + display_, "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "VOXSCOPE_UI_SCALE=1",
           "XDG_STATE_HOME=" + (folder_ / "state").string()};
 }
 

@@ -8,6 +8,7 @@
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
 #include "ui/logic/column_series.hpp"
+#include "ui/logic/control_names.hpp"
 #include "ui/logic/empty_view.hpp"
 #include "ui/logic/folder_listing.hpp"
 #include "ui/logic/place_editing.hpp"
@@ -181,8 +182,16 @@ TEST(ColumnSeries, AStepBackReplacesAndAnotherSubjectStartsAfresh) {
   EXPECT_EQ(binned(std::array{0.0F, 0.1F, 2.5F, 4.0F}), (std::vector<u32>{2, 0, 1, 1}));
 }
 
-}  // namespace
-namespace {
+TEST(Messages, NameTheControlAndNotTheFlag) {
+  for (const auto& [written, shown] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"give --track-gate auto", "set “Gate” to auto (Segments panel)"},
+           {"raise --world-memory or --voxel-size", "raise “Memory (MB)” or “Voxel size” (Scene panel)"},
+           {"add --depth SOURCE, or leave out --swap-eyes",
+            "set “Depth”, or switch off “Swap eyes” (Source panel)"},
+           {"so --dc mean leaves nothing", "so “DC removal” at mean leaves nothing (OCT panel)"},
+           {"take--mirror --mirror.png: no such file --", "take--mirror --mirror.png: no such file --"}})
+    EXPECT_EQ(naming_controls(written), shown);
+}
 
 TEST(RawLayouts, TheNameComesFirstAndOnlyWhatFitsIsOffered) {
   EXPECT_EQ(ui::likely_layout({"scan_1024x100_f32.raw", 2048000}),

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "ui/logic/control_names.hpp"
 #include "ui/logic/health.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
@@ -20,8 +21,8 @@ void problem_row(const LoggedProblem& entry) {
   if (!problem.call.empty()) wrapped_text(problem.call, kLabel);
   if (!problem.name.empty()) note(problem.name);
   ImGui::TableNextColumn();
-  wrapped_text(problem.explanation);
-  if (!problem.remedy.empty()) note(capitalised(problem.remedy));
+  wrapped_text(naming_controls(problem.explanation));
+  if (!problem.remedy.empty()) note(capitalised(naming_controls(problem.remedy)));
   number_cell(entry.count > 1 ? fmt::format("×{}", entry.count) : "", kLabel);
 }
 

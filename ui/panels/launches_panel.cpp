@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/settings/setting_table.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
@@ -9,7 +11,10 @@
 namespace voxscope::ui {
 namespace {
 
-constexpr std::array<Column, 10> kGpuColumns{{
+constexpr Column kHistory{"History", 0.9F, false,
+                          "The kernel's time in its last 120 timed frames, from zero up to the next column."};
+constexpr Column kMost{"Most", -62, true, "The longest of those times, at the top of the graph."};
+constexpr std::array<Column, 11> kGpuColumns{{
     {"Kernel", 1.7F},
     {"Grid", 1.0F, false, "Blocks along each axis, rounded up to cover the work."},
     {"Block", -88, false, "Threads along each axis. Choose or type another to try it live."},
@@ -17,12 +22,13 @@ constexpr std::array<Column, 10> kGpuColumns{{
     {"Shared", -48, true, "Shared memory a block."},
     {"Occupancy", 1.75F, false, "The share of a multiprocessor's threads in use, and what limits it."},
     {"Time", -62, true, "In one frame, over all of the kernel's launches."},
-    {"History", 0.8F},
+    kHistory,
+    kMost,
     {"GB/s", -42, true, "The least that the kernel must read and write, over its time."},
-    {"Of peak", 0.7F, false, "That bandwidth against the device's."},
+    {"Of peak", 0.9F, false, "That bandwidth against the device's, from 0 to 100%."},
 }};
-constexpr std::array<Column, 4> kCpuColumns{
-    {{"Kernel", -170}, {"Stage", -110}, {"Time", -76, true}, {"History", 1}}};
+constexpr std::array<Column, 5> kCpuColumns{
+    {{"Kernel", -170}, {"Stage", -110}, {"Time", -76, true}, kHistory, kMost}};
 
 /// Applies a shape, or says why it cannot launch.
 void try_shape(Context& context, const LaunchReport& launch, const std::string& shape) {
@@ -77,6 +83,7 @@ void time_cells(const LaunchReport& launch) {
   number_cell(duration_text(launch.time_us));
   ImGui::TableNextColumn();
   sparkline(launch.history_us, room());
+  number_cell(launch.history_us.empty() ? "–" : duration_text(std::ranges::max(launch.history_us)), kMuted);
 }
 
 void name_cell(const LaunchReport& launch) {
@@ -95,7 +102,12 @@ void gpu_row(Context& context, const LaunchReport& launch) {
   number_cell(launch.bytes > 0 ? fmt::format("{:.0f}", launch.gb_per_s()) : "–", kLabel);
   ImGui::TableNextColumn();
   const double peak = context.model.device.bandwidth_gb_s;
-  if (launch.bytes > 0 && peak > 0) meter(static_cast<float>(launch.gb_per_s() / peak), room());
+  if (launch.bytes == 0 || peak <= 0) return;
+  const auto share = static_cast<float>(launch.gb_per_s() / peak);
+  const float width = room();
+  meter(share, std::max(width - px(38), 1.0F));
+  draw_text(last_item().at(0, 0.5F) + ImVec2{width, 0}, {1, 0.5F}, fmt::format("{:.0f}%", 100 * share),
+            kLabel);
 }
 
 void launch_table(Context& context, bool on_gpu) {

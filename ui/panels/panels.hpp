@@ -11,6 +11,8 @@ void top_bar(Context& context);
 void transport_bar(Context& context);
 /// The drawer's tabs, and the state of the machine at a glance.
 void status_bar(Context& context);
+/// Under the figures: the looks, the rain and the souvenir.
+void look_bar(Context& context);
 /// Asks for the size and type of a file without a header.
 void raw_dialog(Context& context);
 
@@ -28,6 +30,8 @@ void errors_panel(Context& context);
 void plot_panel(Context& context);
 
 // Parts of the above.
+void backdrop_rows(Context& context);
+void look_row(Context& context);
 void camera_section(Context& context);
 void classes_section(Context& context);
 void depth_section(Context& context);

@@ -4,6 +4,15 @@
 #include "ui/widgets/setting_rows.hpp"
 
 namespace voxscope::ui {
+namespace {
+
+void statistics(const SceneReport& scene) {
+  fact("Voxels", fmt::format("{} × {} × {}", scene.frame.size.x, scene.frame.size.y, scene.frame.size.z));
+  fact("Octree leaves", std::to_string(scene.leaves));
+  fact("Samples per pixel", std::to_string(scene.samples));
+}
+
+}  // namespace
 
 void scene_panel(Context& context) {
   const View view = context.view();
@@ -15,25 +24,28 @@ void scene_panel(Context& context) {
     const SceneInfo& info = context.model.info_of(view);
     note(info.introduction);
     ImGui::Dummy({});
-    for (const std::string_view name : info.settings)
+    for (const std::string_view name : info.settings) {
+      if (name == "rain") continue;  // It is under the view.
       name == "poses" ? file_row(context, name, "Open known poses") : setting_row(context, name);
+    }
     scan_section(context);
   }
-  heading("Viewpoint");
+  heading("Look");
+  if (view != View::Volume || context.settings.volume.mode == VolumeMode::Surface) {
+    if (view != View::Figures) look_row(context);  // Theirs is under the view.
+    setting_rows(context, {"material", "palette"});
+  }
+  backdrop_rows(context);
   setting_row(context, "orbit");
-
-  heading("Light");
-  setting_rows(context, {"shadows", "occlusion", "sun-azimuth", "sun-elevation", "backdrop"});
-
-  const SceneReport& scene = context.model.scene;
-  if (context.model.scene_size.empty()) return;
-  heading("Octree");
-  fact("Voxels", fmt::format("{} × {} × {}", scene.frame.size.x, scene.frame.size.y, scene.frame.size.z));
-  fact("Occupied leaves", std::to_string(scene.leaves));
-  fact("Rays a pixel", std::to_string(scene.samples));
-  if (scene.reduction > 1)
-    note(fmt::format("Memory is short, so the scene is {} times coarser than its input.", scene.reduction),
+  if (folding_heading("Light", false))
+    setting_rows(context, {"shadows", "occlusion", "sun-azimuth", "sun-elevation"});
+  if (context.model.scene.reduction > 1) {
+    note(fmt::format("Memory is short, so the scene is {} times coarser than its input.",
+                     context.model.scene.reduction),
          kWarning);
+  }
+  if (!context.model.scene_size.empty() && folding_heading("Statistics", false))
+    statistics(context.model.scene);
 }
 
 }  // namespace voxscope::ui

@@ -84,8 +84,12 @@ void mode_section(Context& context, const ModeInfo& mode) {
       setting_row(context, name);
     }
   }
+  const bool is_of_a_room = mode.seeks_people && context.model.capture.info.kind == SourceKind::Camera;
   if (mode.has_background &&
-      button("Reset the background", "Take the present frame as the background (B).", room()))
+      (is_of_a_room
+           ? button("Record the empty room",
+                    "You have five seconds to step out. It is kept for next time (B).", room())
+           : button("Reset the background", "Take the present frame as the background (B).", room())))
     context.emit(action::ResetBackground{});
 }
 
@@ -103,23 +107,23 @@ void region_row(Context& context) {
   }
 }
 
-void gate_row(Context& context) {
-  std::optional<float>& gate = context.settings.tracks.gate;
-  const IdScope id("gate");
-  setting_label(context, "track-gate");
-  constexpr float kUsual = 50;
-  ImGui::SetNextItemWidth(room() - tool_button_width(Icon::None, "Auto") - px(4));
-  const Range<double> limits = setting_named("track-gate").limits;
-  {
-    const EnabledIf enabled(gate.has_value());
-    if (float pixels = gate.value_or(kUsual);
-        slider(pixels, {static_cast<float>(limits.low), static_cast<float>(limits.high)}, true))
-      gate = pixels;
-  }
-  ImGui::SameLine(0, px(4));
-  if (tool_button(Icon::None, "Auto", "Suit the gate to the steps and the spacing of a crowd.",
-                  gate ? 0 : kAccent))
-    gate = gate ? std::nullopt : std::optional(kUsual);
+void clean_up_section(Context& context, const ModeInfo& mode) {
+  if (!folding_heading("Clean-up", !mode.seeks_people || !context.settings.segments.roi.empty())) return;
+  region_row(context);
+  setting_rows(context, {"min-area", "max-area"});
+  for (const std::string_view name : mode.settings)
+    if (setting_named(name).group == "Clean-up") setting_row(context, name);
+  setting_rows(context, {"aspect", "fill", "drop-border"});
+  if (!context.model.capture.info.has_masks) connectivity_row(context);
+}
+
+void tracks_section(Context& context, const ModeInfo& mode) {
+  const Settings& settings = context.settings;
+  if (!folding_heading("Tracks", !mode.seeks_people)) return;
+  setting_rows(context, {"track-gate", "track-gap"});
+  if (mode.covers_frame) return;
+  setting_rows(context, {"track-memory", "min-track-length"});
+  if (!mode.seeks_people || settings.segments.animals > 0) setting_row(context, "animals");
 }
 
 void mark_row(const char* label, const char* help, bool& shown) {
@@ -144,17 +148,8 @@ void segments_panel(Context& context) {
   ImGui::Dummy(px(0, 2));
   mode_section(context, mode);
 
-  heading("Clean-up");
-  region_row(context);
-  setting_rows(context, {"min-area", "max-area"});
-  for (const std::string_view name : mode.settings)
-    if (setting_named(name).group == "Clean-up") setting_row(context, name);
-  setting_rows(context, {"aspect", "fill", "drop-border"});
-  if (!has_masks) connectivity_row(context);
-  heading("Tracks");
-  gate_row(context);
-  setting_row(context, "track-gap");
-  if (!mode.covers_frame) setting_rows(context, {"track-memory", "min-track-length", "animals"});
+  clean_up_section(context, mode);
+  tracks_section(context, mode);
   places_section(context);
   measure_section(context);
   heading("Marks on the 2D view");

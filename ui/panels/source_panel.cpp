@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/logic/control_names.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/setting_rows.hpp"
@@ -17,10 +18,11 @@ void source_list(Context& context) {
   for (const CameraDevice& camera : model.cameras.value_or(std::vector<CameraDevice>{})) {
     const IdScope id(camera.number);
     if (list_item(camera.name, false, camera.path)) context.emit(action::Open{camera.path});
-    if (!camera.problem.empty()) note(camera.problem, kWarning);
+    if (!camera.problem.empty()) note(naming_controls(camera.problem), kWarning);
   }
   ImGui::Separator();
   note("Generated");
+  if (list_item("Dancer", false, "demo:dancer")) context.emit(action::Open{"demo:dancer"});
   if (list_item("Moving balls", false, "demo")) context.emit(action::Open{"demo"});
   if (list_item("Room with depth", false, "demo:room")) context.emit(action::Open{"demo:room"});
   if (list_item("Room in stereo", false, "demo:stereo")) context.emit(action::Open{"demo:stereo"});
@@ -35,7 +37,7 @@ void source_list(Context& context) {
 
 void source_facts(const Model& model) {
   const SourceInfo& info = model.capture.info;
-  if (!model.capture.message.empty()) note(model.capture.message, kFailure);
+  if (!model.capture.message.empty()) note(naming_controls(model.capture.message), kFailure);
   if (!model.volume.empty()) fact("Volume", model.volume);
 
   if (const Vec3f side = model.voxels.spacing; model.voxels.position_of({}) || side != thrice(1.0F))

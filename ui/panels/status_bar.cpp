@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "ui/logic/control_names.hpp"
 #include "ui/logic/health.hpp"
 #include "ui/panels/panels.hpp"
 
@@ -55,7 +56,7 @@ void status_bar(Context& context) {
   draw_text(last_item().at(0, 0.5F), {0, 0.5F}, shown, kMuted);
   ImGui::GetWindowDrawList()->AddCircleFilled(last_item().at(1, 0.5F) - px(16, 0), px(5),
                                               troubled ? colour_of(health.severity) : kGood);
-  tooltip(troubled ? health.reason : (reason.empty() ? "All is well." : reason));
+  tooltip(troubled ? naming_controls(health.reason) : (reason.empty() ? "All is well." : reason));
 }
 
 }  // namespace voxscope::ui

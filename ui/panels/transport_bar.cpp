@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/logic/control_names.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"
 
@@ -40,14 +41,16 @@ std::string_view state_text(CaptureState state) {
 }
 
 /// In place of a timeline, for a source that has no end to measure against.
-void live_state(const CaptureStatus& capture, float width) {
-  const bool troubled = capture.state == CaptureState::Reconnecting || capture.state == CaptureState::Failed;
+void live_state(const Model& model, float width) {
+  const CaptureStatus& capture = model.capture;
+  const bool troubled = model.has_lost_source();
   dot(troubled ? kFailure : (capture.state == CaptureState::Playing ? kGood : kMuted));
   ImGui::SameLine(0, px(4));
   text(state_text(capture.state), kLabel);
   ImGui::SameLine(0, px(12));
-  text(elided(troubled ? capture.message : capture.info.name, width - px(130)), kMuted);
-  if (troubled) tooltip(capture.message);
+  const std::string message = naming_controls(capture.message);
+  text(elided(troubled ? message : capture.info.name, width - px(130)), kMuted);
+  if (troubled) tooltip(message);
 }
 
 }  // namespace
@@ -76,7 +79,7 @@ void transport_bar(Context& context) {
   if (has_timeline) {
     timeline(context, *info.frames, width);
   } else {
-    live_state(model.capture, width);
+    live_state(model, width);
   }
   align_right(size_of(place).x + loop_width + px(4));
   text(place, kMuted);

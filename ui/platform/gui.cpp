@@ -26,14 +26,14 @@ void forget_finished_edit() {
 
 }  // namespace
 
-Gui::Gui(Window& window) : window_(window), scale_(window.scale()) {
+Gui::Gui(Window& window, std::string_view headline) : window_(window), scale_(window.scale()) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
   ImGui_ImplOpenGL3_Init("#version 330 core");
   int width = 0;
   glfwGetWindowSize(window.handle(), &width, nullptr);
-  apply_theme(scale_, static_cast<float>(greater(window.size().width, width)) / greater(width, 1));
+  apply_theme(scale_, static_cast<float>(greater(window.size().width, width)) / greater(width, 1), headline);
 }
 
 Gui::~Gui() {

@@ -9,7 +9,8 @@ namespace voxscope::ui {
 /// Dear ImGui, attached to a window.
 class Gui {
  public:
-  explicit Gui(Window& window);
+  /// `headline` has the letters that Font::Headline needs beyond ASCII.
+  Gui(Window& window, std::string_view headline);
   ~Gui();
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;

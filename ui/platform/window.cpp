@@ -42,6 +42,18 @@ Size2 size_for_screen(float scale) {
   return room.empty() ? size : Size2{std::min(size.width, room.width), std::min(size.height, room.height)};
 }
 
+GLFWmonitor* monitor_showing(Rect window) {
+  int count = 0;
+  GLFWmonitor** const monitors = glfwGetMonitors(&count);
+  std::vector<Rect> areas(count);
+  for (int index = 0; index < count; ++index) {
+    glfwGetMonitorPos(monitors[index], &areas[index].left, &areas[index].top);
+    if (const GLFWvidmode* mode = glfwGetVideoMode(monitors[index]))
+      areas[index].width = mode->width, areas[index].height = mode->height;
+  }
+  return count > 0 ? monitors[monitor_under(window, areas)] : nullptr;
+}
+
 Problem gl_problem(GLenum error) {
   Problem problem{
       .stage = "display",
@@ -65,6 +77,11 @@ Problem gl_problem(GLenum error) {
 }
 
 }  // namespace
+
+std::size_t monitor_under(Rect window, std::span<const Rect> monitors) {
+  const auto overlap = [&](Rect monitor) { return intersection(window, monitor).size().area(); };
+  return std::ranges::max_element(monitors, {}, overlap) - monitors.begin();
+}
 
 Window::Library::Library() {
   if (glfwInit() == GLFW_FALSE) {
@@ -152,8 +169,11 @@ void Window::install_callbacks() {
     owner_of(window).add_press(false, button, action, modifiers);
   });
   glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
-    owner_of(window).dropped_.assign(paths, paths + count);
+    if (!owner_of(window).is_locked_) owner_of(window).dropped_.assign(paths, paths + count);
     owner_of(window).stirred_ = true;
+  });
+  glfwSetWindowCloseCallback(handle(), [](GLFWwindow* window) {
+    if (owner_of(window).is_locked_) glfwSetWindowShouldClose(window, GLFW_FALSE);
   });
 }
 
@@ -162,6 +182,7 @@ void Window::add_press(bool is_key, int code, int action, int modifiers) {
   if (is_key && (action == GLFW_RELEASE || (code >= GLFW_KEY_LEFT_SHIFT && code <= GLFW_KEY_RIGHT_SUPER)))
     return;
   if (action == GLFW_REPEAT && !presses_.empty()) return;  // A held key must not run on after its release.
+  if (code == GLFW_KEY_KP_ENTER) code = GLFW_KEY_ENTER;
   // GLFW names keys by their place on a US keyboard; shortcuts follow the letter printed on them.
   if (const char* name = is_key && code != GLFW_KEY_UNKNOWN ? glfwGetKeyName(code, 0) : nullptr;
       name != nullptr && name[0] >= 'a' && name[0] <= 'z') {
@@ -207,11 +228,16 @@ void Window::toggle_full_screen() {
   if (is_full_screen()) {
     glfwSetWindowMonitor(handle(), nullptr, windowed_.left, windowed_.top, windowed_.width, windowed_.height,
                          0);
-  } else if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    keeper_.reset();
+  } else {
     glfwGetWindowPos(handle(), &windowed_.left, &windowed_.top);
     glfwGetWindowSize(handle(), &windowed_.width, &windowed_.height);
-    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    GLFWmonitor* const monitor = monitor_showing(windowed_);
+    const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    if (mode == nullptr) return;
+    refresh_rate_ = greater(mode->refreshRate, 60);
     glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+    keeper_.emplace();
   }
   measure();
 }
@@ -223,6 +249,7 @@ bool Window::wait_for_input(double seconds) {
     glfwPollEvents();
   }
   if (stirred_) measure();
+  if (keeper_) keeper_->remind();
   const std::scoped_lock lock(library_mutex);
   is_event_posted = false;
   return std::exchange(stirred_, false) || !presses_.empty();

@@ -3,11 +3,13 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/base/error.hpp"
 #include "core/base/view.hpp"
+#include "ui/platform/screen_keeper.hpp"
 
 struct GLFWwindow;
 
@@ -32,6 +34,9 @@ struct Press {
 /// In units of layout. A smaller window shows the views alone.
 constexpr Size2 kRoomForPanels{640, 360};
 
+/// The index of the monitor that holds most of a window, or 0.
+std::size_t monitor_under(Rect window, std::span<const Rect> monitors);
+
 /// A desktop window with a current OpenGL 3.3 context. A process has one at a time.
 class Window {
  public:
@@ -55,7 +60,10 @@ class Window {
   void set_title(const std::string& title);
   void set_clipboard(const std::string& text);
   bool is_full_screen() const;
+  /// It fills the monitor that it is on, and keeps the screen awake meanwhile.
   void toggle_full_screen();
+  /// While it is locked, it cannot be closed and takes no dropped files.
+  void set_locked(bool locked) { is_locked_ = locked; }
 
   /// Handles events, first waiting this long at most for one. Returns whether the user did anything.
   bool wait_for_input(double seconds);
@@ -98,9 +106,10 @@ class Window {
   Size2 size_;
   Vec2f pointer_;
   Rect windowed_;
+  std::optional<ScreenKeeper> keeper_;
   float chosen_scale_ = 0;
   int refresh_rate_ = 60;
-  bool stirred_ = true, synchronised_ = true;
+  bool stirred_ = true, synchronised_ = true, is_locked_ = false;
 };
 
 }  // namespace voxscope::ui

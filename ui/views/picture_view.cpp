@@ -151,7 +151,9 @@ void picture_view(Context& context, Box area) {
     if (!is_taken) use_tool(context, gesture, area);
     if (gesture.hovered) show_pixel(context, gesture, area);
   }
+  if (model.depth_legend && context.state.show_panels) draw_depth_legend(*model.depth_legend, area);
   explain_if_empty(context, context.flat_view(), area);
+  if (!is_3d(context.view())) draw_show_marks(context, area);
 
   ViewRequest& request = context.request;
   request.picture_area = area.pixels();

@@ -95,11 +95,13 @@ void scene_view(Context& context, Box area) {
   const Gesture gesture = gesture_in(area);
   if (!context.model.scene_size.empty() && !area.pixels().empty()) {
     move_camera(context, gesture, area.pixels().size());
-    point(context, gesture, area);
+    if (!context.model.is_dancing && !context.model.countdown) point(context, gesture, area);
     draw_scene_axes(context, area);
     draw_metric_marks(context, area);
   }
-  explain_if_empty(context, context.view(), area);
+  if (!context.model.is_show || !context.model.failure.empty())
+    explain_if_empty(context, context.view(), area);
+  draw_show_marks(context, area);
 }
 
 }  // namespace voxscope::ui

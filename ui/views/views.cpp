@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/logic/control_names.hpp"
 #include "ui/logic/empty_view.hpp"
 #include "ui/widgets/controls.hpp"
 
@@ -63,7 +64,7 @@ ImVec2 place_of(const Model& model, Box area, Vec2f in_frame) {
 
 void explain_if_empty(const Context& context, View view, Box area) {
   if (const auto empty = why_empty(context.model, context.settings, view))
-    draw_message(area, empty->cause, empty->remedy);
+    draw_message(area, empty->cause, naming_controls(empty->remedy));
 }
 
 ImVec2 place_of_centre(const Model& model, Box area, Vec2f centre) {

@@ -23,6 +23,9 @@ void draw_scene_axes(const Context& context, Box area);
 void draw_metric_marks(const Context& context, Box area);
 /// While the camera is being calibrated: the corners found, the coverage and what to do next.
 void draw_board_guide(const Context& context, Box area);
+/// The invitation, the countdown, or why there is neither.
+void draw_show_marks(const Context& context, Box area);
+void draw_depth_legend(const DepthLegend& legend, Box area);
 /// Track numbers and recent paths.
 void draw_segment_marks(const Context& context, Box area);
 

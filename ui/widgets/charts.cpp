@@ -233,7 +233,9 @@ void plot_bins(std::span<const u32> bins, Range<float> limits, ImVec2 size) {
 void sparkline(std::span<const float> values, float width) {
   text(" ");
   const Box line{last_item().min, last_item().at(0, 1) + ImVec2{width, 0}};
-  if (!values.empty()) draw_curve(line, values, {0, *std::ranges::max_element(values) * 1.1F});
+  for (const float level : {0.0F, 1.0F})
+    ImGui::GetWindowDrawList()->AddLine(line.at(0, level), line.at(1, level), level == 0 ? kLine : kRaised);
+  if (!values.empty()) draw_curve(line, values, {0, std::ranges::max(values)});
 }
 
 void meter(float share, float width, ImU32 colour) {

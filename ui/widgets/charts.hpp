@@ -27,7 +27,7 @@ void plot(std::span<const float> values, ImVec2 size, const char* unit, bool fro
           std::span<const i64> places = {});
 /// A histogram on the same plate. Its bins are spread over `limits`.
 void plot_bins(std::span<const u32> bins, Range<float> limits, ImVec2 size);
-/// A bare curve from zero up, one line high.
+/// A curve one line high, between a line at zero and one at its greatest value.
 void sparkline(std::span<const float> values, float width);
 /// A bar one line high, filled to `share`.
 void meter(float share, float width, ImU32 colour = kAccent);

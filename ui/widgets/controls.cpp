@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace voxscope::ui {
 namespace {
@@ -192,6 +193,22 @@ bool slider(float& value, Range<float> limits, bool logarithmic) {
       span < 10 ? (logarithmic || span < 0.5F ? "%.3f" : "%.2f") : (span < 100 ? "%.1f" : "%.0f");
   return filled_slider(ImGuiDataType_Float, value, limits, span < 0.01F ? "%.3g" : format, logarithmic);
 }
+
+template <class T>
+void optional_slider(std::optional<T>& value, Range<T> limits, std::optional<T> in_force, bool logarithmic) {
+  ImGui::SetNextItemWidth(room() - tool_button_width(Icon::None, "Auto") - px(4));
+  const bool is_known = value || in_force;
+  T shown = value.value_or(in_force.value_or(limits.low));
+  ImGui::PushStyleColor(ImGuiCol_Text, is_known ? (value ? kText : kLabel) : 0);
+  if (slider(shown, limits, logarithmic)) value = shown;
+  ImGui::PopStyleColor();
+  ImGui::SameLine(0, px(4));
+  if (tool_button(Icon::None, "Auto", "Leave this value to voxscope.", value ? 0 : kAccent))
+    value = value ? std::nullopt
+                  : std::optional(is_known ? shown : static_cast<T>(std::sqrt(limits.low * limits.high)));
+}
+template void optional_slider(std::optional<int>&, Range<int>, std::optional<int>, bool);
+template void optional_slider(std::optional<float>&, Range<float>, std::optional<float>, bool);
 
 bool begin_dropdown(std::string_view current, float least_list_width) {
   Box frame = next_frame();

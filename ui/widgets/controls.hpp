@@ -75,6 +75,10 @@ bool toggle(bool& value);
 /// Ctrl+click types a value.
 bool slider(int& value, Range<int> limits, bool logarithmic = false);
 bool slider(float& value, Range<float> limits, bool logarithmic = false);
+/// A slider, and a button that leaves the value to the program. It then rests at `in_force`, if that is
+/// known.
+template <class T>
+void optional_slider(std::optional<T>& value, Range<T> limits, std::optional<T> in_force, bool logarithmic);
 /// Opens a list under a box that shows `current`. If it returns true, add items and call ImGui::EndCombo.
 bool begin_dropdown(std::string_view current, float least_list_width = 0);
 bool dropdown(std::span<const std::string> labels, int& index);

@@ -11,6 +11,14 @@
 namespace voxscope::ui {
 namespace {
 
+/// What an automatic setting comes to, where the window can tell.
+std::optional<float> value_in_force(const Context& context, std::string_view name) {
+  const Model& model = context.model;
+  if (name == "thickness") return model.info_of(context.settings.segments.mode).thickness;
+  if (name == "cubes" && !model.scene_size.empty()) return static_cast<float>(model.scene.frame.size.x);
+  return std::nullopt;
+}
+
 /// Chooses the control for each type of field.
 struct Editor {
   Context& context;
@@ -32,11 +40,22 @@ struct Editor {
     int index = choice.index();
     if (chooser(choice_labels(setting.name), index)) choice.select(index);
   }
-  /// Anything else is typed, as on the command line.
-  void operator()(const void* /*value*/) const {
-    const std::string syntax = setting.syntax();
-    if (const auto typed = text_entry(setting.texts(context.settings).at(0), syntax.c_str()))
-      context.assign(setting.name, *typed);
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  void operator()(std::optional<T>* value) const {
+    constexpr Range<double> kSlidable{1, 4096};
+    if (!kSlidable.contains(setting.limits.low) || !kSlidable.contains(setting.limits.high)) return type_in();
+    const std::optional<float> in_force = value_in_force(context, setting.name);
+    optional_slider(*value, setting.limits.as<T>(),
+                    in_force ? std::optional(static_cast<T>(*in_force)) : std::nullopt, spans_decades());
+  }
+  void operator()(const void* /*value*/) const { type_in(); }
+
+  /// As on the command line, but a field that has no value of the user's is empty.
+  void type_in() const {
+    std::string shown = setting.texts(context.settings).at(0), hint = setting.syntax();
+    if (shown == "auto" || shown == "none") hint = std::exchange(shown, {}) == "auto" ? "Automatic" : "None";
+    if (const auto typed = text_entry(shown, hint.c_str())) context.assign(setting.name, *typed);
   }
 };
 

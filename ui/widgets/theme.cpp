@@ -2,6 +2,7 @@
 
 #include <array>
 #include <initializer_list>
+#include <vector>
 
 #include "ui/platform/embedded.hpp"
 
@@ -10,19 +11,31 @@ namespace {
 
 // Like the ImGui context that they belong to, these are one to a process.
 float layout_scale = 1;
-std::array<ImFont*, 4> fonts{};
+std::array<ImFont*, 6> fonts{};
+std::vector<ImWchar> headline_letters;
 
-ImFont* add_font(std::string_view file, float pixels, bool every_script) {
-  // Latin, punctuation and arrows; then Greek and Cyrillic too, for the names of files and classes.
-  static constexpr std::array<ImWchar, 7> kLatin{0x20, 0x17f, 0x2010, 0x2027, 0x2190, 0x2193, 0};
-  static constexpr std::array<ImWchar, 9> kWide{0x20, 0x24f, 0x370, 0x52f, 0x2010, 0x2027, 0x2190, 0x2193, 0};
+// Latin, punctuation and arrows; then Greek and Cyrillic too, for the names of files and classes.
+constexpr std::array<ImWchar, 7> kLatin{0x20, 0x17f, 0x2010, 0x2027, 0x2190, 0x2193, 0};
+constexpr std::array<ImWchar, 9> kWide{0x20, 0x24f, 0x370, 0x52f, 0x2010, 0x2027, 0x2190, 0x2193, 0};
+constexpr std::array<ImWchar, 3> kNumerals{'0', '9', 0};
+
+ImFont* add_font(std::string_view file, float pixels, const ImWchar* letters) {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  config.OversampleH = 2;
+  config.OversampleH = pixels < 60 ? 2 : 1;
   config.RasterizerMultiply = 1.15F;  // Light text on dark looks thin when blended in sRGB.
-  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()),
-                                                    static_cast<int>(file.size()), std::round(pixels),
-                                                    &config, every_script ? kWide.data() : kLatin.data());
+  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+      const_cast<char*>(file.data()), static_cast<int>(file.size()), std::round(pixels), &config, letters);
+}
+
+std::vector<ImWchar> letters_of(std::string_view headline) {
+  constexpr std::array<ImWchar, 5> kAlways{0x20, 0x7e, 0x2026, 0x2026, 0};
+  ImFontGlyphRangesBuilder builder;
+  builder.AddRanges(kAlways.data());
+  builder.AddText(std::string(headline).c_str());
+  ImVector<ImWchar> ranges;
+  builder.BuildRanges(&ranges);
+  return {ranges.begin(), ranges.end()};
 }
 
 void set_colours(ImGuiStyle& style) {
@@ -51,7 +64,7 @@ ImU32 colour_of(Severity severity) {
   return severity == Severity::Failure ? kFailure : (severity == Severity::Warning ? kWarning : kAccent);
 }
 
-void apply_theme(float scale, float density) {
+void apply_theme(float scale, float density, std::string_view headline) {
   layout_scale = scale / density;
   // From 1.92 on, ImGui rasterises fonts at the framebuffer's density by itself.
 #if IMGUI_VERSION_NUM >= 19200
@@ -60,10 +73,13 @@ void apply_theme(float scale, float density) {
   const float font_scale = scale;
   ImGui::GetIO().FontGlobalScale = 1 / density;
 #endif
-  fonts = {add_font(embedded::regular_font(), 16 * font_scale, true),
-           add_font(embedded::regular_font(), 14 * font_scale, true),
-           add_font(embedded::bold_font(), 16 * font_scale, false),
-           add_font(embedded::bold_font(), 24 * font_scale, false)};
+  const std::vector<ImWchar>& letters = headline_letters = letters_of(headline);
+  fonts = {add_font(embedded::regular_font(), 16 * font_scale, kWide.data()),
+           add_font(embedded::regular_font(), 14 * font_scale, kWide.data()),
+           add_font(embedded::bold_font(), 16 * font_scale, kLatin.data()),
+           add_font(embedded::bold_font(), 24 * font_scale, kLatin.data()),
+           add_font(embedded::bold_font(), 76, letters.data()),
+           add_font(embedded::bold_font(), 240, kNumerals.data())};
 
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = px(12, 10);

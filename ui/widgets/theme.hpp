@@ -33,11 +33,11 @@ constexpr ImU32 kFailure = rgb(0xf7706a);
 
 ImU32 colour_of(Severity severity);
 
-enum class Font { Regular, Small, Bold, Large };
+enum class Font { Regular, Small, Bold, Large, Headline, Numeral };
 
 /// Gives the current ImGui context its fonts and style. A unit of layout is `scale` pixels, and a unit of
-/// the window's coordinates is `density` pixels.
-void apply_theme(float scale, float density);
+/// the window's coordinates is `density` pixels. The headline's font has only ASCII and these letters.
+void apply_theme(float scale, float density, std::string_view headline);
 /// Units of layout as the window's coordinates, on a whole pixel.
 float px(float units);
 inline ImVec2 px(float x, float y) { return {px(x), px(y)}; }
