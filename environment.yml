@@ -34,6 +34,7 @@ dependencies:
   - libopencv=4
   - libtiff
   - nlohmann_json
+  - openexr
   - pugixml
   - tbb-devel
   - xorg-libx11

@@ -100,6 +100,19 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
       ->option_text("SOURCE");
   command.add_option("--right", arguments.common.right, "A second source, for the right eye.")
       ->option_text("SOURCE");
+  command
+      .add_option("--masks", arguments.common.masks,
+                  "A source of label images, in which each value is one segment.")
+      ->option_text("SOURCE");
+  const auto set_pairing = [&arguments](const std::string& rule) {
+    arguments.common.pair_by =
+        static_cast<PairBy>(std::ranges::find(kPairByNames, rule) - kPairByNames.begin());
+  };
+  command
+      .add_option_function<std::string>("--pair-by", set_pairing,
+                                        "How the frames of two sources pair, where that is in doubt.")
+      ->check(CLI::IsMember(std::vector<std::string>(kPairByNames.begin(), kPairByNames.end())))
+      ->option_text("names|start|order");
   command.add_option("--frames", arguments.frames, "Stop after this many frames.")->option_text("N");
   command
       .add_option("--preset", arguments.preset,
