@@ -275,7 +275,7 @@ std::shared_ptr<const Tracks> Engine::tracks_of(const FrameJob& job, const Analy
   const Settings& settings = job.settings();
   TrackSettings tracking = settings.tracks;
   // Regions that tile the frame are no crowd: most of them are the still scene.
-  if (!tracking.gate && info_of(settings.segments.mode).covers_frame) tracking.gate = kWideGate;
+  if (!tracking.gate && mode_of(settings, job.input.frames).covers_frame) tracking.gate = kWideGate;
   return tracks_.get(analysis.stamp, tracking, job.work.paths, [&] {
     const FrameSet& frames = job.input.frames;
     const FrameLayout layout = layout_of(frames.colour.view, settings.input.mirror, settings.oct.enabled);

@@ -4,7 +4,7 @@
 
 #include <ctime>
 
-#include "app/outputs/scene_export.hpp"
+#include "app/export/scene_export.hpp"
 #include "app/outputs/video_writer.hpp"
 #include "app/window/calm_camera.hpp"
 
