@@ -107,6 +107,17 @@ struct ShareColumn {
     return limbs;
   }
 
+  /// Whether a gap in the outline parts a cube from the limb that covers it, as between an arm and the waist.
+  VOXSCOPE_HD bool is_parted(Vec3f at, const Crossing& limb) const {
+    bool has_gap = false;
+    for (int step = 1; step <= 3 && limb.is_solid(); ++step) {
+      const Vec3f on = mix(at, limb.nearest.centre, 0.14F * static_cast<float>(step));
+      has_gap = has_gap || !(outline.is_own(whole_part(on.x), whole_part(on.y)) ||
+                             outline.is_blocked(whole_part(on.x), whole_part(on.y)));
+    }
+    return has_gap;
+  }
+
   /// Hair reaches far beyond the skull above the ears, and nothing does below the jaw.
   VOXSCOPE_HD bool is_hair(Vec3f at, float to_head, float to_limb) const {
     const float height =
@@ -175,7 +186,11 @@ struct ShareColumn {
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Vec3f at = centre_of(x, y);
     const bool is_own = outline.is_own(x, y), is_within = is_own || outline.is_blocked(x, y);
-    Limbs limbs = limbs_at(at, is_within);
+    Limbs limbs;
+    for (bool is_full = is_within;; is_full = false) {
+      limbs = limbs_at(at, is_full);
+      if (!is_full || !is_parted(at, limbs.foremost)) break;
+    }
     const float metre = skeleton.metre, to_limb = limbs.nearest.gap;
     const float to_trunk = skeleton.trunk.distance_to(at), to_head = skeleton.head.distance_to(at);
     Crossing neck;

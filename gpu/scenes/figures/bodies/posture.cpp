@@ -280,13 +280,15 @@ class Poser {
     for (const int knuckle : {kLeftPinky, kLeftIndex}) hang(knuckle, 0.59F, 0.05F, slack.presence);
   }
 
-  /// Depths are far noisier than places in the picture, so they alone may lag.
+  /// Depths are far noisier than places in the picture, most of all an arm's, so they alone may lag.
   void steady_joints() {
     if (before_ == nullptr) return;
     for (int point = 0; point < kPosePoints; ++point) {
       Vec3f& at = now_.joints[point];
       const Vec3f held = before_->joints[point];
-      const float z = blend(held.z, dragged(held.z, at.z, 0.012F * now_.metre), followed(0.06F));
+      const bool is_arm = point >= joint::kLeftElbow && point < joint::kLeftHip;
+      const float play = 0.012F * now_.metre * ramp(length(flat(at - held)), 4 * kPlay, 2 * kPlay);
+      const float z = blend(held.z, dragged(held.z, at.z, play), followed(is_arm ? 0.045F : 0.015F));
       at = {dragged(held.x, at.x, kPlay), dragged(held.y, at.y, kPlay), z};
     }
   }

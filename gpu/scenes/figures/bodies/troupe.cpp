@@ -75,7 +75,8 @@ void place(Body& body, const Body* earlier, float plane, const Troupe::Frame& fr
   const float soles = lesser(height_of_soles(body.posture), static_cast<float>(frame.grid.size.height));
   body.plane = earlier != nullptr ? follow(earlier->plane, plane, 0.15F) : plane;
   // The floor follows rising feet slowly, so that a jump shows.
-  body.drop = earlier != nullptr ? follow(earlier->drop, soles, soles > earlier->drop ? 0.4F : 0.05F) : soles;
+  body.drop =
+      earlier != nullptr ? follow(earlier->drop, soles, soles > earlier->drop ? 0.25F : 0.01F) : soles;
   const Range<float> depth = frame.room.depth.as<float>();
   const float stretch = body.skeleton.stretch, at = std::round(body.plane);
   confine(body.skeleton, {(depth.low - at) / stretch, (depth.high - at) / stretch});

@@ -1,0 +1,422 @@
+#include <cmath>
+#include <numeric>
+
+#include "gpu/reference/dancer.hpp"
+#include "tests/gpu/pipeline_fixture.hpp"
+
+namespace voxscope::test {
+namespace {
+
+using patterns::Dancer;
+using patterns::DanceShot;
+
+constexpr Size2 kDanceFrame{320, 240};
+constexpr int kDanceCubes = 160, kFloorCubes = 2;
+// The left hand is before the chest, the right hand is before the face, and both arms are held out.
+constexpr double kHandBeforeChest = 0, kHandBeforeFace = 4, kArmsOut = 2.67;
+
+DanceShot shot_at(double time_s, Size2 size = kDanceFrame) { return {std::array{Dancer(time_s)}, size}; }
+
+/// A model's voxels by their places.
+class Solid {
+ public:
+  explicit Solid(VoxelModel voxels) : model(std::move(voxels)), colours_(model.size.count(), Rgba{}) {
+    for (const auto& voxel : model.voxels) colours_[index_of({voxel.x, voxel.y, voxel.z})] = voxel.colour;
+  }
+
+  bool has(Vec3i at) const { return model.size.contains(at) && colour(at).alpha != 0; }
+  Rgba colour(Vec3i at) const { return colours_[index_of(at)]; }
+
+  /// Behind a cube of the frame, from back to front.
+  std::vector<Range<int>> runs(Vec3i column) const {
+    std::vector<Range<int>> found;
+    for (int z = 0; z < model.size.z; ++z) {
+      if (!has({column.x, column.y, z})) continue;
+      if (found.empty() || found.back().high != z - 1) found.push_back({z, z});
+      found.back().high = z;
+    }
+    return found;
+  }
+
+  /// Voxels that touch at a corner are of one piece.
+  int pieces() const {
+    std::vector<bool> seen(colours_.size());
+    int count = 0;
+    for (const auto& voxel : model.voxels) {
+      std::vector<Vec3i> open{{voxel.x, voxel.y, voxel.z}};
+      count += seen[index_of(open[0])] ? 0 : 1;
+      while (!open.empty()) {
+        const Vec3i at = open.back();
+        open.pop_back();
+        if (!has(at) || seen[index_of(at)]) continue;
+        seen[index_of(at)] = true;
+        for (int way = 0; way < 27; ++way)
+          open.push_back(at + Vec3i{way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1});
+      }
+    }
+    return count;
+  }
+
+  VoxelModel model;
+
+ private:
+  std::size_t index_of(Vec3i at) const { return (at.z * model.size.y + at.y) * model.size.x + at.x; }
+  std::vector<Rgba> colours_;
+};
+
+class BodiesTest : public OnBackend {
+ protected:
+  void SetUp() override {
+    OnBackend::SetUp();
+    if (IsSkipped()) return;
+    restart();
+  }
+
+  void restart() {
+    rig_.emplace(device());
+    settings() = {.view = View::Figures, .segments = {.mode = SegmentMode::People}, .cubes = kDanceCubes};
+  }
+  Settings& settings() { return rig_->settings; }
+
+  void show(const DanceShot& shot, const HostImage<float>* metres = nullptr) {
+    FrameSet frames = shot.frames();
+    if (metres != nullptr) {
+      frames.depth = {patterns::frame_of(*metres)};
+      frames.depth_scale = 1;
+      frames.camera = std::make_shared<CameraModel>(CameraModel{.pinhole = shot.camera});
+    }
+    rig_->push_set(frames);
+    rig_->pipeline().run({});
+  }
+  Solid solid() { return Solid(rig_->model()); }
+  Solid solid_of(const DanceShot& shot, const HostImage<float>* metres = nullptr) {
+    show(shot, metres);
+    return solid();
+  }
+
+  /// The column that shows a pixel of somebody whose feet are on the floor.
+  static Vec3i column_of(const DanceShot& shot, Vec2f pixel, int slot = 0) {
+    int soles = shot.picture.size.height - 1;
+    const auto* keys = &shot.people->keys(0, 0);
+    const int width = shot.picture.size.width;
+    while (std::count(keys + soles * width, keys + (soles + 1) * width, 1 << slot) == 0) --soles;
+    const float cubes = static_cast<float>(kDanceCubes) / static_cast<float>(width);
+    return floored(
+        {(pixel.x + 0.5F) * cubes, kFloorCubes + (static_cast<float>(soles) + 0.5F - pixel.y) * cubes, 0});
+  }
+  static Vec3i column_of(const DanceShot& shot, BodyPart part, int point, int slot = 0) {
+    return column_of(shot, shot.people->slots.at(slot)[part].at(point).pixel, slot);
+  }
+
+  std::optional<Rig> rig_;
+};
+ON_BOTH_BACKENDS(BodiesTest);
+
+/// The IoU of a figure with the dancer. A figure's place on the stage is no distance, so their centres are
+/// put at the same depth, and their soles at the same height.
+double overlap_with(const Dancer& dancer, const DanceShot& shot, const Solid& solid) {
+  const Size3 size = solid.model.size;
+  const float pixels = static_cast<float>(shot.picture.size.width) / static_cast<float>(size.x);
+  const float cube_m = pixels * dancer.hips().z / shot.camera.fx;
+  const Vec3f middle = dancer.hips() - Vec3f{0, 0.1F, 0};
+  const Vec2f centre = shot.camera.project(middle);
+  const Vec3i first =
+      floored(Vec3f{centre.x / pixels, -centre.y / pixels, 0} - Vec3f{1.1F, 1.3F, 0.5F} * (1 / cube_m));
+  const Vec3i count = floored(Vec3f{2.2F, 2.6F, 1.3F} * (1 / cube_m));
+  std::vector<Vec3i> truth;
+  for (int y = first.y; y < first.y + count.y; ++y) {
+    for (int x = first.x; x < first.x + count.x; ++x) {
+      const Vec2f pixel{(static_cast<float>(x) + 0.5F) * pixels - 0.5F,
+                        -(static_cast<float>(y) + 0.5F) * pixels - 0.5F};
+      const Vec3i nearest = floored({pixel.x + 0.5F, pixel.y + 0.5F, 0});
+      if (!whole(shot.picture.size).contains(nearest.x, nearest.y) ||
+          shot.people->keys(nearest.x, nearest.y) == 0)
+        continue;
+      for (int z = first.z; z < first.z + count.z; ++z)
+        if (dancer.contains(shot.camera.ray(pixel.x, pixel.y) * (middle.z - static_cast<float>(z) * cube_m)))
+          truth.push_back({x, y, z});
+    }
+  }
+  double depth = 0;
+  for (const auto& voxel : solid.model.voxels)
+    depth += voxel.z / static_cast<double>(solid.model.voxels.size());
+  for (const Vec3i at : truth) depth -= at.z / static_cast<double>(truth.size());
+  const Vec3i shift{0, std::ranges::min(solid.model.voxels, {}, &VoxelModel::Voxel::y).y - truth.front().y,
+                    static_cast<int>(std::lround(depth))};
+  const auto both =
+      static_cast<double>(std::ranges::count_if(truth, [&](Vec3i at) { return solid.has(at + shift); }));
+  return both / (static_cast<double>(truth.size() + solid.model.voxels.size()) - both);
+}
+
+TEST_P(BodiesTest, TheFigureHasTheDancersVolume) {
+  constexpr Size2 kDemo{640, 480};
+  for (const auto& [time_s, size] : {std::pair{0.0, kDemo},
+                                     {1.4, kDemo},
+                                     {2.2, {400, 520}},
+                                     {3.7, {800, 450}},
+                                     {5.9, kDemo},
+                                     {6.9, {333, 301}}}) {
+    restart();
+    // The dancer is as many cubes tall as in the demo by default.
+    settings().cubes = 192 * size.width / size.height;
+    const DanceShot shot = shot_at(time_s, size);
+    const double overlap = overlap_with(Dancer(time_s), shot, solid_of(shot));
+    RecordProperty(std::to_string(time_s), std::to_string(overlap));
+    EXPECT_GT(overlap, 0.75) << "at " << time_s << " s";
+  }
+}
+
+TEST_P(BodiesTest, AHandBeforeTheChestOrTheFaceHasAirBehindIt) {
+  for (const auto& [time_s, hand] :
+       {std::pair{kHandBeforeChest, BodyPart::LeftHand}, {kHandBeforeFace, BodyPart::RightHand}}) {
+    restart();
+    const DanceShot shot = shot_at(time_s);
+    const Solid body = solid_of(shot);
+    const std::vector<Range<int>> runs = body.runs(column_of(shot, hand, 9));
+    ASSERT_EQ(runs.size(), 2U) << time_s;
+    EXPECT_GE(runs[1].low - runs[0].high, 5) << "a cube is 2 cm";
+    EXPECT_EQ(body.pieces(), 1);
+  }
+}
+
+TEST_P(BodiesTest, AMirroredPictureGivesTheMirroredBody) {
+  const DanceShot shot = shot_at(kHandBeforeChest);
+  const Solid plain = solid_of(shot);
+  restart();
+  settings().input.mirror = true;
+  const Solid mirrored = solid_of(shot);
+  const auto both = std::ranges::count_if(plain.model.voxels, [&](const auto& voxel) {
+    return mirrored.has({kDanceCubes - 1 - voxel.x, voxel.y, voxel.z});
+  });
+  EXPECT_GT(both,
+            0.95 * static_cast<double>(greater(plain.model.voxels.size(), mirrored.model.voxels.size())));
+}
+
+TEST_P(BodiesTest, FromTheFrontItFillsTheOutline) {
+  const DanceShot shot = shot_at(kArmsOut);
+  const Solid body = solid_of(shot);
+  double both = 0, either = 0;
+  const Vec3i corner = column_of(shot, {0.5F, 0.5F});
+  for (int y = 0; y < kDanceFrame.height / 2; ++y) {
+    for (int x = 0; x < kDanceCubes; ++x) {
+      const bool is_outline = shot.people->keys(2 * x, 2 * y) != 0,
+                 is_figure = !body.runs(corner + Vec3i{x, -y, 0}).empty();
+      both += is_outline && is_figure ? 1 : 0, either += is_outline || is_figure ? 1 : 0;
+    }
+  }
+  EXPECT_GT(both / either, 0.85);
+}
+
+TEST_P(BodiesTest, WithoutItsHandsAndFaceItIsStillOnePieceWithFlatHands) {
+  const DanceShot shot = shot_at(kHandBeforeChest);
+  const Vec3i knuckle = column_of(shot, BodyPart::LeftHand, 9);
+  for (const BodyPart part : {BodyPart::Face, BodyPart::LeftHand, BodyPart::RightHand})
+    shot.people->slots[0][part].clear();
+  const Solid body = solid_of(shot);
+  EXPECT_EQ(body.pieces(), 1);
+  const std::vector<Range<int>> runs = body.runs(knuckle);
+  ASSERT_EQ(runs.size(), 2U);
+  EXPECT_LE(runs[1].high - runs[1].low, 3);
+}
+
+TEST_P(BodiesTest, TheBackHasHairAndNoPrint) {
+  const DanceShot shot = shot_at(kArmsOut);
+  const Solid body = solid_of(shot);
+  const auto back_of = [&](Vec3i column) {
+    return body.colour({column.x, column.y, body.runs(column).at(0).low});
+  };
+  for (const int point : {joint::kNose, joint::kLeftEye, joint::kRightEye})
+    EXPECT_LT(back_of(column_of(shot, BodyPart::Pose, point)).red, 100) << "skin has 200, and hair 60";
+  const Vec3i chest =
+      column_of(shot, shot.camera.project(Dancer(kArmsOut).hips() - Vec3f{-0.03F, 0.33F, 0.1F}));
+  EXPECT_GT(body.colour({chest.x, chest.y, body.runs(chest).at(0).high}).green, 170);
+  EXPECT_LT(back_of(chest).green, 70);
+}
+
+TEST_P(BodiesTest, AnOutlineThatIsTooWideBringsNoColourOfTheRoom) {
+  const DanceShot shot = shot_at(kArmsOut);
+  const HostImage<u8> exact = shot.people->keys;
+  shot.people->keys = patterns::draw<u8>(kDanceFrame, [&](int x, int y) {
+    return exact(x, y) | exact(greater(x - 1, 0), y) | exact(lesser(x + 1, kDanceFrame.width - 1), y) |
+           exact(x, lesser(y + 1, kDanceFrame.height - 1));
+  });
+  const VoxelModel model = solid_of(shot).model;
+  const auto is_green = [](const auto& voxel) {
+    return voxel.colour.green > greater(voxel.colour.red, voxel.colour.blue) + 5;
+  };
+  EXPECT_LT(std::ranges::count_if(model.voxels, is_green), model.voxels.size() / 500);
+}
+
+TEST_P(BodiesTest, TheChestBehindAHandIsAsItWasLastSeen) {
+  DanceShot shot = shot_at(kHandBeforeChest), bare = shot_at(kHandBeforeChest);
+  const Vec2f palm = shot.people->slots[0][BodyPart::LeftHand][9].pixel;
+  // The same picture with the arm held down, as far as the landmarks tell, and a blue badge where the hand
+  // was.
+  Person& person = bare.people->slots[0];
+  person[BodyPart::LeftHand].clear();
+  for (const int point : {15, 17, 19, 21}) {
+    person[BodyPart::Pose][point] = person[BodyPart::Pose][13];
+    person[BodyPart::Pose][point].pixel.y += point == 15 ? 22 : 30;
+    person[BodyPart::Pose][point].metres.y += point == 15 ? 0.22F : 0.3F;
+  }
+  bare.picture = patterns::draw<Bgr>(kDanceFrame, [&](int x, int y) {
+    return std::hypot(static_cast<float>(x) - palm.x, static_cast<float>(y) - palm.y) < 5
+               ? Bgr{255, 0, 0}
+               : shot.picture(x, y);
+  });
+  show(bare);
+  for (int frame = 0; frame < 5; ++frame) show(shot);
+  const Solid body = solid();
+  const Vec3i column = column_of(shot, palm);
+  const Rgba hidden = body.colour({column.x, column.y, body.runs(column).at(0).high});
+  EXPECT_GT(hidden.blue, 200);
+  EXPECT_LT(hidden.red, 50);
+}
+
+TEST_P(BodiesTest, TheWallRemembersTheRoomBehindSomebody) {
+  settings().figures.stage = Surroundings::Room;
+  DanceShot empty({}, kDanceFrame);
+  const DanceShot shot = shot_at(kArmsOut);
+  const Vec2f hips = shot.camera.project(Dancer(kArmsOut).hips());
+  const Vec3i cube = floored({hips.x / 2, hips.y / 2, 0});
+  for (int pixel = 0; pixel < 4; ++pixel)
+    empty.picture(2 * cube.x + pixel % 2, 2 * cube.y + pixel / 2) = {250, 0, 250};
+  for (int frame = 0; frame < 15; ++frame) show(empty);
+  for (int frame = 0; frame < 15; ++frame) show(shot);
+  EXPECT_EQ(solid().colour({cube.x, kFloorCubes + kDanceFrame.height / 2 - 1 - cube.y, 0}),
+            (Rgba{250, 0, 250, 255}));
+}
+
+TEST_P(BodiesTest, PeopleStandOnTheFloorAndTheFartherIsBehind) {
+  for (const int far : {0, 1}) {
+    restart();
+    std::array dancers{Dancer(kArmsOut, {0.22F, 1.05F, 2.9F}), Dancer(kArmsOut, {0.22F, 1.05F, 2.9F})};
+    dancers.at(far) = Dancer(4, {-0.15F, 1.05F, 4.2F});
+    const DanceShot shot(dancers, kDanceFrame);
+    const Solid both = solid_of(shot);
+    const auto hip = [&](int slot, int point) {
+      return both.runs(column_of(shot, BodyPart::Pose, point, slot));
+    };
+    EXPECT_LT(hip(far, 24).at(0).high, hip(1 - far, 23).at(0).low);
+    for (int slot = 0; slot < 2; ++slot) {
+      const auto is_sole = [&](const auto& voxel) {
+        return voxel.y <= kFloorCubes &&
+               std::abs(voxel.x - column_of(shot, BodyPart::Pose, 27 + slot, slot).x) < 20 &&
+               (voxel.z <= hip(far, 24).at(0).high) == (slot == far);
+      };
+      EXPECT_TRUE(std::ranges::any_of(both.model.voxels, is_sole)) << slot;
+    }
+  }
+}
+
+TEST_P(BodiesTest, SomebodyWhoIsLostEasesOut) {
+  const auto whole_body = static_cast<double>(solid_of(shot_at(kArmsOut)).model.voxels.size());
+  const DanceShot empty({}, kDanceFrame);
+  double left = 1;
+  for (int frame = 0; frame < 24; ++frame) {
+    const double now = static_cast<double>(solid_of(empty).model.voxels.size()) / whole_body;
+    EXPECT_NEAR(now, left, 0.3) << frame;
+    left = now;
+  }
+  EXPECT_EQ(left, 0);
+}
+
+TEST_P(BodiesTest, AnArmThatIsLostEasesBack) {
+  const DanceShot shot = shot_at(kHandBeforeChest);
+  const auto reach = [&] {
+    return std::ranges::max(solid_of(shot).model.voxels, {}, &VoxelModel::Voxel::z).z;
+  };
+  const int first = reach();
+  Person& person = shot.people->slots[0];
+  person[BodyPart::LeftHand].clear();
+  for (const int point : {13, 15, 17, 19, 21}) person[BodyPart::Pose][point].visibility = 0;
+  int last = first;
+  for (int frame = 0; frame < 20; ++frame) {
+    const int now = reach();
+    EXPECT_NEAR(now, last, 4) << frame;
+    last = now;
+  }
+  EXPECT_LT(last, first - 6);
+}
+
+TEST_P(BodiesTest, SomebodyWhoKeepsStillDoesNotShimmer) {
+  const DanceShot still = shot_at(kHandBeforeChest);
+  std::optional<Solid> before;
+  for (u32 frame = 0; frame < 14; ++frame) {
+    DanceShot shot = still;
+    shot.people = std::make_shared<KnownPeople>(*still.people);
+    u32 count = 0;
+    const auto noise = [&](float most) {
+      return most * (static_cast<float>(patterns::hash(++count, frame, 1) % 201) / 100 - 1);
+    };
+    for (std::vector<Landmark>& part : shot.people->slots[0].parts) {
+      for (Landmark& point : part)
+        point.pixel.x += noise(0.3F), point.pixel.y += noise(0.3F), point.metres.z += noise(0.003F);
+    }
+    show(shot);
+    if (frame < 10) continue;
+    Solid now = solid();
+    if (before) {
+      const auto changed = std::ranges::count_if(
+          now.model.voxels, [&](const auto& voxel) { return !before->has({voxel.x, voxel.y, voxel.z}); });
+      EXPECT_LT(changed, now.model.voxels.size() / 500) << frame;
+    }
+    before = std::move(now);
+  }
+}
+
+TEST_P(BodiesTest, MeasuredDepthShapesTheFront) {
+  const DanceShot shot = shot_at(4);
+  const Vec2f belly = shot.camera.project(Dancer(4).hips() - Vec3f{0, 0.15F, 0});
+  const auto bulge = [&](float metres) {
+    restart();
+    const auto measured = patterns::draw<float>(kDanceFrame, [&](int x, int y) {
+      return shot.metres(x, y) -
+             (std::hypot(static_cast<float>(x) - belly.x, static_cast<float>(y) - belly.y) < 5 ? metres : 0);
+    });
+    const Range<int> trunk = solid_of(shot, &measured).runs(column_of(shot, belly)).at(0);
+    return trunk.high - trunk.low;
+  };
+  EXPECT_NEAR(bulge(0.08F) - bulge(0), 4, 1) << "a cube is 2 cm";
+}
+
+TEST_P(BodiesTest, PickingABodyGivesItsPixel) {
+  const DanceShot shot = shot_at(kArmsOut);
+  const Vec3i column = column_of(shot, BodyPart::Pose, joint::kNose);
+  const int front = solid_of(shot).runs(column).back().high;
+  rig_->scene({320, 240});
+  const Vec2f position =
+      rig_->report.camera.project(Vec3i{column.x, column.y, front}.as<float>() + thrice(0.5F)).value();
+  const Vec2i pixel = rig_->pipeline().pick(position).value().pixel.value();
+  EXPECT_NEAR(pixel.x, shot.people->slots[0][BodyPart::Pose][joint::kNose].pixel.x, 4);
+  EXPECT_NEAR(pixel.y, shot.people->slots[0][BodyPart::Pose][joint::kNose].pixel.y, 4);
+}
+
+TEST_P(BodiesTest, AbsurdLandmarksAndTinyStagesDoNoHarm) {
+  const DanceShot sound = shot_at(kHandBeforeChest, {64, 48});
+  u32 count = 0;
+  for (const int cubes : {8, 64}) {
+    settings().cubes = cubes;
+    for (const float wildness : {0.0F, 1.0F, 30.0F, 1e5F, 1e30F, NAN, -1.0F}) {
+      DanceShot shot = sound;
+      shot.people = std::make_shared<KnownPeople>(*sound.people);
+      const auto noise = [&] {
+        return wildness * (static_cast<float>(patterns::hash(++count, 0, 0) % 201) / 100 - 1);
+      };
+      for (std::vector<Landmark>& part : shot.people->slots[0].parts) {
+        for (Landmark& point : part)
+          point = wildness < 0 ? Landmark{}
+                               : Landmark{{point.pixel.x + noise(), point.pixel.y + noise()},
+                                          point.metres + thrice(noise() / 1e5F),
+                                          1};
+      }
+      show(shot, &shot.metres);
+      EXPECT_EQ(rig_->scene({32, 24}).size, (Size2{32, 24}));
+    }
+  }
+  for (int frame = 0; frame < 40; ++frame) show(sound);
+  EXPECT_GT(overlap_with(Dancer(kHandBeforeChest), sound, solid()), 0.4) << "it recovers";
+}
+
+}  // namespace
+}  // namespace voxscope::test
