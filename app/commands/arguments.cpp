@@ -30,6 +30,7 @@ constexpr const char* kFooter = R"(SOURCE is one of:
   FILE or - with --raw           headerless frames, from a file or standard input
   demo, demo:WxH, demo:oct       a generated scene
   demo:room, demo:stereo         the same with depth, or as a stereo pair
+  demo:dancer                    a generated person
 
 Examples:
   voxscope demo --view trails --segment motion

@@ -14,15 +14,16 @@ Settings suited_to_source(const Situation& situation, bool has_models) {
   if (situation.is_saved_world) return {.view = View::World, .window = {.drawer = false}};
   Settings suited{.view = situation.is_stack ? View::Volume : View::Relief};
   suited.oct.enabled = situation.is_spectra;
+  if (situation.is_dancer) suited.view = View::Figures, suited.segments.mode = SegmentMode::People;
   if (!situation.in_window) return suited;
   if (situation.has_depth) return {.view = View::Points, .side_view = View::Depth};
-  if (!situation.is_live && !situation.is_ball_demo) return suited;
+  if (!situation.is_live && !situation.is_ball_demo && !situation.is_dancer) return suited;
   suited.view = View::Figures;
   suited.side_view = View::Frame;
   suited.input.mirror = situation.is_live && !situation.offers_depth;
   // Without the models, the foreground still shows whoever comes in, and says how to get them.
   const SegmentMode for_camera = has_models ? SegmentMode::People : SegmentMode::Foreground;
-  suited.segments.mode = situation.is_live ? for_camera : SegmentMode::Classes;
+  if (!situation.is_dancer) suited.segments.mode = situation.is_live ? for_camera : SegmentMode::Classes;
   // The demo's balls are its only bright and saturated things. Brightness alone would take its lettering too.
   if (situation.is_ball_demo)
     suited.segments.classes = {{"ball", {ColourSpace::Hsv, {0, 110, 115}, {kHues - 1, 255, 255}}}};

@@ -17,6 +17,7 @@ struct Situation {
   bool in_window = false;  ///< Only the window chooses what is worth seeing.
   bool is_live = false;
   bool is_ball_demo = false;
+  bool is_dancer = false;  ///< It knows its people.
   bool is_spectra = false;
   bool is_stack = false;  ///< Its pages are slices.
   bool is_still = false;

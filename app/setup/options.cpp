@@ -7,6 +7,7 @@
 #include "app/formats/world_file.hpp"
 #include "app/setup/backdrop.hpp"
 #include "app/setup/camera_size.hpp"
+#include "app/sources/spec.hpp"
 
 namespace voxscope {
 
@@ -37,11 +38,12 @@ std::vector<Problem> volume_notes(const CommonOptions& options) {
 }
 
 Situation situation_of(const std::string& source, bool in_window) {
-  const bool is_spectra = source.starts_with("demo:oct");
+  const bool is_spectra = source.starts_with("demo:oct"), is_dancer = source == "demo:dancer";
   return {.in_window = in_window,
           .is_live = is_camera(source) || is_gstreamer(source),
-          .is_ball_demo = is_demo(source) && !is_spectra && !source.starts_with("demo:room") &&
+          .is_ball_demo = is_demo(source) && !is_spectra && !is_dancer && !source.starts_with("demo:room") &&
                           !source.starts_with("demo:stereo"),
+          .is_dancer = is_dancer,
           .is_spectra = is_spectra,
           .is_saved_world = is_world_file(source),
           .has_models = installed_models_folder().has_value()};

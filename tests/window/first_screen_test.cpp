@@ -100,6 +100,16 @@ TEST_F(Suggesting, AnEditOutlastsWhatSuitsTheSourceAndAPresetLiesBetween) {
   EXPECT_EQ(settings_, (Settings{.segments = {.open = 3}, .swing = Swing::Turn}));
 }
 
+TEST_F(Suggesting, TheDancerOpensAsABodyWithoutTheModels) {
+  for (const bool in_window : {false, true}) {
+    Situation situation = situation_of("demo:dancer", in_window);
+    situation.has_models = false;
+    layers_.suit(settings_, situation);
+    EXPECT_EQ(settings_.view, View::Figures);
+    EXPECT_EQ(settings_.segments.mode, SegmentMode::People);
+  }
+}
+
 TEST_F(Suggesting, AScanIsNotMirroredUnlessTheUserAsks) {
   layers_.take_flags(settings_, {{"view", {"world"}}});
   open("camera:2");
