@@ -29,9 +29,10 @@ struct Basins {
 
   VOXSCOPE_HD u32 index_of(int x, int y, int z) const { return (z * heights.extent.y + y) * stride + x; }
 
+  /// Shortens the whole path. Otherwise every pixel of a large object would walk all the way to its peak.
   VOXSCOPE_HD u32 root_of(u32 pixel) const {
     u32 parent = atomic_read(parents + pixel);
-    for (u32 above = 0; (above = atomic_read(parents + parent)) != parent; parent = above)
+    for (u32 above = 0; (above = atomic_read(parents + parent)) != parent; pixel = parent, parent = above)
       atomic_write(parents + pixel, above);
     return parent;
   }
