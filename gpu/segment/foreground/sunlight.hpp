@@ -31,7 +31,8 @@ struct MarkBright {
 
   VOXSCOPE_HD static bool is_white_or_warm(Vec3i light) {
     const int most = greater(light.x, greater(light.y, light.z));
-    return 3 * light.x > 2 * most && 2 * light.y > most && light.z > 0;
+    // Dark wood has no blue to gain.
+    return 3 * light.x > 2 * most && 2 * light.y > most && 4 * light.z > -most;
   }
 
   VOXSCOPE_HD bool may_be_sunlit(int x, int y) const {
