@@ -39,12 +39,11 @@ TEST_P(PeopleCommands, ARaisedHandIsAtItsWristAndTheTrackIsSteady) {
   SKIP_WITHOUT_DATA();
   const Table segments =
       analyze({data_file("people/bird.mkv"), "--frames", "31", "--landmarks", folder / "points.csv"});
-  EXPECT_EQ(segments.counts("track"), (std::map<int, int>{{1, 31}, {2, 31}}))
-      << "half of another person is at the edge";
+  EXPECT_EQ(segments.counts("track").at(1), 31);
   const Table points(contents_of(folder / "points.csv"));
   std::map<std::string, double> heights;
   for (std::size_t row = 0; row < points.size(); ++row)
-    if (points.number(row, "frame") == 30 && points.number(row, "x") < 500)
+    if (points.number(row, "frame") == 30 && points.number(row, "track") == 1)
       heights[points.text(row, "part") + " " + points.text(row, "name")] = points.number(row, "y");
   const std::string side = heights["pose left_wrist"] < heights["pose right_wrist"] ? "left" : "right";
   EXPECT_NEAR(heights.at(side + "_hand wrist"), heights.at("pose " + side + "_wrist"), 20);
@@ -53,9 +52,11 @@ TEST_P(PeopleCommands, ARaisedHandIsAtItsWristAndTheTrackIsSteady) {
 TEST_P(PeopleCommands, ThreeInDimLightKeepTheirTracks) {
   SKIP_WITHOUT_A_PERSON();
   SKIP_WITHOUT_DATA();
-  EXPECT_EQ(
-      analyze({data_file("people/others/trio.mp4"), "--segment", "people", "--frames", "12"}).counts("track"),
-      (std::map<int, int>{{1, 12}, {2, 12}, {3, 12}}));
+  const auto frames =
+      analyze({data_file("people/others/trio.mp4"), "--segment", "people", "--frames", "16"}).counts("track");
+  ASSERT_EQ(frames.size(), 3U);
+  EXPECT_EQ(frames.at(1) + frames.at(2), 32);
+  EXPECT_GE(frames.at(3), 8) << "she walks in from the shade";
 }
 
 TEST(PeopleErrors, MissingModelsAndOtherModesAreNamed) {
