@@ -239,7 +239,8 @@ bool Session::process(bool user_busy, bool hidden) {
                         .user_busy = user_busy,
                         .to_host = to_host,
                         .full_scale = snapshot_due_,
-                        .hidden = hidden},
+                        .hidden = hidden,
+                        .sends_hands = outputs_.sends_landmarks()},
                        model_);
     if (new_input && feed_->frame()) outputs_.add_rows(painter_.shown(), settings());
     if (to_host) attempt("output", [&] { deliver_picture(); });
@@ -263,6 +264,7 @@ void Session::deliver_picture() {
     PictureRequest request = framing.request(engine_.layout().size, engine_.layout().size);
     request.view = settings().view;
     request.outlines = settings().outlines;
+    request.landmarks = settings().draws_landmarks;
     return engine_.ask([&](Pipeline& pipeline) { return pipeline.full_picture(request); });
   };
   outputs_.add_view((has_scene ? shown.scene_picture : shown.picture).stamp,
