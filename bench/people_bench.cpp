@@ -26,7 +26,8 @@ double overlap_of(const HostImage<u32>& a, const HostImage<u32>& b) {
 }
 
 /// The dancer is as near as somebody at a webcam. Only the pictures are given, so every network runs.
-void bench_bodies(Results& results, Device& device) {
+void bench_bodies(Results& results, Device& device, const std::string& row, bool rains, int samples) {
+  if (!results.wants(row)) return;
   const auto frame_at = [&](double time_s) {
     return PinnedFrame(
         device, patterns::DanceShot(std::array{patterns::Dancer(time_s, {0, 1.35F, 1.7F})}, k1080p).picture);
@@ -35,18 +36,23 @@ void bench_bodies(Results& results, Device& device) {
   const auto cpu = make_cpu_device();
   Scope scope(device), reference(*cpu);
   for (Scope* own : {&scope, &reference}) {
-    own->pipeline.configure(
-        Configuration({.view = View::Figures, .segments = {.mode = SegmentMode::People}}));
+    own->pipeline.configure(Configuration(
+        {.view = View::Figures, .segments = {.mode = SegmentMode::People}, .figures = {.rain = rains}}));
     for (const PinnedFrame& frame : frames) own->next_frame(frame, {.scene = true});
   }
   // The networks' sums differ in their last digits, which moves a few cubes.
   const double unlike = unlike_share(scope.thumbnail(), reference.thumbnail());
-  const double time = gpu_median_us(results, device, [&] { scope.next_frame(frames.at(scope.frames % 2)); });
+  Work work = kFrameWork;
+  work.scene_target.samples = samples;
+  const auto next = [&] { scope.next_frame(frames.at(scope.frames % 2), work); };
+  constexpr int kFramesToPileUp = 600;
+  while (rains && scope.frames < kFramesToPileUp) next();
+  const double time = gpu_median_us(results, device, next);
   const std::vector<Person> people =
       *scope.pipeline.run({.segments = true, .landmarks = Landmarks::All}).people;
   const bool is_whole = people.size() == 1 &&
                         std::ranges::none_of(people[0].parts, [](const auto& part) { return part.empty(); });
-  results.add({"bodies/1080p", time, is_whole && unlike < 0.03,
+  results.add({row, time, is_whole && unlike < 0.03,
                fmt::format("{:.1f}% of the picture differs from the CPU backend's", 100 * unlike)});
 }
 
@@ -54,7 +60,8 @@ void bench_bodies(Results& results, Device& device) {
 
 void bench_people(Results& results, Device& device, const Inputs& inputs) {
   constexpr int kSway = 12, kSecond = 30;
-  if (results.wants("bodies/1080p")) bench_bodies(results, device);
+  bench_bodies(results, device, "bodies/1080p", false, 1);
+  bench_bodies(results, device, "show/1080p", true, 4);
   if (!results.wants("people/1080p")) return;
   if (inputs.portrait.size.empty())
     return fmt::print(stderr, "people/1080p needs --person-photo, or python3-skimage\n");

@@ -31,7 +31,8 @@ struct Scope {
   explicit Scope(Device& device) : pipeline(device) {}
 
   void show(const PinnedFrame& frame) {
-    pipeline.show({{{frame.view}}, timeline.place({.index = frames++})});
+    const FrameSet set{.colour = {frame.view}, .time_s = static_cast<double>(frames) / 30};
+    pipeline.show({set, timeline.place({.index = frames++})});
   }
   voxscope::Results next_frame(const PinnedFrame& frame, const Work& work = kFrameWork) {
     show(frame);
