@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/render/film.hpp"
 #include "gpu/scenes/figures/bodies/beads.hpp"
 
 // Colours a body: from the picture where that shows it, and elsewhere from memory or from what is near.
@@ -7,8 +8,10 @@
 namespace voxscope::bodies {
 
 inline const NamedKernel kPaintColumns{"bodies.paint", "scene", {16, 4}};
-inline const NamedKernel kTakeSwatches{"bodies.swatches", "scene", {32}};
-inline const NamedKernel kSpreadSwatches{"bodies.spread", "scene", {32}};
+// Swatches are few and branch differently, so a warp would take them in turn.
+inline constexpr std::array<Size3, 3> kLoneThreads{{{1}, {4}, {32}}};
+inline const NamedKernel kTakeSwatches{"bodies.swatches", "scene", {1}, kLoneThreads};
+inline const NamedKernel kSpreadSwatches{"bodies.spread", "scene", {1}, kLoneThreads};
 
 struct PaintColumn {
   CubeGrid grid;
@@ -144,11 +147,14 @@ VOXSCOPE_HD Vec3i commonest(const std::array<Sample, kCount>& samples) {
   constexpr float kAlike = 25;
   Vec3f sum;
   float weights = 1e-30F;
+  VOXSCOPE_UNROLL
   for (const Sample& sample : samples) {
     float support = 0;
-    for (const Sample& other : samples)
-      support += other.weight /
-                 (1 + dot(sample.colour - other.colour, sample.colour - other.colour) / (kAlike * kAlike));
+    VOXSCOPE_UNROLL
+    for (const Sample& other : samples) {
+      const Vec3f apart = (sample.colour - other.colour) * (1 / kAlike);
+      support += rough_quotient(other.weight, 1 + dot(apart, apart));
+    }
     const float weight = sample.weight * support * support * support * support;
     sum = sum + sample.colour * weight, weights += weight;
   }
@@ -278,6 +284,7 @@ struct SpreadSwatch {
     const int middle = known_near(greater(swatch, kRibs), kBandSwatches, kBands);
     if (middle < 0) return clay();
     std::array<Sample, 2 * kReach + 1> samples;
+    VOXSCOPE_UNROLL
     for (int away = -kReach; away <= kReach; ++away) {
       const bool exists = middle + away >= kBandSwatches && middle + away < kHandSwatches;
       samples[away + kReach] = exists ? sample_of(middle + away, bell(away, 5)) : Sample{};
@@ -300,6 +307,7 @@ struct SpreadSwatch {
     }
     if (place < 0) return of_trunk(is_arm ? kBandSwatches : kThighs);
     std::array<Sample, 4 * kReach + 2> samples;
+    VOXSCOPE_UNROLL
     for (int away = -kReach; away <= kReach; ++away) {
       const int near = clamped(place + away, 0, count - 1);
       samples[2 * (away + kReach)] = sample_of(first + near, bell(away, 2.5F));
