@@ -19,7 +19,7 @@ struct Look {
 
 inline constexpr std::array<Look, 5> kLooks{
     {{"natural", "Natural", Material::Matte, ColourScheme::Full, {}},
-     {"bricks", "Bricks", Material::Bricks, ColourScheme::Toy, 72},
+     {"bricks", "Bricks", Material::Bricks, ColourScheme::Toy, 88},
      {"clay", "Clay", Material::Clay, ColourScheme::Terracotta, {}},
      {"hologram", "Hologram", Material::Hologram, ColourScheme::Cyan, 144},
      {"gold", "Gold", Material::Metal, ColourScheme::Gold, {}}}};

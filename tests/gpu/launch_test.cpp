@@ -72,7 +72,7 @@ std::vector<Scenario> scenarios() {
                      .animals = 40},
         .measure = {.details = {true, true}}}},
       {{.view = View::Figures, .segments = {.mode = SegmentMode::Foreground}}},
-      {{.view = View::Figures, .segments = {.mode = SegmentMode::People}}},
+      {{.view = View::Figures, .segments = {.mode = SegmentMode::People}, .figures = {.rain = true}}},
       {{.view = View::Volume,
         .segments = {.mode = SegmentMode::Threshold},
         .volume = {.mode = VolumeMode::Translucent, .stack = 4}},
@@ -205,8 +205,9 @@ TEST(Launches, BothBackendsGiveIdenticalLabelsAndMeasurements) {
     const Output gpu = run(*make_test_device(Backend::Cuda), scenario, {1283, 721});
     const Output cpu = run(*make_test_device(Backend::Cpu), scenario, {1283, 721});
     EXPECT_TRUE(same_image(gpu.labels[1], cpu.labels[1]));
-    EXPECT_TRUE(gpu.segments == cpu.segments && gpu.outlines == cpu.outlines &&
-                gpu.intensities == cpu.intensities && gpu.objects == cpu.objects);
+    EXPECT_TRUE(gpu.segments == cpu.segments);
+    EXPECT_TRUE(gpu.outlines == cpu.outlines && gpu.intensities == cpu.intensities);
+    EXPECT_TRUE(gpu.objects == cpu.objects);
     EXPECT_LT(unlike_share(gpu.pictures[2], cpu.pictures[2]), 0.02);
   }
 }

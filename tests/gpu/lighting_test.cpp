@@ -1,4 +1,8 @@
+#include <set>
+
+#include "core/settings/looks.hpp"
 #include "gpu/reference/depth_patterns.hpp"
+#include "gpu/reference/likeness.hpp"
 #include "gpu/render/film.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 
@@ -46,8 +50,9 @@ TEST_P(LightingTest, ShadowsAndOcclusionEachDarkenEverySolidScene) {
       patterns::draw<u8>({40, 30}, [](int x, int y) { return x % 6 < 3 && y % 6 < 3 ? 255 : 0; });
   for (int view = 0; view < kScenes; ++view) {
     Rig rig(device());
-    rig.settings = {
-        .view = static_cast<View>(view), .depth = {.intrinsics = corner.camera}, .voxel_size = 0.03F};
+    rig.settings = {.view = static_cast<View>(view),
+                    .depth = {.intrinsics = corner.camera, .cropped = true},
+                    .voxel_size = 0.03F};
     rig.settings.segments.mode = SegmentMode::Threshold;
     rig.settings.relief.depth = 30;
     rig.settings.colours.bins = 16;
@@ -68,6 +73,34 @@ TEST_P(LightingTest, ShadowsAndOcclusionEachDarkenEverySolidScene) {
     const u64 plain = lit(false, false);
     EXPECT_LT(lit(true, false), plain) << view;
     EXPECT_LT(lit(false, true), plain) << view;
+  }
+}
+
+TEST_P(LightingTest, SamplesTakenAtOnceGiveThePictureThatRefiningDoes) {
+  Rig at_once(device()), refined(device());
+  const auto picture = patterns::landscape({64, 48}, 0);
+  for (Rig* rig : {&at_once, &refined}) rig->push(picture);
+  for (int sample = 1; sample < 4; ++sample) refined.scene({120, 90});
+  const Results results = at_once.pipeline().run({.scene_target = {.size = {120, 90}, .samples = 4}});
+  EXPECT_EQ(results.scene.samples, 4);
+  EXPECT_TRUE(same_image(*results.scene_picture.pixels, refined.scene({120, 90})));
+}
+
+TEST_P(LightingTest, EachLookIsAnotherPictureAndAnExportKeepsToItsPalette) {
+  Rig rig(device());
+  rig.push(patterns::landscape({64, 48}, 0));
+  std::vector<HostImage<Rgba>> pictures;
+  for (const Look& look : kLooks) {
+    apply_look(rig.settings, look);
+    EXPECT_EQ(look_of(rig.settings), &look);
+    const HostImage<Rgba> picture = rig.scene({120, 90});
+    for (const HostImage<Rgba>& other : pictures) EXPECT_GT(unlike_share(picture, other), 0.1) << look.name;
+    pictures.push_back(picture);
+
+    std::set<std::array<u8, 3>> colours;
+    for (const auto& [x, y, z, colour] : rig.model().voxels)
+      colours.insert({colour.red, colour.green, colour.blue});
+    EXPECT_EQ(colours.size() <= 18, look.palette == ColourScheme::Toy) << look.name;
   }
 }
 

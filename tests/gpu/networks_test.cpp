@@ -69,7 +69,9 @@ void expect_alike(const Outputs& found, const Outputs& expected) {
       ASSERT_TRUE(std::isfinite(found[i][j]));
       worst = greater(worst, std::abs(found[i][j] - expected[i][j]));
     }
-    EXPECT_LE(worst, (high - low) / 100 + 1e-6F) << "output " << i;
+    // A single score has no range.
+    EXPECT_LE(worst, found[i].size() > 1 ? (high - low) / 100 : 1e-3F * greater(std::abs(high), 1.0F))
+        << "output " << i;
   }
 }
 
@@ -189,9 +191,11 @@ void run_layer_as_gpu(const LayerStep& step, int item) {
     for (int thread = 0; thread < step.threads; ++thread) body(thread, item);
   };
   if (step.kind == LayerKind::Convolution) {
-    with_convolving_thread(step, [&]<bool kPointwise, int kRounds>() { convolve_as_gpu<kPointwise, kRounds>(step, item); });
+    with_convolving_thread(
+        step, [&]<bool kPointwise, int kRounds>() { convolve_as_gpu<kPointwise, kRounds>(step, item); });
   } else if (step.kind == LayerKind::Depthwise) {
-    with_depthwise_window(step.window, [&]<int kSize, int kStride>() { each_thread(FilterChannels<kSize, kStride>{step}); });
+    with_depthwise_window(
+        step.window, [&]<int kSize, int kStride>() { each_thread(FilterChannels<kSize, kStride>{step}); });
   } else {
     each_thread(ResampleChannels{step});
   }

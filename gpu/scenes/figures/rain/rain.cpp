@@ -6,9 +6,9 @@
 namespace voxscope::rain {
 namespace {
 
-const NamedKernel kMeetFigures{"rain.meet", "rain", kernels::kTile};
-const NamedKernel kPlanMoves{"rain.plan", "rain", kernels::kTile};
-const NamedKernel kGrantMoves{"rain.move", "rain", kernels::kTile};
+const NamedKernel kMeetFigures{"rain.meet", "scene", kernels::kTile};
+const NamedKernel kPlanMoves{"rain.plan", "scene", kernels::kTile};
+const NamedKernel kGrantMoves{"rain.move", "scene", kernels::kTile};
 
 /// Along the stage's longest side, so that drops look and fall alike whatever the number of cubes.
 constexpr int kMostCells = 100;
