@@ -1,6 +1,7 @@
 """Exported meshes, read back by the formats' own specifications."""
 
 import json
+import re
 import struct
 
 import cv2
@@ -99,6 +100,10 @@ class Meshes(ProgramTest):
         self.run_program(words + "out.stl")
         corners = read_stl(self.folder / "out.stl")
         self.assert_printable(corners)
+        self.assertEqual(np.ptp(corners.reshape(-1, 3), axis=0).argmax(), 2)
+        self.run_program(words + "out.nrrd")
+        sizes = re.search(rb"sizes: (\d+) (\d+) (\d+)", (self.folder / "out.nrrd").read_bytes())
+        self.assertEqual((int(sizes[1]), int(sizes[3])), (40, 32))
 
     def test_the_points_and_the_world_stay_in_metres(self):
         depth = np.full((60, 80), 2000, np.uint16)

@@ -88,7 +88,7 @@ class BodiesTest : public OnBackend {
     rig_->push_set(frames);
     rig_->pipeline().run({});
   }
-  Solid solid() { return Solid(rig_->model()); }
+  Solid solid() { return Solid(rig_->stage()); }
   Solid solid_of(const DanceShot& shot, const HostImage<float>* metres = nullptr) {
     show(shot, metres);
     return solid();

@@ -48,7 +48,7 @@ TEST_P(FiguresTest, ADiscBecomesASphere) {
   Rig rig(device());
   rig.settings = figures();
   rig.push(in_room(in_disc));
-  const HostImage<int> depths = depths_of(rig.model());
+  const HostImage<int> depths = depths_of(rig.stage());
   ASSERT_EQ(depths.size, (Size2{160, 120}));
   constexpr double kRadius = 30;
   for (int x = 80; x < 106; ++x)
@@ -62,7 +62,7 @@ TEST_P(FiguresTest, AnArmHasTheSameRoundSectionAllAlong) {
   Rig rig(device());
   rig.settings = figures();
   rig.push(in_room([](int x, int y) { return x >= 20 && x < 300 && y >= 100 && y < 140; }));
-  const HostImage<int> depths = depths_of(rig.model());
+  const HostImage<int> depths = depths_of(rig.stage());
   // Across a strip of half-width 10, the solution is 2 (100 - t^2).
   for (const int x : {50, 80, 110}) {
     for (int y = 52; y < 68; ++y)
@@ -75,7 +75,7 @@ TEST_P(FiguresTest, TheWallIsFilledInBehindAFigureThatKeepsItsColour) {
   rig.settings = figures();
   rig.push(in_room(in_disc));
   int wall = 0;
-  for (const auto& voxel : rig.model().voxels) {
+  for (const auto& voxel : rig.stage().voxels) {
     if (voxel.y < kFloor) continue;
     ASSERT_EQ(bgr_of(voxel.colour), voxel.z < kWall ? kRoom : kFigure) << voxel.x << "," << voxel.y;
     wall += voxel.z < kWall ? 1 : 0;
@@ -90,7 +90,7 @@ TEST_P(FiguresTest, TheStageIsAsWideAsAskedAndNoSideIsMuchLonger) {
       rig.settings = figures();
       rig.settings.cubes = cubes;
       rig.push(HostImage<u8>(size, 255));
-      const Size3 stage = rig.model().size;
+      const Size3 stage = rig.stage().size;
       EXPECT_EQ(stage.x, cubes);
       EXPECT_LE(2 * greater(stage.y, stage.z), 3 * cubes);
     }
@@ -104,7 +104,7 @@ TEST_P(FiguresTest, TheStageHasWhatIsAskedForAndAModelHasNoneUnasked) {
   rig.push(in_room(in_disc));
   for (const Surroundings stage : {Room, Floor, None, Auto}) {
     rig.settings.figures.stage = stage;
-    const VoxelModel model = rig.model();
+    const VoxelModel model = rig.stage();
     const auto count = [&](const auto& test) { return std::ranges::count_if(model.voxels, test); };
     EXPECT_EQ(count([](const auto& voxel) { return voxel.y < kFloor; }),
               stage == Room || stage == Floor ? 160 * kFloor * model.size.z : 0);
@@ -142,7 +142,7 @@ TEST_P(FiguresTest, FramesOfAFewPixelsMakeAStage) {
     rig.settings = figures();
     rig.push(HostImage<u8>(size, 255));
     EXPECT_EQ(rig.scene({40, 30}).size, (Size2{40, 30}));
-    EXPECT_EQ(std::ranges::count(depths_of(rig.model()).pixels, 0), 0);
+    EXPECT_EQ(std::ranges::count(depths_of(rig.stage()).pixels, 0), 0);
   }
 }
 

@@ -56,6 +56,13 @@ class Rig {
     report = pipeline().run({.scene = true}).scene;
     return pipeline().scene_model();
   }
+  /// The figures' model in the stage's own axes: y is up, and z points at the viewer.
+  VoxelModel stage() {
+    VoxelModel turned = model();
+    for (auto& [x, y, z, colour] : turned.voxels) z = turned.size.y - 1 - std::exchange(y, z);
+    std::swap(turned.size.y, turned.size.z);
+    return turned;
+  }
 
   Settings settings;
   Assets assets;

@@ -34,9 +34,11 @@ class Figures final : public SceneOf<FigureVoxels> {
       FiguresShape shape = figures;
       shape.has_wall = around == Surroundings::Room, shape.has_floor = around != Surroundings::None;
       const SceneFrame frame{.size = shape.size(),
+                             .z_up = true,
                              .home_yaw = kFiguresYaw,
                              .home_pitch = kFiguresPitch,
-                             .home_zoom = kFiguresZoom};
+                             .home_zoom = kFiguresZoom,
+                             .upright = {{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}}};
       return FigureVoxels{builder_.build(shape.size(), shape), frame, shape, stage_.sightings()};
     });
   }
