@@ -21,7 +21,7 @@ int run_calibrate(const CommonOptions& options, std::string_view board, const st
                   .file = options.settings.file};
   raw.settings.depth = {.intrinsics = Pinhole{}, .baseline = 1};  // So that nothing is said of their lack.
   protect_inputs(raw, output);
-  protect_other_kinds(output, OutputKind::Calibration);
+  protect_other_kinds(output, OutputKind::CalibrationFile);
   check_output(output);
   Playback playback(raw);
   const SourceInfo& source = *playback.source();

@@ -131,7 +131,7 @@ void save_if_asked(const Arguments& arguments, CommonOptions options) {
   if (arguments.save_preset.empty()) return;
   options.preset.clear();  // Updating a preset in place is what the user means.
   protect_inputs(options, arguments.save_preset);
-  protect_other_kinds(arguments.save_preset, OutputKind::Preset);
+  protect_other_kinds(arguments.save_preset, OutputKind::PresetFile);
   save_preset(arguments.save_preset, options.settings);
 }
 

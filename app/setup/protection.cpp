@@ -49,10 +49,10 @@ bool holds(const fs::path& file, OutputKind kind) try {
       return std::ranges::count(words_of(".csv .tsv .jsonl .ndjson"), lower_extension(file)) > 0 &&
              std::ranges::none_of(std::array{Preset, Trajectory, Curve, Calibration},
                                   [&](OutputKind other) { return holds(file, other); });
-    case Preset: load_preset(file); break;
+    case PresetFile: load_preset(file); break;
     case Trajectory: read_poses(file); break;
     case Curve: read_curve(file); break;
-    case Calibration: read_calibration(file); break;
+    case CalibrationFile: read_calibration(file); break;
     case Labels: break;
   }
   return true;

@@ -32,7 +32,7 @@ class Inputs {
 /// For a single output.
 void protect_inputs(const CommonOptions& options, const std::filesystem::path& output);
 
-enum class OutputKind { Table, Preset, Trajectory, Curve, Calibration, Labels };
+enum class OutputKind { Table, PresetFile, Trajectory, Curve, CalibrationFile, Labels };
 
 /// Throws unless `output` is new, empty or holds this kind already. A flag that lacks its file's name takes
 /// the first input for it, as in `--csv *.avi`.

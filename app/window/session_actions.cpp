@@ -226,7 +226,7 @@ fs::path Session::writable(const fs::path& file) const {
 }
 
 void Session::save_as_preset(const fs::path& file) {
-  protect_other_kinds(file, OutputKind::Preset);
+  protect_other_kinds(file, OutputKind::PresetFile);
   save_preset(file, settings());
   remember_preset(file);
   notify(Severity::Note, "Saved " + file.string());
@@ -249,7 +249,7 @@ void Session::calibrate(const std::string& board) {
 
 void Session::save_calibration(const fs::path& file) {
   if (!calibration_) return;
-  protect_other_kinds(file, OutputKind::Calibration);
+  protect_other_kinds(file, OutputKind::CalibrationFile);
   const CalibrationReport report = calibration_->save(file);
   calibration_.reset();
   edit([&](Settings& edited) { edited.depth.calibration_file = file.string(); });
