@@ -47,7 +47,7 @@ bool holds(const fs::path& file, OutputKind kind) try {
   switch (kind) {
     case Table:
       return std::ranges::count(words_of(".csv .tsv .jsonl .ndjson"), lower_extension(file)) > 0 &&
-             std::ranges::none_of(std::array{Preset, Trajectory, Curve, Calibration},
+             std::ranges::none_of(std::array{PresetFile, Trajectory, Curve, CalibrationFile},
                                   [&](OutputKind other) { return holds(file, other); });
     case PresetFile: load_preset(file); break;
     case Trajectory: read_poses(file); break;

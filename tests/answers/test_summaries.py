@@ -40,7 +40,7 @@ class Summaries(ProgramTest):
         for name in ("a.tif", "b.tif", "in/a.tif"):
             self.write(name, squares([[(10, 10)]])[0])
         self.refuses("analyze a.tif absent.tif --csv out.csv", 1, "absent.tif")
-        self.assertFalse((self.folder / "out.csv").exists())
+        self.assertEqual(len(self.table("out.csv")), len(self.analyze("a.tif")))
         self.refuses("analyze a.tif b.tif --per-frame b.tif", 1, "b.tif")
         self.refuses("analyze a.tif --per-frame x.csv --per-track ./x.csv", 2, "two outputs")
         self.refuses("analyze a.tif b.tif --labels %d.tif", 2, "%s")
