@@ -107,17 +107,6 @@ struct ShareColumn {
     return limbs;
   }
 
-  /// Whether a gap in the outline parts a cube from the limb that covers it, as between an arm and the waist.
-  VOXSCOPE_HD bool is_parted(Vec3f at, const Crossing& limb) const {
-    bool has_gap = false;
-    for (int step = 1; step <= 3 && limb.is_solid(); ++step) {
-      const Vec3f on = mix(at, limb.nearest.centre, 0.14F * static_cast<float>(step));
-      has_gap = has_gap || !(outline.is_own(whole_part(on.x), whole_part(on.y)) ||
-                             outline.is_blocked(whole_part(on.x), whole_part(on.y)));
-    }
-    return has_gap;
-  }
-
   /// Hair reaches far beyond the skull above the ears, and nothing does below the jaw.
   VOXSCOPE_HD bool is_hair(Vec3f at, float to_head, float to_limb) const {
     const float height =
@@ -186,11 +175,7 @@ struct ShareColumn {
   VOXSCOPE_HD void operator()(int x, int y) const {
     const Vec3f at = centre_of(x, y);
     const bool is_own = outline.is_own(x, y), is_within = is_own || outline.is_blocked(x, y);
-    Limbs limbs;
-    for (bool is_full = is_within;; is_full = false) {
-      limbs = limbs_at(at, is_full);
-      if (!is_full || !is_parted(at, limbs.foremost)) break;
-    }
+    Limbs limbs = limbs_at(at, is_within);
     const float metre = skeleton.metre, to_limb = limbs.nearest.gap;
     const float to_trunk = skeleton.trunk.distance_to(at), to_head = skeleton.head.distance_to(at);
     Crossing neck;
@@ -205,7 +190,9 @@ struct ShareColumn {
     const bool is_trunk = neck.is_solid() || is_loose || (to_trunk < 0 && (is_within || is_covered(x, y)));
     trunk(x, y) = is_trunk ? 1 : 0;
     head(x, y) = is_head ? 1 : 0;
-    islands.plant(x, y, neck.is_solid() || (is_trunk && to_trunk < 0) || (is_head && to_head < 0));
+    // The rim of the hull may reach across a gap to an arm.
+    islands.plant(x, y,
+                  neck.is_solid() || (is_trunk && to_trunk < -0.03F * metre) || (is_head && to_head < 0));
 
     // The rest of the outline is the nearest limb's.
     const int bone = limbs.nearest_bone;
