@@ -10,7 +10,6 @@ constexpr int kUsualCubes = 160;
 constexpr int kCubesForPeople = 256;  // Fingers need them.
 constexpr float kFiguresYaw = 12;
 constexpr float kFiguresPitch = 9;
-constexpr float kFiguresZoom = 0.97F;  // The floor's corners stay in sight as the view sways.
 
 Surroundings surroundings_of(const SceneInput& input) {
   const Settings& settings = input.settings();
@@ -37,8 +36,8 @@ class Figures final : public SceneOf<FigureVoxels> {
                              .z_up = true,
                              .home_yaw = kFiguresYaw,
                              .home_pitch = kFiguresPitch,
-                             .home_zoom = kFiguresZoom,
-                             .upright = {{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}}};
+                             .upright = {{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}},
+                             .focus = shape.framed()};
       return FigureVoxels{builder_.build(shape.size(), shape), frame, shape, stage_.sightings()};
     });
   }
