@@ -41,9 +41,11 @@ void bench_network(Results& results, Device& device, const std::string& row, Mod
 
   bool correct = true;
   for (int i = 0; i < on_gpu.network.output_count(); ++i)
-    correct &= outputs_agree(download(device, on_gpu.network.output(i)), download(*cpu, on_cpu.network.output(i)));
-  results.add({row, time, correct,
-               fmt::format("the CPU backend takes {:.0f} us on {} threads", median(cpu_times), cpu_threads())});
+    correct &=
+        outputs_agree(download(device, on_gpu.network.output(i)), download(*cpu, on_cpu.network.output(i)));
+  results.add(
+      {row, time, correct,
+       fmt::format("the CPU backend takes {:.0f} us on {} threads", median(cpu_times), cpu_threads())});
 }
 
 }  // namespace

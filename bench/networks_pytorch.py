@@ -3,8 +3,8 @@
     pip install torch tflite
     python3 bench/networks_pytorch.py build/models
 
-Each is built from its .tflite file, in float16 with channels last, and replayed as one CUDA graph with cuDNN's
-fastest algorithms. The time is the median between CUDA events, with the input already on the GPU.
+Each is built from its .tflite file, in float16 with channels last, and replayed as one CUDA graph with
+cuDNN's fastest algorithms. The time is the median between CUDA events, with the input already on the GPU.
 """
 
 import statistics
@@ -86,7 +86,9 @@ class Network:
         for index in range(graph.TensorsLength()):
             if model.Buffers(graph.Tensors(index).Buffer()).DataLength():
                 values = constant(model, graph.Tensors(index))
-                self.tensors[index] = values if values.dtype == "i4" else torch.tensor(values).to("cuda", dtype)
+                self.tensors[index] = (
+                    values if values.dtype == "i4" else torch.tensor(values).to("cuda", dtype)
+                )
         self.input = torch.rand(graph.Tensors(graph.Inputs(0)).ShapeAsNumpy().tolist()).to("cuda", dtype)
         self.tensors[graph.Inputs(0)] = self.input
         self.outputs = graph.OutputsAsNumpy().tolist()
@@ -105,7 +107,10 @@ class Network:
             if name in OPTIONS:
                 options = getattr(tflite, OPTIONS[name])()
                 options.Init(operator.BuiltinOptions().Bytes, operator.BuiltinOptions().Pos)
-                stride, activation = 1 if name == "ADD" else options.StrideW(), options.FusedActivationFunction()
+                stride, activation = (
+                    1 if name == "ADD" else options.StrideW(),
+                    options.FusedActivationFunction(),
+                )
             shape = graph.Tensors(result).ShapeAsNumpy().tolist()
             self.operators.append((name, inputs, result, shape, stride, ACTIVATIONS[activation]))
 
@@ -123,6 +128,7 @@ def median_microseconds(network: Network) -> float:
     with torch.cuda.graph(graph):
         network.run()
     marks = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(200)]
+    torch.cuda._sleep(10**8)  # The host gets ahead, so that its launches are not timed.
     for start, end in marks:
         start.record()
         graph.replay()

@@ -94,15 +94,21 @@ struct ConvolvePatch {
   static constexpr int kPixels = 11 * kTilePixels;
   static constexpr int kWeights = 6000;
 
-  static int channels(const LayerStep& step) { return round_up(divide_up(kWeights, step.terms()), 2 * kChannelGroup); }
+  static int channels(const LayerStep& step) {
+    return round_up(divide_up(kWeights, step.terms()), 2 * kChannelGroup);
+  }
   static int across(const LayerStep& step) { return divide_up(step.out.shape.channels, channels(step)); }
-  static int count(const LayerStep& step) { return divide_up(step.out.shape.pixels(), kPixels) * across(step); }
+  static int count(const LayerStep& step) {
+    return divide_up(step.out.shape.pixels(), kPixels) * across(step);
+  }
 
   template <class V>
   VOXSCOPE_HD static void run(const LayerStep& step, int item, int patch) {
-    const int first_pixel = patch / across(step) * kPixels, first_channel = patch % across(step) * channels(step);
+    const int first_pixel = patch / across(step) * kPixels,
+              first_channel = patch % across(step) * channels(step);
     const int end_pixel = lesser(first_pixel + kPixels, step.out.shape.pixels());
-    const int end_channel = lesser(first_channel + channels(step), round_up(step.out.shape.channels, kChannelGroup));
+    const int end_channel =
+        lesser(first_channel + channels(step), round_up(step.out.shape.channels, kChannelGroup));
     for (int pixel = first_pixel; pixel < end_pixel; pixel += kTilePixels) {
       for (int channel = first_channel; channel < end_channel; channel += 2 * kChannelsIn<V>) {
         if (kChannelsIn<V> == kChannelGroup && channel + kChannelGroup == end_channel)

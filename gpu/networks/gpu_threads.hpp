@@ -15,11 +15,11 @@ struct alignas(kCount * sizeof(float)) ChannelVector {
 
   VOXSCOPE_HD float operator[](int i) const { return values[i]; }
 
-#define VOXSCOPE_EACH_CHANNEL(name, Second, expression) \
+#define VOXSCOPE_EACH_CHANNEL(name, Second, expression)              \
   friend VOXSCOPE_HD ChannelVector name(ChannelVector a, Second b) { \
-    VOXSCOPE_ALWAYS_UNROLL \
-    for (int i = 0; i < kCount; ++i) a.values[i] = (expression); \
-    return a; \
+    VOXSCOPE_ALWAYS_UNROLL                                           \
+    for (int i = 0; i < kCount; ++i) a.values[i] = (expression);     \
+    return a;                                                        \
   }
   VOXSCOPE_EACH_CHANNEL(operator+, ChannelVector, a[i] + b[i])
   VOXSCOPE_EACH_CHANNEL(operator*, ChannelVector, a[i] * b[i])
@@ -37,8 +37,8 @@ constexpr int kMostRoundsAtOnce = 3;
 constexpr int kFilteredPixels = 4;
 constexpr int kFilteredChannels = 1;
 
-/// One thread of a convolution. Up to 32 neighbouring lanes share four channels of a few pixels. In each round
-/// every lane takes four of the terms, and at the end the lanes add their sums together.
+/// One thread of a convolution. Up to 32 neighbouring lanes share four channels of a few pixels. In each
+/// round every lane takes four of the terms, and at the end the lanes add their sums together.
 template <bool kPointwise, int kRounds>
 struct ConvolvingThread {
   const LayerStep& step;

@@ -5,8 +5,8 @@
 namespace voxscope {
 namespace {
 
-// Both kernels ask for only one resident block. Otherwise the compiler saves registers by waiting for each load
-// before it starts the next.
+// Both kernels ask for only one resident block. Otherwise the compiler saves registers by waiting for each
+// load before it starts the next.
 
 /// Adds what the lane at `distance` gives to what this one keeps.
 __device__ __forceinline__ ChannelQuad add_from_lane(ChannelQuad kept, ChannelQuad given, int distance) {
@@ -17,7 +17,8 @@ __device__ __forceinline__ ChannelQuad add_from_lane(ChannelQuad kept, ChannelQu
 
 /// Threads past the last have no pixels to store, but stay for their warp's shuffles.
 template <bool kPointwise, int kRounds>
-__global__ void __launch_bounds__(kMostLayerThreads, 1) convolve_kernel(const __grid_constant__ LayerStep step) {
+__global__ void __launch_bounds__(kMostLayerThreads, 1)
+    convolve_kernel(const __grid_constant__ LayerStep step) {
   const Vec3i at = thread_position();
   if ((at.x & ~31) >= step.threads) return;
   ConvolvingThread<kPointwise, kRounds> thread{step, at.y, at.x};
@@ -30,7 +31,8 @@ __global__ void __launch_bounds__(kMostLayerThreads, 1) convolve_kernel(const __
     VOXSCOPE_UNROLL
     for (int i = 0; i < half; ++i) {
       const ChannelQuad low = sums[i], high = sums[i + half];
-      sums[i] = add_from_lane(upper ? ChannelQuad(high) : ChannelQuad(low), upper ? ChannelQuad(low) : ChannelQuad(high), half);
+      sums[i] = add_from_lane(upper ? ChannelQuad(high) : ChannelQuad(low),
+                              upper ? ChannelQuad(low) : ChannelQuad(high), half);
     }
   }
   for (int distance = kConvolvedPixels; distance < thread.lanes; distance *= 2)

@@ -59,7 +59,8 @@ void share_among_threads(LayerStep& step) {
     step.rounds = divide_up(step.rounds, 2);
   }
   if (step.window.size > 1 || (step.rounds > 1 && step.rounds % 2 == 1))
-    step.rounds = round_up(step.rounds, step.window.size == 1 && step.rounds % 3 == 1 ? 2 : kMostRoundsAtOnce);
+    step.rounds =
+        round_up(step.rounds, step.window.size == 1 && step.rounds % 3 == 1 ? 2 : kMostRoundsAtOnce);
 }
 
 /// A convolution's weights in the order that the backend loads them, with zeros for all padding.

@@ -46,12 +46,16 @@ def model_file() -> bytes:
 
     first = convolve("Convolution", pad(0, [1, 10, 10, 3], 1, 0), constant([8, 3, 3, 3]), 4, 8, 2, "Relu6")
     bent = apply("Prelu", [first, constant([8])], [1, 4, 4, 8])
-    wide = convolve("Convolution", convolve("Depthwise", bent, constant([1, 5, 5, 8]), 2, 8, 2), weights, 2, 32)
+    wide = convolve(
+        "Convolution", convolve("Depthwise", bent, constant([1, 5, 5, 8]), 2, 8, 2), weights, 2, 32
+    )
     pooled = pad(apply("MaxPool", [bent], [1, 2, 2, 8]), [1, 2, 2, 32], 0, 24)
     summed = apply("Add", [pooled, wide], [1, 2, 2, 32], activation="Relu")
     spread = apply("DepthToSpace", [summed], [1, 4, 4, 8])
     mean = apply("Mean", [convolve("Depthwise", spread, constant([1, 3, 3, 8]), 3, 8)], [1, 8])
-    score = apply("Logistic", [apply("FullyConnected", [mean, constant([1, 8]), constant([1])], [1, 1])], [1, 1])
+    score = apply(
+        "Logistic", [apply("FullyConnected", [mean, constant([1, 8]), constant([1])], [1, 1])], [1, 1]
+    )
     small = apply("Resize", [first], [1, 2, 2, 8])
     both = apply("Add", [apply("Slice", [summed], [1, 2, 2, 8]), small], [1, 2, 2, 8], activation="None")
     boxes = apply("Reshape", [convolve("Convolution", both, constant([3, 1, 1, 8]), 2, 3)], [1, 12])
@@ -59,6 +63,8 @@ def model_file() -> bytes:
 
     graph = {"tensors": tensors, "inputs": [0], "outputs": [output], "operators": operators}
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "seed.json").write_text(json.dumps({"codes": codes, "graphs": [graph], "buffers": buffers}))
+        Path(folder, "seed.json").write_text(
+            json.dumps({"codes": codes, "graphs": [graph], "buffers": buffers})
+        )
         subprocess.run(["flatc", "--binary", SCHEMA, "seed.json"], cwd=folder, check=True)
         return Path(folder, "seed.bin").read_bytes()

@@ -2,7 +2,8 @@
 
     litert_answers.py FOLDER CLIP MODEL...
 
-Each model gets NAME.in and NAME.0, NAME.1, ..., with one picture after another. CLIP adds pictures if it exists.
+Each model gets NAME.in and NAME.0, NAME.1, ..., with one picture after another.
+CLIP adds pictures if it exists.
 """
 
 import sys
@@ -44,7 +45,9 @@ def main():
         (entry,) = interpreter.get_input_details()
         inputs, outputs = [], []
         for picture in pictures(model.name, clip):
-            values = cv2.resize(picture, entry["shape"][2:0:-1], interpolation=cv2.INTER_AREA) / np.float32(255)
+            values = cv2.resize(picture, entry["shape"][2:0:-1], interpolation=cv2.INTER_AREA) / np.float32(
+                255
+            )
             inputs.append(values * 2 - 1 if "detection" in model.name else values)
             interpreter.set_tensor(entry["index"], inputs[-1][None])
             interpreter.invoke()
