@@ -189,7 +189,7 @@ int run_command(const Arguments& arguments) {
     const bool is_named = arguments.settings.contains("view") && !arguments.output.empty();
     const bool is_of_a_scan =
         arguments.output.empty() || (is_mesh_output(arguments.output) && !is_named && view != View::Points &&
-                                     !is_volume_file(options.source));
+                                     !is_volume_file(options.source) && !situation.is_dancer);
     const View suited = is_of_a_scan ? View::World : view_for_export(arguments.output, view);
     if (suited != view && is_named)
       throw UsageError("--view: a .pfm is of the depth or the disparity, and a .vxworld of the world");
