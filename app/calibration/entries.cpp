@@ -88,7 +88,7 @@ std::string with_spaced_keys(std::string_view text) {
   while (!text.empty()) {
     std::string line(take_line(text));
     const std::size_t colon = line.find(':');
-    if (colon != std::string::npos && line.find_first_of("%#\"'") > colon) line.insert(colon + 1, " ");
+    if (colon != std::string::npos && line.find_first_of("%#\"'") > colon) line.insert(colon + 1, 1, ' ');
     spaced += line + '\n';
   }
   return spaced;

@@ -117,7 +117,10 @@ void Engine::load(std::shared_ptr<const Volume> volume) {
   timeline_ = {};
   adapter_.see(volume);
   adapt();
-  show({{}, Timeline().place({}), std::move(volume)});
+  Input whole;
+  whole.moment = Timeline().place({});
+  whole.volume = std::move(volume);
+  show(std::move(whole));
 }
 
 void Engine::show(Input input) {

@@ -33,7 +33,7 @@ RawLayout parse_raw_layout(std::string_view text);
 
 /// What `--pair-by` says of two sources.
 enum class PairBy { Auto, Names, Start, Order };
-constexpr std::array kPairByNames{"auto", "names", "start", "order"};
+inline constexpr std::array<const char*, 4> kPairByNames{"auto", "names", "start", "order"};
 
 /// Which of a file's tracks or layers is read, or of a camera's formats.
 enum class SourceRole { Picture, Depth, Masks, SecondTrack };
@@ -142,7 +142,7 @@ class Source {
 };
 
 /// Opens any SOURCE but a volume file (see `is_volume_file`). Throws an Error that names it and the cause.
-std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& options = {});
+std::unique_ptr<Source> open_source(const std::string& spec, const SourceOptions& given = {});
 
 /// `spec` without any password. Use it wherever a source is shown, logged or saved.
 std::string display_name(std::string_view spec);

@@ -87,7 +87,9 @@ const Kernel& kernel_named(std::string_view name) {
     if (kernel->name == name) return *kernel;
     names += fmt::format("{}{}", names.empty() ? "" : ", ", kernel->name);
   }
-  throw Error(fmt::format("there is no kernel \"{}\"; the kernels are {}", name, names));
+  // What follows a colon may be a URL's password.
+  throw Error(
+      fmt::format("there is no kernel \"{}\"; the kernels are {}", name.substr(0, name.find(':')), names));
 }
 
 std::span<const Size3> offered_shapes(const Kernel& kernel) {

@@ -44,6 +44,7 @@ using SettingField =
 
 /// What a setting is for. That decides where it has an effect, and what it outlasts.
 enum class Role : u32 {
+  kNone = 0,
   kOfInput = 1U << 0,   ///< It suits one input, and could make nothing of another.
   kOfRig = 1U << 1,     ///< It describes the source or the machine, and outlasts a change of preset.
   kSetsMode = 1U << 2,  ///< Its flag chooses its `mode` whatever a preset says.

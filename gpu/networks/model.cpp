@@ -33,7 +33,7 @@ class LayerFuser {
       int& size = sizes.emplace_back();
       if (!wanted.empty() && std::ranges::count(wanted, output) == 0) continue;
       for (const int part : parts_of(tensor)) {
-        Layer& layer = layers_[part];
+        NetworkLayer& layer = layers_[part];
         expect_in_model(layer.kind == LayerKind::Convolution && !layer.place, "an output");
         layer.place = {output, size};
         size += layer.shape.values();
@@ -75,7 +75,7 @@ class LayerFuser {
     return value_of(tensor).parts.empty() ? std::vector{plain_value(tensor).layer} : value_of(tensor).parts;
   }
   /// The layer that gives a tensor, if the present operator alone reads it and so may change it.
-  Layer* own_layer(int tensor) {
+  NetworkLayer* own_layer(int tensor) {
     const Value& value = value_of(tensor);
     return value.layer > 0 && is_plain(value) && readers_[tensor] == 1 ? &layers_[value.layer] : nullptr;
   }
@@ -84,13 +84,13 @@ class LayerFuser {
     return file_.floats_of(stored == stored_as_.end() ? operand(index) : stored->second, count);
   }
 
-  Value append(Layer layer) {
+  Value append(NetworkLayer layer) {
     const TensorShape shape = layer.shape;
     layers_.push_back(std::move(layer));
     return {.layer = static_cast<int>(layers_.size()) - 1, .shape = shape, .channels = shape.channels};
   }
 
-  static void activate(Layer& layer, tflite::Activation activation) {
+  static void activate(NetworkLayer& layer, tflite::Activation activation) {
     if (activation == tflite::Activation::None) return;
     expect_in_model(layer.slopes.empty(), "an activation");
     layer.slopes.assign(layer.shape.channels, 0);
@@ -98,7 +98,7 @@ class LayerFuser {
   }
 
   /// A layer whose window moves over the first operand. The two shapes tell how much padding it needs.
-  Layer windowed(LayerKind kind, int size, int stride) const {
+  NetworkLayer windowed(LayerKind kind, int size, int stride) const {
     const Value& from = value_of(operand(0));
     const TensorShape shape = result_shape();
     const int channels = layers_[from.layer].shape.channels;
@@ -120,7 +120,7 @@ class LayerFuser {
   }
 
   Value convolution(LayerKind kind, int size, int stride, tflite::Activation activation) {
-    Layer layer = windowed(kind, size, stride);
+    NetworkLayer layer = windowed(kind, size, stride);
     const std::size_t filters = kind == LayerKind::Convolution ? layer.shape.channels : 1;
     layer.weights = constant(1, filters * size * size * layers_[layer.input].shape.channels);
     layer.biases = constant(2, layer.shape.channels);
@@ -136,13 +136,13 @@ class LayerFuser {
 
   /// Each channel's mean over a window. Over one pixel that is a copy.
   Value mean(int size) {
-    Layer layer = windowed(LayerKind::Depthwise, size, 1);
+    NetworkLayer layer = windowed(LayerKind::Depthwise, size, 1);
     layer.weights.assign(size * size * layer.shape.channels, 1.0F / (size * size));
     return append(std::move(layer));
   }
 
   Value prelu() {
-    const Layer* own = own_layer(operand(0));
+    const NetworkLayer* own = own_layer(operand(0));
     Value value = own != nullptr && own->slopes.empty() ? value_of(operand(0)) : mean(1);
     layers_[value.layer].slopes = constant(1, value.shape.channels);
     return value;
@@ -153,7 +153,7 @@ class LayerFuser {
     const bool first_is_later = value_of(operand(0)).layer > value_of(operand(1)).layer;
     const int later = operand(first_is_later ? 0 : 1);
     const Value& added = value_of(operand(first_is_later ? 1 : 0));
-    Layer* layer = own_layer(later);
+    NetworkLayer* layer = own_layer(later);
     const tflite::AddOptions* options = operation_->options_as_AddOptions();
     expect_in_model(layer != nullptr && options != nullptr && !layer->residual && added.layer > 0 &&
                         added.layer < value_of(later).layer &&
@@ -243,14 +243,14 @@ class LayerFuser {
 
   TfliteFile file_;
   const tflite::Operator* operation_ = nullptr;
-  std::vector<Layer> layers_;
+  std::vector<NetworkLayer> layers_;
   // By tensor.
   std::map<int, Value> values_;
   std::map<int, int> readers_, stored_as_;
 };
 
 /// Drops the layers that lead to no output.
-void prune_layers(std::vector<Layer>& layers) {
+void prune_layers(std::vector<NetworkLayer>& layers) {
   std::vector<bool> read(layers.size());
   read[0] = true;
   for (std::size_t i = layers.size(); i-- > 0;) {
@@ -259,12 +259,12 @@ void prune_layers(std::vector<Layer>& layers) {
     read[layers[i].input] = true;
     if (layers[i].residual) read[layers[i].residual->layer] = true;
   }
-  std::vector<Layer> kept;
+  std::vector<NetworkLayer> kept;
   std::vector<int> new_index(layers.size());
   for (std::size_t i = 0; i < layers.size(); ++i) {
     if (!read[i] && !layers[i].place) continue;
     new_index[i] = static_cast<int>(kept.size());
-    Layer& layer = kept.emplace_back(std::move(layers[i]));
+    NetworkLayer& layer = kept.emplace_back(std::move(layers[i]));
     layer.input = new_index[layer.input];
     if (layer.residual) layer.residual->layer = new_index[layer.residual->layer];
   }

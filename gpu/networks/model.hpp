@@ -47,7 +47,7 @@ struct OutputPlace {
 };
 
 /// One pass over memory: an operator, with the padding before it and the sum and activation after it.
-struct Layer {
+struct NetworkLayer {
   LayerKind kind = LayerKind::Input;
   int input = 0;  ///< An earlier layer.
   TensorShape shape;
@@ -64,7 +64,7 @@ struct Layer {
 
 /// A network in the order that it runs. The first layer is its input, a picture of three channels.
 struct Model {
-  std::vector<Layer> layers;
+  std::vector<NetworkLayer> layers;
   std::vector<int> output_sizes;  ///< 0 for those that were not asked for.
 };
 

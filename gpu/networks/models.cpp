@@ -64,7 +64,7 @@ Models::Models(const std::filesystem::path& folder) {
 std::optional<std::filesystem::path> installed_models_folder() {
   // From a build folder or the Python package, from bin or lib, and from a folder of lib.
   for (const char* way : {"models", "../share/voxscope/models", "../../share/voxscope/models"}) {
-    const std::filesystem::path folder = (own_binary().parent_path() / way).lexically_normal();
+    std::filesystem::path folder = (own_binary().parent_path() / way).lexically_normal();
     std::error_code ignored;
     if (exists(folder / kModelFiles[0].name, ignored)) return folder;
   }

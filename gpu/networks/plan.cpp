@@ -64,7 +64,7 @@ void share_among_threads(LayerStep& step) {
 }
 
 /// A convolution's weights in the order that the backend loads them, with zeros for all padding.
-std::vector<float> packed_filters(const Layer& layer, const LayerStep& step, bool for_gpu) {
+std::vector<float> packed_filters(const NetworkLayer& layer, const LayerStep& step, bool for_gpu) {
   const int quads = step.vectors.value(), lanes = 1 << step.lanes_log2, terms = step.terms();
   std::vector<float> packed(for_gpu ? step.rounds * 4 * quads * lanes * 4
                                     : round_up(layer.shape.channels, kChannelGroup) * terms);
@@ -93,7 +93,8 @@ int append_rows(std::vector<float>& constants, const std::vector<float>& rows, i
   return offset;
 }
 
-void append_constants(std::vector<float>& constants, const Layer& layer, LayerStep& step, bool for_gpu) {
+void append_constants(std::vector<float>& constants, const NetworkLayer& layer, LayerStep& step,
+                      bool for_gpu) {
   const int channels = layer.shape.channels;
   step.biases = append_rows(constants, layer.biases, channels);
   step.slopes = append_rows(constants, layer.slopes, channels, 1);
@@ -108,7 +109,7 @@ void append_constants(std::vector<float>& constants, const Layer& layer, LayerSt
 }  // namespace
 
 NetworkPlan::NetworkPlan(const Model& model, bool for_gpu, int most) {
-  const std::vector<Layer>& layers = model.layers;
+  const std::vector<NetworkLayer>& layers = model.layers;
   std::vector<std::size_t> last_reader(layers.size());
   for (std::size_t i = 1; i < layers.size(); ++i) {
     last_reader[layers[i].input] = i;
@@ -121,7 +122,7 @@ NetworkPlan::NetworkPlan(const Model& model, bool for_gpu, int most) {
     outputs.push_back(size > 0 ? arena.take({1, 1, size}, size) : StoredTensor{});
   std::vector<StoredTensor> results{input};
   for (std::size_t i = 1; i < layers.size(); ++i) {
-    const Layer& layer = layers[i];
+    const NetworkLayer& layer = layers[i];
     const TensorShape& shape = layer.shape;
     if (layer.place) {
       const StoredTensor& whole = outputs[layer.place->output];

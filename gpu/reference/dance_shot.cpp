@@ -47,7 +47,10 @@ void draw_solid(const Dancer::Solid& solid, u8 key, DanceShot& shot) {
       const float pace = 1 / (length(ray) * (1 + dot(solid.flattening, solid.flattening)));
       const float end = lesser(high.z, shot.metres(x, y));
       float depth = low.z, gap = 1;
-      for (; depth < end && gap > kTouch; depth += gap * pace) gap = solid.distance_to(ray * depth);
+      while (depth < end && gap > kTouch) {
+        gap = solid.distance_to(ray * depth);
+        depth += gap * pace;
+      }
       if (depth >= end) continue;
       constexpr Vec3f kToLamp{-0.35F, -0.45F, -0.82F};
       const float facing =

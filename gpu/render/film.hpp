@@ -48,7 +48,7 @@ struct alignas(16) Layer {
 /// The sums of a picture's samples, and what they are shown against.
 struct Film {
   DeviceView<Layer> sums;
-  DeviceView<Rgba> picture;
+  DeviceView<Rgba> picture;  ///< Without data while more samples are to come.
   Sampler<Rgba> backdrop;    ///< Without texels if there is none.
   int samples;               ///< Per pixel, with the one that is being added.
   bool keeps_alpha = false;  ///< The picture then has straight alpha, and no backdrop.
@@ -59,7 +59,7 @@ struct Film {
       sum = {before.light + sum.light, before.alpha + sum.alpha};
     }
     sums(x, y) = sum;
-    develop(x, y, sum);
+    if (picture.data != nullptr) develop(x, y, sum);
   }
   /// Shows a finished picture again.
   VOXSCOPE_HD void operator()(int x, int y) const { develop(x, y, sums(x, y)); }

@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 # Without their hardware these may fail, but not for a wrong flag.
 NEEDS_HARDWARE = re.compile(
     r"gst:(libcamera|aravis)|/dev/(tty|video)|voxscope (tune|calibrate)|--calibration|--depth camera"
+    r"|--virtual-camera"
 )
 # The demo stands in for a camera, and every run ends soon.
 PRELUDE = r"""
@@ -46,7 +47,10 @@ class Manual(ProgramTest):
         for name in ("me.jpg", "smarties.png"):
             cv2.imwrite(str(self.folder / name), picture)
         for name in ("mouse.mp4", "street.avi", "clip.mov", "clip.h264"):
-            subprocess.run(["ffmpeg", "-v", "error", "-i", "clip.mp4", name], cwd=self.folder, check=True)
+            size = "768x576" if name.startswith(("mouse", "street")) else "160x120"  # Their zones must fit.
+            subprocess.run(
+                ["ffmpeg", "-v", "error", "-i", "clip.mp4", "-s", size, name], cwd=self.folder, check=True
+            )
         grey = picture[..., 1].astype(np.uint16) * 8
         for name in (
             "plate/a.tif",

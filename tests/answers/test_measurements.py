@@ -49,8 +49,11 @@ class Contrast(ProgramTest):
 
     def test_noise_alone_gets_a_warning(self):
         self.write("a.tif", np.random.default_rng(1).normal(100, 5, (99, 99)).astype(np.uint8))
-        for flags in ("--range auto", "--preset nuclei"):
-            self.assertIn("only splitting noise", self.run_program("analyze a.tif " + flags).stderr)
+        for flags, warning in (
+            ("--range auto", "only splitting noise"),
+            ("--preset nuclei", "nothing stands out"),
+        ):
+            self.assertIn(warning, self.run_program("analyze a.tif " + flags).stderr)
 
     def test_the_median_keeps_a_resting_animal_and_has_no_ghost(self):
         path = [(10, 10)] * 8 + [(20 + 5 * step, 30) for step in range(12)]

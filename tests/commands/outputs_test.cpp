@@ -86,7 +86,7 @@ TEST_F(Outputs, NoFlagPrintsOrStoresAPassword) {
   expect_failure({"--stats", "analyze", kDemo}, 2, "--stats before the command");
   const std::string stored =
       folder.write("old.json", R"({"version": 1, "reference": "/a/http://me:hunter2@b"})");
-  expect_failure({"analyze", kDemo, "--preset", stored}, 1, "me:***@b");
+  expect_failure({"analyze", kDemo, "--preset", stored}, 1, R"("/a/http...": a URL cannot stand here)");
 }
 
 TEST_F(Outputs, AClosedPipeEndsAnEndlessSourceQuietly) {

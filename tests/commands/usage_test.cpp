@@ -101,8 +101,8 @@ TEST(Usage, FlagsOverrideAPresetWhereverTheyStand) {
   EXPECT_FALSE(settings.input.mirror);
   EXPECT_EQ(settings.segments.classes.size(), 1);
   EXPECT_EQ(settings.volume.levels, (Range<float>{-9, -1}));
-  expect_failure({"info", kDemo, "--preset", folder.write("bad.json", R"({"version": 1, "open": "2"})")}, 1,
-                 "key \"open\"");
+  expect_failure({"info", kDemo, "--preset", folder.write("bad.json", R"({"version": 1, "track-gap": "2"})")},
+                 1, "key \"track-gap\"");
   expect_failure({"info", kDemo, "--preset", "absent"}, 1, "absent");
 }
 
@@ -120,7 +120,7 @@ TEST(Usage, TheCopiedCommandLineGivesTheSameSettingsThroughAShell) {
   for (const char* name : {"it's \"$HOME\" `id` \\", "-1", "[a,b]"})
     settings.segments.classes.push_back({name, {}});
   settings.segments.mode = SegmentMode::Regions;
-  settings.light = {false, false, -12.5F, 0};
+  settings.light = {Material::Clay, ColourScheme::Toy, false, false, -12.5F, 0};
   const std::string line = command_line({"info", kDemo, "--save-preset", folder / "p.json"}, settings);
   const Outcome outcome = run_script("PATH=$1:$PATH; " + line, {built_file("")});
   ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -44,6 +44,7 @@ class RestlessUser {
 
   void change_setting(const Setting& setting) {
     if (setting.name != "backend") randomise(setting, settings_, random_);
+    if (settings_.depth.intrinsics) settings_.depth.cropped = true;  // Their centre lies anywhere.
   }
 
   void change_source() {

@@ -148,7 +148,7 @@ TEST_P(Engines, AFrameSetsDepthImageGivesTheReliefItsHeights) {
     ASSERT_TRUE(x >= 10 && z == 0 && colour == (Rgba{3, 2, 1, 255}));
 
   frames.depth.view.size.width = 10;
-  EXPECT_ERROR(engine.push(frames), "the depth image is 10x4 and the picture 20x4");
+  EXPECT_ERROR((engine.push(frames), model_of(engine)), "the depth image is 10x4 and the picture 20x4");
 }
 
 TEST_P(Engines, DrawsBothViewsAndRefinesTheScene) {

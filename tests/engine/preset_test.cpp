@@ -53,7 +53,7 @@ TEST(Preset, ListsOnlyWhatItChangesAndMayComeFromWindows) {
 TEST(Preset, AWrongKeyTypeOrRangeNamesTheKey) {
   const std::vector<std::array<std::string, 2>> cases{
       {R"("min_area": 3)", R"(key "min_area": there is no setting)"},
-      {R"("min-area": "3")", R"(key "min-area": it must be a number)"},
+      {R"("tolerance": "3")", R"(key "tolerance": it must be a number)"},
       {R"("min-area": 3.5)", R"(key "min-area": "3.5" is not valid)"},
       {R"("min-area": -1)", R"(key "min-area": "-1": -1 is outside)"},
       {R"("mirror": 1)", R"(key "mirror": it must be a boolean)"},

@@ -13,7 +13,8 @@ void voxscope::parallel_ranges(int count, int /*grain*/, const std::function<voi
 /// Whatever the reader accepts must stay within its memory when it runs.
 void voxscope::fuzz::try_input(std::string_view bytes) {
   const Model model = read_model(bytes);
-  if (std::ranges::any_of(model.layers, [](const Layer& layer) { return layer.shape.values() > 10000; }))
+  if (std::ranges::any_of(model.layers,
+                          [](const NetworkLayer& layer) { return layer.shape.values() > 10000; }))
     return;
   require(NetworkPlan(model, true, 2).steps.size() == model.layers.size() - 1);
   NetworkPlan plan(model, false, 1);

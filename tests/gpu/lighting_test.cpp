@@ -68,7 +68,12 @@ TEST_P(LightingTest, ShadowsAndOcclusionEachDarkenEverySolidScene) {
     }
     const auto lit = [&](bool shadows, bool occlusion) {
       rig.settings.light.shadows = shadows, rig.settings.light.occlusion = occlusion;
-      return brightness_of(rig.scene({120, 90}));
+      u64 sum = 0;
+      for (const float azimuth : {-50.0F, 80.0F}) {
+        rig.settings.light.sun_azimuth = azimuth;
+        sum += brightness_of(rig.scene({120, 90}));
+      }
+      return sum;
     };
     const u64 plain = lit(false, false);
     EXPECT_LT(lit(true, false), plain) << view;

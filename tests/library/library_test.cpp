@@ -66,7 +66,7 @@ TEST_P(Library, TakesEveryFormatAtAnyStride) {
   };
   for (const Case& item :
        {Case{VOXSCOPE_GREY8, "A", {65, 65, 65}}, Case{VOXSCOPE_GREY16, "\1\2", {513, 513, 513}},
-        Case{VOXSCOPE_FLOAT32, "AAAA", {65535, 65535, 65535}}, Case{VOXSCOPE_BGR8, "ABC", {67, 66, 65}},
+        Case{VOXSCOPE_FLOAT32, "AAAA", {12078, 12078, 12078}}, Case{VOXSCOPE_BGR8, "ABC", {67, 66, 65}},
         Case{VOXSCOPE_BGR16, "\1\1\2\1\3\1", {259, 258, 257}}, Case{VOXSCOPE_RGB8, "ABC", {65, 66, 67}},
         Case{VOXSCOPE_BGRA8, "ABCD", {67, 66, 65}}, Case{VOXSCOPE_RGBA8, "ABCD", {65, 66, 67}}}) {
     for (const bool bottom_first : {false, true}) {

@@ -37,8 +37,10 @@ TEST_F(CameraPanel, ChoosesASizeAndLocksTheWhiteBalance) {
   ui::Window window(kWindow);
   ui::Interface interface(window);
   const auto settle = [&] {
-    for (int quiet = 0; quiet < 5; quiet = window.wait_for_input(0.02) ? 0 : quiet + 1)
-      interface.draw(model, inspector, settings);
+    for (int quiet = 0; quiet < 5; quiet = window.wait_for_input(0.02) ? 0 : quiet + 1) {
+      interface.lay_out(model, inspector, settings);
+      interface.draw();
+    }
   };
   window.set_title("camera panel");
   settle();

@@ -79,7 +79,9 @@ TEST_F(Suggesting, WhatEachReleaseStoredOpensWhole) {
     settings_ = {};
     layers_.take_preset(settings_, last_settings("demo:64x36", problems));
     open("demo:64x36");
-    EXPECT_EQ(preset_text(settings_), preset_text(load_preset(release / "last-settings.json")));
+    Preset stored = load_preset(release / "last-settings.json");
+    stored.window.drawer = false;  // 0.2.0 had no drawer, and the demo opens without it.
+    EXPECT_EQ(preset_text(settings_), preset_text(stored));
     EXPECT_TRUE(problems.empty());
     restart("clip.mp4");
     EXPECT_EQ(read_recent(recent_file(), "sources"), std::vector<std::string>{"/tmp/footage/board.png"});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/settings/setting_table.hpp"
 #include "ui/logic/control_names.hpp"
 #include "ui/logic/wording.hpp"
 #include "ui/panels/panels.hpp"

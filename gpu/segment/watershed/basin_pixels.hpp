@@ -29,11 +29,16 @@ struct Basins {
 
   VOXSCOPE_HD u32 index_of(int x, int y, int z) const { return (z * heights.extent.y + y) * stride + x; }
 
-  /// Shortens the whole path. Otherwise every pixel of a large object would walk all the way to its peak.
+  /// A CPU shortens the whole path, or every pixel of a large object would walk all the way to its peak. A
+  /// GPU's threads climb together, and would contend for the path.
   VOXSCOPE_HD u32 root_of(u32 pixel) const {
     u32 parent = atomic_read(parents + pixel);
-    for (u32 above = 0; (above = atomic_read(parents + parent)) != parent; pixel = parent, parent = above)
+    for (u32 above = 0; (above = atomic_read(parents + parent)) != parent; parent = above) {
       atomic_write(parents + pixel, above);
+#ifndef __CUDA_ARCH__
+      pixel = parent;
+#endif
+    }
     return parent;
   }
 
@@ -41,19 +46,20 @@ struct Basins {
   template <bool kAll, class Visit>
   VOXSCOPE_HD void around(int x, int y, int z, const Visit& visit) const {
     const u8 key = mask(x, y, z);
-    for (int slice = kAll ? greater(z - 1, 0) : z; slice <= lesser(z + 1, heights.extent.z - 1); ++slice) {
-      const u32 own_pulls = slice == z ? pulls : pulls >> 16;
+    const auto in_slice = [&](int slice, u32 own_pulls, int first_cell) {
       VOXSCOPE_UNROLL
       for (int cell = 0; cell < 9; ++cell) {
         const int column = x + cell % 3 - 1;
         const int row = y + cell / 3 - 1;
         const int pull = own_pulls >> ((cell % 3 == 1 ? 0 : 4) + (cell / 3 == 1 ? 0 : 8)) & 15U;
-        if (pull == 0 || (!kAll && cell < 5 && slice == z) || !heights.extent.contains({column, row, 0}))
-          continue;
+        if (cell < first_cell || pull == 0 || !heights.extent.contains({column, row, 0})) continue;
         if (heights(column, row, slice) != 0 && mask(column, row, slice) == key)
           visit(index_of(column, row, slice), pull);
       }
-    }
+    };
+    if (kAll && z > 0) in_slice(z - 1, pulls >> 16, 0);
+    in_slice(z, pulls, kAll ? 0 : 5);
+    if (z + 1 < heights.extent.z) in_slice(z + 1, pulls >> 16, 0);
   }
 
   /// Visits each pair of peaks that meet at a pixel over a saddle that is shallow for either.
