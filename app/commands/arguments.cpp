@@ -119,8 +119,8 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
       .add_option("--preset", arguments.preset,
                   "Take settings from a file or a shipped preset. Flags override it.")
       ->option_text("FILE|NAME");
-  std::vector<std::string> looks;
-  for (const Look& look : kLooks) looks.emplace_back(look.name);
+  std::vector<std::string> looks(kLooks.size());
+  std::ranges::transform(kLooks, looks.begin(), &Look::name);
   command
       .add_option("--look", arguments.look, "Set the material, the palette and the cubes. Flags override it.")
       ->check(CLI::IsMember(looks))

@@ -22,7 +22,7 @@ struct AnalyzeOptions {
 
 constexpr Size2 kDefaultPictureSize{1280, 720};
 
-int run_analyze(const CommonOptions& options, const AnalyzeOptions& outputs);
+int run_analyze(const CommonOptions& given, const AnalyzeOptions& outputs);
 /// The part of analyze for sources that are each taken as one volume.
 int analyze_volumes(const CommonOptions& options, const AnalyzeOptions& outputs);
 int run_render(const CommonOptions& options, const std::filesystem::path& output, std::optional<Size2> size);

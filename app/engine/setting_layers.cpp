@@ -9,6 +9,7 @@ namespace voxscope {
 namespace {
 
 constexpr int kLargestSpeck = 40;  // In pixels. Noise would otherwise hide the objects in a cloud of cubes.
+constexpr int kCubesLiveOnCpu = 128;  // Two cores keep up with a camera.
 
 Settings suited_to_source(const Situation& situation, bool has_models) {
   if (situation.is_saved_world) return {.view = View::World, .window = {.drawer = false}};
@@ -54,6 +55,9 @@ void SettingLayers::resolve(Settings& settings) {
         situation_.is_still && info_of(*readable).has_history ? SegmentMode::Threshold : *readable;
     segments.min_area = kLargestSpeck;
   }
+  if (!settings.cubes) chosen_.erase("cubes");  // auto asks for what suits.
+  if (situation_.is_on_cpu && situation_.is_live && suited_.view == View::Figures)
+    suited_.cubes = kCubesLiveOnCpu;
 
   for (const Setting& setting : all_settings())
     if (!chosen_.contains(setting.name)) setting.copy(suited_, settings);

@@ -25,6 +25,7 @@ struct Situation {
   bool has_depth = false;     ///< In an image of its own, or from a second eye.
   bool offers_depth = false;  ///< Likewise, or its frames could be distances themselves.
   bool has_models = false;    ///< The person models are installed.
+  bool is_on_cpu = false;
 };
 
 /// Resolves each setting from the highest of four layers: its default, what suits the source and the scene, a

@@ -320,6 +320,7 @@ Situation Session::situation() const {
   Situation situation = situation_of(feed_->options().source, true);
   situation.is_live = situation.is_live || feed_->source() == "demo:dancer";  // It stands in for a camera.
   situation.is_still = feed_->status().info.kind == SourceKind::Image;
+  situation.is_on_cpu = !engine_.device().is_cuda();
   situation.offers_depth = offers_depth();
   situation.has_depth = situation.offers_depth && (engine_.frames()->depth || engine_.frames()->right);
   return situation;

@@ -41,7 +41,7 @@ Extent turning_room(const VoxelModel& model, const SceneFrame& stage) {
 }  // namespace
 
 Souvenir::Souvenir(Engine& engine, Work view, const std::filesystem::path& folder)
-    : engine_(engine), view_(std::move(view)), file_(folder / souvenir_name()) {}
+    : engine_(engine), view_(view), file_(folder / souvenir_name()) {}
 
 void Souvenir::take_picture_and_mesh() {
   write_mesh_ = prepare_export(engine_, std::filesystem::path(file_).replace_extension(".glb"));

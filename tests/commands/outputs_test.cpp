@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <csignal>
 #include <nlohmann/json.hpp>
 
@@ -189,7 +191,7 @@ TEST_F(Outputs, ReplaceOnlyTheirOwnKindOrAnEmptyFile) {
   for (const auto& [writes, command] : writers) {
     for (const auto& [kind, name, bytes] : files) {
       const std::string file = folder.write(name, bytes);
-      const Outcome outcome = script("voxscope " + command + " " + name + " --frames 1 --backend cpu");
+      const Outcome outcome = script(fmt::format("voxscope {} {} --frames 1 --backend cpu", command, name));
       const bool may_replace = kind == writes || kind == "any";
       EXPECT_EQ(outcome.status, may_replace ? 0 : 1) << writes << " over " << name << ": " << outcome.err;
       EXPECT_EQ(contents_of(file) != bytes, may_replace) << writes << " over " << name;

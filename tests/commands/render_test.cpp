@@ -89,7 +89,7 @@ TEST_P(Render, ATransparentBackdropGivesAlphaInPngWebmAndGif) {
     int empty = 0, filled = 0;
     double error = 0;
     for (int index = 0; index < 81 * 61; ++index) {
-      const cv::Vec4b own = clear(index / 81, index % 81), other = solid(index / 81, index % 81);
+      const cv::Vec4b &own = clear(index / 81, index % 81), &other = solid(index / 81, index % 81);
       if (other == cv::Vec4b(255, 0, 255, 255)) {
         ++empty;
         EXPECT_LT(own[3], 40) << clear_name;

@@ -78,7 +78,7 @@ TEST_F(Scanning, AFaultOfTheGpuKeepsTheScan) {
   for (int index = 0; index < 6; ++index) play(index);
   const std::size_t before = vertices();
   const StickyFault fault;
-  EXPECT_NEAR(vertices(), before, before / 50);
+  EXPECT_NEAR(vertices(), before, before / 50.0);
   EXPECT_TRUE(is_on_cpu(engine.device()));
   expect_to_go_on_with(6);
 }

@@ -70,6 +70,16 @@ TEST_F(Suggesting, WithoutTheModelsACameraOpensInTheForeground) {
   EXPECT_EQ(settings_.segments.mode, SegmentMode::People);
 }
 
+TEST_F(Suggesting, WithoutAGpuACameraTakesFewerCubesUnlessTheyAreChosen) {
+  layers_.suit(settings_, {.in_window = true, .is_live = true, .is_on_cpu = true});
+  EXPECT_EQ(settings_.cubes, 128);
+  layers_.take_flags(settings_, {{"cubes", {"300"}}});
+  EXPECT_EQ(settings_.cubes, 300);
+  settings_.cubes.reset();
+  layers_.take_edits(settings_);
+  EXPECT_EQ(settings_.cubes, 128);
+}
+
 TEST_F(Suggesting, WhatEachReleaseStoredOpensWhole) {
   for (const std::filesystem::path release : {"tests/compatibility/0.2.0", "tests/compatibility/0.3.0"}) {
     std::filesystem::remove_all(folder_ / "voxscope");
