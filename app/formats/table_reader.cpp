@@ -170,7 +170,8 @@ std::size_t TableReader::place_of(std::size_t column) const {
 }
 
 long double TableReader::number(std::size_t column) const {
-  const std::optional<long double> value = number_in<long double>(text(column));
+  // GCC 12's from_chars reads a long double up to a null, so it gets a copy that has one.
+  const std::optional<long double> value = number_in<long double>(std::string(text(column)));
   if (!value || !std::isfinite(static_cast<float>(*value)))
     refuse(text(column), "is not a finite number with a point as the decimal mark");
   return has_unit(column) ? *value / header_[column].per_base_unit : *value;
