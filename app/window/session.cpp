@@ -242,7 +242,8 @@ bool Session::process(bool user_busy, bool hidden) {
                         .hidden = hidden,
                         .sends_hands = outputs_.sends_landmarks()},
                        model_);
-    if (new_input && feed_->frame()) outputs_.add_rows(painter_.shown(), settings());
+    if (new_input && feed_->frame() && !feed_->is_saved_world())
+      outputs_.add_rows(painter_.shown(), settings());
     if (to_host) attempt("output", [&] { deliver_picture(); });
     return changed;
   } catch (const std::exception& error) {
