@@ -184,8 +184,10 @@ const Stamped<People>& CurrentFrame::people(Landmarks wanted) {
     });
   }
   const PeopleStage::Picture shown{picture.channels->shown(), picture.layout, moment()};
-  device_.launches().use_lane(Lane::Both);
-  const auto& poses = poses_.get(picture.stamp, assets().models, [&] { return people_stage().find(shown); });
+  const auto& poses = poses_.get(picture.stamp, assets().models, [&] {
+    device_.launches().use_lane(Lane::Both);
+    return people_stage().find(shown);
+  });
   if (wanted == Landmarks::Pose) return poses;
   const auto& hands = hands_.get(poses.stamp, [&] { return people_stage().add_hands(shown, poses); });
   if (wanted == Landmarks::PoseAndHands) return hands;

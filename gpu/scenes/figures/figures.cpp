@@ -38,7 +38,10 @@ class Figures final : public SceneOf<FigureVoxels> {
                              .home_pitch = kFiguresPitch,
                              .upright = {{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}},
                              .focus = shape.framed()};
-      return FigureVoxels{builder_.build(shape.size(), shape), frame, shape, stage_.sightings()};
+      device_.launches().use_lane(Lane::Right);  // Beside the bodies' colours, which the rays then need.
+      const Octree octree = builder_.build(shape.size(), shape);
+      device_.launches().use_lane(Lane::Both);
+      return FigureVoxels{octree, frame, shape, stage_.sightings()};
     });
   }
 

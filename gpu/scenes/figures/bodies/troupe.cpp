@@ -175,18 +175,22 @@ Cast Troupe::finish(const Frame& frame, std::span<const Body> now, DeviceView<co
     const Size3 extent = flesh.columns.extent;
     const int slice = 1 + kSheets * static_cast<int>(index);
     face_.resize(extent);
+    device_.launches().use_lane(Lane::Both);
     for_each(device_, kMouldFace, extent,
              MouldFace{face_points_of(now[index].posture, skeleton), skeleton.skull.radius, face_.view()});
     for_each(device_, kMouldSheets, extent,
              MouldSheets{skeleton, outline, islands_of(index, extent), regions.slice(slice),
                          regions.slice(slice + 1), squares.slice(slice), squares.slice(slice + 1),
                          face_.view(), before, flesh});
+    device_.launches().use_lane(Lane::Left);
     for_each(device_, kPaintColumns, extent,
              PaintColumn{frame.grid, frame.planes, outline, skeleton.metre, skeleton.hands,
                          moves_of(earlier, skeleton), before, flesh});
     for_each(device_, kTakeSwatches, {kSwatches},
              TakeSwatch{skeleton, skeleton.shows_hand, skeleton.shows_face, before, flesh});
     for_each(device_, kSpreadSwatches, {kSwatches}, SpreadSwatch{flesh.swatches});
+    // Nothing reads the colours until the octree has been built beside them.
+    device_.launches().use_lane(Lane::Right);
   }
 
   Cast cast;
