@@ -1,0 +1,31 @@
+# Sets VOXSCOPE_HAS_CUDA, or else VOXSCOPE_WHY_NO_CUDA, which the program gives as its reason for using the CPU.
+# A build that names no compiler, such as pip's, takes the choice of scripts/choose-cuda.
+
+set(architectures 75)
+if(VOXSCOPE_CUDA AND NOT CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/../scripts/choose-cuda
+    OUTPUT_VARIABLE choice COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "^([^\n]*)\n([^\n]*)\n([^\n]*)" choice "${choice}")
+  set(ENV{CUDACXX} "${CMAKE_MATCH_1}")
+  set(architectures "${CMAKE_MATCH_2}")
+  set(VOXSCOPE_WHY_NO_CUDA "${CMAKE_MATCH_3}")
+  if(NOT VOXSCOPE_WHY_NO_CUDA)
+    set(VOXSCOPE_WHY_NO_CUDA "$ENV{CUDACXX} cannot compile here. The host's C++ compiler may be too new for it")
+    unset(CMAKE_CUDA_COMPILER CACHE)
+    include(CheckLanguage)
+    check_language(CUDA)
+  endif()
+  if(NOT CMAKE_CUDA_COMPILER)
+    message(NOTICE "This build has the CPU backend only: ${VOXSCOPE_WHY_NO_CUDA}.")
+  endif()
+elseif(NOT VOXSCOPE_WHY_NO_CUDA)
+  set(VOXSCOPE_WHY_NO_CUDA "it was built with VOXSCOPE_CUDA=OFF")
+endif()
+
+set(VOXSCOPE_HAS_CUDA OFF)
+if(VOXSCOPE_CUDA AND CMAKE_CUDA_COMPILER)
+  set(VOXSCOPE_HAS_CUDA ON)
+  if(NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures")
+  endif()
+endif()
