@@ -14,7 +14,9 @@ if(NOT VOXSCOPE_HAS_CUDA)
 endif()
 target_sources(voxscope-bench PRIVATE ceiling.cu gpu_timer.cpp
   label_bench.cpp objects_bench.cpp voxel_bench.cpp oct_bench.cpp frame_bench.cpp depth_bench.cpp network_bench.cpp
-  people_bench.cpp)
+  people_bench.cpp jpeg_bench.cpp)
+find_package(JPEG REQUIRED)
+target_link_libraries(voxscope-bench PRIVATE voxscope_sources JPEG::JPEG)
 # Where tests/support/cufft.hpp finds its library.
 set_property(TARGET voxscope-bench APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 

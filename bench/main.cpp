@@ -26,6 +26,7 @@ std::string run_on_gpu(Results& results, const Inputs& inputs, const BlockShapes
     bench_voxels(results, *device, inputs);
     bench_oct(results, *device);
     bench_frames(results, *device, inputs);
+    bench_jpeg(results, *device, inputs);
     bench_depth(results, *device);
     bench_networks(results, *device);
     bench_people(results, *device, inputs);

@@ -11,6 +11,7 @@ from pathlib import Path
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 PEERS = {"npp": "NPP", "nanovdb": "NanoVDB", "cufft": "cuFFT", "opencv": "OpenCV"}
 WORK = {
+    "mjpg/1080p": "A webcam's 4:2:2 JPEG of 250 KB on the host to planes on the device, by the wall clock",
     "split/1080p": "BGR to three planes",
     "split/4k": "",
     "label/photo/1080p": "8-connected components of the photograph above its median, densely numbered",

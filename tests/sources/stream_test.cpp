@@ -15,12 +15,18 @@ using enum LoopbackServer::Then;
 
 const std::string kRefusal = "HTTP/1.0 401 Unauthorized\r\nWWW-Authenticate: Basic realm=\"a\"\r\n\r\n";
 
-/// Motion JPEG as IP cameras send it: 20 flat grey frames, of 0, 10, 20 and so on.
-std::string motion_jpeg() {
+std::vector<u8> encoded(const cv::Mat& picture) {
+  std::vector<u8> jpeg;
+  cv::imencode(".jpg", picture, jpeg);
+  return jpeg;
+}
+
+/// Motion JPEG as IP cameras send it. By default 20 flat grey frames, of 0, 10, 20 and so on.
+std::string motion_jpeg(std::vector<std::vector<u8>> frames = {}) {
+  for (int i = 0, count = frames.empty() ? 20 : 0; i < count; ++i)
+    frames.push_back(encoded(cv::Mat(48, 64, CV_8UC3, cv::Scalar::all(10 * i))));
   std::string bytes = "HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n";
-  for (int i = 0; i < 20; ++i) {
-    std::vector<u8> jpeg;
-    cv::imencode(".jpg", cv::Mat(48, 64, CV_8UC3, cv::Scalar::all(10 * i)), jpeg);
+  for (const std::vector<u8>& jpeg : frames) {
     bytes += "--frame\r\nContent-Type: image/jpeg\r\nContent-Length: " + std::to_string(jpeg.size()) +
              "\r\n\r\n" + std::string(jpeg.begin(), jpeg.end()) + "\r\n";
   }
@@ -48,6 +54,23 @@ TEST(Stream, HeadlessReconnectsAndFailsOnceTheServerStaysAway) {
   }
   EXPECT_ERROR(capture.next(), "cannot read the stream");
   EXPECT_THAT(capture.take_problems().at(0).text(), HasSubstr("closed the stream"));
+}
+
+TEST(Stream, MotionJpegHasAWebcamsPixelsOnEitherBackendAndGoesOnAfterATornFrame) {
+  const std::vector<u8> jpeg = encoded(noise_picture(64, 48, CV_8UC3));
+  std::vector frames(20, jpeg);
+  frames[3].resize(jpeg.size() / 2);
+  const LoopbackServer server([&](const std::string&, int) { return Reply{motion_jpeg(frames)}; });
+  for (const bool pin : {false, true}) {
+    const auto source = open_source(server.url(), {.pin = pin});
+    int whole = 0;
+    for (int i = 0; i < 10; ++i) {
+      const FrameHandle frame = source->read();
+      if (frame->view.is_plain() && difference(pixels(frame), cv::imdecode(jpeg, cv::IMREAD_COLOR)) == 0)
+        ++whole;
+    }
+    EXPECT_GE(whole, 9);
+  }
 }
 
 TEST(Stream, TheWindowWaitsForTheServerAndGetsTheNewestFrame) {

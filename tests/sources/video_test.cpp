@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/videoio.hpp>
 
 #include "tests/sources/footage.hpp"
@@ -35,6 +36,20 @@ TEST_F(Video, OrdinaryClipsHaveOpenCvsPixels) {
   expect_same_as_opencv(make(kClip, "a.mp4"), 60);
   expect_same_as_opencv(make(kClip + " -s 102x66", "ragged.mp4"), 60);
   expect_same_as_opencv(make(kClip + " -c:v mjpeg -pix_fmt yuvj422p", "full range.avi"), 60);
+}
+
+TEST_F(Video, MotionJpegHasLibjpegsPixelsWhereTheGpuIsAskedFor) {
+  const std::string file = make(kClip + " -c:v mjpeg -pix_fmt yuvj422p", "a.avi");
+  make("-i a.avi -c copy -start_number 0", "%d.jpg");
+  const std::vector<FrameHandle> plain = frames_of(file);
+  const auto source = open_source(file, {.file = {.decoding = Decoding::Gpu}, .pin = true});
+  for (const i64 index : {0, 1, 40, 59}) {
+    source->seek(index);
+    const FrameHandle frame = source->read();
+    EXPECT_EQ(frame->time_s, plain.at(index)->time_s);
+    EXPECT_EQ(difference(pixels(frame), cv::imread(folder / fmt::format("{}.jpg", index))), 0) << index;
+  }
+  EXPECT_EQ(source->read(), nullptr);
 }
 
 TEST_F(Video, DescribesItselfAndTimesItsFrames) {

@@ -66,7 +66,10 @@ class DriverTimeline {
 class CameraSource final : public Source {
  public:
   CameraSource(const std::string& spec, const SourceOptions& options)
-      : Source(SourceKind::Camera, spec, options.pin), device_(device_path(spec)), options_(options) {
+      : Source(SourceKind::Camera, spec, options.pin),
+        device_(device_path(spec)),
+        options_(options),
+        jpeg_(options.pin ? make_cuda_device : nullptr) {
     if (!device_.captures_video())
       device_.fail("this node carries no pictures; see `voxscope sources` for the one that does");
     info_.name = fmt::format("{} ({})", device_.card(), device_.path());
@@ -139,8 +142,12 @@ class CameraSource final : public Source {
 
   /// Empty if the bytes are not a whole picture.
   Slot picture_in(std::span<const u8> bytes) {
-    if (is_jpeg_format(layout_.format))
-      return decode_motion_jpeg(bytes, [this](Size2 size) { return new_slot(size, info_.format); });
+    if (is_jpeg_format(layout_.format)) {
+      Slot slot = jpeg_.decode(bytes, [this](Size2 size) { return new_slot(size, info_.format); });
+      if (!jpeg_.device_failure().empty())
+        warn("it is decoded on the CPU, since " + jpeg_.device_failure(), "", Severity::Note);
+      return slot;
+    }
     if (const YuvPacking packing = packing_of(layout_); packing != YuvPacking::None && options_.keeps_yuv()) {
       const Slot slot = new_slot(layout_.size, packing, yuv_matrix_of(layout_));
       return copy_yuv(layout_, bytes, slot) ? slot : Slot{};
@@ -160,6 +167,7 @@ class CameraSource final : public Source {
 
   V4l2Device device_;
   SourceOptions options_;
+  MotionJpeg jpeg_;
   BufferLayout layout_;
   std::optional<V4l2Stream> stream_;
   DriverTimeline timeline_;

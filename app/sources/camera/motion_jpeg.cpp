@@ -37,30 +37,95 @@ void on_message(j_common_ptr decoder, int /*level*/) {
 }
 
 /// Lost packets can leave zeros, which decode without complaint. Cut out, they show as missing data, while
-/// zeros that were padding are not missed. `kept` holds the shortened data.
-void cut_runs_of_zeros(jpeg_decompress_struct& decoder, std::string& kept) {
-  // Where "end of block" has the code 0, a flat area is all zeros. The standard tables are not like that.
-  const JHUFF_TBL* table = decoder.ac_huff_tbl_ptrs[decoder.comp_info[0].ac_tbl_no % NUM_HUFF_TBLS];
-  if (decoder.progressive_mode != 0 || (table != nullptr && table->huffval[0] == 0)) return;
-
+/// zeros that were padding are not missed. The decoder goes on in `kept`, which has an end marker.
+void tidy_scan(jpeg_decompress_struct& decoder, std::string& kept) {
+  constexpr std::string_view kEndOfImage = "\xFF\xD9";
   constexpr std::size_t kRun = 64, kMayBeData = 8;
-  const std::string run(kRun, '\0');
   std::string_view rest(reinterpret_cast<const char*>(decoder.src->next_input_byte),
                         decoder.src->bytes_in_buffer);
-  for (std::size_t at = 0; (at = rest.find(run)) != std::string_view::npos;) {
+  if (jpeg_has_multiple_scans(&decoder) == 0) rest = rest.substr(0, rest.find(kEndOfImage));
+
+  // Where "end of block" has the code 0, a flat area is all zeros. The standard tables are not like that.
+  const JHUFF_TBL* table = decoder.ac_huff_tbl_ptrs[decoder.comp_info[0].ac_tbl_no % NUM_HUFF_TBLS];
+  const bool may_be_zeros = decoder.progressive_mode != 0 || (table != nullptr && table->huffval[0] == 0);
+  const std::string run(kRun, '\0');
+  kept.clear();
+  for (std::size_t at = 0; !may_be_zeros && (at = rest.find(run)) != std::string_view::npos;) {
     kept += rest.substr(0, at + kMayBeData);
     rest.remove_prefix(std::min(rest.find_first_not_of('\0', at), rest.size()));
     if (!rest.empty() && rest.front() != '\xFF') throw Error("zeros that are not before a marker");
   }
-  if (kept.empty()) return;
-  kept += rest;
+  kept.append(rest).append(kEndOfImage);
   decoder.src->next_input_byte = reinterpret_cast<const JOCTET*>(kept.data());
   decoder.src->bytes_in_buffer = kept.size();
 }
 
+jpeg::HuffmanTable huffman_table_of(const JHUFF_TBL& stated) {
+  jpeg::HuffmanTable table{};
+  std::copy_n(stated.bits + 1, table.counts.size(), table.counts.begin());
+  std::ranges::copy(stated.huffval, table.symbols.begin());
+  return table;
+}
+
+/// The tables that a camera means when it sends none: DC and AC for luma, then for chroma.
+std::array<jpeg::HuffmanTable, 4> standard_huffman_tables() {
+  jpeg_error_mgr handlers{};
+  jpeg_compress_struct encoder{.err = jpeg_std_error(&handlers)};
+  handlers.error_exit = on_failure;
+  const std::unique_ptr<jpeg_compress_struct, void (*)(j_compress_ptr)> owner(&encoder,
+                                                                              jpeg_destroy_compress);
+  jpeg_create_compress(&encoder);
+  encoder.in_color_space = JCS_GRAYSCALE;
+  jpeg_set_defaults(&encoder);
+  return {huffman_table_of(*encoder.dc_huff_tbl_ptrs[0]), huffman_table_of(*encoder.ac_huff_tbl_ptrs[0]),
+          huffman_table_of(*encoder.dc_huff_tbl_ptrs[1]), huffman_table_of(*encoder.ac_huff_tbl_ptrs[1])};
+}
+
+/// None unless the header is of a baseline picture in one scan, with every table that it names.
+std::optional<jpeg::Scan> baseline_scan_of(const jpeg_decompress_struct& decoder, Size2 size) {
+  static const auto kStandard = standard_huffman_tables();
+  if (decoder.progressive_mode != 0 || decoder.arith_code != 0 || decoder.data_precision != 8 ||
+      decoder.Ss != 0 || decoder.comps_in_scan != decoder.num_components ||
+      (decoder.jpeg_color_space != JCS_YCbCr && decoder.jpeg_color_space != JCS_GRAYSCALE))
+    return {};
+  jpeg::Scan scan{
+      size, {}, decoder.restart_interval, {decoder.src->next_input_byte, decoder.src->bytes_in_buffer}};
+  for (int index = 0; index < decoder.num_components; ++index) {
+    const jpeg_component_info& stated = decoder.comp_info[index];
+    if (decoder.cur_comp_info[index] != &stated || stated.dc_tbl_no > 1 || stated.ac_tbl_no > 1 ||
+        stated.quant_tbl_no >= NUM_QUANT_TBLS || decoder.quant_tbl_ptrs[stated.quant_tbl_no] == nullptr)
+      return {};
+    const JHUFF_TBL* dc = decoder.dc_huff_tbl_ptrs[stated.dc_tbl_no];
+    const JHUFF_TBL* ac = decoder.ac_huff_tbl_ptrs[stated.ac_tbl_no];
+    // A lone component is coded block by block, whatever its factors.
+    scan.components.push_back(
+        {decoder.num_components == 1 ? Size2{1, 1} : Size2{stated.h_samp_factor, stated.v_samp_factor},
+         std::to_array(decoder.quant_tbl_ptrs[stated.quant_tbl_no]->quantval),
+         dc != nullptr ? huffman_table_of(*dc) : kStandard.at(2 * stated.dc_tbl_no),
+         ac != nullptr ? huffman_table_of(*ac) : kStandard.at(2 * stated.ac_tbl_no + 1)});
+  }
+  return scan;
+}
+
 }  // namespace
 
-Slot decode_motion_jpeg(std::span<const u8> bytes, const std::function<Slot(Size2)>& new_slot) try {
+bool MotionJpeg::decode_by_kernels(const jpeg::Scan& scan, const Slot& slot) try {
+  if (!kernels_) {
+    device_ = open_device_();
+    kernels_.emplace(*device_);
+  }
+  if (!kernels_->decode(scan, packed(slot.row<u8>(0), {3 * scan.size.width, scan.size.height}))) return false;
+  ++frames_by_kernels_;
+  return true;
+} catch (const DeviceError& error) {
+  device_failure_ = error.what();
+  kernels_.reset();
+  device_.reset();
+  open_device_ = nullptr;
+  return false;
+}
+
+Slot MotionJpeg::decode(std::span<const u8> bytes, const SlotMaker& new_slot) try {
   jpeg_error_mgr handlers{};
   jpeg_decompress_struct decoder{.err = jpeg_std_error(&handlers)};
   handlers.error_exit = on_failure;
@@ -70,11 +135,13 @@ Slot decode_motion_jpeg(std::span<const u8> bytes, const std::function<Slot(Size
   jpeg_create_decompress(&decoder);
   jpeg_mem_src(&decoder, bytes.data(), bytes.size());
   jpeg_read_header(&decoder, TRUE);
-  std::string shortened;
-  cut_runs_of_zeros(decoder, shortened);
+  tidy_scan(decoder, scan_bytes_);
 
   // A size past the limits throws too, and is damage like any other.
   Slot slot = new_slot({static_cast<int>(decoder.image_width), static_cast<int>(decoder.image_height)});
+  const auto scan = open_device_ ? baseline_scan_of(decoder, slot.frame->view.size) : std::nullopt;
+  if (scan && decode_by_kernels(*scan, slot)) return slot;
+
   decoder.out_color_space = JCS_EXT_BGR;
   jpeg_start_decompress(&decoder);
   while (decoder.output_scanline < decoder.output_height) {

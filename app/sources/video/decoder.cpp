@@ -6,10 +6,22 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
+#include "app/sources/video/frame_converter.hpp"
+
 namespace voxscope {
+namespace {
+
+bool is_camera_like_jpeg(const AVStream& stream) {
+  const AVCodecParameters& stated = *stream.codecpar;
+  const auto format = static_cast<AVPixelFormat>(stated.format);
+  return stated.codec_id == AV_CODEC_ID_MJPEG && !FrameConverter(stream).turns() &&
+         (format == AV_PIX_FMT_YUVJ420P || format == AV_PIX_FMT_YUVJ422P || format == AV_PIX_FMT_YUVJ444P);
+}
+
+}  // namespace
 
 Decoder::Decoder(const std::string& spec, const SourceOptions& options, bool tries_gpu)
-    : demuxer_(spec, options) {
+    : demuxer_(spec, options), jpeg_slots_(options.pin) {
   const AVCodecParameters* stated = demuxer_.stream().codecpar;
   if (stated->width > 0 && stated->height > 0)
     check_frame_size(stated->width, stated->height, demuxer_.name());
@@ -21,11 +33,20 @@ Decoder::Decoder(const std::string& spec, const SourceOptions& options, bool tri
   codec_->thread_count = 0;
   // Each frame thread holds a frame back.
   if (demuxer_.live()) codec_->thread_type = FF_THREAD_SLICE;
-  try {
-    if (tries_gpu && !demuxer_.seekable()) throw Error("it cannot be read again, should NVDEC fail");
-    if (tries_gpu) nvdec_.emplace(demuxer_.stream(), *codec_);
-  } catch (const Error& error) {
-    gpu_refusal_ = error.what();
+  // A file keeps FFmpeg's pixels, which are OpenCV's, unless the user asks for the GPU.
+  const bool is_jpeg = is_camera_like_jpeg(demuxer_.stream());
+  if (is_jpeg && (demuxer_.live() || (tries_gpu && options.file.decoding == Decoding::Gpu))) {
+    jpeg_.emplace(tries_gpu ? make_cuda_device : nullptr);
+    codec_->thread_count = 1;  // It gets the odd damaged frame, and must not hold that back.
+  } else if (tries_gpu) {
+    try {
+      if (is_jpeg)
+        throw Error("Motion JPEG has slightly other pixels on the GPU, which --decode gpu accepts");
+      if (!demuxer_.seekable()) throw Error("it cannot be read again, should NVDEC fail");
+      nvdec_.emplace(demuxer_.stream(), *codec_);
+    } catch (const Error& error) {
+      gpu_refusal_ = error.what();
+    }
   }
   if (result >= 0) result = avcodec_open2(codec_.get(), codec, nullptr);
   if (result < 0 && stated->codec_id == AV_CODEC_ID_RAWVIDEO)
@@ -36,7 +57,24 @@ Decoder::Decoder(const std::string& spec, const SourceOptions& options, bool tri
   }
 }
 
+bool Decoder::decode_jpeg() {
+  const Size2 stated{demuxer_.stream().codecpar->width, demuxer_.stream().codecpar->height};
+  const Slot slot = jpeg_->decode({packet_->data, static_cast<std::size_t>(packet_->size)}, [&](Size2 size) {
+    if (size != stated) throw Error("one field of a frame, or a damaged size");
+    return jpeg_slots_.acquire(size, PixelFormat::Bgr8);
+  });
+  gpu_refusal_ = jpeg_->device_failure();
+  if (!slot.frame) return false;
+  jpeg_pixels_ = {slot.frame->view, slot.frame};
+  av_frame_unref(frame_.get());
+  frame_->width = stated.width, frame_->height = stated.height, frame_->format = AV_PIX_FMT_BGR24;
+  frame_->pts = packet_->pts;
+  frame_->best_effort_timestamp = packet_->pts != AV_NOPTS_VALUE ? packet_->pts : packet_->dts;
+  return true;
+}
+
 bool Decoder::advance() {
+  jpeg_pixels_ = {};
   // Each thread may report one failure while draining, but a broken codec may never stop.
   for (int failures = 0; failures < 256;) {
     if (nvdec_ && damaged_) gpu_refusal_ = "NVDEC refuses it or finds it damaged";
@@ -59,6 +97,7 @@ bool Decoder::advance() {
     // To the codec an empty packet means the end.
     if (!draining_ && packet_->size == 0) continue;
     if (!draining_) packets_end_ = packet_->pos + packet_->size;
+    if (!draining_ && jpeg_ && (packet_->flags & AV_PKT_FLAG_DISCARD) == 0 && decode_jpeg()) return true;
     if (avcodec_send_packet(codec_.get(), draining_ ? nullptr : packet_.get()) < 0) damaged_ = true;
   }
   return false;

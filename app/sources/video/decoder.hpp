@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include "app/sources/camera/motion_jpeg.hpp"
 #include "app/sources/video/demuxer.hpp"
 #include "app/sources/video/nvdec.hpp"
 
@@ -18,9 +19,12 @@ class Decoder {
 
   const AVFrame& frame() const { return *frame_; }
   const Demuxer& demuxer() const { return demuxer_; }
+  /// The pixels of a frame that was decoded as a camera's MJPG is. `frame()` then has only their size and
+  /// time.
+  const Image& jpeg_pixels() const { return jpeg_pixels_; }
   /// Null unless the frames are on the GPU.
   Nvdec* nvdec() { return nvdec_ ? &*nvdec_ : nullptr; }
-  /// Why the GPU was tried in vain. If it had begun, this decoder gives no more frames.
+  /// Why the GPU was tried in vain. If NVDEC had begun, this decoder gives no more frames.
   const std::string& gpu_refusal() const { return gpu_refusal_; }
   /// Whether the codec has skipped or patched anything.
   bool damaged() const { return damaged_; }
@@ -30,7 +34,12 @@ class Decoder {
   bool guesses_rate() const;
 
  private:
+  bool decode_jpeg();
+
   Demuxer demuxer_;
+  std::optional<MotionJpeg> jpeg_;
+  FramePool jpeg_slots_;
+  Image jpeg_pixels_;
   std::optional<Nvdec> nvdec_;
   std::string gpu_refusal_;
   Libav<AVCodecContext> codec_;

@@ -182,8 +182,9 @@ class VideoSource final : public Source {
     at_end_ = ended;
     if (ended) return {};
 
-    Slot slot =
-        decoder_->nvdec() != nullptr ? slot_for(decoder_->nvdec()->keep(decoder_->frame())) : converted();
+    const Image ready =
+        decoder_->nvdec() != nullptr ? decoder_->nvdec()->keep(decoder_->frame()) : decoder_->jpeg_pixels();
+    Slot slot = ready ? slot_for(ready) : converted();
     slot.frame->time_s = time_s_;
     if (info_.endless || decoder_->guesses_rate()) return slot;
     slot.frame->file_time = {start_s_, time_s_, !demuxer().orderly()};

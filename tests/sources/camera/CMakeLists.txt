@@ -1,5 +1,6 @@
 # A pretend driver with the habits of real cameras, which needs no virtual machine.
-target_sources(voxscope-sources-tests PRIVATE pretend_camera.cpp pretend_driver_test.cpp pretend_pixels_test.cpp)
+target_sources(voxscope-sources-tests PRIVATE
+  motion_jpeg_test.cpp pretend_camera.cpp pretend_driver_test.cpp pretend_pixels_test.cpp)
 target_link_options(voxscope-sources-tests PRIVATE LINKER:--wrap=open,--wrap=ioctl)
 
 # These run inside a virtual machine with the kernel's V4L2 test driver. Booting is slow, so they are

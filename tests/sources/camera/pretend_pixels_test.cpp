@@ -1,16 +1,11 @@
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <random>
 
-#include "app/sources/camera/motion_jpeg.hpp"
 #include "app/sources/camera/pixel_formats.hpp"
 #include "tests/sources/camera/pretend_camera.hpp"
 #include "tests/sources/footage.hpp"
 
 namespace voxscope::test {
 namespace {
-
-using ::testing::HasSubstr;
 
 /// The rows of a picture, each padded to `pitch` bytes.
 std::string padded(const cv::Mat& picture, std::size_t pitch) {
@@ -105,77 +100,6 @@ TEST(CameraPixels, ColoursFollowTheDriversColourSpaceAndRange) {
                                .pixelformat = V4L2_PIX_FMT_RGB24,
                                .quantization = V4L2_QUANTIZATION_LIM_RANGE};
   EXPECT_EQ(received(studio, "\xEB\x10\x10").at<cv::Vec3b>(0), cv::Vec3b(0, 0, 255));
-}
-
-std::string jpeg_of(const cv::Mat& picture, const std::vector<int>& options = {}) {
-  std::vector<u8> bytes;
-  cv::imencode(".jpg", picture, bytes, options);
-  return {bytes.begin(), bytes.end()};
-}
-
-cv::Mat by_opencv(const std::string& jpeg) {
-  return cv::imdecode(std::vector<u8>(jpeg.begin(), jpeg.end()), cv::IMREAD_COLOR);
-}
-
-/// Empty if it is taken for damaged.
-cv::Mat decoded(const std::string& jpeg) {
-  FramePool pool;
-  const Slot slot =
-      decode_motion_jpeg({reinterpret_cast<const u8*>(jpeg.data()), jpeg.size()}, [&](Size2 size) {
-        check_frame_size(size.width, size.height, "");
-        return pool.acquire(size, PixelFormat::Bgr8);
-      });
-  return slot.frame ? pixels(slot.frame).clone() : cv::Mat();
-}
-
-cv::Mat scene() {
-  cv::Mat picture;
-  cv::resize(noise_picture(40, 30, CV_8UC3), picture, {320, 240}, 0, 0, cv::INTER_CUBIC);
-  return picture;
-}
-
-const std::vector<int> kRestarts{cv::IMWRITE_JPEG_RST_INTERVAL, 20};
-
-std::string with(std::string jpeg, const std::string& spare, const char* before_marker) {
-  return jpeg.insert(jpeg.rfind(before_marker), spare);
-}
-
-TEST(CameraJpeg, TheHabitsOfGoodCamerasChangeNothingAndPrintNothing) {
-  const std::string jpeg = jpeg_of(scene(), kRestarts);
-  std::string no_tables = jpeg;
-  no_tables.erase(jpeg.find("\xFF\xC4"), jpeg.find("\xFF\xDD") - jpeg.find("\xFF\xC4"));
-  const std::string no_end = jpeg.substr(0, jpeg.size() - 2), zeros(700, '\0');
-  const cv::Mat expected = by_opencv(jpeg);
-  ::testing::internal::CaptureStderr();
-  int count = 0;
-  for (const std::string& bytes :
-       {jpeg, with(jpeg, "\x12\x34", "\xFF\xD9"), with(jpeg, "thirty spare bytes, give or take", "\xFF\xD3"),
-        with(jpeg, zeros, "\xFF\xD9"), with(jpeg, zeros, "\xFF\xD5"),
-        with(jpeg, std::string(700, 'U'), "\xFF\xD9"), with(jpeg, "abc", "\xFF\xDA"), jpeg + zeros, no_tables,
-        no_end, no_end + zeros})
-    EXPECT_EQ(difference(received({320, 240, V4L2_PIX_FMT_MJPEG}, bytes), expected), 0) << count++;
-  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
-
-  const std::string flat = jpeg_of(cv::Mat::zeros(480, 640, CV_8UC3), {cv::IMWRITE_JPEG_OPTIMIZE, 1});
-  ASSERT_THAT(flat, HasSubstr(std::string(200, '\0')));
-  EXPECT_EQ(difference(decoded(flat), by_opencv(flat)), 0);
-}
-
-TEST(CameraJpeg, AHoleAnywhereIsNoticed) {
-  std::mt19937 random(1);
-  for (const std::string& jpeg : {jpeg_of(scene()), jpeg_of(scene(), kRestarts)}) {
-    for (int trial = 0; trial < 100; ++trial) {
-      const std::size_t length = 512 + random() % 3000, at = 700 + random() % (jpeg.size() - 710 - length);
-      // JPEG has no checksum, and after a small cut the rest now and then decodes to the right length.
-      EXPECT_TRUE(decoded(std::string(jpeg).erase(at, length)).empty() || length < 1024)
-          << at << "+" << length;
-      EXPECT_TRUE(decoded(std::string(jpeg).replace(at, length, length, '\0')).empty())
-          << at << "+" << length;
-      EXPECT_TRUE(decoded(std::string(jpeg).insert(at, jpeg, at, length)).empty()) << at << "+" << length;
-      EXPECT_TRUE(decoded(jpeg.substr(0, at)).empty()) << at;
-    }
-  }
-  EXPECT_TRUE(decoded("").empty());
 }
 
 }  // namespace
