@@ -1,6 +1,9 @@
+import sys
 import threading
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -16,6 +19,29 @@ def noise(shape, share=0.4, seed=1):
     return np.random.default_rng(seed).random(shape) < share
 
 
+class EarlyTensor:
+    """What is used of a tensor of PyTorch 1.x, whose DLPack has no bool."""
+
+    is_cuda = False
+
+    def __init__(self, array):
+        self.array, self.dtype, self.shape = array, array.dtype, array.shape
+
+    def detach(self):
+        return self
+
+    def view(self, dtype):
+        return EarlyTensor(self.array.view(dtype))
+
+    def new_empty(self, shape, dtype):
+        return EarlyTensor(np.empty(shape, dtype))
+
+    def __dlpack__(self, stream):
+        if self.dtype == bool:
+            raise RuntimeError("Bool type is not supported by dlpack")
+        return self.array.__dlpack__()
+
+
 class Label(unittest.TestCase):
     def check(self, mask, connectivity):
         expected, number = ndimage.label(
@@ -24,6 +50,15 @@ class Label(unittest.TestCase):
         labels, count = voxscope.label(mask, connectivity)
         self.assertEqual((count, labels.dtype), (number, np.int32))
         assert_array_equal(labels, expected)
+
+    def test_takes_a_bool_tensor_whose_dlpack_has_no_bool(self):
+        mask = noise((40, 70))[::2, 3:]
+        torch = SimpleNamespace(Tensor=EarlyTensor, uint8=np.uint8, int32=np.int32)
+        with mock.patch.dict(sys.modules, torch=torch):
+            labels, count = voxscope.label(EarlyTensor(mask), 4)
+        expected, number = ndimage.label(mask)
+        self.assertEqual(count, number)
+        assert_array_equal(labels.array, expected)
 
     def test_equals_scipy(self):
         flat = [(1, 1), (1, 70), (70, 1), (45, 64), (130, 131)]
