@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/error.hpp"
+#include "gpu/device/cuda/context.hpp"
 
 #include <fmt/core.h>
 #include <voxscope.h>
@@ -32,9 +33,10 @@ inline voxscope_status failure(voxscope_status status, const char* message) noex
   return status;
 }
 
-/// The boundary that no exception crosses.
+/// The boundary that no exception crosses, and no change of the current CUDA device.
 template <class Action>
 voxscope_status guarded(const Action& action) noexcept {
+  const BorrowedThread thread;
   try {
     action();
     last_error().clear();

@@ -33,7 +33,10 @@ voxscope_status voxscope_labeler_create(int32_t device_type, voxscope_labeler** 
   });
 }
 
-void voxscope_labeler_destroy(voxscope_labeler* labeler) { delete labeler; }
+void voxscope_labeler_destroy(voxscope_labeler* labeler) {
+  const BorrowedThread thread;
+  delete labeler;
+}
 
 voxscope_status voxscope_labeler_stream(voxscope_labeler* labeler, void** stream) {
   return guarded([&] { *given(stream, "stream") = given(labeler, "labeler")->device->native_stream(); });

@@ -78,7 +78,10 @@ voxscope_status voxscope_create_from_file(const char* preset_path, voxscope_engi
   });
 }
 
-void voxscope_destroy(voxscope_engine* engine) { delete engine; }
+void voxscope_destroy(voxscope_engine* engine) {
+  const BorrowedThread thread;
+  delete engine;
+}
 
 voxscope_status voxscope_configure(voxscope_engine* engine, const char* preset) {
   return guarded([&] {

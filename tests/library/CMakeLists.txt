@@ -1,4 +1,4 @@
-voxscope_add_tests(library voxscope_library voxscope_gpu)
+voxscope_add_tests(library voxscope_library voxscope_gpu ${CMAKE_DL_LIBS})
 string(COMPARE NOTEQUAL "${VOXSCOPE_SANITIZE}" "" sanitized)
 target_compile_definitions(voxscope-library-tests PRIVATE
   VOXSCOPE_CMAKE="${CMAKE_COMMAND}" VOXSCOPE_SANITIZED=${sanitized})

@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <voxscope.h>
 
@@ -201,6 +202,46 @@ TEST_P(Library, MistakesGiveAStatusAndAMessageAndDoNoHarm) {
   std::thread([] { EXPECT_STREQ(voxscope_last_error(), ""); }).join();
   EXPECT_EQ(only_segment().area, 20);
   EXPECT_STREQ(voxscope_last_error(), "");
+}
+
+template <class... Arguments>
+void call_driver(const char* name, Arguments... arguments) {
+  static void* const kDriver = dlopen("libcuda.so.1", RTLD_LAZY);
+  ASSERT_EQ(reinterpret_cast<int (*)(Arguments...)>(dlsym(kDriver, name))(arguments...), 0) << name;
+}
+
+/// Makes, uses and destroys an engine and a labeler on the GPU, and expects `context` after every call.
+void expect_to_stay_in(void* context) {
+  const auto expect_kept = [&](voxscope_status status) {
+    EXPECT_EQ(status, VOXSCOPE_OK) << voxscope_last_error();
+    void* current = nullptr;
+    call_driver("cuCtxGetCurrent", &current);
+    EXPECT_EQ(current, context);
+  };
+  voxscope_engine* engine = nullptr;
+  expect_kept(voxscope_create(R"({"version": 1, "segment": "threshold", "range": "9:255"})", &engine));
+  expect_kept(voxscope_push_frame(engine, "A\0AA", 4, 1, 4, VOXSCOPE_GREY8));
+  std::size_t count = 0;
+  expect_kept(voxscope_read_segments(engine, nullptr, 0, &count));
+  EXPECT_EQ(count, 2);
+  EXPECT_STREQ(voxscope_backend(engine), "cuda");
+  voxscope_labeler* labeler = nullptr;
+  expect_kept(voxscope_labeler_create(VOXSCOPE_ON_GPU, &labeler));
+  voxscope_labeler_destroy(labeler);
+  voxscope_destroy(engine);
+  expect_kept(VOXSCOPE_OK);
+}
+
+// A context of the caller's own stands for another GPU's, since the current device is the context's.
+TEST(LibraryCreation, NoCallChangesTheCallersCudaDevice) {
+  SKIP_WITHOUT_GPU();
+  std::thread([] {
+    expect_to_stay_in(nullptr);
+    void* context = nullptr;
+    call_driver("cuCtxCreate_v2", &context, 0U, 0);
+    expect_to_stay_in(context);
+    call_driver("cuCtxDestroy_v2", context);
+  }).join();
 }
 
 TEST(LibraryCreation, TakesAFileAndSaysWhyItFailsOrFallsBack) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gpu/device/buffer.hpp"
+#include "gpu/device/cuda/context.hpp"
 #include "gpu/device/nvidia_hardware.hpp"
 
 namespace voxscope {
@@ -12,6 +13,8 @@ namespace {
 
 /// Shorter queues launch faster one by one.
 constexpr std::size_t kShortestGraph = 3;
+/// What sm_75 allows a block, the least of any GPU. All are held to it, so that tests on one speak for all.
+constexpr std::size_t kMostSharedBytes = std::size_t{64} << 10;
 
 class NvtxRange {
  public:
@@ -59,6 +62,7 @@ std::unique_ptr<Device> make_cuda_device() {
                       {.stage = "device", .explanation = "this machine has no NVIDIA GPU"});
   }
   check(status, "cudaSetDevice");
+  own_context = current_context();
   check(cudaGetDeviceProperties(&properties, 0), "cudaGetDeviceProperties");
   auto device = std::make_unique<CudaDevice>(properties);
   // One launch now, so that a GPU that this build has no code for is refused here.
@@ -91,8 +95,10 @@ void CudaDevice::enqueue(const Kernel& kernel, const void* function, const Launc
   const Size3 grid{divide_up(work.threads.x, block.x), divide_up(work.threads.y, block.y),
                    divide_up(work.threads.z, block.z)};
   const std::size_t shared = work.shared_bytes + work.shared_per_thread * block.count();
-  if (int& allowed = attributes_of(kernel, function).maxDynamicSharedSizeBytes;
-      std::cmp_greater(shared, allowed)) {
+  cudaFuncAttributes& attributes = attributes_of(kernel, function);
+  if (int& allowed = attributes.maxDynamicSharedSizeBytes; std::cmp_greater(shared, allowed)) {
+    if (attributes.sharedSizeBytes + shared > kMostSharedBytes)
+      throw Error(std::string(kernel.name) + " needs more shared memory than sm_75 has");
     check(
         cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared)),
         kernel.name, kernel.stage);

@@ -1,6 +1,6 @@
 #include "gpu/device/cuda/services.hpp"
 
-#include <dlfcn.h>
+#include "gpu/device/cuda/context.hpp"
 #include "gpu/device/cuda/cuda_device.hpp"
 
 namespace voxscope {
@@ -44,10 +44,8 @@ void* context_for_decoder() {
   check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "cudaSetDeviceFlags", "capture");
   waits_asleep = true;
   // FFmpeg would take the primary context by itself only if the runtime had not set its flags.
-  const std::unique_ptr<void, int (*)(void*)> driver(dlopen("libcuda.so.1", RTLD_LAZY), dlclose);
-  const auto get_current = reinterpret_cast<int (*)(void**)>(dlsym(driver.get(), "cuCtxGetCurrent"));
-  void* context = nullptr;
-  if (get_current == nullptr || get_current(&context) != 0) throw Error("the driver gives no CUDA context");
+  void* context = current_context();
+  if (context == nullptr) throw Error("the driver gives no CUDA context");
   return context;
 }
 
