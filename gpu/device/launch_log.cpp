@@ -59,19 +59,29 @@ FrameReport LaunchLog::report() const {
   // Every stage in use runs again after a split, so any that did not is no longer in use.
   const u64 latest_split = latest["split"];
 
-  std::map<std::pair<int, u64>, const LaunchReport*> in_order;
+  const auto has_run = [&](const Kernel* kernel, const Entry& entry) {
+    return entry.frame >= greater(latest_split, latest[kernel->stage]);
+  };
+  // The networks that search run on few frames. They keep their rows meanwhile, so that they can be tuned.
+  const bool seeks_people = std::ranges::any_of(entries_, [&](const auto& named) {
+    return named.first->name.starts_with("people.") && has_run(named.first, named.second);
+  });
+
+  std::map<std::pair<int, u64>, const Entry*> in_order;
   for (const auto& [kernel, entry] : entries_) {
-    if (entry.frame >= greater(latest_split, latest[kernel->stage]))
-      in_order[{stage_rank(kernel->stage), entry.turn}] = &entry.report;
+    const bool searches = kernel->stage == "pose_detection" || kernel->stage == "hand_recrop";
+    if (has_run(kernel, entry) || (seeks_people && searches))
+      in_order[{stage_rank(kernel->stage), entry.turn}] = &entry;
   }
 
   FrameReport result;
   if (upload_us_ > 0) result.stages.push_back({"upload", upload_us_});
-  for (const auto& [place, launch] : in_order) {
-    result.launches.push_back(*launch);
-    if (result.stages.empty() || result.stages.back().stage != launch->kernel->stage)
-      result.stages.push_back({launch->kernel->stage});
-    result.stages.back().time_us += launch->time_us;
+  for (const auto& [place, entry] : in_order) {
+    const LaunchReport& launch = result.launches.emplace_back(entry->report);
+    if (!has_run(launch.kernel, *entry)) continue;
+    if (result.stages.empty() || result.stages.back().stage != launch.kernel->stage)
+      result.stages.push_back({launch.kernel->stage});
+    result.stages.back().time_us += launch.time_us;
   }
   return result;
 }

@@ -1,7 +1,9 @@
 #include "app/engine/tuner.hpp"
+#include "core/settings/setting_table.hpp"
 #include "tests/engine/engine_fixture.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/person.hpp"
 
 namespace voxscope::test {
 namespace {
@@ -93,6 +95,39 @@ TEST_P(Tuning, CoversTheKernelsThatNeedAMotionBackground) {
   play_squares(engine, 0, 0);
   const Tuner tuner(engine, {32, 24});
   EXPECT_EQ(std::ranges::count(tuner.report().kernels, &kernel_named("exposure"), &KernelTuning::kernel), 1);
+}
+
+TEST_P(Tuning, CoversTheNetworksAlsoBetweenTheirSearches) {
+  SKIP_WITHOUT_A_PERSON();
+  Settings settings{.backend = threshold_on(GetParam()).backend, .view = View::Figures};
+  settings.segments.mode = SegmentMode::People;
+  setting_named("block").assign(settings, std::array<std::string, 1>{"pose_detection.convolve=64"});
+  Engine engine(settings, {.timing_interval = std::chrono::milliseconds(0)});
+  const auto portrait = std::make_shared<HostImage<patterns::Bgr>>(Size2{192, 192});
+  Sitter{{96, 96}, 0.375F}.paint(*portrait);
+  for (int index = 0; index < 2; ++index) {
+    engine.push(frames_of(portrait, index));
+    engine.run({.segments = true});
+  }
+  const FrameReport report = engine.device().report();
+  EXPECT_EQ(std::ranges::count(report.stages, "pose_detection", &StageTime::stage), 0) << "it rests";
+  const auto row =
+      std::ranges::find(report.launches, &kernel_named("pose_detection.convolve"), &LaunchReport::kernel);
+  ASSERT_NE(row, report.launches.end());
+  EXPECT_EQ(row->block.x, engine.device().is_cuda() ? 64 : 0);
+
+  Tuner tuner(engine, {32, 24});
+  // The CPU has no shapes, and would take minutes over them.
+  while (engine.device().is_cuda() && tuner.step()) EXPECT_LT(tuner.report().progress, 1);
+  const std::vector<KernelTuning>& kernels = tuner.report().kernels;
+  for (const char* name : {"pose_detection.convolve", "pose_landmark.depthwise", "face_landmark.convolve"}) {
+    const auto tuning = std::ranges::find(kernels, &kernel_named(name), &KernelTuning::kernel);
+    ASSERT_NE(tuning, kernels.end()) << name;
+    using enum ShapeTime::Outcome;
+    EXPECT_EQ(
+        std::ranges::count(tuning->shapes, engine.device().is_cuda() ? Timed : Waiting, &ShapeTime::outcome),
+        4);
+  }
 }
 
 TEST(TunedShapes, ApplyToTheirGpuAndSizeUnderTheUsersOwn) {
