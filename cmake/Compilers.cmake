@@ -17,6 +17,8 @@ if(SKBUILD OR NOT VOXSCOPE_TESTS)
   # A build that is only to be used compiles each library as one file, and so reads each header once.
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  # GCC then takes a source for a header.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
@@ -31,7 +33,12 @@ if(VOXSCOPE_HAS_CUDA)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
+  # For profilers and compute-sanitizer.
+  set(line_numbers $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-lineinfo>)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;${line_numbers};-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
+  if(CUDAToolkit_VERSION_MAJOR EQUAL 12)
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
+  endif()
 endif()
 
 if(VOXSCOPE_SANITIZE)
