@@ -105,13 +105,13 @@ class Group {
 void reconstruct_on_cpu(Device& device, const Job& job) {
   const CpuTimer timer(device, kernels::kOct);
   const auto in_two_passes = [&]<class Worker>() {
-    parallel_ranges(divide_up(job.spectra.lines(), kBlockLines), 8, [&](int begin, int end) {
+    parallel_ranges(divide_up(job.spectra.lines(), Worker::kLines), 8, [&](int begin, int end) {
       std::vector<float> words(Worker::kWords);
       std::vector<Worker> workers;
       for (int block = begin; block < end; ++block) {
         workers.clear();
         for (int thread = 0; thread < Worker::kThreads; ++thread)
-          workers.emplace_back(job, words.data(), block * kBlockLines, thread);
+          workers.emplace_back(job, words.data(), block * Worker::kLines, thread);
         Worker::run(job, [&](const auto& step) { std::ranges::for_each(workers, step); });
         for (Worker& worker : workers) worker.finish();
       }

@@ -174,14 +174,15 @@ __global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_c
 }
 
 /// As many blocks share a multiprocessor as leave a thread the registers for its points.
-constexpr int blocks_at_once(int threads) { return threads <= 256 ? 3 : (threads <= 320 ? 2 : 1); }
+template <class Own>
+constexpr int kBlocksAtOnce = Own::kThreads > 320 ? 1 : (Own::kThreads > 256 || Own::kHalves == 2 ? 2 : 3);
 
 template <class Own>
-__global__ __launch_bounds__(Own::kThreads, blocks_at_once(Own::kThreads)) void two_pass_kernel(
-    const __grid_constant__ GpuJob job) {
-  fetch_ahead<kBlockLines>(job, blocks_at_once(Own::kThreads));
+__global__ __launch_bounds__(Own::kThreads,
+                             kBlocksAtOnce<Own>) void two_pass_kernel(const __grid_constant__ GpuJob job) {
+  fetch_ahead<Own::kLines>(job, kBlocksAtOnce<Own>);
   extern __shared__ Quad shared_quads[];
-  Own worker(job, shared_quads->at, static_cast<int>(blockIdx.x) * kBlockLines,
+  Own worker(job, shared_quads->at, static_cast<int>(blockIdx.x) * Own::kLines,
              static_cast<int>(threadIdx.x));
   Own::run(job, [&](const auto& step) {
     step(worker);
@@ -207,7 +208,7 @@ void reconstruct_on_gpu(Device& device, const Job& job, std::size_t bytes) {
   const GpuJob on_gpu{job, device.info().multiprocessors};
   const auto in_two_passes = [&]<class Own>() {
     launch(device, kernels::kOct, two_pass_kernel<Own>,
-           {.threads = {divide_up(job.spectra.lines(), kBlockLines) * Own::kThreads},
+           {.threads = {divide_up(job.spectra.lines(), Own::kLines) * Own::kThreads},
             .bytes = bytes,
             .shared_bytes = Own::kWords * sizeof(float),
             .block = Size3{Own::kThreads}},

@@ -7,18 +7,18 @@
 
 namespace voxscope::oct {
 
-// The usual lengths of spectrometers, as a product of two factors. A block takes eight lines. Each thread
+// The usual lengths of spectrometers, as a product of two factors. A block takes a few lines. Each thread
 // does a transform of the first factor in its registers, the block exchanges the results, and each does one
 // of the second. Neighbouring threads take the same part of different lines, so they share every table entry
-// that they load and write whole sectors of the transposed result.
+// that they load and write neighbouring words of the transposed result.
 
 struct Factors {
   int first, second;
 };
 
-/// The second is even and no less than the first, which is at most a run of the rolling mean.
-inline constexpr std::array<Factors, 5> kTwoPassLengths{{{25, 40}, {32, 32}, {32, 40}, {32, 48}, {32, 52}}};
-constexpr int kBlockLines = 8;
+/// The second is a multiple of four, and no less than one thread's share of the first.
+inline constexpr std::array<Factors, 6> kTwoPassLengths{
+    {{25, 40}, {32, 32}, {32, 40}, {32, 48}, {32, 52}, {64, 32}}};
 
 // The second pass begins with transforms of its odd factor, and then doubles their length until one is left.
 // The twiddles between the passes are folded into those of these steps, which takes fewer of them.
@@ -34,19 +34,25 @@ template <int kFirst, int kSecond>
 class TwoPassWorker {
  public:
   static constexpr int kLength = kFirst * kSecond;
-  static constexpr int kThreads = kBlockLines * kSecond;
+  /// A first factor that is too long for a thread's registers goes to two, by even and odd points. The last
+  /// step of its transform, a sum or a difference, is then made as the second pass takes its points.
+  static constexpr int kHalves = kFirst > kWorkerPoints ? 2 : 1;
+  static constexpr int kGiven = kFirst / kHalves, kParts = kSecond * kHalves;
+  /// Eight lines of 2,048 would be faster, but need more shared memory than sm_75 has.
+  static constexpr int kLines = 8 / kHalves, kThreads = kLines * kParts;
   // Both strides spread a warp's accesses over all banks.
-  static constexpr int kLineWords = round_up(kLength, 32) + 4;
-  static constexpr int kRowWords = (kSecond | 1) * kBlockLines;
-  static constexpr int kWords = greater(kBlockLines * kLineWords, kFirst* kRowWords);
+  static constexpr int kLineWords = round_up(kLength, 32) + 32 / kLines;
+  static constexpr int kRowWords = kThreads + (kHalves == 2 ? 16 : 0);
+  static constexpr int kWords = greater(kLines * kLineWords, kGiven* kRowWords);
+  static_assert(kHalves == 1 || kLength == kHalves * kThreads * kQuad, "`load` would pass the line's end");
 
   VOXSCOPE_HD TwoPassWorker(const Job& job, float* words, int first_line, int thread)
       : job_(job),
         words_(words),
         first_line_(first_line),
         thread_(thread),
-        slot_(thread % kBlockLines),
-        part_(thread / kBlockLines) {}
+        slot_(thread % kLines),
+        part_(thread / kLines) {}
 
   template <class Each>
   VOXSCOPE_HD static void run(const Job& job, const Each& each) {
@@ -69,11 +75,11 @@ class TwoPassWorker {
 
   /// After `run`, with no need to wait for the others.
   VOXSCOPE_HD void finish() {
-    if (part_ >= kFirst || first_line_ + slot_ >= job_.spectra.lines()) return;
+    if (bin() >= kFirst || first_line_ + taken_slot() >= job_.spectra.lines()) return;
     take<&Factor::im>();
     transform_odd_factor();
     double_length<kOdd, kOdd - 1>();
-    auto* target = reinterpret_cast<std::byte*>(&job_.depth(first_line_ + slot_, part_));
+    auto* target = reinterpret_cast<std::byte*>(&job_.depth(first_line_ + taken_slot(), bin()));
     VOXSCOPE_UNROLL
     for (int k = 0; k < kSecond / 2; ++k, target += kFirst * job_.depth.pitch)
       *reinterpret_cast<float*>(target) = decibels(taken_[k].re, taken_[k].im);
@@ -83,23 +89,32 @@ class TwoPassWorker {
   static constexpr int kOdd = odd_factor(kSecond);
 
   VOXSCOPE_HD float* line() const { return words_ + slot_ * kLineWords; }
+  // In the second pass, threads that read the same words are neighbours, so that one access serves both.
+  VOXSCOPE_HD int taken_slot() const { return thread_ / kHalves % kLines; }
+  VOXSCOPE_HD int taken_row() const { return thread_ / (kHalves * kLines); }
+  VOXSCOPE_HD int bin() const { return taken_row() + thread_ % kHalves * kGiven; }
 
   /// A thread takes the same four samples of every line, and so their background once.
   VOXSCOPE_HD void load() {
-    const int first = thread_ * kQuad;
-    if (first >= kLength) return;
+    if (thread_ * kQuad >= kLength) return;
     job_.spectra.with_line(first_line_, [&]<class Sample>(const Sample* top) {
       const auto step = static_cast<u32>(job_.spectra.rows.pitch / sizeof(Sample));
       const u32 last = job_.spectra.lines() - 1 - first_line_;
+      const auto first_in = [&](int half) { return (half * kThreads + thread_) * kQuad; };
       // All are asked for before any is used, so that the waits overlap.
-      Pack<Sample, kQuad> samples[kBlockLines];
+      Pack<Sample, kQuad> samples[kHalves][kLines];
       VOXSCOPE_UNROLL
-      for (u32 slot = 0; slot < kBlockLines; ++slot)
-        samples[slot] = Pack<Sample, kQuad>::load(top + (lesser(slot, last) * step + first));
-      const Background background(job_, first);
+      for (u32 i = 0; i < kHalves * kLines; ++i) {
+        samples[i / kLines][i % kLines] =
+            Pack<Sample, kQuad>::load(top + (lesser(i % kLines, last) * step + first_in(i / kLines)));
+      }
       VOXSCOPE_UNROLL
-      for (int slot = 0; slot < kBlockLines; ++slot)
-        background.taken_from(samples[slot]).store(words_ + slot * kLineWords + first);
+      for (int half = 0; half < kHalves; ++half) {
+        const Background background(job_, first_in(half));
+        VOXSCOPE_UNROLL
+        for (int slot = 0; slot < kLines; ++slot)
+          background.taken_from(samples[half][slot]).store(words_ + slot * kLineWords + first_in(half));
+      }
     });
   }
 
@@ -122,35 +137,51 @@ class TwoPassWorker {
   }
 
   VOXSCOPE_HD void first_pass() {
-    Factor points[kFirst];
+    Factor points[kGiven];
     VOXSCOPE_UNROLL
-    for (int i = 0; i < kFirst; ++i) {
+    for (int i = 0; i < kGiven; ++i) {
       const auto tap =
-          bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kSecond)));
+          bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kParts)));
       const auto* pair =
           reinterpret_cast<const float*>(reinterpret_cast<const std::byte*>(line()) + tap.offset);
       const float value = pair[0] + tap.part * (pair[1] - pair[0]);
       points[i] = {value * tap.weight.re, value * tap.weight.im};
     }
-    small_transform<kFirst, 1>(points, given_);
+    small_transform<kGiven, 1>(points, given_);
+    if (kHalves == 2 && part_ >= kSecond) turn_odd_half(std::make_integer_sequence<int, kGiven - 1>{});
   }
 
+  template <int... kBins>
+  VOXSCOPE_HD void turn_odd_half(std::integer_sequence<int, kBins...> /*bins*/) {
+    ((given_[kBins + 1] = times(given_[kBins + 1], {kCosine<kBins + 1, kFirst>, -kSine<kBins + 1, kFirst>})),
+     ...);
+  }
+
+  /// Four parts of a line lie together, so that one load takes them.
   template <float Factor::* kPart>
   VOXSCOPE_HD void give() {
+    float* column = words_ + (part_ / kQuad * kLines + slot_) * kQuad + part_ % kQuad;
     VOXSCOPE_UNROLL
-    for (int k = 0; k < kFirst; ++k) words_[k * kRowWords + thread_] = given_[k].*kPart;
+    for (int k = 0; k < kGiven; ++k) column[k * kRowWords] = given_[k].*kPart;
   }
 
   template <float Factor::* kPart>
   VOXSCOPE_HD void take() {
-    const float* row = words_ + lesser(part_, kFirst - 1) * kRowWords + slot_;
+    const float* row = words_ + lesser(taken_row(), kGiven - 1) * kRowWords + taken_slot() * kQuad;
+    const float sign = thread_ % kHalves == 0 ? 1 : -1;
     VOXSCOPE_UNROLL
-    for (int n = 0; n < kSecond; ++n) taken_[n].*kPart = row[n * kBlockLines];
+    for (int n = 0; n < kSecond; n += kQuad) {
+      const Quad even = Quad::load(row + n * kLines);
+      const Quad odd = kHalves == 2 ? Quad::load(row + (n + kSecond) * kLines) : Quad{};
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kQuad; ++i)
+        taken_[n + i].*kPart = kHalves == 2 ? even.at[i] + sign * odd.at[i] : even.at[i];
+    }
   }
 
   /// They lie in pairs, so that one load brings two.
   VOXSCOPE_HD Factor twiddle(int index) const {
-    const auto* pair = reinterpret_cast<const float*>(job_.twiddles + 2 * (index / 2 * kFirst + part_));
+    const auto* pair = reinterpret_cast<const float*>(job_.twiddles + 2 * (index / 2 * kFirst + bin()));
     return bits_as<Pack<Factor, 2>>(Quad::load(pair)).at[index % 2];
   }
 
@@ -194,7 +225,7 @@ class TwoPassWorker {
   float* words_;
   int first_line_, thread_, slot_, part_;
   float run_[kRun];
-  Factor given_[kFirst], taken_[kSecond];
+  Factor given_[kGiven], taken_[kSecond];
 };
 
 /// Calls `action.template operator()<Worker>()` with the worker for a length. Returns whether there is one.
