@@ -8,17 +8,74 @@
 namespace voxscope {
 namespace {
 
+/// A band's rows are in one core's cache from their links to their roots.
 template <class Rule>
-Size2 label_tiles(Device& device, const TileJob& job, const Rule& find_links) {
-  const Size3 grid{job.words.across, job.words.down};
+void label_band(const TileJob& job, Rule find_links, int top, int bottom) {
+  const RunForest<false> forest{job.forest.parents, job.forest.words};
+  const int across = job.words.across;
+  const auto for_runs = [&](u32 word, const auto& action) {
+    for (int n = 0, runs = count_bits(job.words.starts[word]); n < runs; ++n) action(word * kWordPixels + n);
+  };
+  for (int y = top; y < bottom; ++y) {
+    for (int column = 0; column < across; ++column) {
+      const u32 word = y * across + column;
+      find_links(column, y);
+      for_runs(word, [&](u32 run) { *forest.slot(run) = run; });
+      Links links = TileEdges{y == top, false, false}.within(job.words.links[word]);
+      for (; links.up != 0; links.up &= links.up - 1) {
+        const int pixel = lowest_bit(links.up);
+        const u32 run = run_at(word, job.words.starts[word], pixel);
+        const u32 above = run_at(word - across, job.words.starts[word - across], pixel);
+        // Most runs have one link, which needs no search.
+        if (parent_of(forest, run) == run) {
+          *forest.slot(run) = parent_of(forest, above);
+        } else {
+          unite(forest, run, above);
+        }
+      }
+      join_links(forest, job.words.starts, word, across, links);
+    }
+  }
+  // In raster order a run's parent has been flattened already.
+  for (u32 word = top * across; word < static_cast<u32>(bottom * across); ++word) {
+    u32 roots = 0;
+    for_runs(word, [&](u32 run) {
+      const u32 root = *forest.slot(run) = parent_of(forest, parent_of(forest, run));
+      roots |= (root == run ? 1U : 0U) << (run % kWordPixels);
+    });
+    job.tile_roots[word] = roots;
+  }
+}
+
+template <class Rule>
+void join_on_cpu(Device& device, const TileJob& job, const Rule& find_links) {
+  const int down = job.words.down, rows = greater(16, divide_up(down, 4 * cpu_threads()));
+  {
+    const CpuTimer timer(device, kernels::kLabelTile);
+    parallel_ranges(divide_up(down, rows), 1, [&](int begin, int end) {
+      for (int band = begin; band < end; ++band)
+        label_band(job, find_links, band * rows, lesser(down, (band + 1) * rows));
+    });
+  }
+  const CpuTimer timer(device, kernels::kLabelSeams);
+  const JoinSeams seams{job.words, job.forest};
+  parallel_ranges((down - 1) / rows, 1, [&](int begin, int end) {
+    for (int seam = begin; seam < end; ++seam)
+      for (int column = 0; column < job.words.across; ++column)
+        seams.join(column, (seam + 1) * rows, {0, ~0U, ~0U, ~0U});
+  });
+}
+
+/// Unites all the runs that links join.
+template <class Rule>
+void join_runs(Device& device, const TileJob& job, const Rule& find_links) {
   if constexpr (kHasCuda) {
-    if (device.is_cuda()) return label_tiles_on_gpu(device, job, find_links);
+    if (device.is_cuda()) {
+      const JoinSeams seams{job.words, job.forest, label_tiles_on_gpu(device, job, find_links)};
+      return for_each(device, kernels::kLabelSeams, {seams.threads()}, seams);
+    }
   }
-  if constexpr (!std::is_same_v<Rule, LinksAreFound>) {
-    const CpuTimer timer(device, kernels::kLabelLinks);
-    each_on_cpu(grid, find_links);
-  }
-  return label_tiles_on_cpu(device, job);
+  join_on_cpu(device, job, find_links);
 }
 
 /// A CPU looks each run up once and fills it.
@@ -52,35 +109,6 @@ void write_labels_on_cpu(Device& device, const WriteLabels& job) {
 
 }  // namespace
 
-Size2 label_tiles_on_cpu(Device& device, const TileJob& job) {
-  const CpuTimer timer(device, kernels::kLabelTile);
-  const Size2 tile{job.words.across, greater(16, divide_up(job.words.down, 4 * cpu_threads()))};
-  const RunForest<false> forest{job.forest.parents, job.forest.words};
-  parallel_ranges(divide_up(job.words.down, tile.height), 1, [&](int begin, int end) {
-    for (int band = begin; band < end; ++band) {
-      const u32 first = band * tile.area();
-      const u32 last = lesser<u32>(first + tile.area(), job.words.count());
-      const auto for_runs = [&](u32 word, const auto& action) {
-        for (int n = 0; n < count_bits(job.words.starts[word]); ++n) action(word * kWordPixels + n);
-      };
-      for (u32 word = first; word < last; ++word) {
-        for_runs(word, [&](u32 run) { *forest.slot(run) = run; });
-        const TileEdges edges{word < first + tile.width, false, false};
-        join_links(forest, job.words.starts, word, tile.width, edges.within(job.words.links[word]));
-      }
-      // In raster order a run's parent has been flattened already.
-      for (u32 word = first; word < last; ++word) {
-        job.tile_roots[word] = 0;
-        for_runs(word, [&](u32 run) {
-          *forest.slot(run) = parent_of(forest, parent_of(forest, run));
-          if (parent_of(forest, run) == run) job.tile_roots[word] |= 1U << (run % kWordPixels);
-        });
-      }
-    }
-  });
-  return tile;
-}
-
 Components::Components(Device& device)
     : device_(device),
       members_(device),
@@ -105,9 +133,7 @@ Labeling Components::join_and_number(const Words& words, const Rule& find_links,
                                      int connectivity) {
   const Size3 size = labels.extent;
   const RunForest<true> forest{parents_.data(), words.count()};
-  const Size2 tile = label_tiles(device_, {words, forest, tile_roots_.data()}, find_links);
-  const JoinSeams seams{words, forest, tile};
-  for_each(device_, kernels::kLabelSeams, {seams.threads()}, seams);
+  join_runs(device_, {words, forest, tile_roots_.data()}, find_links);
   for_each(device_, kernels::kLabelSlices, {words.across, size.y, size.z - 1},
            JoinSlices{words, forest, size.y, connectivity});
   const Ranks ranks = ranker_.run(kernels::kLabelRoots, static_cast<int>(words.count()),

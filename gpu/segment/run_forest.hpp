@@ -82,10 +82,9 @@ struct LinksAreFound {
   VOXSCOPE_HD void operator()(int /*column*/, int /*y*/) const {}
 };
 
-/// Both return the size of a tile, in words and rows. The GPU first applies `find_links` to each word.
+/// Returns the size of a tile, in words and rows. It first applies `find_links` to each word.
 template <class Rule>
 Size2 label_tiles_on_gpu(Device& device, const TileJob& job, const Rule& find_links);
-Size2 label_tiles_on_cpu(Device& device, const TileJob& job);
 
 /// Unites across the tiles' edges. Each union is a chain of slow global accesses, so a thread makes
 /// just one: first come the pixels under each level seam, then three links a row of each upright one.
