@@ -34,7 +34,7 @@ struct ArrayLines {
     with_voxel_type(array.type, [&]<class T>(T) {
       VOXSCOPE_UNROLL
       for (int i = 0; i < kBatch; ++i) {
-        const T value = i < valid ? array.meaning(element<T>(first, i * step)) : T{};
+        const T value = array.meaning(i < valid ? element<T>(first, i * step) : T{});
         if constexpr (std::is_same_v<To, double>) {
           batch[i] = static_cast<double>(value);
         } else if constexpr (std::is_integral_v<T>) {

@@ -47,14 +47,16 @@ struct Basins {
   VOXSCOPE_HD void around(int x, int y, int z, const Visit& visit) const {
     const u8 key = mask(x, y, z);
     const auto in_slice = [&](int slice, u32 own_pulls, int first_cell) {
+      const u32 middle = index_of(x, y, slice);
+      const u8* const keys = &mask(x, y, slice);
       VOXSCOPE_UNROLL
       for (int cell = 0; cell < 9; ++cell) {
-        const int column = x + cell % 3 - 1;
-        const int row = y + cell / 3 - 1;
-        const int pull = own_pulls >> ((cell % 3 == 1 ? 0 : 4) + (cell / 3 == 1 ? 0 : 8)) & 15U;
-        if (cell < first_cell || pull == 0 || !heights.extent.contains({column, row, 0})) continue;
-        if (heights(column, row, slice) != 0 && mask(column, row, slice) == key)
-          visit(index_of(column, row, slice), pull);
+        const int across = cell % 3 - 1, down = cell / 3 - 1;
+        const int pull = own_pulls >> ((across == 0 ? 0 : 4) + (down == 0 ? 0 : 8)) & 15U;
+        if (cell < first_cell || pull == 0 || !heights.extent.contains({x + across, y + down, 0})) continue;
+        const u32 other = middle + down * stride + across;
+        if (heights[other] != 0 && keys[down * static_cast<int>(mask.pitch) + across] == key)
+          visit(other, pull);
       }
     };
     if (kAll && z > 0) in_slice(z - 1, pulls >> 16, 0);
