@@ -61,10 +61,22 @@ __global__ void each_kernel(const __grid_constant__ EachArguments<Body> each) {
   if (each.extent.contains(at)) call_at(each.body, at.x, at.y, at.z);
 }
 
+/// The same in 64 registers, which is what the largest block leaves a thread.
+template <class Body>
+__global__ void __launch_bounds__(1024, 1) lean_kernel(const __grid_constant__ EachArguments<Body> each) {
+  const Vec3i at = thread_position();
+  if (each.extent.contains(at)) call_at(each.body, at.x, at.y, at.z);
+}
+
+/// A body declares `kIsLean` if it gains more from a higher occupancy than it loses by spilling registers.
 template <class Body>
 void EachOnGpu<Body>::run(Device& device, const Kernel& kernel, Size3 extent, const Body& body,
                           std::size_t bytes) {
-  launch(device, kernel, each_kernel<Body>, {.threads = extent, .bytes = bytes}, {extent, body});
+  if constexpr (requires { Body::kIsLean; }) {
+    launch(device, kernel, lean_kernel<Body>, {.threads = extent, .bytes = bytes}, {extent, body});
+  } else {
+    launch(device, kernel, each_kernel<Body>, {.threads = extent, .bytes = bytes}, {extent, body});
+  }
 }
 
 }  // namespace voxscope

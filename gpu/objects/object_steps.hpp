@@ -76,6 +76,7 @@ VOXSCOPE_HD void add_to(ObjectSums& total, const ObjectSums& part) {
 
 /// Sums a piece of one line, and adds to the table only where it meets another object.
 struct SumObjects {
+  static constexpr bool kIsLean = true;
   static constexpr int kBatch = ArrayLines::kBatch;
   ArrayLines lines;
   ArrayView labels, values;  ///< The values may be without data.

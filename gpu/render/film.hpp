@@ -2,6 +2,7 @@
 
 #include "core/base/view.hpp"
 #include "core/settings/colour_space.hpp"
+#include "gpu/device/intrinsics.hpp"
 #include "gpu/device/texture.hpp"
 
 // Light is summed in linear floats, and becomes sRGB bytes once.
@@ -48,7 +49,7 @@ struct alignas(16) Layer {
 /// The sums of a picture's samples, and what they are shown against.
 struct Film {
   DeviceView<Layer> sums;
-  DeviceView<Rgba> picture;  ///< Without data while more samples are to come.
+  DeviceView<Rgba> picture;
   Sampler<Rgba> backdrop;    ///< Without texels if there is none.
   int samples;               ///< Per pixel, with the one that is being added.
   bool keeps_alpha = false;  ///< The picture then has straight alpha, and no backdrop.
@@ -58,8 +59,13 @@ struct Film {
       const Layer before = sums(x, y);
       sum = {before.light + sum.light, before.alpha + sum.alpha};
     }
+#ifdef __CUDA_ARCH__
+    // Kept in the L2 cache, the sums would push out the tables of the segments, which are found meanwhile.
+    __stcs(reinterpret_cast<float4*>(&sums(x, y)), bits_as<float4>(sum));
+#else
     sums(x, y) = sum;
-    if (picture.data != nullptr) develop(x, y, sum);
+#endif
+    develop(x, y, sum);
   }
   /// Shows a finished picture again.
   VOXSCOPE_HD void operator()(int x, int y) const { develop(x, y, sums(x, y)); }

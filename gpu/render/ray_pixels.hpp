@@ -26,6 +26,7 @@ struct Pass {
 
 template <class Scene>
 struct RaycastPixel {
+  static constexpr bool kIsLean = true;
   Scene scene;
   Pass pass;
 

@@ -102,7 +102,6 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
           // The plastic number's powers spread points evenly over a square.
           const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
           ++film.samples;
-          film.picture.data = film.samples == progress.passes ? pixels.data : nullptr;
           scene.raycast({camera,
                          offset,
                          sightline_for(frame, camera, highlight, pass),

@@ -95,7 +95,7 @@ VOXSCOPE_HD Hit walk(const Octree& tree, const Ray& ray, float from = 0, float u
   while (t < end) {
     const Vec3i voxel{x.voxel(), y.voxel(), z.voxel()};
     const Brick brick = tree.brick_at(voxel);
-    int inside = (1 << brick.empty_shift) - 1;  // The low bits that differ within the empty cell.
+    auto inside = static_cast<int>(brick.empty_bits);  // The low bits that differ within the empty cell.
     if (brick.leaves != 0) {
       u64 mask = brick.leaves;
       int bit = child_bit(voxel, 2);

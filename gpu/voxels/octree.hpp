@@ -21,7 +21,7 @@ constexpr int kBrickShift = 4;
 struct alignas(16) Brick {
   u64 leaves;
   u32 first_leaf;
-  u32 empty_shift;  ///< If it has no leaves: the empty cell around it is 2^this a side.
+  u32 empty_bits;  ///< If it has no leaves: the side of the empty cell around it, less one.
 };
 
 /// The bit of the child that holds `at`, in a node whose children are 2^shift a side.
@@ -29,11 +29,22 @@ VOXSCOPE_HD int child_bit(Vec3i at, int shift) {
   return (at.x >> shift & 3) | (at.y >> shift & 3) << 2 | (at.z >> shift & 3) << 4;
 }
 VOXSCOPE_HD Vec3i child_position(int bit) { return {bit & 3, bit >> 2 & 3, bit >> 4}; }
-VOXSCOPE_HD bool has_child(u64 mask, int bit) { return (mask >> bit & 1U) != 0; }
+
+/// The 32 bits of a mask from `first` on.
+VOXSCOPE_HD u32 children_from(u64 mask, int first) {
+#ifdef __CUDA_ARCH__
+  // One instruction. The compiler would shift the other operand of a test instead, which takes two more.
+  asm("shr.u64 %0, %0, %1;" : "+l"(mask) : "r"(first));
+  return static_cast<u32>(mask);
+#else
+  return static_cast<u32>(mask >> first);
+#endif
+}
+VOXSCOPE_HD bool has_child(u64 mask, int bit) { return (children_from(mask, bit) & 1U) != 0; }
 
 /// Whether the 2x2x2 children around a bit, the octree level within the node, are all empty.
 VOXSCOPE_HD bool octant_is_empty(u64 mask, int bit) {
-  return (static_cast<u32>(mask >> (bit & 0b101010)) & 0x00330033U) == 0;
+  return (children_from(mask, bit & 0b101010) & 0x00330033U) == 0;
 }
 
 VOXSCOPE_HD u32 index_in(Size3 grid, Vec3i at) { return (at.z * grid.y + at.y) * grid.x + at.x; }

@@ -65,9 +65,9 @@ struct CacheEmptyAncestors {
     const Vec3i brick = position_in(parts.grid, index);
     const u64 node = parts.nodes[index_in(parts.node_grid, shifted(brick, 2))];
     const u64 root = parts.roots[index_in(parts.root_grid, shifted(brick, 4))];
-    parts.bricks[index].empty_shift =
-        kBrickShift + (octant_is_empty(node, child_bit(brick, 0)) ? 1 : 0) + (node == 0 ? 1 : 0) +
-        (octant_is_empty(root, child_bit(brick, 2)) ? 1 : 0) + (root == 0 ? 1 : 0);
+    const int doublings = (octant_is_empty(node, child_bit(brick, 0)) ? 1 : 0) + (node == 0 ? 1 : 0) +
+                          (octant_is_empty(root, child_bit(brick, 2)) ? 1 : 0) + (root == 0 ? 1 : 0);
+    parts.bricks[index].empty_bits = (kBrickSide << doublings) - 1;
   }
 };
 

@@ -17,8 +17,8 @@ cudaKernelNodeParams node_for(Launch& launch, void*& slot) {
           .kernelParams = &slot};
 }
 
-/// The segments are a long chain of short kernels. With priority they do not queue behind the raycast's
-/// blocks, which fill the gaps instead.
+/// Most work is a long chain of short kernels. With priority they do not queue behind the raycast's blocks,
+/// which fill the gaps instead.
 void put_first(cudaGraphNode_t node) {
   cudaKernelNodeAttrValue value{};
   check(cudaDeviceGetStreamPriorityRange(nullptr, &value.priority), "cudaDeviceGetStreamPriorityRange");
@@ -45,7 +45,7 @@ GraphCache::Graph GraphCache::build(std::span<Launch> launches) {
     check(cudaGraphAddKernelNode(&node, definition, earlier.data(), earlier.size(), &parameters),
           launch.kernel->name, launch.kernel->stage);
     graph.nodes.push_back(node);
-    if (launch.lane == Lane::Left) put_first(node);
+    if (launch.lane != Lane::Both && launch.kernel->stage != "raycast") put_first(node);
   }
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, definition, cudaGraphInstantiateFlagUseNodePriority),
