@@ -80,7 +80,7 @@ class Relief final : public SceneOf<ReliefVoxels> {
 
     heights.with_stored([&]<class T>(Planes<const T> stored) {
       const auto sample = [&]<bool kAverages>(std::bool_constant<kAverages>) {
-        for_each(device_, kernels::kReliefHeights, extent_of(size),
+        for_each(device_, kernels::kReliefHeights, in_spans(size, SampleFrame<T, kAverages>::kSpan),
                  SampleFrame<T, kAverages>{grid, stored, heights.white(), channels.sampler(), segments,
                                            settings.height, settings.colour, settings.invert, levels_.view(),
                                            paint_.view()},

@@ -26,9 +26,11 @@ struct alignas(4) Column {
   u16 bottom, top;
 };
 
-/// With `kAverages` a column stands for all its pixels, and otherwise for one.
+/// With `kAverages` a column stands for all its pixels. Otherwise it stands for one, and a thread makes a
+/// span.
 template <class T, bool kAverages>
 struct SampleFrame {
+  static constexpr int kSpan = kAverages ? 1 : 4;
   CubeGrid grid;
   Planes<const T> stored;
   WhiteLevel white;
@@ -42,9 +44,15 @@ struct SampleFrame {
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     if constexpr (!kAverages) {
-      const Vec2i at = grid.corner(x, y);
-      paint(x, y) = colour_at(at);
-      levels(x, y) = level_at(at);
+      Pack<Rgba, kSpan> colours;
+      Pack<u16, kSpan> heights;
+      VOXSCOPE_UNROLL
+      for (int i = 0; i < kSpan; ++i) {
+        const Vec2i at = grid.corner(lesser(x * kSpan + i, grid.size.width - 1), y);
+        colours.at[i] = colour_at(at), heights.at[i] = level_at(at);
+      }
+      colours.store(paint.row(y) + x * kSpan);
+      heights.store(levels.row(y) + x * kSpan);
       return;
     }
     // Holes do not count, unless they are most of the cube.

@@ -73,23 +73,22 @@ struct SmoothSpan {
     Words result{};
 #pragma unroll
     for (int pair = 0; pair < kFilterSpan / 2; ++pair) {
-      // A byte under the exponent 0x64 is the half 1024 + that byte.
+      // A byte under the exponent 0x50 is the half 32 + byte / 32. In that unit the edge is less than 1.
       const auto halves = [pair](const Span& span) {
         return bits_as<__half2>(
-            __byte_perm(bits_as<Words>(span).at[pair / 2], 0x64, pair % 2 == 0 ? 0x4140 : 0x4342));
+            __byte_perm(bits_as<Words>(span).at[pair / 2], 0x50, pair % 2 == 0 ? 0x4140 : 0x4342));
       };
       const __half2 centre = halves(own.centre);
       const auto pull = [&](const Span& neighbours) {
         const __half2 gap = halves(neighbours) - centre;
-        const __half2 most =
-            __hmax2(__float2half2_rn(static_cast<float>(edge)) - __habs2(gap), __float2half2_rn(0));
+        const __half2 most = __hsub2_sat(__float2half2_rn(static_cast<float>(edge) / 32), __habs2(gap));
         return __hmin2(__hmax2(gap, -most), most);
       };
       const __half2 sides = pull(above.centre) + pull(own.left) + pull(own.right) + pull(below.centre);
       const __half2 corners = pull(above.left) + pull(above.right) + pull(below.left) + pull(below.right);
-      // Above 1024 halves are whole numbers, so the sum rounds; the extra half makes ties go up.
+      // Above 32 halves are whole units, so the sum rounds; the extra half unit makes ties go up.
       const __half2 moved =
-          __hfma2(sides + sides + corners + __float2half2_rn(0.5F), __float2half2_rn(1 / 16.0F), centre);
+          __hfma2(sides + sides + corners + __float2half2_rn(0.5F / 32), __float2half2_rn(1 / 16.0F), centre);
       result.at[pair / 2] |= __byte_perm(bits_as<u32>(moved), 0, pair % 2 == 0 ? 0x4420 : 0x2044);
     }
     return bits_as<Span>(result);

@@ -104,7 +104,7 @@ struct SumFine {
 template <int kWords, bool kIsFirstRound>
 struct OfferNeighbours {
   /// Contrast past this counts no more, so that even a vivid speck is absorbed.
-  static constexpr int kMostContrast = 3 * (4 * 40) * (4 * 40);
+  static constexpr float kMostContrast = 3 * (4 * 40) * (4 * 40);
 
   MergeTables<kWords> tables;
   DeviceView<const u32> labels;
@@ -139,11 +139,11 @@ struct OfferNeighbours {
     if (lane == 0) lengths(column, band) = list.length();
   }
 
-  /// The mean, in quarter levels.
-  VOXSCOPE_HD static Vec3i colour_of(const MergeSums<kWords>& sums, float white_value) {
+  /// The mean in whole quarter levels, plus a number so large that adding it does the rounding.
+  VOXSCOPE_HD static Vec3f colour_of(const MergeSums<kWords>& sums, float white_value) {
     const float scale = 1020 / (static_cast<float>(sums.field(0)) * white_value);
     const auto mean = [&](int index) {
-      return static_cast<int>(rintf(lesser(static_cast<float>(sums.field(index)) * scale, 1020)));
+      return lesser(static_cast<float>(sums.field(index)) * scale, 1020) + 0x1p23F;
     };
     return {mean(1), mean(2), mean(3)};
   }
@@ -153,15 +153,15 @@ struct OfferNeighbours {
     const u32 first_a = kIsFirstRound ? border.low : tables.firsts[border.low];
     const u32 first_b = kIsFirstRound ? border.high : tables.firsts[border.high];
     const auto area_a = static_cast<u32>(a.field(0)), area_b = static_cast<u32>(b.field(0));
-    const Vec3i gap = colour_of(a, white_value) - colour_of(b, white_value);
-    const int contrast = dot(gap, gap);
-    // No product feeds a sum, so fused multiply-adds cannot make the backends differ.
+    const Vec3f gap = colour_of(a, white_value) - colour_of(b, white_value);
+    const float contrast = dot(gap, gap);
+    // That sum is exact and no other has a product, so fused multiply-adds cannot make the backends differ.
     const float weight =
         static_cast<float>(area_a) * static_cast<float>(area_b) / static_cast<float>(area_a + area_b);
-    if (weight * static_cast<float>(lesser(contrast, kMostContrast)) > limit) return;
+    if (weight * lesser(contrast, kMostContrast) > limit) return;
 
     const bool a_leads = area_a != area_b ? area_a > area_b : first_a < first_b;
-    const Fate fate = Fate::to_join(a_leads ? first_a : first_b, weight * static_cast<float>(contrast));
+    const Fate fate = Fate::to_join(a_leads ? first_a : first_b, weight * contrast);
     atomic_min(tables.fates + (a_leads ? border.high : border.low), fate.bits);
   }
 };
