@@ -49,7 +49,7 @@ Vec3i Context::crosshair() const {
 
 void Context::step(int count) {
   if (model.volume.empty()) return emit(action::Step{count});
-  state.crosshair = crosshair() + Vec3i{state.slice == 0, state.slice == 1, state.slice == 2} * count;
+  state.crosshair = crosshair() + on_axis(state.slice, count);
 }
 
 void Context::ask_for_layout() {

@@ -75,7 +75,7 @@ void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given
   const std::vector<std::string> defaults = setting.texts({});
   std::string help(setting.help);
   CLI::Option* option = nullptr;
-  if (Settings scratch; std::holds_alternative<bool*>(setting.field(scratch))) {
+  if (setting.is_switch()) {
     if (defaults[0] == "true") help += " On by default.";
     option = command.add_flag_function(
         fmt::format("--{0},!--no-{0}", name),

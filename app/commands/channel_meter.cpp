@@ -29,15 +29,8 @@ void add_measures(ChannelMeter::Values& values, const ArrayView& labels, const A
   }
 }
 
-ArrayView array_of(const void* data, Size3 size, VoxelType type) {
-  const auto bytes = static_cast<i64>(bytes_per_voxel(type));
-  return {static_cast<const std::byte*>(data), size, {bytes, bytes * size.x, bytes * size.x * size.y}, type};
-}
-
 ArrayView array_of(const FrameView& frame, bool mirror) {
-  const VoxelType type =
-      is_float(frame.format) ? VoxelType::F32 : (is_eight_bit(frame.format) ? VoxelType::U8 : VoxelType::U16);
-  ArrayView array = array_of(frame.data, extent_of(frame.size), type);
+  ArrayView array = ArrayView::of(frame.data, extent_of(frame.size), sample_type(frame.format));
   array.strides.y = static_cast<i64>(frame.pitch);
   if (mirror) array.data += (frame.size.width - 1) * std::exchange(array.strides.x, -array.strides.x);
   return array;
@@ -91,7 +84,7 @@ void ChannelMeter::begin(const CommonOptions& source) {
 ChannelMeter::Values ChannelMeter::of_frame(Engine& engine, std::size_t objects) {
   Values values;
   if (is_idle()) return values;
-  const HostImage<u32> labels = engine.ask([](Pipeline& pipeline) { return pipeline.labels(); });
+  const HostImage<u32> labels = engine.ask(&Pipeline::labels);
   const i64 index = engine.frames()->id.index;
   for (const std::unique_ptr<Source>& source : sources_) {
     FrameHandle frame = source->read();
@@ -100,7 +93,7 @@ ChannelMeter::Values ChannelMeter::of_frame(Engine& engine, std::size_t objects)
       throw Error(fmt::format("{}: frame {} lacks a channel that --measure-channel names",
                               source->info().name, index));
     const Image channel = frame_set_of(frame, engine.settings().file).colour;
-    add_measures(values, array_of(labels.pixels.data(), extent_of(labels.size), VoxelType::U32),
+    add_measures(values, ArrayView::of(labels.pixels.data(), extent_of(labels.size), VoxelType::U32),
                  array_of(channel.view, engine.settings().input.mirror), objects);
   }
   return values;
@@ -109,11 +102,11 @@ ChannelMeter::Values ChannelMeter::of_frame(Engine& engine, std::size_t objects)
 ChannelMeter::Values ChannelMeter::of_volume(Engine& engine, std::size_t objects, std::size_t time_point) {
   Values values;
   if (is_idle()) return values;
-  const Volume labels = engine.ask([](Pipeline& pipeline) { return pipeline.volume_labels(); });
+  const Volume labels = engine.ask(&Pipeline::volume_labels);
   for (const std::unique_ptr<StackReader>& stack : stacks_) {
     const Volume channel = stack->read_volume(time_point);
-    add_measures(values, array_of(labels.data.data(), labels.size, VoxelType::U32),
-                 array_of(channel.data.data(), channel.size, channel.type), objects);
+    add_measures(values, ArrayView::of(labels.data.data(), labels.size, VoxelType::U32),
+                 ArrayView::of(channel.data.data(), channel.size, channel.type), objects);
   }
   return values;
 }

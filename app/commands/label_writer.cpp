@@ -42,9 +42,9 @@ void LabelWriter::write(Engine& engine, const std::string& source, i64 time_poin
   std::error_code reported_by_the_write;
   fs::create_directory(output.parent_path(), reported_by_the_write);
   if (of_volumes_) {
-    write_nrrd(output, engine.ask([](Pipeline& pipeline) { return pipeline.volume_labels(); }));
+    write_nrrd(output, engine.ask(&Pipeline::volume_labels));
   } else {
-    write_label_tiff(output, engine.ask([](Pipeline& pipeline) { return pipeline.labels(); }).view());
+    write_label_tiff(output, engine.ask(&Pipeline::labels).view());
   }
   older_.erase(latest_);
 }

@@ -160,8 +160,7 @@ void Playback::finish_scan() {
   if (const i64 lost = std::exchange(world_, std::nullopt)->lost_frames; lost > 0)
     print_message(Severity::Warning,
                   fmt::format("{} of {} frames have no pose and were not fused", lost, done_));
-  if (!options_.trajectory.empty())
-    write_poses(options_.trajectory, engine_.ask([](Pipeline& pipeline) { return pipeline.camera_path(); }));
+  if (!options_.trajectory.empty()) write_poses(options_.trajectory, engine_.ask(&Pipeline::camera_path));
 }
 
 void Playback::play_and_save(const std::filesystem::path& output, const std::function<void()>& playing,
@@ -198,7 +197,7 @@ void Playback::play_to_last_view() {
 void Playback::play_as_slices(const std::function<void(const Volume&)>& take) {
   std::optional<FrameId> before;
   play({.keep_up = false}, Pace::Lockstep, [&](const FrameResult& result) {
-    Volume slice = engine_.ask([](Pipeline& pipeline) { return pipeline.frame_values(); });
+    Volume slice = engine_.ask(&Pipeline::frame_values);
     if (source_->spacing && !engine_.settings().oct.enabled) {
       slice.spacing = *source_->spacing;
       slice.unit = source_->unit;

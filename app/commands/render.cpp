@@ -23,10 +23,7 @@ Swing swing_of(const Engine& engine) {
 HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples, float yaw = 0) {
   const Settings& settings = engine.settings();
   if (!is_3d(settings.view))
-    return engine.ask([&](Pipeline& pipeline) {
-      return pipeline.full_picture(
-          {.view = settings.view, .outlines = settings.outlines, .landmarks = settings.draws_landmarks});
-    });
+    return engine.ask(&Pipeline::full_picture, PictureRequest().of(settings.view, settings));
   return *engine.refine({.scene_target = {size}, .yaw = yaw}, cpu_samples).scene_picture.pixels;
 }
 

@@ -10,13 +10,6 @@
 namespace voxscope {
 namespace {
 
-Problem auto_news(Severity severity, std::string explanation, std::string remedy) {
-  return {.severity = severity,
-          .stage = "auto",
-          .explanation = std::move(explanation),
-          .remedy = std::move(remedy)};
-}
-
 /// Those of the settings that a look depends on, so that moving any other costs nothing.
 Settings basis_of(const Settings& settings) {
   const SegmentSettings& segments = settings.segments;
@@ -73,9 +66,7 @@ std::string found_flags(const Settings& asked, const Settings& found) {
     if (!setting.differs(asked, found) || setting.name == "dark" ||
         (setting.name == "float-range" && found.input.float_range == kUnitRange))
       continue;
-    const std::string text = setting.texts(found).at(0);
-    flags += fmt::format("{}--{}{}{}", flags.empty() ? "" : " ", setting.name,
-                         text.starts_with('-') ? '=' : ' ', text);
+    for (const std::string& word : setting.flags(found)) flags += (flags.empty() ? "" : " ") + word;
   }
   return flags;
 }
@@ -146,13 +137,13 @@ void Adapter::suit_floats(Settings& settings) {
       std::exchange(told_floats_, suited.float_range) == suited.float_range)
     return;
   const auto [low, high] = suited.float_range->as<double>();
-  news_.push_back(auto_news(Severity::Note,
-                            fmt::format("chose {} for values from {} to {}", found_flags(asked, settings),
-                                        floats_.range.low, floats_.range.high),
-                            low == 0 && high == 65535
-                                ? "--range and the means keep their units"
-                                : fmt::format("--range and the means count from {:.6g} in steps of {:.3g}",
-                                              low, (high - low) / 65535)));
+  news_.push_back(remark("auto",
+                         fmt::format("chose {} for values from {} to {}", found_flags(asked, settings),
+                                     floats_.range.low, floats_.range.high),
+                         low == 0 && high == 65535
+                             ? "--range and the means keep their units"
+                             : fmt::format("--range and the means count from {:.6g} in steps of {:.3g}", low,
+                                           (high - low) / 65535)));
 }
 
 Adapter::Choice Adapter::look(const Settings& settings, const Image& reference) const {
@@ -224,29 +215,28 @@ void Adapter::tell(const Choice& choice, const Settings& asked, const Settings& 
   if (choice.diameter == 0) {
     const bool awaits_objects = footage_.frames.empty() && !asked.segments.reference.empty() && file_.empty();
     if (!awaits_objects)
-      news_.push_back(auto_news(Severity::Warning,
-                                (volume_ || !footage_.frames.empty() ? "" : file_) +
-                                    "nothing stands out from the noise, so no sizes could be found",
-                                "if there are objects, check --dark, or give numbers in place of auto"));
+      news_.push_back(warning("auto",
+                              (volume_ || !footage_.frames.empty() ? "" : file_) +
+                                  "nothing stands out from the noise, so no sizes could be found",
+                              "if there are objects, check --dark, or give numbers in place of auto"));
   } else if (footage_.is_batch && !volume_) {
     if (batch_.size() < kMostKept) batch_.emplace_back(choice.diameter, flags);
   } else if (!flags.empty() && !std::exchange(has_told_sizes_, true)) {
     news_.push_back(
-        auto_news(Severity::Note,
-                  fmt::format("chose {} for objects about {:.0f} pixels across", flags, choice.diameter),
-                  "give these flags to pin them"));
+        remark("auto", fmt::format("chose {} for objects about {:.0f} pixels across", flags, choice.diameter),
+               "give these flags to pin them"));
   }
   if (choice.still.empty()) return;
   std::string places;
   for (const Vec2i place : choice.still)
     places += fmt::format("{}{},{}", places.empty() ? "" : " and ", place.x, place.y);
   const bool is_guess = samples().size() == 1;
-  news_.push_back(auto_news(is_guess ? Severity::Warning : Severity::Note,
-                            fmt::format("what {} at {} is taken for an animal by its contrast",
-                                        is_guess ? "the first frame shows" : "never moves", places),
-                            is_guess
-                                ? "if the scene is empty, give --reference first or press B in the window"
-                                : "if it is none, give --arena or --reference median"));
+  news_.push_back((is_guess ? warning : remark)(
+      "auto",
+      fmt::format("what {} at {} is taken for an animal by its contrast",
+                  is_guess ? "the first frame shows" : "never moves", places),
+      is_guess ? "if the scene is empty, give --reference first or press B in the window"
+               : "if it is none, give --arena or --reference median"));
 }
 
 std::optional<Problem> Adapter::summary() const {
@@ -255,11 +245,11 @@ std::optional<Problem> Adapter::summary() const {
   const auto [least, most] = std::ranges::minmax(batch_);
   if (flags.empty()) return std::nullopt;
   const std::string chosen = fmt::format("chose {} for objects about {:.0f} pixels across", flags, diameter);
-  if (least.second == most.second) return auto_news(Severity::Note, chosen, "give these flags to pin them");
-  return auto_news(Severity::Note,
-                   fmt::format("{}, and other sizes for pictures whose objects measure {:.0f} to {:.0f}",
-                               chosen, least.first, most.first),
-                   "give these flags to treat all pictures alike");
+  if (least.second == most.second) return remark("auto", chosen, "give these flags to pin them");
+  return remark("auto",
+                fmt::format("{}, and other sizes for pictures whose objects measure {:.0f} to {:.0f}", chosen,
+                            least.first, most.first),
+                "give these flags to treat all pictures alike");
 }
 
 }  // namespace voxscope

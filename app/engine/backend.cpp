@@ -24,9 +24,7 @@ void Backends::choose(BackendChoice choice) {
     if (choice == BackendChoice::Cuda)
       throw Error(std::string("the CUDA backend cannot be used: ") + error.what());
     fallback_reason_ = error.what();
-    report_({.severity = Severity::Note,
-             .stage = "backend",
-             .explanation = "using the CPU backend: " + fallback_reason_});
+    report_(remark("backend", "using the CPU backend: " + fallback_reason_));
     switch_to(false);
   }
 }

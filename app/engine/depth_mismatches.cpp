@@ -27,10 +27,9 @@ std::vector<Problem> depth_mismatches(const Settings& settings, const Calibratio
   }
   std::vector<Problem> problems;
   if (camera.is_assumed) {
-    problems.push_back(warning("depth", "sizes are approximate, since the camera is not calibrated",
-                               frames.right ? "give --calibration, or --intrinsics and --baseline"
-                                            : "give --calibration or --intrinsics"));
-    problems.back().severity = Severity::Note;
+    problems.push_back(remark("depth", "sizes are approximate, since the camera is not calibrated",
+                              frames.right ? "give --calibration, or --intrinsics and --baseline"
+                                           : "give --calibration or --intrinsics"));
   }
   if (const FrameView& depth = (frames.depth ? frames.depth : frames.colour).view;
       !frames.right && !depth.on_gpu && !has_readings(depth)) {

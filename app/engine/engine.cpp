@@ -155,10 +155,8 @@ void Engine::provide_reference() {
   if (configuration_.assets->reference || wanted.empty() || wanted == "auto" || frames() == nullptr) return;
   set_reference(copy_of(on_host(frames()->colour).view));
   if (options_.readers.picture || wanted == "first") return;
-  report({.severity = Severity::Warning,
-          .stage = "mask",
-          .explanation = "the library reads no files, so the first frame is the reference",
-          .remedy = "give it the picture itself"});
+  report(warning("mask", "the library reads no files, so the first frame is the reference",
+                 "give it the picture itself"));
 }
 
 void Engine::scan(ScanOrder order) {
@@ -330,12 +328,10 @@ void Engine::note_missing_models() {
   // A mode that needs them fails instead.
   const ModeInfo& mode = info_of(settings().segments.mode);
   if (configuration_.assets->models || !mode.seeks_people || mode.is_of_people) return;
-  report({.severity = Severity::Warning,
-          .stage = "mask",
-          .explanation =
-              "the person models are not installed, so somebody who is in the first frame is found "
-              "only where they move",
-          .remedy = std::string(kHowToGetModels)});
+  report(warning("mask",
+                 "the person models are not installed, so somebody who is in the first frame is found "
+                 "only where they move",
+                 std::string(kHowToGetModels)));
 }
 
 void Engine::reload_tuning() {
@@ -370,11 +366,10 @@ void Engine::report_on(const FrameJob& job) {
     report(std::move(problem));
   const int reduction = job.result->scene.reduction;
   if (std::exchange(reported_reduction_, reduction) == reduction || reduction == 1) return;
-  report({.severity = Severity::Warning,
-          .stage = "scene",
-          .explanation = fmt::format(
-              "device memory is short, so the scene is shown at 1/{} of its resolution", reduction),
-          .remedy = "close other programs that use the GPU, or choose a smaller frame size"});
+  report(warning(
+      "scene",
+      fmt::format("device memory is short, so the scene is shown at 1/{} of its resolution", reduction),
+      "close other programs that use the GPU, or choose a smaller frame size"));
 }
 
 void Engine::report(Problem problem) {

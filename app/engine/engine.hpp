@@ -105,13 +105,13 @@ class Engine {
   FrameResult refine(const Work& work, int cpu_samples = kStillSamples);
 
   /// Puts a question to the pipeline about the current input, surviving a fault as `run` does:
-  /// `engine.ask([&](Pipeline& pipeline) { return pipeline.probe(pixel); })`.
-  template <class Question>
-  auto ask(const Question& question) {
-    std::optional<std::invoke_result_t<Question, Pipeline&>> answer;
+  /// `engine.ask(&Pipeline::probe, pixel)`.
+  template <class Question, class... Details>
+  auto ask(const Question& question, const Details&... details) {
+    std::optional<std::invoke_result_t<Question, Pipeline&, const Details&...>> answer;
     attempt([&] {
       catch_up();
-      answer = question(pipeline());
+      answer = std::invoke(question, pipeline(), details...);
     });
     return *std::move(answer);
   }

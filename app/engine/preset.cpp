@@ -116,10 +116,7 @@ Preset restore_settings(const fs::path& file, const std::string& source, std::ve
     try {
       action();
     } catch (const Error& error) {
-      problems.push_back({.severity = Severity::Warning,
-                          .stage = "settings",
-                          .explanation = error.what(),
-                          .remedy = "the default is used instead"});
+      problems.push_back(warning("settings", error.what(), "the default is used instead"));
     }
   };
   Preset settings;

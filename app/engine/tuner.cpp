@@ -87,7 +87,7 @@ struct Tuner::Sweep {
     if (result.scene_picture.pixels) made.scene = *result.scene_picture.pixels;
     if (result.analysis) {
       made.picture = *result.picture.pixels;
-      made.labels = engine.ask([](Pipeline& pipeline) { return pipeline.labels(); });
+      made.labels = engine.ask(&Pipeline::labels);
       made.segments = result.analysis->segments;
     }
     return made;
@@ -134,12 +134,11 @@ Tuner::Tuner(const Engine& engine, Size2 picture) {
   } else {
     push_copy(sweep.engine, on_host(engine.frames()->colour).view);
   }
-  sweep.work = {.segments = true,
-                .scene_target = {picture},
-                .picture_target = {engine.input_size()},
-                .picture = {.view = is_3d(settings.view) ? settings.side_view : settings.view,
-                            .outlines = settings.outlines,
-                            .landmarks = settings.draws_landmarks}};
+  sweep.work = {
+      .segments = true,
+      .scene_target = {picture},
+      .picture_target = {engine.input_size()},
+      .picture = PictureRequest().of(is_3d(settings.view) ? settings.side_view : settings.view, settings)};
   // The first run sizes the tables, and may launch kernels that no later frame does.
   sweep.engine.run(sweep.work);
   const FrameResult result = sweep.run_every_stage();

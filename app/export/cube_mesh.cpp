@@ -9,22 +9,16 @@ namespace {
 
 constexpr std::size_t kMostFaces = std::size_t{1} << 24;
 
-Vec3i along(int axis, int side) { return Vec3i{axis % 3 == 0, axis % 3 == 1, axis % 3 == 2} * side; }
-
 class Occupancy {
  public:
   explicit Occupancy(const VoxelModel& model) : size_(model.size), filled_(size_.count()) {
     for (const auto& [x, y, z, colour] : model.voxels) fill({x, y, z});
   }
 
-  bool has(Vec3i at) const { return size_.contains(at) && filled_[index_of(at)]; }
-  void fill(Vec3i at) { filled_[index_of(at)] = true; }
+  bool has(Vec3i at) const { return size_.contains(at) && filled_[size_.index_of(at)]; }
+  void fill(Vec3i at) { filled_[size_.index_of(at)] = true; }
 
  private:
-  std::size_t index_of(Vec3i at) const {
-    return (static_cast<std::size_t>(at.z) * size_.y + at.y) * size_.x + at.x;
-  }
-
   Size3 size_;
   std::vector<bool> filled_;
 };
@@ -37,10 +31,10 @@ Mesh cube_mesh(const VoxelModel& model, Vec3f sides) {
   for (const auto& [x, y, z, colour] : model.voxels) {
     for (int face = 0; face < 6; ++face) {
       const int axis = face / 2, side = face % 2 * 2 - 1;
-      if (cubes.has(Vec3i{x, y, z} + along(axis, side))) continue;
-      const Vec3i corner = Vec3i{x, y, z} + along(axis, face % 2);
+      if (cubes.has(Vec3i{x, y, z} + on_axis(axis, side))) continue;
+      const Vec3i corner = Vec3i{x, y, z} + on_axis(axis, face % 2);
       // In this order they turn anticlockwise about the outward normal.
-      const Vec3i first = along(axis + (side > 0 ? 1 : 2), 1), second = along(axis + (side > 0 ? 2 : 1), 1);
+      const Vec3i first = on_axis((axis + 2 - face % 2) % 3), second = on_axis((axis + 1 + face % 2) % 3);
       const auto index = static_cast<u32>(mesh.vertices.size());
       for (const Vec3i at : {corner, corner + first, corner + first + second, corner + second})
         mesh.vertices.push_back({at.as<double>() * sides.as<double>(), colour});
@@ -63,8 +57,8 @@ VoxelModel watertight(VoxelModel model) {
   for (std::size_t index = 0; index < model.voxels.size(); ++index) {
     const auto [x, y, z, colour] = model.voxels[index];
     for (int edge = 0; edge < 12; ++edge) {
-      const Vec3i across = along(edge / 4 + 1, edge / 2 % 2 * 2 - 1);
-      const Vec3i beside = Vec3i{x, y, z} + along(edge / 4, edge % 2 * 2 - 1);
+      const Vec3i across = on_axis((edge / 4 + 1) % 3, edge / 2 % 2 * 2 - 1);
+      const Vec3i beside = Vec3i{x, y, z} + on_axis(edge / 4, edge % 2 * 2 - 1);
       if (!cubes.has(beside + across) || cubes.has(beside) || cubes.has(Vec3i{x, y, z} + across)) continue;
       cubes.fill(beside);
       const Vec3<u16> added = beside.as<u16>();

@@ -32,7 +32,7 @@ Vec3f cube_sides(const Engine& engine, const SceneFrame& frame) {
 
 std::function<void()> prepare_cubes(Engine& engine, const std::filesystem::path& file,
                                     const SceneFrame& frame) {
-  VoxelModel model = engine.ask([](Pipeline& pipeline) { return pipeline.scene_model(); });
+  VoxelModel model = engine.ask(&Pipeline::scene_model);
   if (model.voxels.empty()) throw Error(file.string() + ": the scene is empty, so it has no mesh");
   const Placement placement{{1, 0, 0}, frame.z_up ? Vec3f{0, 0, 1} : Vec3f{0, 1, 0}};
   return [file, placement, sides = cube_sides(engine, frame), model = std::move(model)] {
@@ -45,7 +45,7 @@ std::function<void()> prepare_cubes(Engine& engine, const std::filesystem::path&
 std::function<void()> prepare_mesh(Engine& engine, const std::filesystem::path& file) {
   const SceneReport scene = engine.run({.scene = true}).scene;
   if (!scene.metric) return prepare_cubes(engine, file, scene.frame);
-  Mesh mesh = engine.ask([](Pipeline& pipeline) { return pipeline.scene_mesh(); });
+  Mesh mesh = engine.ask(&Pipeline::scene_mesh);
   if (mesh.vertices.empty()) {
     throw Error(file.string() +
                 ": the scene is empty; check the depth's scale and range, and that the voxel size suits the "
@@ -68,9 +68,7 @@ std::function<void()> prepare_writing(Engine& engine, const std::filesystem::pat
   if (ends_in(file, ".pfm")) {
     const Settings& settings = engine.settings();
     const View view = view_for_export(file, is_3d(settings.view) ? settings.side_view : settings.view);
-    return [file, image = engine.ask([&](Pipeline& pipeline) { return pipeline.depth_values(view); })] {
-      write_pfm(file, image);
-    };
+    return [file, image = engine.ask(&Pipeline::depth_values, view)] { write_pfm(file, image); };
   }
   const bool has_scene = engine.volume() || (engine.frames() != nullptr && is_3d(engine.settings().view));
   if (!has_scene)
@@ -82,11 +80,8 @@ std::function<void()> prepare_writing(Engine& engine, const std::filesystem::pat
     return [file, volume = engine.volume(), sides = engine.settings().measure.pixel_size] {
       sides ? write_nrrd(file, Volume(*volume).with_sides(sides)) : write_nrrd(file, *volume);
     };
-  if (as_values)
-    return [file, volume = engine.ask([](Pipeline& pipeline) { return pipeline.scene_values(); })] {
-      write_nrrd(file, volume);
-    };
-  return [file, model = engine.ask([](Pipeline& pipeline) { return pipeline.scene_model(); })] {
+  if (as_values) return [file, volume = engine.ask(&Pipeline::scene_values)] { write_nrrd(file, volume); };
+  return [file, model = engine.ask(&Pipeline::scene_model)] {
     // Whatever is written must open again.
     if (!model.voxels.empty())
       check_volume_size(model.size.x, model.size.y, model.size.z, VoxelType::U8, file.string());

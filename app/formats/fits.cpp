@@ -38,8 +38,7 @@ class FitsReader final : public StackReader {
     const i64 length = stream_.seekg(0, std::ios::end).tellg();
     if (length < end) refuse("the file is truncated; copy or download it again");
     if (length > end + kBlockBytes) {
-      facts_.notes.push_back(
-          {.severity = Severity::Note, .explanation = "only its first image is read, and more follows"});
+      facts_.notes.push_back(remark("", "only its first image is read, and more follows"));
     }
   }
 

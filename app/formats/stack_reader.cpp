@@ -39,12 +39,6 @@ void copy_row(const T* samples, const PlaneLayout& layout, std::byte* row) {
 
 }  // namespace
 
-PixelFormat PlaneLayout::format() const {
-  if (type == VoxelType::U8) return samples == 3 ? PixelFormat::Bgr8 : PixelFormat::Grey8;
-  if (type == VoxelType::U16) return samples == 3 ? PixelFormat::Bgr16 : PixelFormat::Grey16;
-  return samples == 3 ? PixelFormat::BgrFloat32 : PixelFormat::Float32;
-}
-
 void StackReader::read_frame(int index, std::byte* pixels, std::size_t pitch) {
   const PlaneLayout plane = layout(index);
   const std::vector<std::byte> samples = decode(index);

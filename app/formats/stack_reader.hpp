@@ -21,7 +21,7 @@ struct PlaneLayout {
 
   std::size_t bytes() const { return size.area() * samples * bytes_per_voxel(type); }
   /// As a frame, unsigned 8 and 16 bits keep their depth, and other types become floats.
-  PixelFormat format() const;
+  PixelFormat format() const { return format_for(type, samples == 3); }
 };
 
 /// Which pictures of a file make the stack.

@@ -166,8 +166,7 @@ void TiffDescription::set_interval(double seconds) {
 }
 
 void TiffDescription::warn(std::string explanation, std::string remedy) {
-  facts.notes.push_back(
-      {.severity = Severity::Warning, .explanation = std::move(explanation), .remedy = std::move(remedy)});
+  facts.notes.push_back(warning("", std::move(explanation), std::move(remedy)));
 }
 
 PagePlace place_along(std::span<const PageAxis> axes, i64 index) {

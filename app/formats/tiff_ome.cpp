@@ -152,10 +152,8 @@ TiffDescription describe_ome(std::string_view xml, std::string_view file_name, i
   for (const Node image : images) map.add_image(child(image, "Pixels"));
   description.places = map.places();
   if (map.continues_elsewhere()) {
-    description.facts.notes.push_back(
-        {.severity = Severity::Note,
-         .explanation = "it is one file of an OME set, and each is read by itself",
-         .remedy = "Bio-Formats' bfconvert joins them"});
+    description.facts.notes.push_back(remark("", "it is one file of an OME set, and each is read by itself",
+                                             "Bio-Formats' bfconvert joins them"));
   }
   const auto own = static_cast<std::size_t>(description.places.front().series);
   const Node pixels = child(images[own < images.size() ? own : 0], "Pixels");

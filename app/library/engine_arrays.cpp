@@ -35,11 +35,8 @@ ArrayView picture_in(const CallerArray& array) {
 }
 
 PixelFormat format_for(const ArrayView& picture) {
-  using enum PixelFormat;
-  const bool is_grey = picture.size.z == 1;
-  if (picture.type >= VoxelType::F32) return is_grey ? Float32 : BgrFloat32;
-  if (picture.type == VoxelType::U8) return is_grey ? Grey8 : Bgr8;
-  return is_grey ? Grey16 : Bgr16;
+  const bool is_narrowed = picture.type > VoxelType::U8 && picture.type < VoxelType::F32;
+  return voxscope::format_for(is_narrowed ? VoxelType::U16 : picture.type, picture.size.z != 1);
 }
 
 void gather(Device& device, const ArrayView& picture, PixelFormat format, bool red_first, std::byte* pixels,
@@ -48,22 +45,17 @@ void gather(Device& device, const ArrayView& picture, PixelFormat format, bool r
     for_each(device, kernels::kInspect, {picture.size.x, picture.size.y}, body);
     device.synchronise();
   };
-  const auto run_as = [&]<class To>(To* to) {
-    run(GatherPixel<To>{picture, lesser(picture.size.z, 3), red_first, to, lost});
-  };
   if (format == PixelFormat::Labels32)
     return run(GatherMaskValue{picture, reinterpret_cast<u32*>(pixels), lost});
-  if (is_float(format)) return run_as(reinterpret_cast<float*>(pixels));
-  return is_eight_bit(format) ? run_as(reinterpret_cast<u8*>(pixels))
-                              : run_as(reinterpret_cast<u16*>(pixels));
+  with_sample_type(format, [&]<class To>(To) {
+    run(GatherPixel<To>{picture, lesser(picture.size.z, 3), red_first, reinterpret_cast<To*>(pixels), lost});
+  });
 }
 
 /// Whether its rows are a frame's already. They then need no alignment.
 bool has_plain_rows(const ArrayView& picture, bool red_first, const FrameView& frame) {
   const auto sample = static_cast<i64>(bytes_per_voxel(picture.type));
-  const bool is_stored =
-      picture.type == VoxelType::U8 || picture.type == VoxelType::U16 || picture.type == VoxelType::F32;
-  return is_stored && frame.format == format_for(picture) &&
+  return picture.type == sample_type(frame.format) && frame.format == format_for(picture) &&
          picture.strides.x == bytes_per_pixel(frame.format) &&
          (picture.size.z == 1 || (picture.strides.z == sample && !red_first));
 }
@@ -160,8 +152,7 @@ void push(voxscope_engine& handle, FrameSet frames, double time_s) {
 }
 
 void read_labels(voxscope_engine& handle, const CallerArray& array) {
-  const DeviceView<const u32> own =
-      handle.engine.ask([](Pipeline& pipeline) { return pipeline.device_labels(); });
+  const DeviceView<const u32> own = handle.engine.ask(&Pipeline::device_labels);
   u32* target = array.as_labels(own.extent);
   if (array.on_gpu) gpu_of(handle).synchronise();
   handle.engine.device().synchronise();

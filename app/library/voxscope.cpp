@@ -51,11 +51,8 @@ const char* log_from(Severity least, voxscope_engine* engine) {
 PictureRequest fitted(const Settings& settings, Size2 frame, Size2 picture) {
   const float scale = greater(static_cast<float>(frame.width) / picture.width,
                               static_cast<float>(frame.height) / picture.height);
-  return {.view = settings.view,
-          .origin = {(frame.width - picture.width * scale) / 2, (frame.height - picture.height * scale) / 2},
-          .scale = scale,
-          .outlines = settings.outlines,
-          .landmarks = settings.draws_landmarks};
+  const Vec2f origin{(frame.width - picture.width * scale) / 2, (frame.height - picture.height * scale) / 2};
+  return PictureRequest{.origin = origin, .scale = scale}.of(settings.view, settings);
 }
 
 }  // namespace

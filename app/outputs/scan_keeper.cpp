@@ -1,10 +1,9 @@
 #include "app/outputs/scan_keeper.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "app/engine/platform.hpp"
 #include "app/formats/world_file.hpp"
@@ -85,12 +84,9 @@ void ScanKeeper::write_next() {
   const std::shared_ptr<const Scan> scan = waiting_.front();
   waiting_.pop_front();
   fs::path& file = files_.try_emplace(scan->id, file_).first->second;
-  if (file.empty()) {
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    file = scans_folder() / fmt::format("scan-{:%Y%m%d-%H%M%S}-{}-{}{}", *localtime_r(&now, &local), getpid(),
-                                        files_.size(), kWorldExtension);
-  }
+  if (file.empty())
+    file = scans_folder() /
+           fmt::format("scan-{}-{}-{}{}", local_time(), getpid(), files_.size(), kWorldExtension);
   began_ = Clock::now();
   writing_ = std::async(std::launch::async, [scan, file, is_named = !file_.empty()] {
     if (!is_named) fs::create_directories(scans_folder());

@@ -126,10 +126,8 @@ Preview read_preview(const CommonOptions& options, const SourceInfo& source, con
     preview.footage.frames = need.sizes ? spread_sample(preview.footage.frames, 5) : std::vector<Image>();
   } else if (wants_median) {
     preview.problems.push_back(
-        {.severity = Severity::Warning,
-         .stage = "mask",
-         .explanation = "only a file or a folder has a median, so the first frame is the reference",
-         .remedy = "start on the empty scene, press B in the window, or give --reference FILE"});
+        warning("mask", "only a file or a folder has a median, so the first frame is the reference",
+                "start on the empty scene, press B in the window, or give --reference FILE"));
   }
   return preview;
 }

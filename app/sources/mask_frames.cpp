@@ -21,20 +21,16 @@ void fill_with_masks(const Slot& slot, const FrameView& image, std::string_view 
   const bool has_colours = is_colour(image.format) && !has_equal_channels(image);
   if (has_colours && !is_eight_bit(image.format))
     throw Error(fmt::format("{}: masks are grey, or colours of 8 bits a channel; save them as grey", source));
-  const VoxelType type =
-      is_float(image.format) ? VoxelType::F32 : (is_eight_bit(image.format) ? VoxelType::U8 : VoxelType::U16);
   gather_masks(slot,
                {image.data,
                 {image.size.width, image.size.height, has_colours ? 3 : 1},
                 {bytes_per_pixel(image.format), static_cast<i64>(image.pitch), 1},
-                type},
+                sample_type(image.format)},
                source);
 }
 
 void fill_with_masks(const Slot& slot, const std::byte* samples, VoxelType type, std::string_view source) {
-  const Size2 size = slot.frame->view.size;
-  const auto bytes = static_cast<i64>(bytes_per_voxel(type));
-  gather_masks(slot, {samples, extent_of(size), {bytes, bytes * size.width, 0}, type}, source);
+  gather_masks(slot, ArrayView::of(samples, extent_of(slot.frame->view.size), type), source);
 }
 
 void refuse_lossy_masks(std::string_view source, std::string_view format) {

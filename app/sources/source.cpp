@@ -9,14 +9,13 @@
 #include "app/sources/mat.hpp"
 #include "core/base/clock.hpp"
 #include "core/base/text.hpp"
+#include "core/frames/volume.hpp"
 
 namespace voxscope {
 namespace {
 
 PixelFormat channel_format(PixelFormat format) {
-  if (format == PixelFormat::Bgr8) return PixelFormat::Grey8;
-  if (format == PixelFormat::BgrFloat32) return PixelFormat::Float32;
-  return format == PixelFormat::Bgr16 ? PixelFormat::Grey16 : format;
+  return is_colour(format) ? format_for(sample_type(format), false) : format;
 }
 
 }  // namespace
@@ -106,15 +105,13 @@ Slot Source::stamped(Slot slot) const {
 }
 
 void Source::skip(const Error& cause) {
-  problems_.push_back({.severity = Severity::Failure, .stage = "capture", .explanation = cause.what()});
+  problems_.push_back({.stage = "capture", .explanation = cause.what()});
   skip();
 }
 
 void Source::warn(std::string_view explanation, std::string remedy, Severity severity) {
-  Problem problem{.severity = severity,
-                  .stage = "capture",
-                  .explanation = fmt::format("{}: {}", info_.name, explanation),
-                  .remedy = std::move(remedy)};
+  Problem problem = warning("capture", fmt::format("{}: {}", info_.name, explanation), std::move(remedy));
+  problem.severity = severity;
   if (std::ranges::find(problems_, problem) == problems_.end()) problems_.push_back(std::move(problem));
 }
 

@@ -5,14 +5,14 @@
 
 namespace voxscope {
 
-template <class Question>
-auto EngineInspector::ask(bool answerable, const Question& question) {
+template <class... Question>
+auto EngineInspector::ask(bool answerable, const Question&... question) {
   try {
-    if (answerable) return engine_.ask(question);
+    if (answerable) return engine_.ask(question...);
   } catch (const std::exception& error) {
     engine_.problems().add(problem_of("inspect", error));
   }
-  return std::invoke_result_t<Question, Pipeline&>{};
+  return decltype(engine_.ask(question...)){};
 }
 
 Stamp EngineInspector::frame() {
@@ -29,12 +29,11 @@ std::optional<PixelProbe> EngineInspector::probe(Vec2i pixel) {
 }
 
 std::vector<Rgba> EngineInspector::colours_in(Rect area) {
-  return ask(model_.analysis != nullptr,
-             [&](Pipeline& pipeline) { return pipeline.colours_in(area).pixels; });
+  return ask(model_.analysis != nullptr, &Pipeline::colours_in, area).pixels;
 }
 
 std::optional<ScenePick> EngineInspector::pick(Vec2f position) {
-  return ask(!model_.scene_size.empty(), [&](Pipeline& pipeline) { return pipeline.pick(position); });
+  return ask(!model_.scene_size.empty(), &Pipeline::pick, position);
 }
 
 ui::VoxelProbe EngineInspector::voxel(Vec3i at) {
@@ -47,27 +46,20 @@ ui::VoxelProbe EngineInspector::voxel(Vec3i at) {
 }
 
 const std::array<Histogram, 3>& EngineInspector::channel_histograms(ColourSpace space) {
-  return channels_.get(frame(), space, [&] {
-    return ask(frame_ != 0, [&](Pipeline& pipeline) { return pipeline.channel_histograms(space); });
-  });
+  return channels_.get(frame(), space,
+                       [&] { return ask(frame_ != 0, &Pipeline::channel_histograms, space); });
 }
 
 const Histogram& EngineInspector::value_histogram() {
-  return values_.get(frame(), [&] {
-    return ask(frame_ != 0, [](Pipeline& pipeline) { return pipeline.value_histogram(); });
-  });
+  return values_.get(frame(), [&] { return ask(frame_ != 0, &Pipeline::value_histogram); });
 }
 
 const OctLine& EngineInspector::oct_line(int line) {
-  return line_.get(frame(), line, [&] {
-    return ask(frame_ != 0, [&](Pipeline& pipeline) { return pipeline.oct_line(line); });
-  });
+  return line_.get(frame(), line, [&] { return ask(frame_ != 0, &Pipeline::oct_line, line); });
 }
 
 const std::vector<float>& EngineInspector::profile(Vec2f from, Vec2f to) {
-  return profile_.get(frame(), from, to, [&] {
-    return ask(frame_ != 0, [&](Pipeline& pipeline) { return pipeline.profile(from, to); });
-  });
+  return profile_.get(frame(), from, to, [&] { return ask(frame_ != 0, &Pipeline::profile, from, to); });
 }
 
 }  // namespace voxscope

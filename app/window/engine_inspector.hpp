@@ -22,8 +22,8 @@ class EngineInspector : public ui::Inspector {
   const std::vector<float>& profile(Vec2f from, Vec2f to) override;
 
  private:
-  template <class Question>
-  auto ask(bool answerable, const Question& question);
+  template <class... Question>
+  auto ask(bool answerable, const Question&... question);
   /// The input of answers that take a pass over the frame. While playing, it changes only some times a
   /// second.
   Stamp frame();

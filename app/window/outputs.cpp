@@ -1,10 +1,9 @@
 #include "app/window/outputs.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdlib>
-#include <ctime>
 
 #include "app/sources/failure_text.hpp"
 #include "app/sources/source.hpp"
@@ -22,9 +21,7 @@ Outputs::Outputs() {
 }
 
 fs::path Outputs::new_file(std::string_view extension) {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  const std::string stamp = fmt::format("voxscope-{:%Y%m%d-%H%M%S}", *localtime_r(&now, &local));
+  const std::string stamp = "voxscope-" + local_time();
   // Counted as well as looked for, since a file that is still being written has no name yet.
   if (stamp != std::exchange(last_stamp_, stamp)) same_stamp_ = 0;
   for (std::error_code error;;) {

@@ -97,10 +97,8 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   const Size2 frame = engine_.volume()
                           ? SliceLayout(engine_.volume()->header(settings.measure.pixel_size)).extent()
                           : engine_.layout().size;
-  work.picture = request.framing.request(frame, size);
-  work.picture.view = has_scene ? settings.side_view : settings.view;
-  work.picture.outlines = settings.outlines;
-  work.picture.landmarks = settings.draws_landmarks;
+  work.picture =
+      request.framing.request(frame, size).of(has_scene ? settings.side_view : settings.view, settings);
   work.picture.highlight = request.highlight;
   work.picture.crosshair = request.crosshair;
 

@@ -94,10 +94,7 @@ class PlainWindow {
       work.scene_target = {.size = size_,
                            .draft = engine_.device().is_cuda() ? Size2{} : scale_.applied_to(size_)};
     } else {
-      work.picture = ui::PictureFraming().request(engine_.layout().size, size_);
-      work.picture.view = settings_.view;
-      work.picture.outlines = settings_.outlines;
-      work.picture.landmarks = settings_.draws_landmarks;
+      work.picture = ui::PictureFraming().request(engine_.layout().size, size_).of(settings_.view, settings_);
       work.picture_target = {size_};
     }
     const FrameResult result = engine_.run(work);

@@ -262,11 +262,8 @@ void Session::deliver_picture() {
   if (has_scene && !shown.scene_picture.pixels) return;
   const auto picture = [&](const ui::PictureFraming& framing) {
     if (has_scene) return *shown.scene_picture.pixels;
-    PictureRequest request = framing.request(engine_.layout().size, engine_.layout().size);
-    request.view = settings().view;
-    request.outlines = settings().outlines;
-    request.landmarks = settings().draws_landmarks;
-    return engine_.ask([&](Pipeline& pipeline) { return pipeline.full_picture(request); });
+    const Size2 size = engine_.layout().size;
+    return engine_.ask(&Pipeline::full_picture, framing.request(size, size).of(settings().view, settings()));
   };
   outputs_.add_view((has_scene ? shown.scene_picture : shown.picture).stamp,
                     [&] { return picture(interface_.request().framing); });
@@ -357,9 +354,7 @@ void Session::describe() {
   model_.log = outputs_.log();
   model_.virtual_camera = outputs_.virtual_camera() ? outputs_.virtual_camera()->size() : Size2{};
   if (!model_.host_copy_reason.empty() && !std::exchange(host_copy_reported_, true)) {
-    engine_.report({.severity = Severity::Note,
-                    .stage = "display",
-                    .explanation = "pictures are copied through the host: " + model_.host_copy_reason});
+    engine_.report(remark("display", "pictures are copied through the host: " + model_.host_copy_reason));
   }
   // Figures that change faster than this cannot be read.
   if (seconds_since(last_figures_) < kFiguresSeconds && !model_.is_paused()) return;

@@ -234,7 +234,7 @@ void Session::save_as_preset(const fs::path& file) {
 
 void Session::record_background(const fs::path& file) {
   protect_other_kinds(file, OutputKind::Curve);
-  write_curve(file, engine_.ask([](Pipeline& pipeline) { return pipeline.oct_mean_spectrum(); }));
+  write_curve(file, engine_.ask(&Pipeline::oct_mean_spectrum));
   // The engine reads the file when its name changes.
   edit([](Settings& edited) { edited.oct.background_file.clear(); });
   edit([&](Settings& edited) { edited.oct.background_file = file.string(); });
@@ -282,9 +282,8 @@ void Session::export_objects(const fs::path& file) {
   if (!objects) throw Error(file.string() + ": there are no objects to write; count them first");
   protect_other_kinds(file, is_nrrd_file(file) ? OutputKind::Labels : OutputKind::Table);
   if (is_nrrd_file(file)) {
-    return outputs_.write_later(file, [file, labels = engine_.ask([](Pipeline& pipeline) {
-                                  return pipeline.volume_labels();
-                                })] { write_nrrd(file, labels); });
+    return outputs_.write_later(
+        file, [file, labels = engine_.ask(&Pipeline::volume_labels)] { write_nrrd(file, labels); });
   }
   outputs_.write_later(file, [file, objects, volume = model_.voxels] {
     OutputFile output(file);

@@ -1,9 +1,5 @@
 #include "app/window/souvenir.hpp"
 
-#include <fmt/chrono.h>
-
-#include <ctime>
-
 #include "app/export/scene_export.hpp"
 #include "app/outputs/video_writer.hpp"
 #include "app/window/calm_camera.hpp"
@@ -15,12 +11,6 @@ constexpr Size2 kGifSize{400, 400};
 constexpr std::size_t kGifFrames = 40;
 constexpr double kGifRate = 12.5;
 constexpr int kSouvenirSamples = 2;  // On the CPU.
-
-std::string souvenir_name() {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  return fmt::format("voxscope-{:%Y%m%d-%H%M%S}-souvenir.png", *localtime_r(&now, &local));
-}
 
 /// The box in which the figures stay while they turn about their middle.
 Extent turning_room(const VoxelModel& model, const SceneFrame& stage) {
@@ -41,14 +31,14 @@ Extent turning_room(const VoxelModel& model, const SceneFrame& stage) {
 }  // namespace
 
 Souvenir::Souvenir(Engine& engine, Work view, const std::filesystem::path& folder)
-    : engine_(engine), view_(view), file_(folder / souvenir_name()) {}
+    : engine_(engine), view_(view), file_(folder / ("voxscope-" + local_time() + "-souvenir.png")) {}
 
 void Souvenir::take_picture_and_mesh() {
   write_mesh_ = prepare_export(engine_, std::filesystem::path(file_).replace_extension(".glb"));
   const FrameResult shot = engine_.refine(view_, kSouvenirSamples);
   picture_ = shot.scene_picture.pixels;
   if (engine_.volume() || engine_.settings().view != View::Figures) return;
-  const VoxelModel figures = engine_.ask([](Pipeline& pipeline) { return pipeline.scene_model(); });
+  const VoxelModel figures = engine_.ask(&Pipeline::scene_model);
   framing_ = close_up(shot.scene.frame, turning_room(figures, shot.scene.frame), kGifSize);
 }
 

@@ -9,4 +9,12 @@ std::string Problem::text() const {
   return line;
 }
 
+Problem warning(std::string stage, std::string explanation, std::string remedy) {
+  return {Severity::Warning, std::move(stage), {}, {}, std::move(explanation), std::move(remedy)};
+}
+
+Problem remark(std::string stage, std::string explanation, std::string remedy) {
+  return {Severity::Note, std::move(stage), {}, {}, std::move(explanation), std::move(remedy)};
+}
+
 }  // namespace voxscope

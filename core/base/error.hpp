@@ -34,6 +34,10 @@ struct Problem {
   std::string text() const;
 };
 
+Problem warning(std::string stage, std::string explanation, std::string remedy = {});
+/// One that is only a note.
+Problem remark(std::string stage, std::string explanation, std::string remedy = {});
+
 /// A backend call that failed.
 class DeviceError : public Error {
  public:

@@ -59,6 +59,10 @@ template <class T>
 VOXSCOPE_HD constexpr Vec3<T> thrice(T value) {
   return {value, value, value};
 }
+/// `count` steps along axis 0, 1 or 2.
+VOXSCOPE_HD constexpr Vec3i on_axis(int axis, int count = 1) {
+  return {axis == 0 ? count : 0, axis == 1 ? count : 0, axis == 2 ? count : 0};
+}
 
 struct Size2 {
   int width = 0, height = 0;
@@ -74,6 +78,8 @@ struct Size3 {
 
   VOXSCOPE_HD constexpr std::size_t count() const { return static_cast<std::size_t>(x) * y * z; }
   VOXSCOPE_HD constexpr Vec3i vec() const { return {x, y, z}; }
+  /// Among elements that are packed with x running fastest.
+  constexpr std::size_t index_of(Vec3i at) const { return (std::size_t{1} * at.z * y + at.y) * x + at.x; }
   VOXSCOPE_HD constexpr bool contains(Vec3i at) const {
     return static_cast<u32>(at.x) < static_cast<u32>(x) && static_cast<u32>(at.y) < static_cast<u32>(y) &&
            static_cast<u32>(at.z) < static_cast<u32>(z);

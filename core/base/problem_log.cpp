@@ -3,16 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 
 namespace voxscope {
-
-std::string LoggedProblem::clock_text() const {
-  const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
-  std::tm local{};
-  localtime_r(&seconds, &local);
-  return fmt::format("{:02}:{:02}:{:02}", local.tm_hour, local.tm_min, local.tm_sec);
-}
 
 Problem problem_of(std::string_view stage, const std::exception& error) {
   if (const auto* device_error = dynamic_cast<const DeviceError*>(&error)) return device_error->problem();
@@ -52,10 +44,6 @@ std::string ProblemLog::report(const DeviceInfo& device) const {
     text += entry.count > 1 ? fmt::format(" ({} times)\n", entry.count) : "\n";
   }
   return text;
-}
-
-Problem warning(std::string stage, std::string explanation, std::string remedy) {
-  return {Severity::Warning, std::move(stage), {}, {}, std::move(explanation), std::move(remedy)};
 }
 
 std::string_view name_of(Severity severity) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/results/report.hpp"
 
@@ -16,8 +17,7 @@ struct LoggedProblem {
   std::chrono::system_clock::time_point time;  ///< Of the latest repeat.
   u64 count = 1;
 
-  /// The local time as "14:03:27".
-  std::string clock_text() const;
+  std::string clock_text() const { return local_time("%T", time); }
 };
 
 /// An exception as a failure of `stage`. A DeviceError keeps its own details.
@@ -45,8 +45,6 @@ class ProblemLog {
   std::vector<LoggedProblem> entries_;
   u64 distinct_ = 0;
 };
-
-Problem warning(std::string stage, std::string explanation, std::string remedy = {});
 
 /// "note", "warning" or "error".
 std::string_view name_of(Severity severity);

@@ -16,13 +16,6 @@ bool holds_distances(PixelFormat format) {
   return format == PixelFormat::Grey16 || format == PixelFormat::Float32;
 }
 
-template <class T>
-float stored_at(const std::byte* at) {
-  T value;
-  std::memcpy(&value, at, sizeof value);
-  return static_cast<float>(value);
-}
-
 /// From the disparity of infinity, which is negative where the eyes converge.
 void choose_disparities(CameraModel& camera, const DepthSettings& settings, int width) {
   const auto reach = static_cast<float>(width);
@@ -125,8 +118,10 @@ float grey_at(const FrameView& frame, int x, int y) {
   if (!whole(frame.size).contains(x, y)) return 0;
   const int pixel = bytes_per_pixel(frame.format);
   const std::byte* at = frame.data + y * frame.pitch + x * pixel + (is_colour(frame.format) ? pixel / 3 : 0);
-  if (is_float(frame.format)) return stored_at<float>(at);
-  return is_eight_bit(frame.format) ? stored_at<u8>(at) : stored_at<u16>(at);
+  return with_sample_type(frame.format, [&](auto value) {
+    std::memcpy(&value, at, sizeof value);
+    return static_cast<float>(value);
+  });
 }
 
 }  // namespace voxscope

@@ -25,6 +25,13 @@ constexpr bool is_eight_bit(PixelFormat format) {
   return format == PixelFormat::Grey8 || format == PixelFormat::Bgr8;
 }
 
+/// Calls `action` with a zero of the type of one channel. Not for masks.
+template <class Action>
+auto with_sample_type(PixelFormat format, const Action& action) {
+  if (is_float(format)) return action(float{});
+  return is_eight_bit(format) ? action(u8{}) : action(u16{});
+}
+
 constexpr int bytes_per_pixel(PixelFormat format) {
   switch (format) {
     case PixelFormat::Grey8: return 1;

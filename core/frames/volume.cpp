@@ -21,6 +21,17 @@ std::string_view name_of(VoxelType type) {
   return kNames.at(static_cast<std::size_t>(type));
 }
 
+VoxelType sample_type(PixelFormat format) {
+  using enum VoxelType;
+  return format == PixelFormat::Labels32 ? U32 : (is_float(format) ? F32 : (is_eight_bit(format) ? U8 : U16));
+}
+
+PixelFormat format_for(VoxelType type, bool has_colours) {
+  if (type == VoxelType::U8) return has_colours ? PixelFormat::Bgr8 : PixelFormat::Grey8;
+  if (type == VoxelType::U16) return has_colours ? PixelFormat::Bgr16 : PixelFormat::Grey16;
+  return has_colours ? PixelFormat::BgrFloat32 : PixelFormat::Float32;
+}
+
 namespace {
 
 Vec3<double> written(Vec3f sides) { return {as_written(sides.x), as_written(sides.y), as_written(sides.z)}; }
@@ -44,9 +55,8 @@ double Volume::voxel_volume() const {
 }
 
 double Volume::value_at(Vec3i voxel) const {
-  const std::size_t index = (static_cast<std::size_t>(voxel.z) * size.y + voxel.y) * size.x + voxel.x;
   return with_voxel_type(type, [&](auto value) {
-    std::memcpy(&value, data.data() + index * sizeof value, sizeof value);
+    std::memcpy(&value, data.data() + size.index_of(voxel) * sizeof value, sizeof value);
     return static_cast<double>(value);
   });
 }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/base/geometry.hpp"
 #include "core/base/units.hpp"
+#include "core/frames/frame.hpp"
 
 namespace voxscope {
 
@@ -37,6 +37,10 @@ VOXSCOPE_HD auto with_voxel_type(VoxelType type, const Action& action) {
 std::size_t bytes_per_voxel(VoxelType type);
 /// "u8", "i16", "f32", ...
 std::string_view name_of(VoxelType type);
+/// That of one channel.
+VoxelType sample_type(PixelFormat format);
+/// The format that takes such samples. All but U8 and U16 become floats.
+PixelFormat format_for(VoxelType type, bool has_colours);
 
 /// Where a scan lies in the space that it was taken in.
 struct VolumeSpace {

@@ -27,6 +27,11 @@ struct PictureRequest {
   Vec3i crosshair;  ///< For a volume, whose frame is its SliceLayout: the voxel that the slices pass through.
   bool landmarks = false;
   bool operator==(const PictureRequest&) const = default;
+
+  /// The same part of `shown`, with the marks that the settings ask for.
+  PictureRequest of(View shown, const Settings& settings) const {
+    return {shown, origin, scale, settings.outlines, highlight, stretch, crosshair, settings.draws_landmarks};
+  }
 };
 
 /// One pixel of the labeled picture.

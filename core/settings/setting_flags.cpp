@@ -14,31 +14,34 @@ std::string shell_word(const std::string& text) {
   return quoted + "'";
 }
 
-std::vector<std::string> flags_for(const Settings& settings) {
-  const bool states_mode = std::ranges::any_of(
-      all_settings(), [&](const Setting& setting) { return setting.mode && !setting.is_default(settings); });
-  Settings scratch;
-  std::vector<std::string> flags;
-  for (const Setting& setting : all_settings()) {
-    if (setting.is_default(settings) && !(setting.name == "segment" && states_mode)) continue;
-    const std::string name(setting.name);
-    for (const std::string& text : setting.texts(settings)) {
-      if (std::holds_alternative<bool*>(setting.field(scratch))) {
-        flags.push_back((text == "true" ? "--" : "--no-") + name);
-      } else if (text.starts_with('-')) {
-        flags.push_back(("--" + name + '=').append(text));
-      } else {
-        flags.insert(flags.end(), {"--" + name, text});
-      }
-    }
-  }
-  return flags;
-}
-
 }  // namespace
 
+bool Setting::is_switch() const {
+  Settings scratch;
+  return std::holds_alternative<bool*>(field(scratch));
+}
+
+std::vector<std::string> Setting::flags(const Settings& settings) const {
+  const std::string flag = "--" + std::string(name);
+  if (is_switch()) return {texts(settings).at(0) == "true" ? flag : "--no" + flag.substr(1)};
+  std::vector<std::string> words;
+  for (const std::string& text : texts(settings)) {
+    if (text.starts_with('-')) {
+      words.push_back((flag + '=').append(text));
+    } else {
+      words.insert(words.end(), {flag, text});
+    }
+  }
+  return words;
+}
+
 std::string command_line(std::vector<std::string> arguments, const Settings& settings) {
-  std::ranges::move(flags_for(settings), std::back_inserter(arguments));
+  const bool states_mode = std::ranges::any_of(
+      all_settings(), [&](const Setting& setting) { return setting.mode && !setting.is_default(settings); });
+  for (const Setting& setting : all_settings()) {
+    if (!setting.is_default(settings) || (setting.name == "segment" && states_mode))
+      std::ranges::move(setting.flags(settings), std::back_inserter(arguments));
+  }
   std::string line = "voxscope";
   for (const std::string& argument : arguments) line += ' ' + shell_word(argument);
   return line;

@@ -84,12 +84,16 @@ struct Setting {
   bool has(Role role) const { return (roles | role) == roles; }
   /// Whether it is a list, whose flag is given once for each item.
   bool repeats() const;
+  /// Whether its flag takes no value, and has a twin that starts with --no-.
+  bool is_switch() const;
   /// The form of its value, such as "0..255", "LO:HI|auto" or "4|8".
   std::string syntax() const;
   /// Its value as the flag takes it: one text, or one for each item of a list.
   std::vector<std::string> texts(const Settings& settings) const;
   /// The reverse. Throws an Error that quotes the text and says what is wrong, and then changes nothing.
   void assign(Settings& settings, std::span<const std::string> texts) const;
+  /// The words of a command line that give it its value.
+  std::vector<std::string> flags(const Settings& settings) const;
   void copy(const Settings& from, Settings& to) const;
   bool differs(const Settings& a, const Settings& b) const;
   void reset(Settings& settings) const { copy({}, settings); }

@@ -420,10 +420,9 @@ std::string Setting::syntax() const {
 
 bool Setting::is_auto(const Settings& settings) const {
   if (!has(Role::kTakesAuto)) return false;
-  const SettingField own = field(const_cast<Settings&>(settings));
-  if (const auto* whole = std::get_if<int*>(&own)) return **whole == kAuto;
-  if (const auto* real = std::get_if<float*>(&own)) return **real == kAuto;
-  return *std::get<std::optional<Range<float>>*>(own) == Range<float>{kAuto, kAuto};
+  Settings left_open;
+  make_auto(left_open);
+  return !differs(settings, left_open);
 }
 
 void Setting::make_auto(Settings& settings) const {

@@ -121,7 +121,7 @@ class Clip {
       for (int x = 0; x < allowed.size.x; ++x) {
         const Vec3i at = floored(Vec3f{x + 0.5F, y + 0.5F, 0} * allowed.sides);
         const int column = settings.input.mirror ? size.width - 1 - at.x : at.x;
-        allowed.values[allowed.index_of({x, y, 0})] =
+        allowed.values[allowed.size.index_of({x, y, 0})] =
             area.contains(column, at.y) && (arena.empty() || arena.contains(column, at.y)) ? 1 : 0;
       }
     }
@@ -302,8 +302,8 @@ int parts_of(Sketchpad& pad, const StillBlob& blob, const Sketch& like) {
   Sketch mask{{blob.box.width + 2, blob.box.height + 2}};
   mask.values.resize(mask.size.count());
   for (const u32 at : blob.elements)
-    mask.values[mask.index_of({static_cast<int>(at % like.size.x) - blob.box.left + 1,
-                               static_cast<int>(at / like.size.x) - blob.box.top + 1, 0})] = 1;
+    mask.values[mask.size.index_of({static_cast<int>(at % like.size.x) - blob.box.left + 1,
+                                    static_cast<int>(at / like.size.x) - blob.box.top + 1, 0})] = 1;
   const double dip = greater(std::sqrt(static_cast<double>(blob.elements.size())) / 20, 0.7);
   const std::vector<ObjectSums> parts = pad.objects(mask, 1, {.split = Watershed::readiness_for(dip)});
   const u64 largest = std::ranges::max(parts, {}, &ObjectSums::voxels).voxels;

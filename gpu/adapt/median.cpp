@@ -58,9 +58,7 @@ Image median_in(const std::vector<Image>& images) {
 }  // namespace
 
 Image median_of(const std::vector<Image>& images) {
-  const PixelFormat format = images.front().view.format;
-  if (is_float(format)) return median_in<float>(images);
-  return is_eight_bit(format) ? median_in<u8>(images) : median_in<u16>(images);
+  return with_sample_type(images.front().view.format, [&]<class T>(T) { return median_in<T>(images); });
 }
 
 }  // namespace voxscope

@@ -17,12 +17,6 @@ T sample_at(const std::byte* row, std::size_t index) {
   return value;
 }
 
-template <class Action>
-auto with_sample_type(PixelFormat format, const Action& action) {
-  if (is_float(format)) return action(float{});
-  return is_eight_bit(format) ? action(u8{}) : action(u16{});
-}
-
 template <class Visit>
 void each_place(Size3 size, const Visit& visit) {
   for (int z = 0; z < size.z; ++z)
@@ -49,7 +43,7 @@ Sketch Sketch::shrunk(float side) const {
   each_place(small.size, [&](Vec3i at) {
     u64 sum = count / 2;
     each_place({block.x, block.y, block.z},
-               [&](Vec3i offset) { sum += values[index_of(at * block + offset)]; });
+               [&](Vec3i offset) { sum += values[size.index_of(at * block + offset)]; });
     small.values.push_back(sum / count);
   });
   return small;
@@ -58,7 +52,7 @@ Sketch Sketch::shrunk(float side) const {
 Sketch Sketch::cropped(Vec3i first, Size3 part) const {
   Sketch kept{part, sides, level, rounding};
   kept.values.reserve(part.count());
-  each_place(part, [&](Vec3i at) { kept.values.push_back(values[index_of(first + at)]); });
+  each_place(part, [&](Vec3i at) { kept.values.push_back(values[size.index_of(first + at)]); });
   return kept;
 }
 
@@ -102,7 +96,7 @@ Sketch sketch_of(const FrameView& frame, Range<float> float_range, std::optional
           return part > 0 ? std::lround(lesser(part, 1.0F) * 65535) : 0;
         }
       };
-      u16* const to = &sketch.values[sketch.index_of({0, y, 0})];
+      u16* const to = &sketch.values[sketch.size.index_of({0, y, 0})];
       for (int x = 0; x < frame.size.width; ++x) {
         if (!is_colour(frame.format)) {
           to[x] = read(x);
@@ -123,7 +117,7 @@ Sketch sketch_of(const Volume& volume, Vec3f sides) {
   sketch.values.reserve(sketch.size.count());
   with_voxel_type(volume.type, [&]<class T>(T) {
     const auto read = [&](Vec3i at) {
-      return static_cast<double>(sample_at<T>(volume.data.data(), source.index_of(first + at)));
+      return static_cast<double>(sample_at<T>(volume.data.data(), source.size.index_of(first + at)));
     };
     Range<double> ends{HUGE_VAL, -HUGE_VAL};
     each_place(sketch.size, [&](Vec3i at) {

@@ -19,10 +19,7 @@ struct Sketch {
   float rounding = 1;          ///< The least step between them, likewise.
   std::vector<u16> values;
 
-  std::size_t index_of(Vec3i at) const {
-    return (static_cast<std::size_t>(at.z) * size.y + at.y) * size.x + at.x;
-  }
-  u16 operator()(int x, int y, int z = 0) const { return values[index_of({x, y, z})]; }
+  u16 operator()(int x, int y, int z = 0) const { return values[size.index_of({x, y, z})]; }
   /// The shortest side of an element.
   float unit() const { return lesser(lesser(sides.x, sides.y), size.z > 1 ? sides.z : sides.x); }
 

@@ -22,7 +22,7 @@ bool stands_alone(const StillBlob& blob, const std::vector<u32>& labels, const S
     const auto x = static_cast<int>(at % floor.size.x), y = static_cast<int>(at / floor.size.x);
     for (const Vec3i step : {Vec3i{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}) {
       const Vec3i next = Vec3i{x, y, 0} + step, beyond = next + step * 2;
-      if (!floor.size.contains(beyond) || labels[floor.index_of(next)] != 0) continue;
+      if (!floor.size.contains(beyond) || labels[floor.size.index_of(next)] != 0) continue;
       ++rim;
       attached += floor(beyond.x, beyond.y) > lowest + blob.peak / 2 ? 1 : 0;
     }

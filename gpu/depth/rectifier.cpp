@@ -20,7 +20,8 @@ DeviceFrame Rectifier::run(const DeviceFrame& frame, const std::shared_ptr<const
   }
   check_same_extent(extent_of(frame.size), extent_of(remap->size));
   const DeviceView<std::byte> rows = resize_for_frame(device_, corrected_, frame.size, frame.format);
-  const auto run_as = [&]<class T>(DeviceView<const T> from) {
+  with_sample_type(frame.format, [&]<class T>(T) {
+    const DeviceView<const T> from = frame.samples<T>();
     for_each(device_, kernels::kRectify, extent_of(frame.size),
              RemapPixel<T>{from,
                            places(remap),
@@ -28,14 +29,7 @@ DeviceFrame Rectifier::run(const DeviceFrame& frame, const std::shared_ptr<const
                            blends,
                            {reinterpret_cast<T*>(rows.data), from.extent, rows.pitch}},
              2 * rows.extent.count() + remap_.bytes());
-  };
-  if (is_float(frame.format)) {
-    run_as(frame.samples<float>());
-  } else if (is_eight_bit(frame.format)) {
-    run_as(frame.samples<u8>());
-  } else {
-    run_as(frame.samples<u16>());
-  }
+  });
   return {corrected_.view(), frame.size, frame.format};
 }
 

@@ -15,6 +15,11 @@ struct ArrayView {
   VoxelType type = VoxelType::U8;
   bool is_bool = false;  ///< Its bytes that are not 0 stand for 1.
 
+  /// Without gaps.
+  static ArrayView of(const void* data, Size3 size, VoxelType type) {
+    const auto step = static_cast<i64>(bytes_per_voxel(type));
+    return {static_cast<const std::byte*>(data), size, {step, step * size.x, step * size.x * size.y}, type};
+  }
   template <class T>
   static ArrayView of(DeviceView<T> view, Size3 size, VoxelType type) {
     const auto pitch = static_cast<i64>(view.pitch);

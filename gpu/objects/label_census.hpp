@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/device/intrinsics.hpp"
 #include "gpu/objects/array_lines.hpp"
+#include "gpu/segment/values/label_slots.hpp"
 
 // For labels from elsewhere, which may be any numbers.
 
@@ -12,34 +12,20 @@ struct alignas(32) LabelCensus {
   u32 overflowed;
 };
 
-/// Collects the labels that occur in a hash set of 2^`bits` slots. Those below that have their own slots.
+/// Collects the labels that occur.
 struct CollectLabels {
-  static constexpr int kMostProbes = 32;
   ArrayLines lines;
   ArrayView labels;
-  u32* slots;
-  int bits;
+  LabelSlots slots;
   LabelCensus* census;
 
   VOXSCOPE_HD void operator()(int column, int row, int z) const {
     u32 latest = 0;
     lines.walk(labels, lines.start_of(column, row, z), [&](Vec3i /*at*/, u32 label) {
-      if (label != 0 && label != latest) add(latest = label);
+      if (label == 0 || label == latest) return;
+      const auto count = [&] { atomic_add(&census->count, 1U), raise_to(&census->greatest, label); };
+      if (slots.add(latest = label, count) == LabelSlots::kNone) atomic_write(&census->overflowed, 1U);
     });
-  }
-
-  VOXSCOPE_HD void add(u32 label) const {
-    constexpr u32 kGoldenRatio = 0x9E3779B1U;
-    const u32 step = (label * kGoldenRatio >> (32 - bits)) | 1;
-    u32 at = label + (label >> bits) * kGoldenRatio;
-    for (int probe = 0; probe < kMostProbes; ++probe, at += step) {
-      u32* slot = slots + (at & ((1U << bits) - 1));
-      u32 owner = stale_read(slot);
-      if (owner == 0) owner = atomic_swap_if(slot, 0U, label);
-      if (owner == 0) atomic_add(&census->count, 1U), raise_to(&census->greatest, label);
-      if (owner == 0 || owner == label) return;
-    }
-    atomic_write(&census->overflowed, 1U);
   }
 };
 

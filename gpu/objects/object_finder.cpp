@@ -106,7 +106,7 @@ LabelCensus ObjectFinder::collect(const ArrayView& labels) {
     slots_.clear();
     census_.clear();
     for_each(device_, kernels::kInspect, lines.threads(),
-             CollectLabels{lines, labels, slots_.data(), bits, census_.data()}, labels.bytes());
+             CollectLabels{lines, labels, {slots_.data(), bits}, census_.data()}, labels.bytes());
     const LabelCensus census = download_one(device_, census_.data());
     if (census.greatest == ~0U) throw Error("a label is negative or past the limit of 2^32 - 2");
     if (census.count > kMaxObjects) break;

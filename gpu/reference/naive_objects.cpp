@@ -12,10 +12,6 @@ void in_raster_order(Size3 size, const Visit& visit) {
       for (int x = 0; x < size.x; ++x) visit(Vec3i{x, y, z});
 }
 
-std::size_t index_of(Size3 size, Vec3i at) {
-  return (static_cast<std::size_t>(at.z) * size.y + at.y) * size.x + at.x;
-}
-
 }  // namespace
 
 std::vector<u32> label_solids(Size3 size, int connectivity, const IsSolid& is_solid) {
@@ -26,17 +22,17 @@ std::vector<u32> label_solids(Size3 size, int connectivity, const IsSolid& is_so
     if (dot(step, step) <= (connectivity == 6 ? 1 : (connectivity == 18 ? 2 : 3))) steps.push_back(step);
   });
   std::vector<u32> labels(size.count());
-  in_raster_order(size, [&](Vec3i at) { labels[index_of(size, at)] = is_solid(at) ? kWaiting : 0; });
+  in_raster_order(size, [&](Vec3i at) { labels[size.index_of(at)] = is_solid(at) ? kWaiting : 0; });
   u32 count = 0;
   in_raster_order(size, [&](Vec3i seed) {
-    if (labels[index_of(size, seed)] != kWaiting) return;
-    labels[index_of(size, seed)] = ++count;
+    if (labels[size.index_of(seed)] != kWaiting) return;
+    labels[size.index_of(seed)] = ++count;
     for (std::vector<Vec3i> open{seed}; !open.empty();) {
       const Vec3i at = open.back();
       open.pop_back();
       for (const Vec3i step : steps) {
-        if (!size.contains(at + step) || labels[index_of(size, at + step)] != kWaiting) continue;
-        labels[index_of(size, at + step)] = count;
+        if (!size.contains(at + step) || labels[size.index_of(at + step)] != kWaiting) continue;
+        labels[size.index_of(at + step)] = count;
         open.push_back(at + step);
       }
     }
@@ -48,8 +44,8 @@ std::vector<ObjectSums> measure_objects(Size3 size, const std::vector<u32>& labe
                                         const std::function<double(Vec3i)>& value) {
   std::vector<ObjectSums> rows(std::ranges::max(labels));
   in_raster_order(size, [&](Vec3i at) {
-    if (labels[index_of(size, at)] == 0) return;
-    ObjectSums& sums = rows[labels[index_of(size, at)] - 1];
+    if (labels[size.index_of(at)] == 0) return;
+    ObjectSums& sums = rows[labels[size.index_of(at)] - 1];
     const auto [x, y, z] = at.as<u64>();
     ++sums.voxels, sums.x += x, sums.y += y, sums.z += z;
     if (size.z == 1) sums.xx += x * x, sums.xy += x * y, sums.yy += y * y;

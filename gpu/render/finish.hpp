@@ -38,7 +38,7 @@ struct Finish {
   VOXSCOPE_HD static Vec3f brick(Vec3f matte, const Contact& contact, const Exposure& exposure,
                                  const Lighting& light) {
     constexpr float kStudRadius = 0.29F;
-    const Vec3f across = thrice(1.0F) - Contact::unit(contact.axis).as<float>();
+    const Vec3f across = thrice(1.0F) - on_axis(contact.axis).as<float>();
     const Vec3f from_middle = contact.inside * across;
     const float radius = length(from_middle);
     const float sunward = rough_quotient(dot(from_middle, light.sun), radius + 1e-6F);

@@ -76,8 +76,8 @@ struct Lighting {
     const Vec3f inside = contact.point - contact.voxel.as<float>() - thrice(0.5F);
     const int first = (contact.axis + 1) % 3;
     const int second = (contact.axis + 2) % 3;
-    const Vec3i step_a = Contact::unit(first) * (inside[first] < 0 ? -1 : 1);
-    const Vec3i step_b = Contact::unit(second) * (inside[second] < 0 ? -1 : 1);
+    const Vec3i step_a = on_axis(first, inside[first] < 0 ? -1 : 1);
+    const Vec3i step_b = on_axis(second, inside[second] < 0 ? -1 : 1);
     const float a = fabsf(inside[first]);
     const float b = fabsf(inside[second]);
     const auto filled = [&](Vec3i step) {

@@ -28,7 +28,7 @@ struct Contact {
   VOXSCOPE_HD static Contact of(const Sightline& ray, const Hit& hit) {
     return {hit.voxel,
             ray.at(hit.t),
-            unit(hit.axis) * (ray.direction[hit.axis] < 0 ? 1 : -1),
+            on_axis(hit.axis, ray.direction[hit.axis] < 0 ? 1 : -1),
             hit.axis,
             hit.t * ray.voxels_a_pixel,
             ray.at(hit.t) - hit.voxel.as<float>() - thrice(0.5F)};
@@ -37,9 +37,6 @@ struct Contact {
   VOXSCOPE_HD Contact on_cube(Vec3i corner, float side) const {
     return {
         voxel, point, face, axis, footprint / side, (point - corner.as<float>()) * (1 / side) - thrice(0.5F)};
-  }
-  VOXSCOPE_HD static Vec3i unit(int along) {
-    return {along == 0 ? 1 : 0, along == 1 ? 1 : 0, along == 2 ? 1 : 0};
   }
   /// 1 where voxels are large enough to show as cubes, falling to 0 where their faces would shimmer.
   VOXSCOPE_HD float cubeness() const { return clamped((0.5F - footprint) * (1 / 0.3F), 0.0F, 1.0F); }

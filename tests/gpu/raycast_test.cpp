@@ -82,7 +82,7 @@ TEST_P(RaycastTest, AxisParallelRaysAreExact) {
   build({37, 21, 70}, scattered(50));
   int hits = 0;
   for (int i = 0; i < 240; ++i) {
-    const Vec3f along = Contact::unit(i % 3).as<float>() * (i % 2 == 0 ? 1.0F : -1.0F);
+    const Vec3f along = on_axis(i % 3).as<float>() * (i % 2 == 0 ? 1.0F : -1.0F);
     // Half of them run along the planes between voxels.
     const float within = i % 4 < 2 ? 0 : 0.5F;
     const Vec3f point{static_cast<float>(i % 37) + within, static_cast<float>(i * 5 % 21) + within,
@@ -100,7 +100,7 @@ TEST_P(RaycastTest, NoRayEscapesAOneVoxelShell) {
         [](Vec3i at) { return std::abs(at.x - 32) + std::abs(at.y - 32) + std::abs(at.z - 32) == 30; });
   constexpr Size2 kImage{65, 65};
   for (int side = 0; side < 6; ++side) {
-    const auto axis = [&](int turn) { return Contact::unit((side + turn) % 3).as<float>(); };
+    const auto axis = [&](int turn) { return on_axis((side + turn) % 3).as<float>(); };
     const RayCamera camera{
         {32, 32, 32}, axis(0) * (side < 3 ? 32.0F : -32.0F) - (axis(1) + axis(2)) * 32.5F, axis(1), axis(2)};
     EXPECT_EQ(cast(camera, kImage).hits, 65 * 65);

@@ -40,9 +40,7 @@ std::optional<Control> control_for(std::string_view flag) {
   if (flag == "right") return Control{"Right eye", "Source panel"};
   const auto setting = std::ranges::find(all_settings(), flag, &Setting::name);
   if (setting == all_settings().end()) return std::nullopt;
-  Settings scratch;
-  Control control{setting->label, place_of_setting(*setting),
-                  std::holds_alternative<bool*>(setting->field(scratch)), setting->choices};
+  Control control{setting->label, place_of_setting(*setting), setting->is_switch(), setting->choices};
   control.words.insert(control.words.end(), {"auto", "none"});
   return control;
 }

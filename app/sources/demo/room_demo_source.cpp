@@ -43,8 +43,7 @@ struct Sighting {
 
 Vec3f facing(Vec3f times, float time, Vec3f ray) {
   const int axis = times.x == time ? 0 : (times.y == time ? 1 : 2);
-  return Vec3f{axis == 0 ? 1.0F : 0, axis == 1 ? 1.0F : 0, axis == 2 ? 1.0F : 0} *
-         (ray[axis] > 0 ? -1.0F : 1);
+  return on_axis(axis, ray[axis] > 0 ? -1 : 1).as<float>();
 }
 
 Vec3f wall_colour(Vec3f at, Vec3f normal) {

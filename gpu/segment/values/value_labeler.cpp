@@ -15,7 +15,7 @@ Labeling ValueLabeler::run(DeviceView<const T> values, Rect area) {
   scratch_.resize(Size3{2 * slots + words + 1});
   scratch_.clear();
   u32* const marks = scratch_.data() + 2 * slots;
-  const ValueTable table{scratch_.data(), scratch_.data() + slots, marks + words, bits};
+  const ValueTable table{{scratch_.data(), bits}, scratch_.data() + slots, marks + words};
   const std::shared_ptr<Readback<u32>> wanted = host_wanted_.take(device_);
 
   const ValuesWithin<T> within{values, area};

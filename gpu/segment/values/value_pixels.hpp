@@ -4,6 +4,7 @@
 #include "gpu/depth/margins.hpp"
 #include "gpu/segment/details.hpp"
 #include "gpu/segment/ranks.hpp"
+#include "gpu/segment/values/label_slots.hpp"
 
 namespace voxscope {
 
@@ -16,37 +17,21 @@ inline const NamedKernel kValueLabels{"values.labels", "label", kTile};
 
 /// A hash table from each value to its first pixel. It starts as zeros.
 struct ValueTable {
-  static constexpr int kMostProbes = 32;
-  u32* values;
+  LabelSlots slots;
   u32* not_firsts;  ///< The complement of the pixel's index, so that the earliest is the greatest.
-  u32* wanted;      ///< How many values there are, or more if some found no slot.
-  int bits;
-
-  /// Half the slots.
-  VOXSCOPE_HD u32 room() const { return 1U << (bits - 1); }
-
-  VOXSCOPE_HD u32 slot_of(u32 value, int probe) const {
-    constexpr u32 kGoldenRatio = 0x9E3779B1U, kOtherOdd = 0x85EBCA6BU;
-    const u32 step = (value * kOtherOdd >> (32 - bits)) | 1;
-    return ((value * kGoldenRatio >> (32 - bits)) + probe * step) & (2 * room() - 1);
-  }
+  u32* wanted;      ///< How many values there are, or over half the slots if some found none.
 
   VOXSCOPE_HD void note(u32 value, u32 pixel) const {
-    for (int probe = 0; probe < kMostProbes; ++probe) {
-      const u32 slot = slot_of(value, probe);
-      u32 owner = stale_read(values + slot);
-      if (owner == 0) owner = atomic_swap_if(values + slot, 0U, value);
-      if (owner == 0) atomic_add(wanted, 1U);
-      if (owner == 0 || owner == value) return raise_to(not_firsts + slot, ~pixel);
-    }
-    raise_to(wanted, room());
+    const int slot = slots.add(value, [&] { atomic_add(wanted, 1U); });
+    if (slot != LabelSlots::kNone) return raise_to(not_firsts + slot, ~pixel);
+    raise_to(wanted, 1U << (slots.bits - 1));
     atomic_add(wanted, 1U);
   }
 
   /// 0 for a value that found no slot.
   VOXSCOPE_HD u32 not_first_of(u32 value) const {
-    for (int probe = 0; probe < kMostProbes; ++probe)
-      if (const u32 slot = slot_of(value, probe); values[slot] == value) return not_firsts[slot];
+    for (int probe = 0; probe < LabelSlots::kMostProbes; ++probe)
+      if (const u32 slot = slots.slot_of(value, probe); slots.labels[slot] == value) return not_firsts[slot];
     return 0;
   }
 };
@@ -83,7 +68,7 @@ struct MarkFirsts {
   VOXSCOPE_HD void operator()(int slot) const {
     if (slot == 0) *host_wanted = *table.wanted;
     const u32 first = ~table.not_firsts[slot];
-    if (table.values[slot] != 0) atomic_or(marks + first / 32, 1U << (first % 32));
+    if (table.slots.labels[slot] != 0) atomic_or(marks + first / 32, 1U << (first % 32));
   }
 };
 

@@ -75,13 +75,13 @@ struct PlanMove {
       const int axis = turn % 3,
                 beyond = offset[axis] < 0 ? offset[axis] : greater(offset[axis] - Drop::kCell + 1, 0);
       if (beyond == 0) continue;
-      const Vec3i way = along(axis) * (beyond < 0 ? -1 : 1), next = target + way;
+      const Vec3i way = on_axis(axis, beyond < 0 ? -1 : 1), next = target + way;
       const Drop other = field.drop_in(next);
       if (!field.is_bound(next) && !other.exists() && (is_buried || !field.is_solid(next))) {
         target = next;
         continue;
       }
-      offset = offset - along(axis) * beyond;
+      offset = offset - on_axis(axis, beyond);
       velocity = rebound(target, way, velocity, other);
     }
     field.plans(x, y, z) = {drop.colour, offset.as<std::int16_t>(), velocity.as<std::int16_t>()};
@@ -93,10 +93,9 @@ struct PlanMove {
   static constexpr int kGravity = 9;
   static constexpr int kSlow = 120;  ///< Below this speed nothing bounces.
 
-  VOXSCOPE_HD static Vec3i along(int axis) { return Vec3i{axis == 0, axis == 1, axis == 2}; }
   /// Up, and then the four level ways.
   VOXSCOPE_HD static Vec3i way_of(int index) {
-    return index == 0 ? Vec3i{0, 1, 0} : along(index < 3 ? 0 : 2) * (index % 2 * 2 - 1);
+    return index == 0 ? Vec3i{0, 1, 0} : on_axis(index < 3 ? 0 : 2, index % 2 * 2 - 1);
   }
 
   /// A figure has moved in on the drop. The deeper it lies, the faster that was, and the harder it is thrown.
