@@ -21,9 +21,7 @@ namespace voxscope {
 Playback::Playback(const CommonOptions& options) : Playback(options, Unopened{}) { open(options); }
 
 Playback::Playback(const CommonOptions& options, Unopened /*tag*/)
-    : options_(options), engine_(options.settings, engine_options([this](const Problem& problem) {
-                                   if (open_) print_problem(problem);
-                                 })) {
+    : options_(options), engine_(options.settings, engine_options()) {
   start_scan(engine_, options);
 }
 
@@ -69,7 +67,7 @@ void Playback::open(const CommonOptions& options) {
     SourceOptions source = source_options(options);
     source.pin = engine_.device().is_cuda();
     capture_ = std::make_unique<Capture>(options.source, source, Delivery::EveryFrame);
-    source_ = capture_->wait_until_open(&interruption());
+    source_ = capture_->wait_until_open(&interrupted());
     if (!source_) throw Error(display_name(options.source) + ": stopped before it had opened");
     // One range serves the whole run, so that its files can be compared.
     if (!floats_ && preview_need(options.settings, *source_).floats && batch_.size() > 1)
@@ -80,8 +78,7 @@ void Playback::open(const CommonOptions& options) {
     std::move(preview).give_to(engine_);
   }
   // Held back until now, so that a source that cannot be opened gets one message.
-  if (std::exchange(open_, true)) return;
-  for (const LoggedProblem& entry : engine_.problems().entries()) print_problem(entry.problem);
+  engine_.tell(print_problem);
 }
 
 void Playback::end_endless_source() {
@@ -127,7 +124,7 @@ void Playback::play_frames(const Work& work, Pace pace,
     FrameHandle frame;
     // No result waits for a frame that is not there.
     if (takes_more && in_flight.size() < most_in_flight)
-      frame = in_flight.empty() ? capture_->next(&interruption()) : capture_->poll();
+      frame = in_flight.empty() ? capture_->next(&interrupted()) : capture_->poll();
     print_problems();
     if (frame) {
       engine_.push(frame_set_of(frame, engine_.settings().file));

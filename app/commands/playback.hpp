@@ -66,7 +66,7 @@ class Playback {
   std::optional<WorldReport> world_;
   i64 done_ = 0;  ///< The frames that have been visited.
   bool show_progress_ = true;
-  bool open_ = false, has_failed_ = false;
+  bool has_failed_ = false;
   Engine engine_;
   std::optional<ScanKeeper> keeper_;
   std::unique_ptr<Capture> capture_;

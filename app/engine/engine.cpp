@@ -1,10 +1,7 @@
 #include "app/engine/engine.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "app/engine/depth_mismatches.hpp"
 #include "app/engine/mismatches.hpp"
 #include "app/tracking/crowd.hpp"
 #include "gpu/device/retry.hpp"
@@ -76,7 +73,7 @@ void Engine::adapt() {
     if (reference) assets.background = new_stamp();
     configuration_.assets = std::make_shared<const Assets>(std::move(assets));
   }
-  for (Problem& problem : adapter_.take_news()) report(std::move(problem));
+  report_all(adapter_.take_news());
 }
 
 void Engine::preview(Footage footage, Image reference, bool is_same_source) {
@@ -107,9 +104,8 @@ void Engine::push(FrameSet frames, int reach) {
   if (continues) return;
   doubts_.restart();
   const Assets& assets = *configuration_.assets;
-  for (Problem& problem : mismatches(found_settings(), assets.curves, view)) report(std::move(problem));
-  for (Problem& problem : depth_mismatches(settings(), assets.calibration.get(), input_->frames))
-    report(std::move(problem));
+  report_all(mismatches(found_settings(), assets.curves, view));
+  report_all(depth_mismatches(settings(), assets.calibration.get(), input_->frames));
 }
 
 void Engine::load(std::shared_ptr<const Volume> volume) {
@@ -253,7 +249,8 @@ void Engine::finish_jobs(std::size_t left_in_flight) {
     job->pending.reset();
     job->input = {};
     jobs_.pop_front();
-    report_on(*job);
+    report_all(device().launches().take_problems());
+    report_all(doubts_.about(results, job->result->tracks.get(), job->settings()));
   }
 }
 
@@ -339,7 +336,7 @@ void Engine::reload_tuning() {
   if (device().is_cuda() && !options_.tuning_file.empty()) {
     std::vector<Problem> problems;
     tuned_ = read_tuning(options_.tuning_file, problems);
-    for (Problem& problem : problems) report(std::move(problem));
+    report_all(std::move(problems));
   }
   apply_shapes();
 }
@@ -356,26 +353,19 @@ void Engine::apply_shapes() {
   last_timed_ = {};
 }
 
-void Engine::report_on(const FrameJob& job) {
-  for (Problem& problem : device().launches().take_problems()) report(std::move(problem));
-  if (const auto& analysis = job.result->analysis)
-    for (Problem& problem : doubts_.about(*analysis, job.result->tracks.get(), job.settings()))
-      report(std::move(problem));
-  const WorldReport world = job.result->scene.world.value_or(WorldReport{});
-  for (Problem& problem : world_news(std::exchange(reported_world_, world), world, job.settings()))
-    report(std::move(problem));
-  const int reduction = job.result->scene.reduction;
-  if (std::exchange(reported_reduction_, reduction) == reduction || reduction == 1) return;
-  report(warning(
-      "scene",
-      fmt::format("device memory is short, so the scene is shown at 1/{} of its resolution", reduction),
-      "close other programs that use the GPU, or choose a smaller frame size"));
+void Engine::tell(std::function<void(const Problem&)> listener) {
+  if (!std::exchange(listener_, std::move(listener)))
+    for (const LoggedProblem& entry : problems_.entries()) listener_(entry.problem);
+}
+
+void Engine::report_all(std::vector<Problem> problems) {
+  for (Problem& problem : problems) report(std::move(problem));
 }
 
 void Engine::report(Problem problem) {
   problems_.add(std::move(problem));
   const LoggedProblem& entry = problems_.entries().back();
-  if (entry.count == 1 && options_.on_problem) options_.on_problem(entry.problem);
+  if (entry.count == 1 && listener_) listener_(entry.problem);
 }
 
 }  // namespace voxscope

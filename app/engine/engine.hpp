@@ -10,7 +10,7 @@
 #include "app/engine/adapter.hpp"
 #include "app/engine/assets.hpp"
 #include "app/engine/backend.hpp"
-#include "app/engine/segment_doubts.hpp"
+#include "app/engine/doubts.hpp"
 #include "app/engine/tuning_file.hpp"
 #include "app/tracking/tracker.hpp"
 #include "core/base/cached.hpp"
@@ -39,8 +39,6 @@ struct EngineOptions {
   /// The time between frames whose kernels are timed one by one. Nothing: never.
   std::optional<std::chrono::milliseconds> timing_interval;
   std::filesystem::path tuning_file;  ///< Tuned launch shapes. Empty: none.
-  /// Told of each new problem, though not of its repeats.
-  std::function<void(const Problem&)> on_problem;
   AssetReaders readers;
   Backends::OpenGpu open_gpu = make_cuda_device;
 };
@@ -78,6 +76,8 @@ class Engine {
   /// Null with a volume, or before any input.
   const FrameSet* frames() const { return input_ && !input_->volume ? &input_->frames : nullptr; }
   std::shared_ptr<const Volume> volume() const { return input_ ? input_->volume : nullptr; }
+  /// Whether the main view is in 3D.
+  bool has_scene() const { return volume() || is_3d(settings().view); }
   /// The size that tuning is kept by: the frame's, or a volume's slices'.
   Size2 input_size() const;
   /// Of the current frame under the present settings.
@@ -123,8 +123,11 @@ class Engine {
   Device& device() const { return *backends_.active().device; }
   const std::string& fallback_reason() const { return backends_.fallback_reason(); }
   ProblemLog& problems() { return problems_; }
-  /// Logs a problem and tells `on_problem` if it is new.
+  /// Tells `listener` of each new problem, though not of its repeats. The first also hears of those so far.
+  void tell(std::function<void(const Problem&)> listener);
+  /// Logs a problem and tells the listener if it is new.
   void report(Problem problem);
+  void report_all(std::vector<Problem> problems);
   /// Reads the tuning file again.
   void reload_tuning();
 
@@ -147,7 +150,6 @@ class Engine {
   void finish_jobs(std::size_t left_in_flight);
   std::shared_ptr<const Tracks> tracks_of(const FrameJob& job, const Analysis& analysis);
   void begin_timing(bool is_new_frame);
-  void report_on(const FrameJob& job);
 
   EngineOptions options_;
   std::shared_ptr<const Settings> asked_;
@@ -156,6 +158,7 @@ class Engine {
   Configuration configuration_;
   std::vector<TunedShapes> tuned_;
   ProblemLog problems_;
+  std::function<void(const Problem&)> listener_;
   Timeline timeline_;
   Tracker tracker_;
   Cached<std::shared_ptr<const Tracks>, Stamp, TrackSettings, bool> tracks_;
@@ -164,10 +167,8 @@ class Engine {
   Ticket latest_;  ///< The latest job on that input, if it has had one.
   std::optional<Clock::time_point> last_timed_;
   Clock::time_point last_frame_;
-  int reported_reduction_ = 1;
-  WorldReport reported_world_;
   std::shared_ptr<const Scan> set_aside_;
-  SegmentDoubts doubts_;
+  Doubts doubts_;
 
   std::deque<Ticket> jobs_;  ///< In flight, oldest first.
   Backends backends_;        ///< Last, so that no upload outlives its frame.

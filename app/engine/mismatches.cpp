@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "gpu/adapt/float_values.hpp"
-
-#include "core/base/problem_log.hpp"
 
 namespace voxscope {
 namespace {
@@ -42,13 +41,14 @@ void check_oct(std::vector<Problem>& problems, const OctSettings& oct, const Oct
   }
 }
 
-}  // namespace
-
-std::optional<Range<float>> float_range_of(const FrameView& frame) {
-  FloatValues values;
-  values.add(frame);
-  return values.range.low < values.range.high ? std::optional(values.range) : std::nullopt;
+bool has_readings(const FrameView& depth) {
+  for (int y = 0; y < depth.size.height; ++y)
+    for (int x = 0; x < depth.size.width; ++x)
+      if (const float value = grey_at(depth, x, y); value > 0 && std::isfinite(value)) return true;
+  return false;
 }
+
+}  // namespace
 
 void check_places(const MeasureSettings& settings, Size2 frame) {
   for (const auto& [flag, places] : {std::pair{"zone", &settings.zones}, {"line", &settings.lines}}) {
@@ -86,6 +86,29 @@ std::vector<Problem> mismatches(const Settings& settings, const OctCurves& curve
     problems.push_back(
         warning("settings", "--range lies above 255 and the frame has 8 bits, so nothing in it is selected",
                 "give a lower range, or --range auto"));
+  }
+  return problems;
+}
+
+std::vector<Problem> depth_mismatches(const Settings& settings, const Calibration* calibration,
+                                      const FrameSet& frames) {
+  if (!gives_depth(frames, settings)) return {};
+  CameraModel camera;
+  try {
+    camera = camera_of(frames, settings, calibration);
+  } catch (const Error&) {
+    return {};  // The work on the frame fails with it.
+  }
+  std::vector<Problem> problems;
+  if (camera.is_assumed) {
+    problems.push_back(remark("depth", "sizes are approximate, since the camera is not calibrated",
+                              frames.right ? "give --calibration, or --intrinsics and --baseline"
+                                           : "give --calibration or --intrinsics"));
+  }
+  if (const FrameView& depth = (frames.depth ? frames.depth : frames.colour).view;
+      !frames.right && !depth.on_gpu && !has_readings(depth)) {
+    problems.push_back(warning("depth", "the depth image is all zero, which means no reading",
+                               "check that the sensor is uncovered and within its range"));
   }
   return problems;
 }

@@ -55,8 +55,7 @@ void catch_interruptions() {
 
 void survive_size_limits() { std::signal(SIGXFSZ, SIG_IGN); }
 
-bool interrupted() { return interrupt_seen; }
-const std::atomic<bool>& interruption() { return interrupt_seen; }
+const std::atomic<bool>& interrupted() { return interrupt_seen; }
 
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 bool stdout_is_terminal() { return isatty(STDOUT_FILENO) != 0; }

@@ -22,8 +22,7 @@ std::filesystem::path assets_folder();
 void catch_interruptions();
 /// Makes a write past `ulimit -f` fail, instead of ending the process.
 void survive_size_limits();
-bool interrupted();
-const std::atomic<bool>& interruption();
+const std::atomic<bool>& interrupted();
 
 bool stderr_is_terminal();
 bool stdout_is_terminal();

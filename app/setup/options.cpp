@@ -69,10 +69,8 @@ SourceOptions source_options(const CommonOptions& options) {
   return source;
 }
 
-EngineOptions engine_options(std::function<void(const Problem&)> on_problem) {
-  return {.tuning_file = tuning_file(),
-          .on_problem = std::move(on_problem),
-          .readers = {read_backdrop_picture, read_calibration}};
+EngineOptions engine_options() {
+  return {.tuning_file = tuning_file(), .readers = {read_backdrop_picture, read_calibration}};
 }
 
 }  // namespace voxscope

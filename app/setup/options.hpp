@@ -35,6 +35,6 @@ std::vector<Problem> volume_notes(const CommonOptions& options);
 Situation situation_of(const std::string& source, bool in_window);
 SourceOptions source_options(const CommonOptions& options);
 /// With all that the program has and the library lacks.
-EngineOptions engine_options(std::function<void(const Problem&)> on_problem);
+EngineOptions engine_options();
 
 }  // namespace voxscope

@@ -134,7 +134,7 @@ Preview read_preview(const CommonOptions& options, const SourceInfo& source, con
 
 void Preview::give_to(Engine& engine, bool is_same_source) && {
   engine.preview(std::move(footage), std::move(reference), is_same_source);
-  for (Problem& problem : problems) engine.report(std::move(problem));
+  engine.report_all(std::move(problems));
 }
 
 }  // namespace voxscope

@@ -111,7 +111,7 @@ void Feed::wait_until_open() {
   if (whole_) {
     whole_->loaded = whole_->loading.get();
   } else if (!is_camera(options_.source) && !is_url(options_.source)) {
-    capture_->wait_until_open(&interruption());
+    capture_->wait_until_open(&interrupted());
   }
 }
 
@@ -122,7 +122,7 @@ bool Feed::take_volume() {
     const std::shared_ptr<const Volume> read = loaded ? std::move(loaded) : loading.get();
     engine_.preview({});
     engine_.load(read);
-    for (const Problem& note : volume_notes(options())) engine_.report(note);
+    engine_.report_all(volume_notes(options()));
     status.info.channels = read->channels;
 
     volume = read;
@@ -142,7 +142,7 @@ bool Feed::advance() {
   if (is_ready(preview_)) preview_.get().give_to(engine_, frame_ != nullptr);
   if (preview_.valid()) return false;
   if (std::exchange(plays_next_, false)) capture_->set_paused(false);
-  for (Problem& problem : capture_->take_problems()) engine_.report(std::move(problem));
+  engine_.report_all(capture_->take_problems());
   if (!previewed_) return false;
   FrameHandle frame = again_ ? std::move(again_) : capture_->poll();
   if (!frame) return false;

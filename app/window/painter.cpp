@@ -70,7 +70,7 @@ bool Painter::paint(const Occasion& occasion, ui::Model& model) {
   const Settings& settings = engine_.settings();
   const ui::ViewRequest request = occasion.hidden ? ui::ViewRequest{} : interface_.request();
   const bool on_cpu = !engine_.device().is_cuda();
-  const bool has_scene = engine_.volume() || is_3d(settings.view);
+  const bool has_scene = engine_.has_scene();
   Work work{.tracks = true,
             .paths = request.paths,
             .landmarks = occasion.sends_hands ? Landmarks::PoseAndHands : Landmarks::Pose,

@@ -24,9 +24,9 @@ Settings settings_for_dance(const Engine& watching) {
 
 Performer::Performer(Engine& watching)
     : watching_(watching),
-      engine_(settings_for_dance(watching),
-              engine_options([&watching](const Problem& problem) { watching.report(problem); })),
+      engine_(settings_for_dance(watching), engine_options()),
       capture_("demo:dancer", {.pin = engine_.device().is_cuda()}, Delivery::Paced, ui::Window::wake) {
+  engine_.tell([&watching](const Problem& problem) { watching.report(problem); });
   capture_.set_loop(true);
 }
 

@@ -170,7 +170,7 @@ void Session::draw_window(FrameTimes& times, StandIn* stand_in) {
         "OpenGL has stopped answering since the GPU's fault, so the window cannot go on; settings and "
         "recordings are saved. Restart voxscope, or the computer if no window can draw");
   }
-  for (Problem& problem : problems) engine_.report(std::move(problem));
+  engine_.report_all(std::move(problems));
   times.swapped = last_redraw_ = Clock::now();
   screen_s_ = std::min(seconds_since(start), StandIn::kPatienceSeconds);
   ++redraws_;
@@ -257,7 +257,7 @@ bool Session::process(bool user_busy, bool hidden) {
 }
 
 void Session::deliver_picture() {
-  const bool has_scene = engine_.volume() || is_3d(settings().view);
+  const bool has_scene = engine_.has_scene();
   const FrameResult& shown = painter_.shown();
   if (has_scene && !shown.scene_picture.pixels) return;
   const auto picture = [&](const ui::PictureFraming& framing) {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <algorithm>
 
-#include "app/engine/mismatches.hpp"
 #include "app/engine/platform.hpp"
 #include "app/engine/preset.hpp"
 #include "app/export/scene_export.hpp"
@@ -268,8 +267,10 @@ void Session::reset_background() {
 
 void Session::fit_float_range() {
   if (!feed_->frame() || !is_float(feed_->frame()->view.format)) return;
-  if (const auto range = float_range_of(feed_->frame()->view))
-    edit([&](Settings& edited) { edited.input.float_range = *range; });
+  FloatValues values;
+  values.add(feed_->frame()->view);
+  if (values.range.low < values.range.high)
+    edit([&](Settings& edited) { edited.input.float_range = values.range; });
 }
 
 void Session::export_scene(const fs::path& file) {

@@ -60,17 +60,14 @@ int run_window(const WindowOptions& options) {
     throw UsageError("--screenshot " + options.screenshot.string() +
                      ": name an image file, such as window.png");
   }
-  bool started = false;
-  EngineOptions abilities = engine_options([&started](const Problem& problem) {
-    if (started) print_problem(problem);
-  });
+  EngineOptions abilities = engine_options();
   abilities.timing_interval = std::chrono::milliseconds(200);
   Engine engine(options.settings, abilities);
   start_scan(engine, options);
   auto feed = std::make_unique<Feed>(options, engine, ui::Window::wake);
   const bool asks_layout = feed->awaits_layout() && options.frames == 0;
   if (!asks_layout) feed->wait_until_open();
-  for (const Problem& problem : options.problems) engine.report(problem);
+  engine.report_all(options.problems);
 
   std::optional<Session> session;
   std::string no_opengl;
@@ -85,8 +82,7 @@ int run_window(const WindowOptions& options) {
                   ", which --show, --lock, --cycle, --send, --trajectory and --virtual-camera need");
   }
   // Held back until now, so that a window that cannot start gives one message.
-  started = true;
-  for (const LoggedProblem& entry : engine.problems().entries()) print_problem(entry.problem);
+  engine.tell(print_problem);
   const auto keep = [&](const Engine* ended) {
     keep_settings(ended->settings(), session ? session->layers() : options.layers, feed->options().source);
   };

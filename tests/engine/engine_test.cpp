@@ -256,7 +256,8 @@ TEST_P(Engines, ABadCurveFileIsNamedAndLeavesTheEngineUsable) {
 TEST_P(Engines, TheSceneIsCoarserWhileMemoryIsShortAndTheLogSaysSo) {
   const std::shared_ptr<const Volume> volume = ball_volume({128, 128, 128});
   std::vector<Problem> told;
-  Engine engine(settings, {.on_problem = [&](const Problem& problem) { told.push_back(problem); }});
+  Engine engine(settings);
+  engine.tell([&](const Problem& problem) { told.push_back(problem); });
   engine.device().limit_memory(engine.device().bytes_held() + volume->data.size() * 3 / 4);
   engine.load(volume);
   const SceneReport coarse = engine.refine({.scene_target = {kPicture}}).scene;
