@@ -38,6 +38,11 @@ Settings suited_to_source(const Situation& situation, bool has_models) {
 void SettingLayers::resolve(Settings& settings) {
   for (const Setting& setting : all_settings())
     if (setting.differs(settings, suited_)) chosen_.try_emplace(setting.name, Layer::User);
+  // Where auto is the default, it asks for whatever suits.
+  std::erase_if(chosen_, [&](const auto& choice) {
+    const Setting& setting = setting_named(choice.first);
+    return setting.is_default(settings) && setting.texts(settings) == std::vector<std::string>{"auto"};
+  });
 
   suited_ = suited_to_source(situation_, situation_.has_models || !settings.models.empty());
   if (situation_.is_saved_world) chosen_.erase("view");  // It has no frames for any other.
@@ -55,7 +60,6 @@ void SettingLayers::resolve(Settings& settings) {
         situation_.is_still && info_of(*readable).has_history ? SegmentMode::Threshold : *readable;
     segments.min_area = kLargestSpeck;
   }
-  if (!settings.cubes) chosen_.erase("cubes");  // auto asks for what suits.
   if (situation_.is_on_cpu && situation_.is_live && suited_.view == View::Figures)
     suited_.cubes = kCubesLiveOnCpu;
 
