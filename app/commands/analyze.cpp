@@ -6,10 +6,9 @@
 #include "app/engine/mismatches.hpp"
 #include "app/engine/platform.hpp"
 #include "app/formats/output_file.hpp"
-#include "app/outputs/landmark_log.hpp"
 #include "app/outputs/segment_log.hpp"
 #include "app/outputs/sender.hpp"
-#include "app/outputs/summaries.hpp"
+#include "app/outputs/side_tables.hpp"
 #include "app/outputs/track_sieve.hpp"
 #include "app/setup/console.hpp"
 #include "app/setup/protection.hpp"
@@ -40,8 +39,7 @@ class Tables {
       columns.insert(columns.end(), more_columns_.begin(), more_columns_.end());
       log_.emplace(outputs_.table, outputs_.format.value_or(table_format_of(outputs_.table)),
                    std::move(columns), kBacklogBytes);
-      summaries_.emplace(outputs_.per_frame, outputs_.per_track, settings_, rows.facts);
-      if (!outputs_.landmarks.empty()) landmarks_.emplace(outputs_.landmarks, rows.facts);
+      sides_.emplace(outputs_.per_frame, outputs_.per_track, outputs_.landmarks, settings_, rows.facts);
     }
     write(sieve_.add(std::move(rows)));
   }
@@ -49,7 +47,7 @@ class Tables {
   void end_source(const std::string& name) {
     if (!log_) return;
     write(sieve_.finish());
-    const std::vector<Crossings> crossings = summaries_->end_source();
+    const std::vector<Crossings> crossings = sides_->end_source();
     for (std::size_t line = 0; line < crossings.size() && !reader_gone(); ++line) {
       print_message(Severity::Note, fmt::format("{}: line {} was crossed {} times forward and {} times back",
                                                 name, settings_.measure.lines[line].name,
@@ -57,10 +55,7 @@ class Tables {
     }
   }
 
-  bool reader_gone() const {
-    return log_ &&
-           (log_->reader_gone() || summaries_->reader_gone() || (landmarks_ && landmarks_->reader_gone()));
-  }
+  bool reader_gone() const { return log_ && (log_->reader_gone() || sides_->reader_gone()); }
   void close() {
     if (log_) log_->close();
   }
@@ -68,8 +63,7 @@ class Tables {
  private:
   void write(std::vector<FrameRows> frames) {
     for (FrameRows& rows : frames) {
-      summaries_->add(rows);
-      if (landmarks_) landmarks_->add(rows);
+      sides_->add(rows);
       log_->add(std::move(rows));
     }
   }
@@ -78,8 +72,7 @@ class Tables {
   const AnalyzeOptions& outputs_;
   TrackSieve sieve_;
   std::optional<SegmentLog> log_;
-  std::optional<Summaries> summaries_;
-  std::optional<LandmarkLog> landmarks_;
+  std::optional<SideTables> sides_;
   Columns more_columns_;
 };
 

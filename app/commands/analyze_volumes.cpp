@@ -40,11 +40,10 @@ class ObjectTable {
     for (const SegmentColumn* column : meter_.columns()) extras.names.emplace_back(column->name);
     const bool is_first = !stream_;
     if (is_first) stream_.emplace(outputs_.table);
-    bool is_read = true;
     write_object_rows(objects, engine.volume()->header(options_.settings.measure.pixel_size), extras,
                       outputs_.format.value_or(table_format_of(outputs_.table)), is_first,
-                      [&](std::string_view lines) { return is_read = stream_->write(lines); });
-    return is_read;
+                      [&](std::string_view lines) { return stream_->write(lines); });
+    return !stream_->reader_gone();
   }
 
  private:

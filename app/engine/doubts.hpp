@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gpu/pipeline/pipeline.hpp"
+#include "core/base/error.hpp"
+#include "core/results/tracks.hpp"
+#include "gpu/pipeline/work.hpp"
 
 #include <vector>
 

@@ -23,14 +23,15 @@ LineStream::~LineStream() { close(descriptor_); }
 
 bool LineStream::write(std::string_view lines) {
   pollfd state{descriptor_, POLLOUT, 0};
-  if (lines.empty()) return poll(&state, 1, 0) <= 0 || (state.revents & (POLLERR | POLLHUP)) == 0;
-  for (std::size_t done = 0; done < lines.size();) {
+  if (lines.empty() && poll(&state, 1, 0) > 0 && (state.revents & (POLLERR | POLLHUP)) != 0)
+    reader_gone_ = true;
+  for (std::size_t done = 0; done < lines.size() && !reader_gone_;) {
     const ssize_t written = ::write(descriptor_, lines.data() + done, lines.size() - done);
     const int cause = errno;
     if (written >= 0) {
       done += written;
     } else if (cause == EPIPE) {
-      return false;
+      reader_gone_ = true;
     } else if (cause == EAGAIN) {
       poll(&state, 1, -1);
     } else if (cause != EINTR) {
@@ -40,7 +41,7 @@ bool LineStream::write(std::string_view lines) {
       fail_to_write(name_, cause);
     }
   }
-  return true;
+  return !reader_gone_;
 }
 
 }  // namespace voxscope

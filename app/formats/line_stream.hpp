@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <string_view>
 
@@ -17,10 +18,12 @@ class LineStream {
   /// Returns false, even for no lines, if the pipe's reader has gone. Any other failure throws, after
   /// cutting off a line that was written in part.
   bool write(std::string_view lines);
+  bool reader_gone() const { return reader_gone_; }
 
  private:
   std::filesystem::path name_;
   int descriptor_;
+  std::atomic<bool> reader_gone_ = false;
 };
 
 }  // namespace voxscope

@@ -1,67 +1,40 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <filesystem>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <thread>
-#include <vector>
-
 #include "app/outputs/video_writer.hpp"
-#include "app/sources/frame_pool.hpp"
+#include "app/outputs/worker.hpp"
+#include "core/base/view.hpp"
+#include "core/frames/frame_set.hpp"
 
 namespace voxscope {
-
-struct RecorderStatus {
-  i64 written = 0, dropped = 0;
-  bool finished = false;  ///< The file is closed, after `stop` or a failure.
-  std::string failure;    ///< Empty if all is well.
-};
 
 /// Encodes on a thread of its own, so that the caller never waits for the encoder or the disk. When the
 /// encoder falls behind, pictures are dropped and counted; the rest keep their times.
 class Recorder {
  public:
-  /// Throws if the video cannot be created; later failures are in `status`.
-  Recorder(std::filesystem::path file, double fps, Size2 size = {});
-  /// Waits for the queue to be written. To avoid the wait, `stop` and keep it until it has finished.
-  ~Recorder();
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
+  struct Tally {
+    i64 written = 0, dropped = 0;
+  };
 
-  /// Holds the frame until it is written. `time_s` has any origin.
-  void add(FrameHandle frame, double time_s);
-  /// Copies the pixels.
-  void add(const Picture& picture, double time_s);
-  /// Takes no more pictures, and closes the file in the background.
-  void stop();
+  /// Throws if the video cannot be created.
+  Recorder(std::filesystem::path file, double fps, Size2 size = {})
+      : file_(std::move(file)), video_(file_, fps, size) {}
 
-  RecorderStatus status() const;
+  /// `time_s` has any origin.
+  void add(const Image& frame, double time_s);
+  void add(HostImage<Rgba> view, double time_s);
+  /// Waits for the pictures to be written and closes the file, as the destructor does. Throws any failure.
+  Tally finish();
+
+  bool has_failed() const { return worker_.has_failed(); }
   const std::filesystem::path& file() const { return file_; }
 
  private:
-  struct Job {
-    std::shared_ptr<const void> owner;
-    Picture picture;
-    double time_s;
-  };
-
-  bool has_room(const Picture& picture);
-  void enqueue(Job job);
-  std::optional<Job> next_job();
-  void run();
+  void enqueue(const Picture& picture, std::shared_ptr<const void> owner, double time_s);
 
   std::filesystem::path file_;
   VideoWriter video_;
-  FramePool copies_;
-  mutable std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<Job> queue_;
-  bool stopping_ = false;
-  RecorderStatus status_;
-  std::jthread thread_;
+  Tally tally_;
+  Worker worker_;
 };
 
 }  // namespace voxscope

@@ -19,19 +19,21 @@ extern "C" {
 #include "app/sources/video/libav.hpp"
 
 namespace voxscope {
+
+enum class VideoContainer { Mp4, Matroska, Webm, Gif };
+
 namespace {
 
 constexpr int kTicksPerSecond = 60000;  // Whole ticks a frame at the usual rates, 29.97 among them.
 constexpr int kTicksPerMillisecond = kTicksPerSecond / 1000;
 
-enum class Container { Mp4, Matroska, Webm, Gif };
 constexpr std::array kMuxers{"mp4", "matroska", "webm", "gif"};
 
-Container container_of(const std::filesystem::path& file) {
+VideoContainer container_of(const std::filesystem::path& file) {
   const std::string type = lower_extension(file);
-  if (type == ".gif") return Container::Gif;
-  if (type == ".webm") return Container::Webm;
-  return type == ".mkv" ? Container::Matroska : Container::Mp4;
+  if (type == ".gif") return VideoContainer::Gif;
+  if (type == ".webm") return VideoContainer::Webm;
+  return type == ".mkv" ? VideoContainer::Matroska : VideoContainer::Mp4;
 }
 
 /// Gives a GIF's frame a palette of its own, whose last entry is transparent.
@@ -101,7 +103,7 @@ class VideoWriter::Encoder {
     const double time = time_s.value_or(static_cast<double>(count_) / fps_);
     if (count_++ == 0) origin_s_ = time;
     const i64 ticks = std::llround((time - origin_s_) * kTicksPerSecond);
-    const bool is_gif = container_ == Container::Gif;
+    const bool is_gif = container_ == VideoContainer::Gif;
     if (is_gif && ticks < earliest_) return;
     cv::Mat image = mat_of(picture, has_alpha());
     if (!started_) start(size_.empty() ? image.size() : size_, image.type());
@@ -126,14 +128,14 @@ class VideoWriter::Encoder {
     check(av_write_trailer(format_.get()));
     check(avio_closep(&format_->pb));
     output_.commit();
-    if (container_ == Container::Mp4 && !output_.in_place()) defragment(output_.target());
+    if (container_ == VideoContainer::Mp4 && !output_.in_place()) defragment(output_.target());
   }
 
  private:
-  bool has_alpha() const { return container_ == Container::Webm || container_ == Container::Gif; }
+  bool has_alpha() const { return container_ == VideoContainer::Webm || container_ == VideoContainer::Gif; }
 
   void start(cv::Size size, int first_type) {
-    const bool lossless = container_ == Container::Matroska && CV_MAT_DEPTH(first_type) == CV_16U;
+    const bool lossless = container_ == VideoContainer::Matroska && CV_MAT_DEPTH(first_type) == CV_16U;
     type_ = lossless ? first_type : (has_alpha() ? CV_8UC4 : CV_8UC3);
     open_codec(size, lossless);
 
@@ -143,7 +145,7 @@ class VideoWriter::Encoder {
     check(av_frame_get_buffer(frame_.get(), 0));
     const AVPixelFormat deep = type_ == CV_16UC1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_BGR48;
     const AVPixelFormat usual = has_alpha() ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR24;
-    if (container_ != Container::Gif) {
+    if (container_ != VideoContainer::Gif) {
       scaler_ =
           owned(sws_getContext(size.width, size.height, lossless ? deep : usual, size.width, size.height,
                                codec_->pix_fmt, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
@@ -177,7 +179,7 @@ class VideoWriter::Encoder {
     codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     if (lossless) {
       codec_->pix_fmt = type_ == CV_16UC1 ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GBRP16;
-    } else if (container_ == Container::Gif) {
+    } else if (container_ == VideoContainer::Gif) {
       codec_->pix_fmt = AV_PIX_FMT_PAL8;
       // Frames have palettes of their own, so equal indices are no unchanged pixels.
       av_opt_set(codec_->priv_data, "gifflags", "0", 0);
@@ -236,7 +238,7 @@ class VideoWriter::Encoder {
 
   cv::Size size_;
   OutputFile output_;
-  Container container_;
+  VideoContainer container_;
   double fps_;
   Libav<AVFormatContext> format_ = new_container(kMuxers.at(static_cast<std::size_t>(container_)));
   Libav<AVCodecContext> codec_;

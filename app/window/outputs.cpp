@@ -66,15 +66,13 @@ void Outputs::record_source(const SourceInfo& source) {
 
 void Outputs::stop_recording() {
   if (!recorder_) return;
-  recorder_->stop();
-  jobs_.push_back(std::async(std::launch::async, [recorder = std::move(recorder_)] {
-    while (!recorder->status().finished) std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    const RecorderStatus status = recorder->status();
-    if (!status.failure.empty()) throw Error(status.failure);
-    if (status.written == 0) return std::string("No frame came while recording, so there is no video.");
-    const std::string dropped =
-        status.dropped > 0 ? fmt::format("; the encoder was too slow for {} more", status.dropped) : "";
-    return fmt::format("Saved {} frames to {}{}", status.written, recorder->file().string(), dropped);
+  jobs_.push_back(std::async(std::launch::async, [given = std::move(recorder_)]() mutable {
+    const std::unique_ptr<Recorder> recorder = std::move(given);  // So that it ends on this thread.
+    const auto [written, dropped] = recorder->finish();
+    if (written == 0) return std::string("No frame came while recording, so there is no video.");
+    const std::string lack =
+        dropped > 0 ? fmt::format("; the encoder was too slow for {} more", dropped) : "";
+    return fmt::format("Saved {} frames to {}{}", written, recorder->file().string(), lack);
   }));
 }
 
@@ -113,9 +111,8 @@ void Outputs::add_view(Stamp stamp, const std::function<HostImage<Rgba>()>& pict
   if (!wants_view() || std::exchange(view_given_, stamp) == stamp) return;
   last_view_ = Clock::now();
   HostImage<Rgba> image = picture();
-  if (records(Subject::View))
-    recorder_->add(Picture(image.pixels.data(), image.size), seconds_between(recording_start_, last_view_));
-  if (camera_) camera_->send(std::move(image));
+  if (camera_) camera_->send(image);
+  if (records(Subject::View)) recorder_->add(std::move(image), seconds_between(recording_start_, last_view_));
 }
 
 void Outputs::add_frame(const FrameHandle& frame) {
@@ -124,7 +121,7 @@ void Outputs::add_frame(const FrameHandle& frame) {
   const double interval = frame->time_s - std::exchange(source_time_s_, frame->time_s);
   const bool follows = std::exchange(source_epoch_, frame->epoch) == frame->epoch && interval > 0;
   recorded_time_s_ += follows ? interval : 1 / kNominalRate;
-  recorder_->add(frame, recorded_time_s_);
+  recorder_->add({frame->view, frame}, recorded_time_s_);
 }
 
 void Outputs::add_rows(const FrameResult& result, const Settings& settings) {
@@ -149,7 +146,7 @@ std::optional<ui::OutputStatus> Outputs::log() const {
 
 std::vector<ui::Notice> Outputs::take_news(bool wait) {
   if (wait) stop_log();
-  if (wait || (recorder_ && recorder_->status().finished)) stop_recording();
+  if (wait || (recorder_ && recorder_->has_failed())) stop_recording();
   std::vector<ui::Notice> news;
   if (camera_ && !camera_->failure().empty()) {
     news.push_back({Severity::Failure, camera_->failure()});

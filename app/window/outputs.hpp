@@ -9,6 +9,7 @@
 #include "app/outputs/sender.hpp"
 #include "app/outputs/track_sieve.hpp"
 #include "app/outputs/virtual_camera.hpp"
+#include "app/sources/frame_pool.hpp"
 #include "core/base/clock.hpp"
 #include "ui/model.hpp"
 

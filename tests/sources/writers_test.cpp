@@ -113,25 +113,17 @@ TEST(Recorder, WritesOrCountsEveryFrameOfACapture) {
   const ScratchFolder folder;
   Capture capture("demo:160x90", {}, Delivery::EveryFrame);
   Recorder recorder(folder / "a.mkv", 30);
-  for (int i = 0; i < 300; ++i) recorder.add(capture.next(), i / 30.0);
-  recorder.stop();
-  ASSERT_TRUE(eventually([&] { return recorder.status().finished; }));
-  const RecorderStatus status = recorder.status();
-  EXPECT_EQ(status.failure, "");
+  for (int i = 0; i < 300; ++i) recorder.add(frame_set_of(capture.next()).colour, i / 30.0);
+  const Recorder::Tally status = recorder.finish();
   EXPECT_EQ(status.written + status.dropped, 300);
   const auto frames = frames_of(folder / "a.mkv");
   EXPECT_EQ(std::ssize(frames), status.written);
   EXPECT_GT(cv::PSNR(pixels(frames.at(0)), first_picture("demo:160x90")), 27);
 }
 
-TEST(Recorder, CopiesAPictureThatItDoesNotOwn) {
+TEST(Recorder, WritesWhatIsLeftWhenItIsDestroyed) {
   const ScratchFolder folder;
-  {
-    Rgba pixel{230, 120, 30, 255};
-    Recorder recorder(folder / "a.mkv", 0);
-    recorder.add({&pixel, {1, 1}}, 0);
-    pixel = {};
-  }
+  Recorder(folder / "a.mkv", 0).add(HostImage<Rgba>({1, 1}, {230, 120, 30, 255}), 0);
   EXPECT_LE(off_colour(frames_of(folder / "a.mkv").at(0), 0, 0, kOrange), 4);
 }
 
@@ -141,10 +133,10 @@ TEST(Recorder, StopsByItselfOnAFullDisk) {
   Recorder recorder(on_full_disk(folder, "a.mkv"), 30);
   int count = 0;
   ASSERT_TRUE(eventually([&] {
-    recorder.add(picture_of(image), count++);
-    return recorder.status().finished;
+    recorder.add(Image{picture_of(image).view}, count++);
+    return recorder.has_failed();
   }));
-  EXPECT_THAT(recorder.status().failure, HasSubstr("space"));
+  EXPECT_ERROR(recorder.finish(), "space");
 }
 
 TEST(FailureText, SaysWhatOpenCvMeansOnOneLine) {

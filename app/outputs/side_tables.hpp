@@ -7,27 +7,30 @@
 
 namespace voxscope {
 
-/// Streams a row for each frame and one for each track.
-class Summaries {
+/// Streams a row for each frame, for each track and for each landmark, as CSV or JSON Lines by the files'
+/// names.
+class SideTables {
  public:
-  /// Either file may be empty, for no such table. The first frame's `facts` decide the columns.
-  Summaries(const std::filesystem::path& per_frame, const std::filesystem::path& per_track,
-            const Settings& settings, const TableFacts& facts);
+  /// Any file may be empty, for no such table. The first frame's `facts` decide the columns.
+  SideTables(const std::filesystem::path& per_frame, const std::filesystem::path& per_track,
+             const std::filesystem::path& landmarks, const Settings& settings, const TableFacts& facts);
 
   void add(const FrameRows& rows);
   /// Writes the tracks that have not ended, and returns each line's crossings. Another source may follow.
   std::vector<Crossings> end_source();
-  bool reader_gone() const { return frames_.reader_gone || tracks_.reader_gone; }
+  bool reader_gone() const {
+    return frames_.reader_gone() || tracks_.reader_gone() || landmarks_.reader_gone();
+  }
 
  private:
   struct Table {
     std::optional<LineStream> stream;
     TableFormat format = TableFormat::Csv;
-    bool reader_gone = false;
 
     void write(const std::vector<TableCell>& cells, bool header = false) {
-      if (stream) reader_gone = !stream->write(line_of(cells, format, header));
+      if (stream) stream->write(line_of(cells, format, header));
     }
+    bool reader_gone() const { return stream && stream->reader_gone(); }
   };
 
   struct Searched {
@@ -45,7 +48,7 @@ class Summaries {
   bool has_scale_, has_file_;
   TableFacts facts_;  ///< Of the latest frame that a track can have ended on.
   TrackSurvey survey_{settings_.measure};
-  Table frames_, tracks_;
+  Table frames_, tracks_, landmarks_;
   Cached<Searched, Size2, std::shared_ptr<const Remap>> searched_;
 };
 

@@ -1,18 +1,40 @@
-#include "app/outputs/summaries.hpp"
+#include "app/outputs/side_tables.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-namespace voxscope {
+#include "core/results/landmark_columns.hpp"
 
-Summaries::Summaries(const std::filesystem::path& per_frame, const std::filesystem::path& per_track,
-                     const Settings& settings, const TableFacts& facts)
+namespace voxscope {
+namespace {
+
+std::vector<TableCell> landmark_cells(const FrameRows& rows, const LandmarkRow& row, bool has_file) {
+  std::vector<TableCell> cells{{"frame", rows.frame}, {"time_s", rows.time_s}};
+  for (const LandmarkColumn& column : landmark_columns()) {
+    TableCell& cell = cells.emplace_back(TableCell{std::string(column.name), i64{}});
+    if (column.text != nullptr) {
+      cell.value = std::string(column.text(row));
+    } else {
+      const double steps = std::pow(10, column.decimals);
+      cell.value = std::round(column.value(row) * steps) / steps;
+    }
+  }
+  if (has_file) cells.push_back({"file", rows.facts.file.value_or("")});
+  return cells;
+}
+
+}  // namespace
+
+SideTables::SideTables(const std::filesystem::path& per_frame, const std::filesystem::path& per_track,
+                       const std::filesystem::path& landmarks, const Settings& settings,
+                       const TableFacts& facts)
     : settings_(settings),
       has_scale_(facts.scale || facts.others_have_scale),
       has_file_(facts.file),
       facts_(facts) {
-  for (const auto& [table, file] : {std::pair{&frames_, per_frame}, {&tracks_, per_track}}) {
+  for (const auto& [table, file] :
+       {std::pair{&frames_, per_frame}, {&tracks_, per_track}, {&landmarks_, landmarks}}) {
     if (!file.empty()) table->stream.emplace(file);
     table->format = table_format_of(file);
   }
@@ -20,9 +42,10 @@ Summaries::Summaries(const std::filesystem::path& per_frame, const std::filesyst
   tracks_.write(track_cells({.seconds_in = std::vector<double>(settings.measure.zones.size()),
                              .crossings = survey_.totals()}),
                 true);
+  landmarks_.write(landmark_cells({}, {}, has_file_), true);
 }
 
-void Summaries::add(const FrameRows& rows) {
+void SideTables::add(const FrameRows& rows) {
   if (tracks_.stream || !settings_.measure.lines.empty()) {
     const Vec2<double> pixel = rows.facts.scale ? rows.facts.scale->size : Vec2<double>{NAN, NAN};
     write_tracks(survey_.add({rows.frame, rows.time_s, rows.analysis->segments, *rows.tracks, pixel,
@@ -30,18 +53,23 @@ void Summaries::add(const FrameRows& rows) {
     facts_ = rows.facts;
   }
   if (frames_.stream) frames_.write(frame_cells(rows));
+  if (!landmarks_.stream) return;
+  std::string lines;
+  for (const LandmarkRow& row : landmark_rows(*rows.people, rows.analysis->segments, rows.tracks->numbers))
+    if (rows.keeps(row.segment)) lines += line_of(landmark_cells(rows, row, has_file_), landmarks_.format);
+  landmarks_.stream->write(lines);
 }
 
-std::vector<Crossings> Summaries::end_source() {
+std::vector<Crossings> SideTables::end_source() {
   write_tracks(survey_.finish());
   return std::exchange(survey_, TrackSurvey(settings_.measure)).totals();
 }
 
-void Summaries::write_tracks(const std::vector<TrackSummary>& tracks) {
+void SideTables::write_tracks(const std::vector<TrackSummary>& tracks) {
   for (const TrackSummary& track : tracks) tracks_.write(track_cells(track));
 }
 
-std::vector<TableCell> Summaries::frame_cells(const FrameRows& rows) {
+std::vector<TableCell> SideTables::frame_cells(const FrameRows& rows) {
   const TableFacts& facts = rows.facts;
   i64 count = 0, area = 0;
   std::map<std::string, i64> in_class;
@@ -73,7 +101,7 @@ std::vector<TableCell> Summaries::frame_cells(const FrameRows& rows) {
   return cells;
 }
 
-std::vector<TableCell> Summaries::track_cells(const TrackSummary& track) const {
+std::vector<TableCell> SideTables::track_cells(const TrackSummary& track) const {
   const double seconds = track.last_s - track.first_s;
   std::vector<TableCell> cells{{"track", i64{track.number}},
                                {"class", track.class_index < 0 ? "" : facts_.class_names[track.class_index]},
@@ -95,8 +123,8 @@ std::vector<TableCell> Summaries::track_cells(const TrackSummary& track) const {
   return cells;
 }
 
-void Summaries::add_lines_and_file(std::vector<TableCell>& cells, const std::vector<Crossings>& crossings,
-                                   std::string file) const {
+void SideTables::add_lines_and_file(std::vector<TableCell>& cells, const std::vector<Crossings>& crossings,
+                                    std::string file) const {
   for (std::size_t line = 0; line < crossings.size(); ++line) {
     const std::string name = "line_" + settings_.measure.lines[line].name;
     cells.insert(cells.end(),
@@ -105,7 +133,7 @@ void Summaries::add_lines_and_file(std::vector<TableCell>& cells, const std::vec
   if (has_file_) cells.push_back({"file", std::move(file)});
 }
 
-double Summaries::searched_pixels(const Analysis& analysis) {
+double SideTables::searched_pixels(const Analysis& analysis) {
   const Size2 frame = analysis.size;
   const std::shared_ptr<const Remap> remap = settings_.oct.enabled ? nullptr : analysis.camera.remaps[0];
   const auto count = [&]() -> Searched {
