@@ -30,15 +30,19 @@ Vec3f cube_sides(const Engine& engine, const SceneFrame& frame) {
   return Vec3f{std::abs(frame.spacing[x]), std::abs(frame.spacing[y]), std::abs(frame.spacing[z])} * scale;
 }
 
+void write_mesh(const std::filesystem::path& file, const Mesh& mesh, const Placement& placement) {
+  if (ends_in(file, ".glb")) return write_glb(file, mesh, placement);
+  (ends_in(file, ".ply") ? write_ply : write_stl)(file, mesh);
+}
+
 std::function<void()> prepare_cubes(Engine& engine, const std::filesystem::path& file,
                                     const SceneFrame& frame) {
   VoxelModel model = engine.ask(&Pipeline::scene_model);
   if (model.voxels.empty()) throw Error(file.string() + ": the scene is empty, so it has no mesh");
   const Placement placement{{1, 0, 0}, frame.z_up ? Vec3f{0, 0, 1} : Vec3f{0, 1, 0}};
   return [file, placement, sides = cube_sides(engine, frame), model = std::move(model)] {
-    if (ends_in(file, ".stl")) return write_stl(file, cube_mesh(watertight(model), sides));
-    const Mesh mesh = cube_mesh(model, sides);
-    ends_in(file, ".ply") ? write_ply(file, mesh) : write_glb(file, mesh, placement);
+    write_mesh(file, ends_in(file, ".stl") ? cube_mesh(watertight(model), sides) : cube_mesh(model, sides),
+               placement);
   };
 }
 
@@ -54,10 +58,7 @@ std::function<void()> prepare_mesh(Engine& engine, const std::filesystem::path& 
   if (ends_in(file, ".stl") && mesh.triangles.empty())
     throw Error(file.string() + ": points have no surface; write .ply, or choose the world");
   const Placement placement{scene.frame.upright[0], scene.frame.upright[2]};
-  return [file, placement, mesh = std::move(mesh)] {
-    if (ends_in(file, ".glb")) return write_glb(file, mesh, placement);
-    (ends_in(file, ".ply") ? write_ply : write_stl)(file, mesh);
-  };
+  return [file, placement, mesh = std::move(mesh)] { write_mesh(file, mesh, placement); };
 }
 
 std::function<void()> prepare_writing(Engine& engine, const std::filesystem::path& file) {
@@ -70,8 +71,7 @@ std::function<void()> prepare_writing(Engine& engine, const std::filesystem::pat
     const View view = view_for_export(file, is_3d(settings.view) ? settings.side_view : settings.view);
     return [file, image = engine.ask(&Pipeline::depth_values, view)] { write_pfm(file, image); };
   }
-  const bool has_scene = engine.volume() || (engine.frames() != nullptr && is_3d(engine.settings().view));
-  if (!has_scene)
+  if (!engine.has_scene() || engine.input_size().empty())
     throw Error(file.string() + ": there is no scene to write; open a source and choose a 3D view");
 
   if (is_mesh_output(file)) return prepare_mesh(engine, file);
@@ -125,14 +125,14 @@ void check_scene_output(const std::filesystem::path& file) {
 
 std::function<void()> prepare_export(Engine& engine, const std::filesystem::path& file) {
   check_scene_output(file);
-  const std::function<void()> write = prepare_writing(engine, file);
+  std::function<void()> write = prepare_writing(engine, file);
   const bool is_world = engine.settings().view == View::World && !ends_in(file, ".pfm");
   const std::string lack =
       is_world ? lack_of(engine.run({.scene = true}).scene, ends_in(file, ".vox .nrrd")) : "";
-  return [file, write, lack] {
+  if (lack.empty()) return write;
+  return [file, write = std::move(write), lack] {
     write();
-    if (!lack.empty())
-      throw IncompleteOutput(fmt::format("{} is written, but lacks {}", file.string(), lack));
+    throw IncompleteOutput(fmt::format("{} is written, but lacks {}", file.string(), lack));
   };
 }
 
