@@ -37,8 +37,7 @@ class Tables {
     if (!log_) {
       Columns columns = columns_for(*rows.analysis, rows.facts);
       columns.insert(columns.end(), more_columns_.begin(), more_columns_.end());
-      log_.emplace(outputs_.table, outputs_.format.value_or(table_format_of(outputs_.table)),
-                   std::move(columns), kBacklogBytes);
+      log_.emplace(outputs_.table, outputs_.table_format(), std::move(columns), kBacklogBytes);
       sides_.emplace(outputs_.per_frame, outputs_.per_track, outputs_.landmarks, settings_, rows.facts);
     }
     write(sieve_.add(std::move(rows)));

@@ -41,7 +41,7 @@ class ObjectTable {
     const bool is_first = !stream_;
     if (is_first) stream_.emplace(outputs_.table);
     write_object_rows(objects, engine.volume()->header(options_.settings.measure.pixel_size), extras,
-                      outputs_.format.value_or(table_format_of(outputs_.table)), is_first,
+                      outputs_.table_format(), is_first,
                       [&](std::string_view lines) { return stream_->write(lines); });
     return !stream_->reader_gone();
   }

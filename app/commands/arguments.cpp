@@ -70,6 +70,13 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
+/// Adds a flag whose value has the `form` that the help shows.
+template <class T>
+CLI::Option* add_value(CLI::App& command, const char* flag, const std::string& form, T& value,
+                       const char* help) {
+  return command.add_option(flag, value, help)->option_text(form);
+}
+
 void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given, const std::string& group) {
   const std::string name(setting.name);
   const std::vector<std::string> defaults = setting.texts({});
@@ -94,17 +101,13 @@ void add_setting(CLI::App& command, const Setting& setting, GivenSettings& given
 void add_source(CLI::App& command, Arguments& arguments, bool required,
                 std::initializer_list<std::string_view> groups = {}) {
   command.add_option("SOURCE", arguments.common.source, kSourceHelp)->required(required)->type_name("");
-  command.add_option("--raw", arguments.common.raw, "Read SOURCE as headerless little-endian frames.")
-      ->option_text("WxH:u8|u16|f32|bgr8|bgr16");
-  command
-      .add_option("--depth", arguments.common.depth, "A second source, of distances in 16 bits or floats.")
-      ->option_text("SOURCE");
-  command.add_option("--right", arguments.common.right, "A second source, for the right eye.")
-      ->option_text("SOURCE");
-  command
-      .add_option("--masks", arguments.common.masks,
-                  "A source of label images, in which each value is one segment.")
-      ->option_text("SOURCE");
+  add_value(command, "--raw", "WxH:u8|u16|f32|bgr8|bgr16", arguments.common.raw,
+            "Read SOURCE as headerless little-endian frames.");
+  add_value(command, "--depth", "SOURCE", arguments.common.depth,
+            "A second source, of distances in 16 bits or floats.");
+  add_value(command, "--right", "SOURCE", arguments.common.right, "A second source, for the right eye.");
+  add_value(command, "--masks", "SOURCE", arguments.common.masks,
+            "A source of label images, in which each value is one segment.");
   const auto set_pairing = [&arguments](const std::string& rule) {
     arguments.common.pair_by =
         static_cast<PairBy>(std::ranges::find(kPairByNames, rule) - kPairByNames.begin());
@@ -114,19 +117,15 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
                                         "How the frames of two sources pair, where that is in doubt.")
       ->check(CLI::IsMember(std::vector<std::string>(kPairByNames.begin(), kPairByNames.end())))
       ->option_text("names|start|order");
-  command.add_option("--frames", arguments.frames, "Stop after this many frames.")->option_text("N");
-  command
-      .add_option("--preset", arguments.preset,
-                  "Take settings from a file or a shipped preset. Flags override it.")
-      ->option_text("FILE|NAME");
+  add_value(command, "--frames", "N", arguments.frames, "Stop after this many frames.");
+  add_value(command, "--preset", "FILE|NAME", arguments.preset,
+            "Take settings from a file or a shipped preset. Flags override it.");
   std::vector<std::string> looks(kLooks.size());
   std::ranges::transform(kLooks, looks.begin(), &Look::name);
-  command
-      .add_option("--look", arguments.look, "Set the material, the palette and the cubes. Flags override it.")
-      ->check(CLI::IsMember(looks))
-      ->option_text(fmt::format("{}", fmt::join(looks, "|")));
-  command.add_option("--save-preset", arguments.save_preset, "Save the settings in force.")
-      ->option_text("FILE");
+  add_value(command, "--look", fmt::format("{}", fmt::join(looks, "|")), arguments.look,
+            "Set the material, the palette and the cubes. Flags override it.")
+      ->check(CLI::IsMember(looks));
+  add_value(command, "--save-preset", "FILE", arguments.save_preset, "Save the settings in force.");
   for (const Setting& setting : all_settings()) {
     const bool listed = groups.size() == 0 ? setting.group != "Window" || command.get_parent() == nullptr
                                            : std::ranges::find(groups, setting.group) != groups.end();
@@ -134,51 +133,36 @@ void add_source(CLI::App& command, Arguments& arguments, bool required,
   }
 }
 
-CLI::Option* add_send(CLI::App& command, Arguments& arguments) {
-  return command
-      .add_option("--send", arguments.send, "Send each frame's targets to another program or a device.")
-      ->option_text("udp://HOST:PORT|osc://HOST:PORT|serial:DEVICE");
+CLI::Option* add_send(CLI::App& command, std::string& address) {
+  return add_value(command, "--send", "udp://HOST:PORT|osc://HOST:PORT|serial:DEVICE", address,
+                   "Send each frame's targets to another program or a device.");
 }
 
 CLI::Option* add_trajectory(CLI::App& command, Arguments& arguments) {
-  command.add_option("--resume", arguments.common.resume, "Scan further from a saved .vxworld.")
-      ->option_text("FILE");
-  return command
-      .add_option("--trajectory", arguments.common.trajectory,
-                  "Track the camera, and write its poses in TUM's format.")
-      ->option_text("FILE");
+  add_value(command, "--resume", "FILE", arguments.common.resume, "Scan further from a saved .vxworld.");
+  return add_value(command, "--trajectory", "FILE", arguments.common.trajectory,
+                   "Track the camera, and write its poses in TUM's format.");
 }
 
 void add_analysis(CLI::App& analyze, Arguments& arguments) {
-  analyze.add_option("--csv", arguments.table, "Write the table here. Default: standard output.")
-      ->option_text("FILE");
-  analyze.add_option("--format", arguments.format, "Default: jsonl for a .jsonl file, else csv.")
-      ->check(CLI::IsMember({"csv", "jsonl"}))
-      ->option_text("csv|jsonl");
-  analyze
-      .add_option(
-          "--labels", arguments.labels,
-          "Write each frame's labels as a 32-bit TIFF, or a volume's as .nrrd. %s is its file's name.")
-      ->option_text("out/%05d.tif");
-  analyze
-      .add_option("--per-frame", arguments.per_frame,
-                  "Write a row for every frame: count, area and coverage.")
-      ->option_text("FILE");
-  analyze
-      .add_option("--per-track", arguments.per_track,
-                  "Write a row for every track: duration, distance, speed, zones and crossings.")
-      ->option_text("FILE");
-  analyze
-      .add_option("--landmarks", arguments.landmarks,
-                  "Find people, and write a row for every point of their poses, faces and hands.")
-      ->option_text("FILE");
-  analyze
-      .add_option("--measure-channel", arguments.channels,
-                  "Also measure each object in this channel, from 1. Repeat it for more.")
+  add_value(analyze, "--csv", "FILE", arguments.analysis.table,
+            "Write the table here. Default: standard output.");
+  add_value(analyze, "--format", "csv|jsonl", arguments.analysis.format,
+            "Default: jsonl for a .jsonl file, else csv.")
+      ->check(CLI::IsMember({"csv", "jsonl"}));
+  add_value(analyze, "--labels", "out/%05d.tif", arguments.analysis.labels,
+            "Write each frame's labels as a 32-bit TIFF, or a volume's as .nrrd. %s is its file's name.");
+  add_value(analyze, "--per-frame", "FILE", arguments.analysis.per_frame,
+            "Write a row for every frame: count, area and coverage.");
+  add_value(analyze, "--per-track", "FILE", arguments.analysis.per_track,
+            "Write a row for every track: duration, distance, speed, zones and crossings.");
+  add_value(analyze, "--landmarks", "FILE", arguments.analysis.landmarks,
+            "Find people, and write a row for every point of their poses, faces and hands.");
+  add_value(analyze, "--measure-channel", "N", arguments.analysis.channels,
+            "Also measure each object in this channel, from 1. Repeat it for more.")
       ->allow_extra_args(false)
-      ->check(CLI::Range(1, 65535))
-      ->option_text("N");
-  add_send(analyze, arguments);
+      ->check(CLI::Range(1, 65535));
+  add_send(analyze, arguments.analysis.send);
   add_trajectory(analyze, arguments);
   add_source(
       analyze, arguments, true,
@@ -199,11 +183,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
     command->add_flag("--json", arguments.json, "Print JSON.");
   };
   const auto add_size = [&](CLI::App* command) {
-    command->add_option("--size", arguments.size, "The size of a 3D view. Default: 1280x720.")
-        ->option_text("WxH");
+    add_value(*command, "--size", "WxH", arguments.size, "The size of a 3D view. Default: 1280x720.");
   };
   const auto add_output = [&](CLI::App* command, const char* help) {
-    return command->add_option("-o,--output", arguments.output, help)->required()->option_text("FILE");
+    return add_value(*command, "-o,--output", "FILE", arguments.output, help)->required();
   };
 
   add_analysis(*add("analyze", "Measure and track every frame's segments, or a volume's objects, as CSV.")
@@ -225,9 +208,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_source(*exporter, arguments, true);
 
   CLI::App* calibrate = add("calibrate", "Calibrate a camera or a stereo pair from views of a chessboard.");
-  calibrate->add_option("--board", arguments.board, "Its inner corners, and a square's side.")
-      ->required()
-      ->option_text("9x6:25mm");
+  add_value(*calibrate, "--board", "9x6:25mm", arguments.board, "Its inner corners, and a square's side.")
+      ->required();
   add_output(calibrate, "A .yml file, for --calibration.");
   add_source(*calibrate, arguments, true, {"Camera", "File"});
   for (const char* flag : {"--stereo", "--swap-eyes"}) calibrate->get_option(flag)->group("File");
@@ -262,24 +244,23 @@ auto declare(CLI::App& app, Arguments& arguments) {
                        fmt::format("voxscope {} ({})", version(), kHasCuda ? "CUDA and CPU" : "CPU only"),
                        "Print the version and the backends built in.");
   const std::array window_only{
-      app.add_option("--screenshot", arguments.screenshot, "Save the whole window when it closes.")
-          ->option_text("FILE"),
-      app.add_option("--size", arguments.size, "The window's size in pixels.")->option_text("WxH"),
+      add_value(app, "--screenshot", "FILE", arguments.window.screenshot,
+                "Save the whole window when it closes."),
+      add_value(app, "--size", "WxH", arguments.size, "The window's size in pixels."),
       add_trajectory(app, arguments),
-      app.add_flag("--stats", arguments.stats, "Print the window's rates and times as JSON when it closes."),
+      app.add_flag("--stats", arguments.window.stats,
+                   "Print the window's rates and times as JSON when it closes."),
       app.add_flag("--defaults", arguments.defaults,
                    "Start from the defaults, not the window's last settings."),
-      app.add_flag("--show", arguments.show, "Run a show for a lobby, on the whole screen."),
-      app.add_option("--invitation", arguments.invitation, "What a show says while nobody is in view.")
-          ->option_text("TEXT"),
-      app.add_flag("--lock", arguments.lock, "Ignore visitors' keys and clicks, until Ctrl+Shift+K."),
-      app.add_option("--cycle", arguments.cycle,
-                     "Step through a camera's looks or a file's scenes, staying this long on each.")
-          ->option_text("SECONDS"),
-      app.add_option("--virtual-camera", arguments.virtual_camera,
-                     "Send the view to a v4l2loopback device, for OBS and video calls.")
-          ->option_text("/dev/videoN|auto[@WxH]"),
-      add_send(app, arguments)};
+      app.add_flag("--show", arguments.window.show, "Run a show for a lobby, on the whole screen."),
+      add_value(app, "--invitation", "TEXT", arguments.window.invitation,
+                "What a show says while nobody is in view."),
+      app.add_flag("--lock", arguments.window.lock, "Ignore visitors' keys and clicks, until Ctrl+Shift+K."),
+      add_value(app, "--cycle", "SECONDS", arguments.cycle,
+                "Step through a camera's looks or a file's scenes, staying this long on each."),
+      add_value(app, "--virtual-camera", "/dev/videoN|auto[@WxH]", arguments.window.virtual_camera,
+                "Send the view to a v4l2loopback device, for OBS and video calls."),
+      add_send(app, arguments.window.send)};
   add_source(app, arguments, false);
   add_commands(app, arguments);
   std::vector<CLI::App*> commands = app.get_subcommands([](CLI::App*) { return true; });

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "app/engine/setting_layers.hpp"
-#include "app/setup/options.hpp"
+#include "app/commands/commands.hpp"
+#include "app/window/window_command.hpp"
 
 namespace voxscope {
 
@@ -13,11 +13,10 @@ struct Arguments {
   std::string command;  ///< Empty: the window.
   CommonOptions common;
   GivenSettings settings;
-  std::string frames, preset, look, save_preset, screenshot, output, size, table = "-", format, labels;
-  std::string cycle, virtual_camera, board, per_frame, per_track, send, landmarks;
-  std::vector<int> channels;
-  std::string invitation = "Step in front of the camera";
-  bool json = false, defaults = false, stats = false, show = false, lock = false;
+  WindowOptions window;  ///< Without its common part.
+  AnalyzeOptions analysis;
+  std::string frames, preset, look, save_preset, output, size, cycle, board;
+  bool json = false, defaults = false;
 };
 
 /// Nothing if they asked for help or the version, which is then printed. Throws UsageError.

@@ -15,7 +15,6 @@
 #include "app/setup/idle_settings.hpp"
 #include "app/setup/protection.hpp"
 #include "app/sources/failure_text.hpp"
-#include "app/window/window_command.hpp"
 #include "core/base/text.hpp"
 #include "core/settings/looks.hpp"
 
@@ -54,7 +53,7 @@ CommonOptions resolve(const Arguments& arguments, SettingLayers& layers, const S
   }
   GivenSettings flags = arguments.settings;
   if (!options.resume.empty()) flags.try_emplace("view", 1, "world");
-  if (!arguments.landmarks.empty()) flags.try_emplace("segment", 1, "people");
+  if (!arguments.analysis.landmarks.empty()) flags.try_emplace("segment", 1, "people");
   for (const Look& look : kLooks)
     if (look.name == arguments.look) apply_look(options.settings, look);
   layers.take_flags(options.settings, flags);
@@ -89,26 +88,19 @@ void count_objects_if_meant(CommonOptions& options, const Arguments& arguments) 
                                  arguments.settings.at("range").back()));
 }
 
-/// A summary on standard output takes the place of the table there.
-std::string table_of(const Arguments& arguments) {
-  return arguments.table == "-" &&
-                 (arguments.per_frame == "-" || arguments.per_track == "-" || arguments.landmarks == "-")
-             ? "/dev/null"
-             : arguments.table;
-}
-
 void check_outputs_differ(const Arguments& arguments) {
+  const AnalyzeOptions& tables = arguments.analysis;
   std::set<std::string> files;
-  for (std::string name :
-       {table_of(arguments), arguments.output, arguments.screenshot, arguments.save_preset,
-        arguments.common.trajectory, arguments.per_frame, arguments.per_track, arguments.landmarks}) {
+  for (std::string name : std::initializer_list<std::string>{
+           tables.table, arguments.output, arguments.window.screenshot, arguments.save_preset,
+           arguments.common.trajectory, tables.per_frame, tables.per_track, tables.landmarks}) {
     // The shell may have sent it to a file.
     if (name == "-" && arguments.command == "analyze") name = "/dev/stdout";
     std::error_code ignored;
     if (name.empty() || (fs::exists(name, ignored) && !fs::is_regular_file(name, ignored))) continue;
     if (!files.insert(identity_of(name)).second ||
-        (!arguments.labels.empty() && LabelNames(arguments.labels, is_nrrd_file(arguments.labels))
-                                          .may_include(name, arguments.common.source)))
+        (!tables.labels.empty() &&
+         LabelNames(tables.labels, is_nrrd_file(tables.labels)).may_include(name, arguments.common.source)))
       throw UsageError(name + " is named for two outputs; give each a file of its own");
   }
 }
@@ -146,31 +138,23 @@ double cycle_seconds(const std::string& text) {
 }
 
 int open_window(Arguments arguments) {
-  const bool takes_any_camera = arguments.show && arguments.common.source.empty();
+  WindowOptions& options = arguments.window;
+  options.takes_any_camera = options.show && arguments.common.source.empty();
   if (arguments.common.source.empty()) arguments.common.source = default_source();
-  if (takes_any_camera && arguments.common.source == "demo") arguments.common.source = "demo:dancer";
-  std::vector<Problem> problems;
-  SettingLayers layers;
+  if (options.takes_any_camera && arguments.common.source == "demo") arguments.common.source = "demo:dancer";
   if (!arguments.defaults) {
-    Preset last = last_settings(arguments.common.source, problems);
+    Preset last = last_settings(arguments.common.source, options.problems);
     // A show does its own framing, unless it is told otherwise now.
     for (const char* name : {"zoom", "pan"})
-      if (arguments.show) last.drop(setting_named(name));
-    layers.take_preset(arguments.common.settings, last);
+      if (options.show) last.drop(setting_named(name));
+    options.layers.take_preset(arguments.common.settings, last);
   }
-  CommonOptions common = resolve(arguments, layers, situation_of(arguments.common.source, true));
-  count_objects_if_meant(common, arguments);
-  layers.take_edits(common.settings);
-  WindowOptions options{
-      common, arguments.screenshot, picture_size(arguments.size).value_or(Size2{}), arguments.stats, problems,
-      layers};
-  options.show = arguments.show;
-  options.lock = arguments.lock;
-  options.takes_any_camera = takes_any_camera;
-  options.invitation = arguments.invitation;
+  static_cast<CommonOptions&>(options) =
+      resolve(arguments, options.layers, situation_of(arguments.common.source, true));
+  count_objects_if_meant(options, arguments);
+  options.layers.take_edits(options.settings);
+  options.size = picture_size(arguments.size).value_or(Size2{});
   options.cycle_s = cycle_seconds(arguments.cycle);
-  options.virtual_camera = arguments.virtual_camera;
-  options.send = arguments.send;
   protect_inputs(options, options.screenshot);
   save_if_asked(arguments, options);
   catch_interruptions();
@@ -214,16 +198,7 @@ int run_command(const Arguments& arguments) {
   if (name == "sources") return run_sources(arguments.json);
   if (name == "doctor") return run_doctor(options.settings.backend, arguments.json);
   if (name == "tune") return run_tune(options, size);
-  AnalyzeOptions outputs{.table = table_of(arguments),
-                         .labels = arguments.labels,
-                         .per_frame = arguments.per_frame,
-                         .per_track = arguments.per_track,
-                         .send = arguments.send,
-                         .landmarks = arguments.landmarks,
-                         .channels = arguments.channels};
-  if (!arguments.format.empty())
-    outputs.format = arguments.format == "csv" ? TableFormat::Csv : TableFormat::JsonLines;
-  return run_analyze(options, outputs);
+  return run_analyze(options, arguments.analysis);
 }
 
 }  // namespace
@@ -231,8 +206,13 @@ int run_command(const Arguments& arguments) {
 int run_command_line(int count, const char* const* arguments) {
   survive_size_limits();
   try {
-    const std::optional<Arguments> given = parse_arguments(count, arguments);
+    std::optional<Arguments> given = parse_arguments(count, arguments);
     if (!given) return 0;
+    // Another table on standard output takes the place of the main one there.
+    if (AnalyzeOptions& tables = given->analysis;
+        tables.table == "-" &&
+        (tables.per_frame == "-" || tables.per_track == "-" || tables.landmarks == "-"))
+      tables.table = "/dev/null";
     check_outputs_differ(*given);
     return given->command.empty() ? open_window(*given) : run_command(*given);
   } catch (const UsageError& error) {

@@ -12,12 +12,17 @@ namespace voxscope {
 
 struct AnalyzeOptions {
   std::filesystem::path table = "-";
-  std::optional<TableFormat> format;           ///< Nothing: by the file's extension.
+  std::string format;                          ///< "csv" or "jsonl". Empty: by the file's extension.
   std::string labels;                          ///< A file name with a %d. Empty: none.
   std::filesystem::path per_frame, per_track;  ///< Likewise, and the next.
   std::string send;
   std::filesystem::path landmarks;
   std::vector<int> channels;  ///< Those of --measure-channel.
+
+  TableFormat table_format() const {
+    if (format.empty()) return table_format_of(table);
+    return format == "csv" ? TableFormat::Csv : TableFormat::JsonLines;
+  }
 };
 
 constexpr Size2 kDefaultPictureSize{1280, 720};

@@ -16,11 +16,11 @@ struct WindowOptions : CommonOptions {
   SettingLayers layers{};            ///< Of `settings`.
   bool show = false;                 ///< Full screen, with no panels.
   bool lock = false;
-  bool takes_any_camera = false;  ///< A show that was given no source.
-  std::string invitation{};       ///< Over the dancer. Empty: none.
-  double cycle_s = 0;             ///< The time on each look or scene. 0: it stays.
-  std::string virtual_camera{};   ///< A v4l2loopback device. Empty: none.
-  std::string send{};             ///< Where the targets go. Empty: nowhere.
+  bool takes_any_camera = false;                           ///< A show that was given no source.
+  std::string invitation = "Step in front of the camera";  ///< Over the dancer. Empty: none.
+  double cycle_s = 0;                                      ///< The time on each look or scene. 0: it stays.
+  std::string virtual_camera{};                            ///< A v4l2loopback device. Empty: none.
+  std::string send{};                                      ///< Where the targets go. Empty: nowhere.
 };
 
 /// Names a source in the last settings: the same from any folder, and without a password.
