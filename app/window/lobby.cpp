@@ -2,6 +2,17 @@
 
 namespace voxscope {
 
+std::optional<std::string> camera_to_take(const std::vector<CameraDevice>& cameras, const SourceInfo& lost,
+                                          const std::string& own_output) {
+  std::optional<std::string> found;
+  for (const CameraDevice& camera : cameras) {
+    if (lost.name == camera.name + " (" + camera.path + ')') return std::nullopt;  // The capture reopens it.
+    const bool suits = lost.kind != SourceKind::Camera || lost.name.starts_with(camera.name + " (");
+    if (suits && !found && camera.problem.empty() && camera.path != own_output) found = camera.path;
+  }
+  return found;
+}
+
 bool Lobby::cast(const ui::Model& model, Clock::time_point now) {
   const bool sees_nobody =
       model.has_lost_source() || model.analysis == nullptr || model.analysis->segments.empty();

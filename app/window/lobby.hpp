@@ -6,6 +6,11 @@
 
 namespace voxscope {
 
+/// The camera that a show should change to: the one that it has `lost`, under its new path, or the first one
+/// if it has had none. Never another, which may look at something that is not meant to be shown.
+std::optional<std::string> camera_to_take(const std::vector<CameraDevice>& cameras, const SourceInfo& lost,
+                                          const std::string& own_output);
+
 /// What a show does for its visitors: it frames whoever is there, and has the dancer perform for nobody.
 class Lobby {
  public:

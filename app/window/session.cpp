@@ -286,10 +286,7 @@ bool Session::tend_background_work() {
     attempt("world", [&] {
       if (keeper_.follow()) model_.kept_scans = kept_scans();
     });
-  if (is_ready(cameras_)) {
-    attempt("capture", [&] { model_.cameras = cameras_.get(); });
-    changed = true;
-  }
+  attempt("capture", [&] { changed = look_for_cameras() || changed; });
   for (ui::Notice& news : outputs_.take_news()) {
     if (news.severity == Severity::Failure) engine_.report({.stage = "output", .explanation = news.text});
     notify(news.severity, std::move(news.text));

@@ -5,7 +5,6 @@
 #include "app/engine/tuner.hpp"
 #include "app/outputs/scan_keeper.hpp"
 #include "app/window/autoplay.hpp"
-#include "app/window/camera_watch.hpp"
 #include "app/window/countdown.hpp"
 #include "app/window/empty_room.hpp"
 #include "app/window/engine_inspector.hpp"
@@ -107,7 +106,8 @@ class Session {
   bool cast();
   /// Sways and frames the scene, which `has_moved` on by a frame or not.
   void aim(bool has_moved);
-  void look_for_camera();
+  /// Lists the cameras when that is due, and takes one that a show is waiting for. True with a new list.
+  bool look_for_cameras();
   void count_down(std::string_view caption, double seconds, std::function<void()> then);
   /// Returns whether there is something new to show.
   bool tend_show();
@@ -139,7 +139,6 @@ class Session {
   std::unique_ptr<Tuner> tuner_;
   std::optional<LiveCalibration> calibration_;
   std::future<std::vector<CameraDevice>> cameras_;
-  CameraWatch camera_watch_;
   EmptyRoom empty_room_;
   std::optional<Countdown> countdown_;
   std::shared_ptr<Souvenir> souvenir_;  ///< While it is being drawn, the frame is held.
@@ -150,6 +149,7 @@ class Session {
   int redraws_due_ = 0;
   u64 problems_seen_ = 0;
   Clock::time_point last_input_, last_frame_, last_redraw_, last_figures_, notice_end_;
+  Clock::time_point cameras_listed_ = Clock::now();
   bool snapshot_due_ = false, remembered_ = false, host_copy_reported_ = false, quitting_ = false;
   bool had_gpu_ = false, frame_refused_ = false;
 };

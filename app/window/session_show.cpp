@@ -1,4 +1,5 @@
 #include "app/sources/spec.hpp"
+#include "app/window/background.hpp"
 #include "app/window/session.hpp"
 #include "core/settings/looks.hpp"
 #include "gpu/segment/modes.hpp"
@@ -50,17 +51,22 @@ void Session::aim(bool has_moved) {
   }
 }
 
-void Session::look_for_camera() {
+bool Session::look_for_cameras() {
+  constexpr double kPauseSeconds = 2;
   model_.awaits_camera = options_.takes_any_camera && feed_->source() == options_.source && !is_live();
   const bool is_lost = options_.takes_any_camera && is_camera(feed_->source()) && model_.has_lost_source();
-  const auto cameras = model_.awaits_camera || is_lost ? camera_watch_.look() : std::nullopt;
-  if (!cameras) return;
+  const bool wants_one = model_.awaits_camera || is_lost;
+  if (wants_one && seconds_since(cameras_listed_) >= kPauseSeconds) act(ui::action::ListCameras{});
+  if (!is_ready(cameras_)) return false;
+  cameras_listed_ = Clock::now();
+  model_.cameras = cameras_.get();
   const auto& output = outputs_.virtual_camera();
-  const auto found = camera_to_take(*cameras, model_.capture.info, output ? output->path() : "");
-  if (!found || *found == feed_->source()) return;
+  const auto found = camera_to_take(*model_.cameras, model_.capture.info, output ? output->path() : "");
+  if (!wants_one || !found || *found == feed_->source()) return true;
   CommonOptions options = feed_->options();
   options.source = *found;
   replace_feed(std::move(options));
+  return true;
 }
 
 void Session::count_down(std::string_view caption, double seconds, std::function<void()> then) {
@@ -68,7 +74,6 @@ void Session::count_down(std::string_view caption, double seconds, std::function
 }
 
 bool Session::tend_show() {
-  attempt("capture", [&] { look_for_camera(); });
   if (countdown_ && countdown_->sign().seconds == 0)
     attempt("show", std::exchange(countdown_, std::nullopt)->then, Severity::Note);
   std::optional<ui::CountdownSign> sign;

@@ -4,7 +4,6 @@
 
 #include <set>
 
-#include "app/window/camera_watch.hpp"
 #include "core/settings/looks.hpp"
 
 // The show as its visitors and its keeper meet it.
