@@ -1,21 +1,14 @@
 #include "app/window/session.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <limits>
 
 #include "app/engine/platform.hpp"
 #include "app/setup/camera_size.hpp"
 #include "app/setup/console.hpp"
 #include "app/setup/scan_start.hpp"
 #include "app/sources/failure_text.hpp"
-#include "app/sources/spec.hpp"
-#include "app/window/background.hpp"
 #include "app/window/recent.hpp"
-#include "app/window/statistics.hpp"
-#include "core/camera/depth_input.hpp"
 #include "gpu/scenes/scenes.hpp"
 #include "gpu/segment/modes.hpp"
 
@@ -27,21 +20,7 @@ constexpr double kBusySeconds = 0.15;
 constexpr double kStalledSeconds = 10;
 constexpr double kPartingSeconds = 1;  // That a window which is done waits for the screen.
 constexpr double kPollSeconds = 0.05;
-constexpr double kFiguresSeconds = 0.25;
 constexpr double kAfterglowSeconds = 1.5;  // Long enough for a tooltip to show and the rates to fall to 0.
-
-std::string title_of(const ui::Model& model) {
-  const SourceInfo& info = model.capture.info;
-  const std::string file = std::filesystem::path(info.name).filename().string();
-  const bool is_path = !is_url(info.name) && info.kind != SourceKind::Camera && !file.empty();
-  std::string title = is_path ? file : info.name;
-  if (!model.has_input) {
-    title += " (waiting)";
-  } else if (model.capture.state == CaptureState::Paused && info.kind != SourceKind::Image) {
-    title += fmt::format(" (paused at frame {})", model.capture.position);
-  }
-  return title + " - voxscope";
-}
 
 }  // namespace
 
@@ -84,9 +63,8 @@ int Session::run() {
 int Session::finish() {
   while (souvenir_) continue_souvenir();
   const bool source_failed = options_.frames > frames_ && (frame_refused_ || !model_.capture.message.empty());
-  const ui::Rates rates = meter_.rates(last_frame_, std::numeric_limits<double>::infinity());
   model_.report = engine_.device().report();
-  if (options_.stats) print_result(statistics_text(model_, rates, window_.size(), frames_, redraws_));
+  if (options_.stats) print_result(statistics());
   if (!options_.trajectory.empty()) export_path(options_.trajectory);
   attempt("world", [&] {
     if (const std::filesystem::path kept = options_.show ? "" : keeper_.finish(); !kept.empty())
@@ -126,7 +104,7 @@ void Session::turn(double seconds, StandIn* stand_in) {
   const auto before = std::pair(model_.capture.state, model_.capture.message);
   describe();
   model_.is_full_screen = window_.is_full_screen();
-  window_.set_title(title_of(model_));
+  window_.set_title(title());
 
   const bool glowing =
       seconds_since(std::max(last_input_, last_frame_)) < kAfterglowSeconds || model_.recording || model_.log;
@@ -304,60 +282,6 @@ bool Session::tend_background_work() {
     changed = true;
   }
   return changed;
-}
-
-bool Session::offers_depth() const {
-  return feed_->frame() && engine_.frames() != nullptr &&
-         gives_depth(*engine_.frames(), {.view = View::Depth, .oct = settings().oct});
-}
-
-Situation Session::situation() const {
-  Situation situation = situation_of(feed_->options().source, true);
-  situation.is_live = situation.is_live || feed_->source() == "demo:dancer";  // It stands in for a camera.
-  situation.is_still = feed_->status().info.kind == SourceKind::Image;
-  situation.is_on_cpu = !engine_.device().is_cuda();
-  situation.offers_depth = offers_depth();
-  situation.has_depth = situation.offers_depth && (engine_.frames()->depth || engine_.frames()->right);
-  return situation;
-}
-
-void Session::describe() {
-  model_.capture = feed_->status();
-  model_.found = engine_.found_settings();
-  model_.has_input = feed_->has_input();
-  model_.capture.info.has_right =
-      model_.capture.info.has_right || settings().file.stereo != StereoLayout::Off;
-  model_.offers_depth = offers_depth();
-  model_.board = calibration_ ? std::optional(calibration_->guide()) : std::nullopt;
-  model_.time_s = feed_->frame() ? feed_->frame()->time_s : 0;
-  model_.frame = painter_.shown().id;
-  model_.facts = facts_of(settings(), painter_.shown().provenance.get());
-  model_.crossings = survey_.follow(painter_.shown(), settings().measure);
-  const Volume* volume = feed_->volume();
-  model_.volume = volume == nullptr ? ""
-                                    : fmt::format("{} × {} × {}, {}", volume->size.x, volume->size.y,
-                                                  volume->size.z, name_of(volume->type));
-  model_.voxels = volume != nullptr ? volume->header(settings().measure.pixel_size) : Volume{};
-  model_.raw = feed_->raw_file();
-  model_.is_volume_only = feed_->is_volume_only();
-  model_.device = engine_.device().info();
-  model_.cpu_reason = engine_.fallback_reason();
-  model_.is_saved_world = feed_->is_saved_world();
-  model_.can_restore_scan = engine_.scan_set_aside() != nullptr;
-  model_.backdrop_colour = colour_named(settings().backdrop);
-  model_.is_tuning = tuner_ != nullptr;
-  model_.output_folder = outputs_.folder();
-  model_.recording = outputs_.recording();
-  model_.log = outputs_.log();
-  model_.virtual_camera = outputs_.virtual_camera() ? outputs_.virtual_camera()->size() : Size2{};
-  if (!model_.host_copy_reason.empty() && !std::exchange(host_copy_reported_, true)) {
-    engine_.report(remark("display", "pictures are copied through the host: " + model_.host_copy_reason));
-  }
-  // Figures that change faster than this cannot be read.
-  if (seconds_since(last_figures_) < kFiguresSeconds && !model_.is_paused()) return;
-  last_figures_ = Clock::now();
-  model_.report = engine_.device().report();
-  model_.rates = meter_.rates(last_figures_, 1);
 }
 
 void Session::lay_out() {

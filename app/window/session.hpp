@@ -44,6 +44,8 @@ class Session {
   virtual void act(const ui::Action& action);
 
  private:
+  static constexpr double kFiguresSeconds = 0.25;  ///< Figures that change faster cannot be read.
+
   // session.cpp
   bool is_done() const;
   /// The stand-in's turn, which has no part in the screen.
@@ -51,7 +53,6 @@ class Session {
   bool process(bool user_busy, bool hidden);
   void deliver_picture();
   bool tend_background_work();
-  void describe();
   void lay_out();
   void draw_window(FrameTimes& times, StandIn* stand_in);
   /// Completes every output, and returns the exit status. The process may end after it without a destructor.
@@ -65,6 +66,16 @@ class Session {
   bool attempt(std::string_view stage, const std::function<void()>& action,
                Severity severity = Severity::Failure);
 
+  // session_model.cpp
+  /// Brings the model up to date.
+  void describe();
+  /// What is known of the source, now that it may have given a frame.
+  Situation situation() const;
+  bool offers_depth() const;
+  std::string title() const;
+  /// What `--stats` prints. docs/window.md lists the keys.
+  std::string statistics() const;
+
   // session_actions.cpp
   void take_dropped_files();
   void open(const std::string& source);
@@ -73,9 +84,6 @@ class Session {
   void calibrate(const std::string& board);
   void save_calibration(const std::filesystem::path& file);
   void remember_source();
-  /// What is known of the source, now that it may have given a frame.
-  Situation situation() const;
-  bool offers_depth() const;
   void list_presets();
   void remember_preset(const std::filesystem::path& file);
   void restore_defaults();
