@@ -309,8 +309,8 @@ void Session::save_screenshot() {
     throw Error(options_.screenshot.string() + ": the window is minimised, so there is nothing to save");
   // The picture is finished first, with the figures as they stood.
   for (int settled = 0; settled < kSettlingRedraws;) {
-    const bool refined =
-        model_.has_input && model_.failure.empty() && painter_.paint({.full_scale = true}, model_);
+    const bool refined = (model_.has_input || model_.is_dancing) && model_.failure.empty() &&
+                         painter_.paint({.performer = lobby_.performer(), .full_scale = true}, model_);
     settled += refined && painter_.can_refine(model_) ? 0 : 1;
     last_figures_ = Clock::now();
     describe();

@@ -99,6 +99,17 @@ TEST_F(Visiting, TheDancerGivesWayToAVisitorAndStandsInForALostCamera) {
     EXPECT_TRUE(entry.is_directory() || entry.path().extension() == ".json") << "nobody asked for " << entry;
 }
 
+TEST_F(Visiting, AScreenshotIsOfTheDancerWhileNobodyIsThere) {
+  SKIP_WITHOUT_A_PERSON();
+  start({{"cubes", {"48"}}, {"stage", {"none"}}});
+  options_.screenshot = folder_ / "show.png";
+  ASSERT_TRUE(film(room(), [&] { return model().is_dancing && model().scene.leaves > 0; }));
+  session_->act(ui::action::Quit{});
+  ASSERT_EQ(session_->run(), 0);
+  EXPECT_TRUE(std::filesystem::exists(options_.screenshot));
+  EXPECT_GT(model().scene.leaves, 0) << "the camera's own stage is empty";
+}
+
 TEST_F(Visiting, ACameraCyclesThroughTheLooksAndStaysOnItsFigures) {
   start({{"segment", {"threshold"}}}, 0.1);
   std::set<const Look*> seen;
