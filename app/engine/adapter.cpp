@@ -82,7 +82,7 @@ void Adapter::start(Footage footage) {
 }
 
 void Adapter::see(std::shared_ptr<const Volume> volume) {
-  if (footage_.is_series && volume_ && choice_.latest() && choice_.latest()->diameter > 0) return;
+  if (footage_.is_series && volume_ && choice_.diameter > 0) return;
   volume_ = std::move(volume);
   layout_ = {};
   sight_ = new_stamp();
@@ -105,7 +105,7 @@ bool Adapter::see(const FrameSet& frames, const Settings& asked, bool is_next) {
   }
 
   if (!is_next && !is_new && !seen_.empty()) return takes_floats;
-  const bool is_blind = !seeks_empty_scene(asked) && choice_.latest() && choice_.latest()->diameter == 0;
+  const bool is_blind = !seeks_empty_scene(asked) && choice_.stamp != 0 && choice_.diameter == 0;
   ++frames_since_;
   Image plain;
   if (asked.segments.reference.empty()) {
@@ -146,15 +146,16 @@ void Adapter::suit_floats(Settings& settings) {
                                            (high - low) / 65535)));
 }
 
-Adapter::Choice Adapter::look(const Settings& settings, const Image& reference) const {
+Adapter::Choice Adapter::look(const std::vector<Image>& frames, const Volume* volume,
+                              const Settings& settings, const Image& reference) {
   const SegmentSettings& segments = settings.segments;
   ObjectKind kind{.are_spots = segments.contrast.band_pass.has_value()};
   std::vector<ObjectScale> scales;
   float slice_step = 0;
-  if (volume_) {
-    kind.size = volume_->size;
-    const Volume header = volume_->header(settings.measure.pixel_size);
-    Sketch sketch = sketch_of(*volume_, proportions_of(header.spacing, kind.size));
+  if (volume != nullptr) {
+    kind.size = volume->size;
+    const Volume header = volume->header(settings.measure.pixel_size);
+    Sketch sketch = sketch_of(*volume, proportions_of(header.spacing, kind.size));
     if (header.unit.empty() && !header.space && header.spacing == thrice(1.0F) && kind.size.z > 1) {
       constexpr float kClearlyThick = 1.4F;
       if (const float step = slice_step_of(sketch); step >= kClearlyThick) slice_step = sketch.sides.z = step;
@@ -163,15 +164,15 @@ Adapter::Choice Adapter::look(const Settings& settings, const Image& reference) 
     scales = {scale_of(segments.contrast.dark ? sketch.inverted() : sketch, kind.are_spots)};
   } else if (seeks_empty_scene(settings) && !reference) {
     Sketchpad pad;
-    const EmptyScene scene = empty_scene(pad, samples(), settings);
+    const EmptyScene scene = empty_scene(pad, frames, settings);
     const AnimalSizes animals = animal_sizes(pad, scene, segments.animals);
     return {animals.sizes, animals.diameter, scene.picture, scene.still};
   } else {
-    kind.size = extent_of(samples().front().view.size);
+    kind.size = extent_of(frames.front().view.size);
     kind.are_movers = !segments.reference.empty();
-    for (const Image& frame : spread_sample(samples(), 5))
+    for (const Image& frame : spread_sample(frames, 5))
       scales.push_back(
-          scale_of(objects_in(frame, settings, reference || !kind.are_movers ? reference : samples().front()),
+          scale_of(objects_in(frame, settings, reference || !kind.are_movers ? reference : frames.front()),
                    kind.are_spots));
   }
   const ObjectScale scale = usual_scale(std::move(scales));
@@ -179,6 +180,21 @@ Adapter::Choice Adapter::look(const Settings& settings, const Image& reference) 
   // A difference has lost half of its noise, and may be of a frame from itself.
   if (kind.are_movers) choice.sizes.range.reset();
   return choice;
+}
+
+void Adapter::renew_choice(const Settings& settings, const Image& reference) {
+  wanted_ = inputs_.of(sight_, basis_of(settings), reference.owner);
+  if (is_ready(looking_))
+    if (Stamped<Choice> late = looking_.get(); late.stamp == wanted_) choice_ = std::move(late);
+  if (!is_looking()) return;
+  const auto choose = [frames = samples(), volume = volume_, settings, reference, stamp = wanted_] {
+    return Stamped<Choice>{look(frames, volume.get(), settings, reference), stamp};
+  };
+  if (!looks_in_background_ || volume_ || reference || !seeks_empty_scene(settings)) {
+    choice_ = choose();
+  } else if (!looking_.valid()) {  // One at a time, however fast the settings change.
+    looking_ = std::async(std::launch::async, choose);
+  }
 }
 
 Adapter::Adapted Adapter::adapt(const Settings& asked, const Image& reference) {
@@ -189,10 +205,10 @@ Adapter::Adapted Adapter::adapt(const Settings& asked, const Image& reference) {
   const bool has_input = volume_ ? asked.volume.has_objects
                                  : !samples().empty() && !layout_.size.empty() && !asked.oct.enabled &&
                                        !asked.volume.has_objects;
-  const bool looks = has_input && (seeks_sizes(asked) || seeks_empty_scene(asked));
-  const Stamped<Choice> choice =
-      looks ? choice_.get(sight_, basis_of(found), reference.owner, [&] { return look(found, reference); })
-            : Stamped<Choice>{{sizes_for({}, {})}};
+  wanted_ = 0;
+  if (has_input && (seeks_sizes(asked) || seeks_empty_scene(asked))) renew_choice(found, reference);
+  const bool looks = wanted_ != 0 && !is_looking();
+  const Stamped<Choice> choice = looks ? choice_ : Stamped<Choice>{{sizes_for({}, {})}};
   adapted.reference = choice.reference;
   // Only the threshold and the empty scene tell what an object is. Elsewhere the steps are left out.
   const Settings sizes{.segments = seeks_sizes(asked) || choice.reference ? choice.sizes : SegmentSettings{}};

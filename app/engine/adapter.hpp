@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/background.hpp"
 #include "core/base/cached.hpp"
 #include "core/base/error.hpp"
 #include "core/settings/setting_table.hpp"
@@ -31,6 +32,9 @@ class Adapter {
     Image reference;    ///< If `--reference auto` has one.
   };
 
+  /// Seeking the empty scene can take seconds. `in_background`, `adapt` only starts that.
+  explicit Adapter(bool in_background) : looks_in_background_(in_background) {}
+
   /// Begins another source.
   void start(Footage footage);
   /// Returns whether the choice may have changed. Without `is_next`, only the settings are new.
@@ -39,6 +43,13 @@ class Adapter {
   /// `reference` is one that was given. It looks again only if something has changed that the choice rests
   /// on.
   Adapted adapt(const Settings& asked, const Image& reference);
+
+  /// Whether the latest settings lack what it is still seeking, so that `adapt` must be called again.
+  bool is_looking() const { return wanted_ != 0 && wanted_ != choice_.stamp; }
+  /// Until that is worth calling.
+  void wait() const {
+    if (looking_.valid()) looking_.wait();
+  }
 
   /// What the user has not yet been told.
   std::vector<Problem> take_news() { return std::exchange(news_, {}); }
@@ -56,9 +67,12 @@ class Adapter {
 
   const std::vector<Image>& samples() const { return footage_.frames.empty() ? seen_ : footage_.frames; }
   void suit_floats(Settings& settings);
-  Choice look(const Settings& settings, const Image& reference) const;
+  static Choice look(const std::vector<Image>& frames, const Volume* volume, const Settings& settings,
+                     const Image& reference);
+  void renew_choice(const Settings& settings, const Image& reference);
   void tell(const Choice& choice, const Settings& asked, const Settings& found);
 
+  bool looks_in_background_;
   Footage footage_;
   std::shared_ptr<const Volume> volume_;
   std::vector<Image> seen_;
@@ -70,7 +84,10 @@ class Adapter {
   std::string file_;
   FloatValues floats_;
   std::optional<Range<float>> told_floats_;
-  Cached<Choice, Stamp, Settings, std::shared_ptr<const void>> choice_;
+  Version<Stamp, Settings, std::shared_ptr<const void>> inputs_;
+  Stamp wanted_ = 0;  ///< Of those that the choice should be for. 0: none is needed.
+  Stamped<Choice> choice_;
+  std::future<Stamped<Choice>> looking_;
   std::vector<std::pair<float, std::string>> batch_;  ///< Diameters and flags.
   std::vector<Problem> news_;
 };

@@ -192,6 +192,7 @@ FrameLayout Engine::layout() const {
 
 Ticket Engine::submit(const Work& work) {
   if (!input_) throw Error("there is no frame or volume yet");
+  for (; is_looking(); adapt()) adapter_.wait();
   provide_reference();
   const Ticket job = std::make_shared<FrameJob>(FrameJob{*input_, configuration_, work});
   if (latest_) {

@@ -39,6 +39,7 @@ struct EngineOptions {
   /// The time between frames whose kernels are timed one by one. Nothing: never.
   std::optional<std::chrono::milliseconds> timing_interval;
   std::filesystem::path tuning_file;  ///< Tuned launch shapes. Empty: none.
+  bool looks_in_background = false;   ///< For `--reference auto`. See `is_looking`.
   AssetReaders readers;
   Backends::OpenGpu open_gpu = make_cuda_device;
 };
@@ -66,6 +67,13 @@ class Engine {
   /// Tells what is known of the next source, for the settings that are `auto`, and gives its reference if it
   /// has one. With `is_same_source` it is of the current frame's, whose reference otherwise stays.
   void preview(Footage footage, Image reference = {}, bool is_same_source = false);
+  /// Whether another thread is still seeking the empty scene. Any work waits for it, so a window asks for
+  /// none.
+  bool is_looking() const { return adapter_.is_looking(); }
+  /// Puts what that has found in force, if it has ended.
+  void follow_look() {
+    if (is_looking()) adapt();
+  }
   /// What was chosen for a batch of pictures.
   std::optional<Problem> batch_summary() const { return adapter_.summary(); }
   /// Makes these the current frames and starts their upload. `reach` is how many frames their source may step
@@ -153,7 +161,7 @@ class Engine {
 
   EngineOptions options_;
   std::shared_ptr<const Settings> asked_;
-  Adapter adapter_;
+  Adapter adapter_{options_.looks_in_background};
   Image given_reference_;
   Configuration configuration_;
   std::vector<TunedShapes> tuned_;

@@ -8,7 +8,7 @@ namespace voxscope {
 template <class... Question>
 auto EngineInspector::ask(bool answerable, const Question&... question) {
   try {
-    if (answerable) return engine_.ask(question...);
+    if (answerable && !engine_.is_looking()) return engine_.ask(question...);
   } catch (const std::exception& error) {
     engine_.problems().add(problem_of("inspect", error));
   }

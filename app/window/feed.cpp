@@ -8,7 +8,7 @@
 #include "app/setup/options.hpp"
 #include "app/sources/failure_text.hpp"
 #include "app/sources/spec.hpp"
-#include "app/window/background.hpp"
+#include "core/base/background.hpp"
 #include "core/base/text.hpp"
 #include "gpu/scenes/scenes.hpp"
 
@@ -89,6 +89,7 @@ void Feed::open() {
                               "It has no header. Give its size and type in the Source panel."}};
   } else if (opens_as_volume(options())) {
     if (whole_) return;
+    pushed_ = nullptr;
     whole_ = {in_background([file = options_.source, channel = read_.file.channel] {
       return std::make_shared<const Volume>(read_volume(file, channel));
     })};
@@ -136,19 +137,26 @@ bool Feed::take_volume() {
 }
 
 bool Feed::advance() {
+  engine_.follow_look();
   if (whole_) return take_volume();
+  if (!pushed_ && !engine_.is_looking()) pushed_ = push_frame();
+  if (!pushed_ || engine_.is_looking()) return false;
+  frame_ = std::move(pushed_);
+  return true;
+}
+
+FrameHandle Feed::push_frame() {
   // No frame is measured against another background while this one is being read.
   follow_preview();
   if (is_ready(preview_)) preview_.get().give_to(engine_, frame_ != nullptr);
-  if (preview_.valid()) return false;
+  if (preview_.valid()) return nullptr;
   if (std::exchange(plays_next_, false)) capture_->set_paused(false);
   engine_.report_all(capture_->take_problems());
-  if (!previewed_) return false;
+  if (!previewed_) return nullptr;
   FrameHandle frame = again_ ? std::move(again_) : capture_->poll();
-  if (!frame) return false;
+  if (!frame) return nullptr;
   engine_.push(frame_set_of(frame, read_.file), capture_->status().info.seekable ? kStepBackReach : 0);
-  frame_ = std::move(frame);
-  return true;
+  return frame;
 }
 
 void Feed::reopen() {
@@ -157,7 +165,7 @@ void Feed::reopen() {
   if (before.info.kind == SourceKind::Raw && !before.info.seekable) return;
   capture_.reset();
   whole_.reset();
-  frame_ = again_ = nullptr;
+  frame_ = again_ = pushed_ = nullptr;
   open();
   if (whole_ || !before.info.seekable) return;
   capture_->seek(std::max<i64>(before.position, 0));

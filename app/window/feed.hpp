@@ -25,7 +25,9 @@ class Feed {
   /// A TIFF is read whole while the view is the volume.
   void follow(bool lossless);
   /// Whether it has news without waking anyone, so that the caller must look again soon.
-  bool is_loading() const { return (whole_ && whole_->loading.valid()) || preview_.valid(); }
+  bool is_loading() const {
+    return (whole_ && whole_->loading.valid()) || preview_.valid() || pushed_ || engine_.is_looking();
+  }
 
   const std::string& source() const { return options_.source; }
   /// With the settings in force.
@@ -65,6 +67,8 @@ class Feed {
   /// Starts to read what the settings need of the source, once it is open and whenever that changes.
   void follow_preview();
   bool take_volume();
+  /// Gives the engine the next frame, and returns it. Null if there is none.
+  FrameHandle push_frame();
 
   /// A change of these calls for reading something again.
   struct Reading {
@@ -85,6 +89,7 @@ class Feed {
   std::unique_ptr<Capture> capture_;
   bool plays_next_ = false;  ///< The capture is paused only until its frames can be shown.
   FrameHandle frame_, again_;
+  FrameHandle pushed_;  ///< The engine has it, but is not ready to work on it.
   std::optional<std::pair<PreviewNeed, FileSettings>> previewed_;
   std::future<Preview> preview_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/calibration/board_views.hpp"
-#include "app/window/background.hpp"
+#include "core/base/background.hpp"
 #include "core/frames/source_info.hpp"
 
 namespace voxscope {

@@ -7,7 +7,7 @@
 
 #include "app/sources/failure_text.hpp"
 #include "app/sources/source.hpp"
-#include "app/window/background.hpp"
+#include "core/base/background.hpp"
 
 namespace voxscope {
 

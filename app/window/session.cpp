@@ -209,6 +209,7 @@ bool Session::process(bool user_busy, bool hidden) {
   aim(model_.is_dancing ? has_danced : new_input);
   model_.output_size = outputs_.view_size();
   const bool to_host = snapshot_due_ || outputs_.wants_view();
+  if (!new_input && !model_.is_dancing && engine_.is_looking()) return false;
   if (hidden && !new_input && !to_host) return false;
   try {
     const bool changed =

@@ -15,9 +15,9 @@
 #include "app/setup/options.hpp"
 #include "app/setup/protection.hpp"
 #include "app/sources/cameras.hpp"
-#include "app/window/background.hpp"
 #include "app/window/recent.hpp"
 #include "app/window/session.hpp"
+#include "core/base/background.hpp"
 #include "core/settings/setting_table.hpp"
 #include "gpu/segment/modes.hpp"
 

@@ -1,6 +1,6 @@
 #include "app/sources/spec.hpp"
-#include "app/window/background.hpp"
 #include "app/window/session.hpp"
+#include "core/base/background.hpp"
 #include "core/settings/looks.hpp"
 #include "gpu/segment/modes.hpp"
 

@@ -62,6 +62,7 @@ int run_window(const WindowOptions& options) {
   }
   EngineOptions abilities = engine_options();
   abilities.timing_interval = std::chrono::milliseconds(200);
+  abilities.looks_in_background = true;
   Engine engine(options.settings, abilities);
   start_scan(engine, options);
   auto feed = std::make_unique<Feed>(options, engine, ui::Window::wake);

@@ -253,6 +253,26 @@ TEST_P(Engines, ABadCurveFileIsNamedAndLeavesTheEngineUsable) {
   EXPECT_THAT(engine.run({.tracks = true}).tracks->numbers, ElementsAre(1, 2));
 }
 
+TEST_P(Engines, TheEmptySceneCanBeSoughtInTheBackground) {
+  settings.segments = {.mode = SegmentMode::Threshold};
+  settings.segments.reference = "auto";
+  Footage footage;
+  for (int index = 0; index < 20; ++index) footage.frames.push_back(squares(index).colour);
+  Engine waiting(settings), going_on(settings, {.looks_in_background = true});
+  for (Engine* engine : {&waiting, &going_on}) {
+    engine->preview(footage);
+    engine->push(squares(0));
+    EXPECT_EQ(engine->is_looking(), engine == &going_on);
+    // What is being sought is out of date before it is found.
+    Settings edited = settings;
+    edited.segments.roi = {0, 0, 48, 64};
+    engine->set_settings(edited);
+    EXPECT_EQ(engine->run({.segments = true}).analysis->segments.size(), 1);
+    EXPECT_FALSE(engine->is_looking());
+  }
+  EXPECT_EQ(going_on.found_settings(), waiting.found_settings());
+}
+
 TEST_P(Engines, TheSceneIsCoarserWhileMemoryIsShortAndTheLogSaysSo) {
   const std::shared_ptr<const Volume> volume = ball_volume({128, 128, 128});
   std::vector<Problem> told;
