@@ -4,13 +4,19 @@
 
 namespace voxscope::ui {
 
-void Context::assign(std::string_view setting, const std::string& text) {
-  if (text.empty()) return setting_named(setting).reset(settings);
+bool Context::attempt(const std::function<void()>& change) {
   try {
-    setting_named(setting).assign(settings, {&text, 1});
+    change();
+    return true;
   } catch (const Error& error) {
     emit(action::Refuse{error.what()});
+    return false;
   }
+}
+
+void Context::assign(std::string_view setting, const std::string& text) {
+  if (text.empty()) return setting_named(setting).reset(settings);
+  attempt([&] { setting_named(setting).assign(settings, {&text, 1}); });
 }
 
 void Context::show(View next) {
@@ -76,12 +82,10 @@ void Context::pick_colour(Rect area, PickMode mode) {
     frame.pixels = inspector.colours_in(whole(model.analysis->size));
     if (!frame.pixels.empty()) frame.size = model.analysis->size;
   }
-  try {
-    state.active_class = apply_pick(segments.classes, state.active_class, mode, samples, frame);
-  } catch (const Error& error) {
-    return emit(action::Refuse{error.what()});
-  }
-  if (segments.classes.empty()) return;
+  int& active = state.active_class;
+  if (!attempt([&] { active = apply_pick(segments.classes, active, mode, samples, frame); }) ||
+      segments.classes.empty())
+    return;
   if (std::exchange(segments.mode, SegmentMode::Classes) != SegmentMode::Classes ||
       segments.classes.size() == 1) {
     settings.outlines = true;

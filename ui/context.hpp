@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "ui/file_wish.hpp"
@@ -21,6 +22,8 @@ struct State {
   SidePanel side_panel = SidePanel::Scene;
   DrawerPanel drawer_panel = DrawerPanel::Table;
   bool show_panels = true, show_keys = false, show_heat_map = false;
+  float scene_share = 0.58F;                           ///< Of the views' width.
+  float drawer_share = 0.23F, launches_share = 0.42F;  ///< Of the window's height.
   bool show_numbers = true, show_paths = true;
   bool is_locked = false;  ///< Against visitors' keys and clicks.
   Tool tool = Tool::Select;
@@ -59,6 +62,8 @@ struct Context {
   ViewRequest request{};
 
   void emit(Action action) { actions.push_back(std::move(action)); }
+  /// Runs `change`. If that throws an Error, it shows why and returns false.
+  bool attempt(const std::function<void()>& change);
   /// Sets a setting as its flag would, or says why not. An empty text gives its default.
   void assign(std::string_view setting, const std::string& text);
   View view() const { return model.view(settings); }

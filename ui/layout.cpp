@@ -1,5 +1,3 @@
-#include "ui/layout.hpp"
-
 #include <algorithm>
 
 #include "ui/logic/control_names.hpp"
@@ -79,9 +77,7 @@ void draw_notice(Context& context, const Notice& notice, Box stage) {
   ImGui::PopStyleColor();
 }
 
-}  // namespace
-
-void Layout::draw_drawer(Context& context, Box& stage) {
+void draw_drawer(Context& context, Box& stage) {
   constexpr std::array<std::pair<const char*, void (*)(Context&)>, 5> kPanels{{{"Table", segment_table},
                                                                                {"FPS", fps_panel},
                                                                                {"Launches", launches_panel},
@@ -89,7 +85,7 @@ void Layout::draw_drawer(Context& context, Box& stage) {
                                                                                {"Plot", plot_panel}}};
   const DrawerPanel chosen = context.state.drawer_panel;
   // The laboratory needs more room than the others, and keeps a height of its own.
-  float& share = chosen == DrawerPanel::Launches ? launches_share_ : drawer_share_;
+  float& share = chosen == DrawerPanel::Launches ? context.state.launches_share : context.state.drawer_share;
   const float window = ImGui::GetIO().DisplaySize.y;
   const bool open =
       context.settings.window.drawer &&
@@ -114,15 +110,15 @@ void Layout::draw_drawer(Context& context, Box& stage) {
   panel(context);
 }
 
-void Layout::draw_views(Context& context, Box stage) {
+void draw_views(Context& context, Box stage) {
   if (!is_3d(context.view())) return picture_view(context, stage);
   if (!context.state.show_panels || context.model.is_saved_world) return scene_view(context, stage);
   const float width = stage.width();
   const float least = std::min(px(300), width / 2);
-  Box scene = stage.cut_left(std::round(clamped(scene_share_ * width, least, width - least)));
+  Box scene = stage.cut_left(std::round(clamped(context.state.scene_share * width, least, width - least)));
   if (const float moved = splitter("view splitter", stage.cut_left(px(4)), ImGuiMouseCursor_ResizeEW).x;
       moved != 0) {
-    scene_share_ = (scene.width() + moved) / width;
+    context.state.scene_share = (scene.width() + moved) / width;
   }
   if (context.view() == View::Figures) {
     const Pane pane("looks", scene.cut_bottom(px(44)), px(10, 9));
@@ -132,7 +128,9 @@ void Layout::draw_views(Context& context, Box stage) {
   (context.model.volume.empty() ? picture_view : slice_view)(context, stage);
 }
 
-void Layout::draw(Context& context) {
+}  // namespace
+
+void draw_layout(Context& context) {
   const Model& model = context.model;
   Box stage{{}, ImGui::GetIO().DisplaySize};
   // A window manager may ignore the least size. Then the views get what there is.

@@ -32,14 +32,9 @@ void name_row(Context& context) {
   row_label("Name", "The name in the table and in CSV files.");
   ImGui::SetNextItemWidth(room() - px(64));
   const IdScope id(active);
-  if (const std::optional<std::string> name = text_entry(classes[active].name, "Name")) {
-    try {
-      check_name(*name);
-      classes[active].name = *name;
-    } catch (const Error& error) {
-      context.emit(action::Refuse{error.what()});
-    }
-  }
+  if (const std::optional<std::string> name = text_entry(classes[active].name, "Name");
+      name && context.attempt([&] { check_name(*name); }))
+    classes[active].name = *name;
   ImGui::SameLine(0, px(4));
   if (const EnabledIf enabled(active > 0);
       tool_button(Icon::Up, "", "Move this class up, so that it matches first.")) {

@@ -20,13 +20,11 @@ void named_rows(Context& context, std::vector<NamedPlace>& places, const Figure&
     ImGui::SetNextItemWidth(px(110));
     if (const std::optional<std::string> name = text_entry(places[index].name, "Name");
         name && *name != places[index].name) {
-      try {
+      context.attempt([&] {
         check_name(*name);
         if (std::ranges::count(places, *name, &NamedPlace::name) > 0) throw Error("That name is taken.");
         places[index].name = *name;
-      } catch (const Error& error) {
-        context.emit(action::Refuse{error.what()});
-      }
+      });
     }
     ImGui::SameLine();
     text(figure(index), kLabel);
@@ -43,15 +41,9 @@ void scale_from_ruler(Context& context) {
   const std::optional<std::string> typed = text_entry("", "50um");
   if (!typed || typed->empty()) return;
   const std::optional<Length> length = length_in(*typed);
-  try {
-    if (!length) throw Error("Give a length with its unit, as in 50um.");
-    setting_named("pixel-size")
-        .assign(context.settings,
-                std::array{fmt::format("{:.6g}{}", length->value / std::hypot(to.x - from.x, to.y - from.y),
-                                       length->unit)});
-  } catch (const Error& error) {
-    context.emit(action::Refuse{error.what()});
-  }
+  if (!length) return context.emit(action::Refuse{"Give a length with its unit, as in 50um."});
+  const double pixels = std::hypot(to.x - from.x, to.y - from.y);
+  context.assign("pixel-size", fmt::format("{:.6g}{}", length->value / pixels, length->unit));
 }
 
 }  // namespace

@@ -7,6 +7,9 @@
 
 namespace voxscope::ui {
 
+/// Divides the window among the bars, the views and the panels, and draws them all.
+void draw_layout(Context& context);
+
 void top_bar(Context& context);
 void transport_bar(Context& context);
 /// The drawer's tabs, and the state of the machine at a glance.

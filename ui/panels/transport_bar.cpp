@@ -28,25 +28,14 @@ void timeline(Context& context, i64 frames, float width) {
   tooltip(fmt::format("Frame {}", pointed));
 }
 
-std::string_view state_text(CaptureState state) {
-  switch (state) {
-    case CaptureState::Opening: return "Opening";
-    case CaptureState::Playing: return "Live";
-    case CaptureState::Paused: return "Paused";
-    case CaptureState::Ended: return "Ended";
-    case CaptureState::Reconnecting: return "Reconnecting";
-    case CaptureState::Failed: return "Failed";
-  }
-  return {};
-}
-
 /// In place of a timeline, for a source that has no end to measure against.
 void live_state(const Model& model, float width) {
   const CaptureStatus& capture = model.capture;
   const bool troubled = model.has_lost_source();
   dot(troubled ? kFailure : (capture.state == CaptureState::Playing ? kGood : kMuted));
   ImGui::SameLine(0, px(4));
-  text(state_text(capture.state), kLabel);
+  constexpr std::array kStates{"Opening", "Live", "Paused", "Ended", "Reconnecting", "Failed"};
+  text(kStates.at(static_cast<std::size_t>(capture.state)), kLabel);
   ImGui::SameLine(0, px(12));
   const std::string message = naming_controls(capture.message);
   text(elided(troubled ? message : capture.info.name, width - px(130)), kMuted);

@@ -29,8 +29,7 @@ void draw_board_guide(const Context& context, Box area) {
     if (index % guide.corners_across > 0) list.AddLine(corner(index - 1), corner(index), kGood, px(1));
     list.AddCircleFilled(corner(index), px(3), kGood);
   }
-  draw_tag(area.at(0.5F, 0) + px(0, 8), {0.5F, 0}, fmt::format("{} ({} taken)", guide.advice, guide.views),
-           kAccent);
+  draw_hint(area, fmt::format("{} ({} taken)", guide.advice, guide.views));
 }
 
 }  // namespace voxscope::ui

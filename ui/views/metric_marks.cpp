@@ -33,13 +33,11 @@ void draw_metric_marks(const Context& context, Box area) {
   if (context.state.show_panels && scene.metric->grid_m > 0)
     draw_tag(area.at(1, 1) - px(8, 8), {1, 1}, "Grid " + distance_text(scene.metric->grid_m), kLabel);
   if (context.view() != View::World || !scene.world) return;
-  const auto say = [&](const char* words, ImU32 colour) {
-    draw_tag(area.at(0.5F, 0) + px(0, 8), {0.5F, 0}, words, colour);
-  };
   if (scene.world->is_lost)
-    return say("Tracking is lost. Point the camera at what has been scanned", kFailure);
-  if (scene.world->is_paused) return say("The scan is paused", kAccent);
-  if (scene.world->is_full) say("The memory budget is reached, so the world grows no further", kWarning);
+    return draw_hint(area, "Tracking is lost. Point the camera at what has been scanned", kFailure);
+  if (scene.world->is_paused) return draw_hint(area, "The scan is paused");
+  if (scene.world->is_full)
+    draw_hint(area, "The memory budget is reached, so the world grows no further", kWarning);
 }
 
 }  // namespace voxscope::ui

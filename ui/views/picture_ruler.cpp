@@ -38,7 +38,7 @@ bool edit_ruler(Context& context, const Gesture& gesture, Box area) {
     if (!gesture.dragged || ruler->first == ruler->second) ruler.reset();
     if (gesture.released) context.state.tool = Tool::Select;
   } else if (is_held) {
-    draw_tag(area.at(0.5F, 0) + px(0, 8), {0.5F, 0}, "Drag from one point to another", kAccent);
+    draw_hint(area, "Drag from one point to another");
   }
   if (!ruler) return is_held;
   const std::array ends{place_of_centre(model, area, ruler->first),

@@ -120,10 +120,8 @@ void draw_guides(const Context& context, Box area) {
     ImGui::GetWindowDrawList()->AddLine(column.at(0.5F, 0), column.at(0.5F, 1), faded(kAccent, 0.8F), px(1));
   }
   if (state.tool != Tool::Region && state.tool != Tool::PickColour) return;
-  draw_tag(area.at(0.5F, 0) + px(0, 8), {0.5F, 0},
-           state.tool == Tool::Region ? "Drag the region of interest"
-                                      : "Click or drag a colour. Shift adds, Ctrl subtracts",
-           kAccent);
+  draw_hint(area, state.tool == Tool::Region ? "Drag the region of interest"
+                                             : "Click or drag a colour. Shift adds, Ctrl subtracts");
 }
 
 }  // namespace

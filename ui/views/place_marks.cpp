@@ -58,10 +58,8 @@ Place drawn_by(Context& context, const Gesture& gesture, Box area) {
   State& state = context.state;
   const Place::Kind kind = state.tool == Tool::Line ? Line : state.place_shape;
   const Vec2f position = centre_at(model, gesture.position);
-  draw_tag(area.at(0.5F, 0) + px(0, 8), {0.5F, 0},
-           kind == Polygon ? "Click each corner, and then the first again"
-                           : (kind == Circle ? "Drag outwards from the centre" : "Drag to draw it"),
-           kAccent);
+  draw_hint(area, kind == Polygon ? "Click each corner, and then the first again"
+                                  : (kind == Circle ? "Drag outwards from the centre" : "Drag to draw it"));
   if (kind != Polygon) {
     const Place place = gesture.dragged && gesture.left
                             ? place_between(kind, centre_at(model, gesture.start), position)

@@ -238,13 +238,13 @@ void sparkline(std::span<const float> values, float width) {
   if (!values.empty()) draw_curve(line, values, {0, std::ranges::max(values)});
 }
 
-void meter(float share, float width, ImU32 colour) {
+void meter(float share, float width) {
   text(" ");
   const ImVec2 start = last_item().at(0, 0.5F) - px(0, 3);
   const Box bar{start, start + ImVec2{width, px(6)}};
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(bar.min, bar.max, kControl, px(3));
-  if (share > 0) list.AddRectFilled(bar.min, bar.at(clamped(share, px(3) / width, 1.0F), 1), colour, px(3));
+  if (share > 0) list.AddRectFilled(bar.min, bar.at(clamped(share, px(3) / width, 1.0F), 1), kAccent, px(3));
 }
 
 }  // namespace voxscope::ui

@@ -30,6 +30,6 @@ void plot_bins(std::span<const u32> bins, Range<float> limits, ImVec2 size);
 /// A curve one line high, between a line at zero and one at its greatest value.
 void sparkline(std::span<const float> values, float width);
 /// A bar one line high, filled to `share`.
-void meter(float share, float width, ImU32 colour = kAccent);
+void meter(float share, float width);
 
 }  // namespace voxscope::ui

@@ -30,6 +30,10 @@ void dot(ImU32 colour);
 void draw_text(ImVec2 position, ImVec2 anchor, std::string_view words, ImU32 colour);
 /// The same in small type on a dark plate, which reads over any picture.
 void draw_tag(ImVec2 position, ImVec2 anchor, std::string_view words, ImU32 colour = kText);
+/// Such a tag at the top of `area`.
+inline void draw_hint(Box area, std::string_view words, ImU32 colour = kAccent) {
+  draw_tag(area.at(0.5F, 0) + px(0, 8), {0.5F, 0}, words, colour);
+}
 /// A title and an explanation on a plate in the middle of `area`.
 void draw_message(Box area, std::string_view title, std::string_view detail);
 
