@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bzlib.h>
+#include <zlib.h>
+
 #include <istream>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,9 +14,8 @@ namespace voxscope {
 /// end to end, as parallel compressors write them, read as one.
 class Decompressor {
  public:
-  static std::unique_ptr<Decompressor> gzip(std::istream& stream, std::string source);
-  static std::unique_ptr<Decompressor> bzip2(std::istream& stream, std::string source);
-  virtual ~Decompressor() = default;
+  Decompressor(std::istream& stream, std::string source, bool is_gzip);
+  ~Decompressor() { end(); }
   Decompressor(const Decompressor&) = delete;
   Decompressor& operator=(const Decompressor&) = delete;
 
@@ -22,19 +23,17 @@ class Decompressor {
   /// names the source if the stream is truncated or fails its checksum.
   std::size_t read(std::span<std::byte> to);
 
- protected:
-  enum class Progress { Going, Ended, Damaged };
-
-  Decompressor(std::istream& stream, std::string source, char first_byte);
-
  private:
-  /// Decodes what it can, and drops from each span what it has used.
-  virtual Progress step(std::span<char>& from, std::span<std::byte>& to) = 0;
-  virtual void restart() = 0;
+  void start();
+  void end() { is_gzip_ ? inflateEnd(&gzip_) : BZ2_bzDecompressEnd(&bzip2_); }
+  /// Decodes what it can, and drops what it has used from the pending bytes and `to`. False if it is damaged.
+  bool step(std::span<std::byte>& to);
 
   std::istream& stream_;
   std::string source_;
-  char first_byte_;  ///< Of every stream of this kind.
+  bool is_gzip_;
+  z_stream gzip_{};
+  bz_stream bzip2_{};
   std::vector<char> buffer_;
   std::span<char> pending_;
   bool ended_ = false;

@@ -39,8 +39,8 @@ class ShareReader {
         refuse_short(0, share_, "bytes");
     switch (header_.encoding) {
       case NrrdEncoding::Raw: return read_raw();
-      case NrrdEncoding::Gzip: return read_compressed(*Decompressor::gzip(stream_, source_));
-      case NrrdEncoding::Bzip2: return read_compressed(*Decompressor::bzip2(stream_, source_));
+      case NrrdEncoding::Gzip:
+      case NrrdEncoding::Bzip2: return read_compressed();
       case NrrdEncoding::Text:
         return with_voxel_type(header_.shape.type, [&](auto zero) { read_text<decltype(zero)>(); });
     }
@@ -84,7 +84,8 @@ class ShareReader {
       refuse_short(stream_.gcount(), share_, "bytes");
   }
 
-  void read_compressed(Decompressor& decompressor) {
+  void read_compressed() {
+    Decompressor decompressor(stream_, source_, header_.encoding == NrrdEncoding::Gzip);
     const std::size_t most_skip = header_.byte_skip < 0 ? kMaxCompressedSkip : header_.byte_skip;
     if (most_skip > kMaxCompressedSkip) {
       throw Error(fmt::format("{}: a byte skip in compressed data has a limit of {} MiB; save it without one",

@@ -312,11 +312,6 @@ voxscope_status voxscope_read_labels(voxscope_engine* engine, uint32_t* labels, 
           fmt::format("the labels are {}x{} and the buffer is {}x{}", size.width, size.height, width,
                       height));
     }
-    HostImage<u32> image(rows.size);
-    const std::array<int64_t, 2> shape{height, width};
-    const voxscope_array array{image.pixels.data(), VOXSCOPE_ON_HOST, 0, 2, VOXSCOPE_UINT, 32, 1,
-                               shape.data()};
-    read_labels(*engine, {&array, "labels"});
-    rows.write(given(labels, "labels"), image);
+    rows.write(given(labels, "labels"), engine->engine.ask(&Pipeline::labels));
   });
 }
