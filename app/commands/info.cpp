@@ -16,48 +16,16 @@ namespace {
 /// Decoding a long video to its end would take minutes, so its values are sampled from the start.
 constexpr u64 kMaxDecodedBytes = u64{1} << 28;
 
-/// The range and the sum of frames' stored values, all channels together.
-struct FrameValues {
-  double min = HUGE_VAL, max = -HUGE_VAL;
-  long double sum = 0;  ///< Holds any 64-bit integer exactly.
-  bool whole = true;
-
-  template <class T>
-  void add_values(const FrameView& frame) {
-    whole = whole && std::is_integral_v<T>;
-    for (int y = 0; y < frame.size.height; ++y) {
-      const std::span row(reinterpret_cast<const T*>(frame.data + y * frame.pitch),
-                          frame.row_bytes() / sizeof(T));
-      Range<T> range{std::numeric_limits<T>::max(), std::numeric_limits<T>::lowest()};
-      std::conditional_t<std::is_integral_v<T>, u32, double> row_sum = 0;
-      for (const T value : row) {
-        if (!std::isfinite(value)) continue;
-        range = {lesser(range.low, value), greater(range.high, value)};
-        row_sum += value;
-      }
-      min = lesser<double>(min, range.low);
-      max = greater<double>(max, range.high);
-      sum += row_sum;
-    }
+/// Integer data gives exact integers; only a sum that passes 64 bits is rounded.
+void add_values(Json& facts, const VolumeStatistics& values) {
+  for (const auto& [key, value] : {std::pair{"min", values.min}, {"max", values.max}, {"sum", values.sum}}) {
+    Json& fact = facts[key];
+    if (values.min > values.max) continue;
+    fact = static_cast<double>(value);
+    if (values.are_whole && value >= INT64_MIN && value <= UINT64_MAX)
+      fact = value < 0 ? Json(static_cast<i64>(value)) : Json(static_cast<u64>(value));
   }
-
-  void add(const FrameView& frame) {
-    switch (frame.format) {
-      case PixelFormat::Grey8:
-      case PixelFormat::Bgr8: return add_values<u8>(frame);
-      case PixelFormat::Grey16:
-      case PixelFormat::Bgr16: return add_values<u16>(frame);
-      case PixelFormat::Labels32: return add_values<u32>(frame);
-      case PixelFormat::Float32:
-      case PixelFormat::BgrFloat32: return add_values<float>(frame);
-    }
-  }
-
-  Json json(long double value) const {
-    if (min > max) return nullptr;
-    return whole ? Json(static_cast<u64>(value)) : Json(static_cast<double>(value));
-  }
-};
+}
 
 /// Each number through its shortest text, so that 0.1 does not come out as 0.10000000149, nor 1 as 1.0.
 template <class T>
@@ -77,7 +45,7 @@ Json describe_frames(const CommonOptions& options) {
   const SourceInfo& info = source->info();
   const bool sampled = info.kind == SourceKind::Video || info.kind == SourceKind::Folder;
   const i64 limit = options.frames == 0 && info.endless ? 1 : options.frames;
-  FrameValues values;
+  VolumeStatistics values;
   i64 measured = 0;
   u64 bytes = 0;
   bool ended = false;
@@ -85,8 +53,11 @@ Json describe_frames(const CommonOptions& options) {
     const std::shared_ptr<Frame> frame = source->read();
     ended = !frame;
     if (ended) break;
-    values.add(frame->view);
-    bytes += frame->view.row_bytes() * frame->view.size.height;
+    const FrameView& view = frame->view;
+    const VoxelType type = sample_type(view.format);
+    for (int y = 0; y < view.size.height; ++y)
+      values.add(view.data + y * view.pitch, view.row_bytes() / bytes_per_voxel(type), type);
+    bytes += view.row_bytes() * view.size.height;
     ++measured;
   }
   const std::optional<i64> frames = ended ? measured : source->count_frames();
@@ -105,9 +76,7 @@ Json describe_frames(const CommonOptions& options) {
     facts["size"].push_back(*frames);
     facts["voxels"] = info.size.area() * *frames;
   }
-  facts["min"] = values.json(values.min);
-  facts["max"] = values.json(values.max);
-  facts["sum"] = values.json(values.sum);
+  add_values(facts, values);
   facts["measured_frames"] = measured;
   return facts;
 }
@@ -115,9 +84,6 @@ Json describe_frames(const CommonOptions& options) {
 Json describe_volume(const CommonOptions& options) {
   const Volume volume = read_volume(options.source, options.settings.file.channel);
   const VolumeStatistics statistics = statistics_of(volume);
-  const auto json = [](const VolumeStatistics::Number& number) {
-    return std::visit([](auto value) { return Json(value); }, number);
-  };
   Json facts{{"kind", volume.palette.empty() ? "volume" : "voxels"},
              {"size", {volume.size.x, volume.size.y, volume.size.z}},
              {"type", name_of(volume.type)},
@@ -129,9 +95,7 @@ Json describe_volume(const CommonOptions& options) {
     if (space->origin) facts["origin"] = json_of(*space->origin);
   }
   facts["voxels"] = statistics.voxels;
-  facts["min"] = json(statistics.min);
-  facts["max"] = json(statistics.max);
-  facts["sum"] = json(statistics.sum);
+  add_values(facts, statistics);
   return facts;
 }
 

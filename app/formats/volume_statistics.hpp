@@ -1,18 +1,20 @@
 #pragma once
 
-#include <variant>
+#include <cmath>
 
 #include "core/frames/volume.hpp"
 
 namespace voxscope {
 
-/// What `info` says of a volume. Values that are NaN or infinite are left out of the range and the sum.
+/// What `info` says of a volume or of frames. Values that are NaN or infinite are left out of the range and
+/// the sum.
 struct VolumeStatistics {
-  /// Integer data gives exact integers; only a sum that passes 64 bits is rounded to a double.
-  using Number = std::variant<i64, u64, double>;
-
   u64 voxels = 0;  ///< The solid ones of a voxel model; otherwise all.
-  Number min, max, sum;
+  /// These hold any integer of 64 bits exactly. Without any value, `min` is above `max`.
+  long double min = HUGE_VALL, max = -HUGE_VALL, sum = 0;
+  bool are_whole = true;
+
+  void add(const std::byte* values, std::size_t count, VoxelType type);
 };
 
 VolumeStatistics statistics_of(const Volume& volume);

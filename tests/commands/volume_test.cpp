@@ -193,7 +193,7 @@ TEST_P(Export, WritesOctAsLinesByDepthByFrames) {
   ASSERT_EQ(volume.type, VoxelType::F32);
   for (int line = 0; line < 3 * 2; ++line)
     EXPECT_EQ(brightest_bin(volume, line / 3, line % 3, {0, 499}), 100 + line);
-  EXPECT_NEAR(std::get<double>(statistics_of(volume).max), 60, 0.001);
+  EXPECT_NEAR(static_cast<double>(statistics_of(volume).max), 60, 0.001);
 }
 
 TEST_P(Export, FindsThePhantomsInterfaces) {

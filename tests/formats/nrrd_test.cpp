@@ -18,8 +18,6 @@
 namespace voxscope::test {
 namespace {
 
-using Number = VolumeStatistics::Number;
-
 const std::vector<std::int16_t> kValues{1, -2, 300, 4, 5, -32768};
 const std::string kShape = "NRRD0004\ntype: short\ndimension: 3\nsizes: 3 1 2\n";
 const std::string kLittle = kShape + "endian: little\n";
@@ -218,7 +216,7 @@ TEST(Nrrd, StreamsSlicesToAFileOrADescriptor) {
   write_slices(folder / "a.nrrd");
   const Volume read = read_volume(folder / "a.nrrd");
   EXPECT_EQ(read.size, (Size3{2, 1, 12}));
-  EXPECT_EQ(statistics_of(read).sum, Number(60.0));
+  EXPECT_EQ(statistics_of(read).sum, 60);
   const int descriptor = open(folder.write("b", "").c_str(), O_WRONLY);
   write_slices("/dev/fd/" + std::to_string(descriptor));
   close(descriptor);
@@ -244,11 +242,10 @@ TEST(Nrrd, TeemReadsWhatIsWritten) {
 
 TEST(VolumeStatistics, AreExactForIntegersAndSkipWhatIsNotFinite) {
   const VolumeStatistics wide = statistics_of(volume_of<u64>({2, 1, 1}, VoxelType::U64, {UINT64_MAX - 1, 1}));
-  EXPECT_EQ(std::tuple(wide.min, wide.max, wide.sum),
-            std::tuple(Number(i64{1}), Number(UINT64_MAX - 1), Number(UINT64_MAX)));
+  EXPECT_EQ(std::tuple(wide.min, wide.max, wide.sum), std::tuple(1, UINT64_MAX - 1, UINT64_MAX));
   const VolumeStatistics real =
       statistics_of(volume_of<float>({4, 1, 1}, VoxelType::F32, {NAN, -1.5, INFINITY, 4}));
-  EXPECT_EQ(std::tuple(real.min, real.max, real.sum), std::tuple(Number(-1.5), Number(4.0), Number(2.5)));
+  EXPECT_EQ(std::tuple(real.min, real.max, real.sum), std::tuple(-1.5, 4, 2.5));
 }
 
 }  // namespace

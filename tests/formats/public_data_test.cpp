@@ -38,8 +38,7 @@ TEST(PublicData, VoxFilesMatchTheirTable) {
 TEST(PublicData, NrrdFilesMatchTheirTable) {
   SKIP_WITHOUT_DATA();
   expect_table("nrrd", [](const std::string& size, const VolumeStatistics& of) {
-    return fmt::format("{}\t{}\t{}\t{}", size, std::get<i64>(of.min), std::get<i64>(of.max),
-                       std::get<i64>(of.sum));
+    return fmt::format("{}\t{:.0f}\t{:.0f}\t{:.0f}", size, of.min, of.max, of.sum);
   });
 }
 
