@@ -7,21 +7,13 @@
 namespace voxscope {
 namespace {
 
-/// A source that fails is reported when its turn comes.
-template <class Test>
-bool holds_for(const std::string& source, const Test& test) {
-  try {
-    return test(source);
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-template <class Test>
-bool any_source(const CommonOptions& options, const Test& test) {
-  return holds_for(options.source, test) ||
-         std::ranges::any_of(options.more_sources,
-                             [&](const std::string& source) { return holds_for(source, test); });
+/// A file that fails is reported when its turn comes.
+template <class Files, class Test>
+bool holds_for_any(const Files& files, const Test& test) {
+  bool holds = false;
+  for (auto file = files.begin(); file != files.end() && !holds; ++file)
+    succeeds([&] { holds = test(*file); });
+  return holds;
 }
 
 }  // namespace
@@ -36,16 +28,15 @@ bool states_pixel_size(const CommonOptions& options) {
     const std::unique_ptr<StackReader> stack = open_stack(file);
     return stack->facts().spacing && !stack->facts().unit.empty();
   };
-  return any_source(options, [&](const std::string& source) {
+  return holds_for_any(options.sources(), [&](const std::string& source) {
     if (std::error_code ignored; !std::filesystem::is_directory(source, ignored) && !is_pattern(source))
       return !options.more_sources.empty() && states_it(source);
-    return std::ranges::any_of(list_pictures(source).files,
-                               [&](const std::filesystem::path& file) { return holds_for(file, states_it); });
+    return holds_for_any(list_pictures(source).files, states_it);
   });
 }
 
 bool has_time_points(const CommonOptions& options) {
-  return any_source(options, [&](const std::string& source) {
+  return holds_for_any(options.sources(), [&](const std::string& source) {
     CommonOptions own = options;
     own.source = source;
     const std::unique_ptr<StackReader> stack = open_volumes(own);

@@ -27,8 +27,8 @@ Playback::Playback(const CommonOptions& options, Unopened /*tag*/)
 
 int Playback::run_batch(CommonOptions options,
                         const std::function<bool(Playback&, const CommonOptions&)>& use) {
-  std::vector<std::string> names = std::exchange(options.more_sources, {});
-  names.insert(names.begin(), options.source);
+  const std::vector<std::string> names = options.sources();
+  options.more_sources.clear();
   options.skips_unreadable = true;
   Playback playback(options, Unopened{});
   playback.batch_ = names;

@@ -14,27 +14,16 @@
 namespace voxscope {
 namespace {
 
-struct CurveFile {
-  std::string OctSettings::* name;
-  std::vector<float> OctCurves::* values;
-};
-constexpr std::array<CurveFile, 3> kCurveFiles{{{&OctSettings::background_file, &OctCurves::background},
-                                                {&OctSettings::resample_file, &OctCurves::resample},
-                                                {&OctSettings::dispersion_file, &OctCurves::dispersion}}};
-
-OctCurves read_curves(const OctSettings& oct) {
-  OctCurves curves;
-  for (const auto [name, values] : kCurveFiles)
-    if (oct.enabled && !(oct.*name).empty()) curves.*values = read_curve(oct.*name);
-  return curves;
+void read_curves(OctCurves& held, const OctSettings& oct, const OctSettings& earlier) {
+  for (const auto& [name, values] : {std::pair{&OctSettings::background_file, &held.background},
+                                     {&OctSettings::resample_file, &held.resample},
+                                     {&OctSettings::dispersion_file, &held.dispersion}}) {
+    if (oct.enabled != earlier.enabled || oct.*name != earlier.*name)
+      *values = oct.enabled && !(oct.*name).empty() ? read_curve(oct.*name) : std::vector<float>();
+  }
 }
 
-bool same_curve_files(const OctSettings& a, const OctSettings& b) {
-  return a.enabled == b.enabled &&
-         std::ranges::all_of(kCurveFiles, [&](CurveFile file) { return a.*file.name == b.*file.name; });
-}
-
-Backdrop read_backdrop(const std::string& name, const ReadPicture& read_picture) {
+Backdrop read_backdrop(const std::string& name, const AssetReaders& readers) {
   if (name.empty()) return nullptr;
   if (const std::optional<Rgba> colour = colour_named(name))
     return std::make_shared<const HostImage<Rgba>>(Size2{1, 1}, *colour);
@@ -43,9 +32,9 @@ Backdrop read_backdrop(const std::string& name, const ReadPicture& read_picture)
         "backdrop {}: there is no such file or colour; give a picture, a name such as green, or #RRGGBB",
         name));
   }
-  if (!read_picture)
+  if (!readers.picture)
     throw Error(fmt::format("backdrop {}: the library reads no pictures; give a colour", name));
-  return std::make_shared<const HostImage<Rgba>>(read_picture(name));
+  return std::make_shared<const HostImage<Rgba>>(readers.picture(name));
 }
 
 }  // namespace
@@ -81,9 +70,8 @@ std::optional<Rgba> colour_named(std::string_view name) {
 
 Assets read_assets(const Settings& settings, const AssetReaders& readers, const Settings& earlier,
                    Assets held) {
-  if (!same_curve_files(settings.oct, earlier.oct)) held.curves = read_curves(settings.oct);
-  if (settings.backdrop != earlier.backdrop)
-    held.backdrop = read_backdrop(settings.backdrop, readers.picture);
+  read_curves(held.curves, settings.oct, earlier.oct);
+  if (settings.backdrop != earlier.backdrop) held.backdrop = read_backdrop(settings.backdrop, readers);
   if (const std::string& file = settings.depth.calibration_file; file != earlier.depth.calibration_file) {
     if (!file.empty() && !readers.calibration)
       throw Error(file + ": the library reads no calibrations; give the intrinsics");

@@ -9,16 +9,11 @@
 
 namespace voxscope {
 
-/// Reads a picture's file, or throws an Error that names it.
-using ReadPicture = std::function<HostImage<Rgba>(const std::filesystem::path&)>;
-
-/// Likewise for a calibration's.
-using ReadCalibration = std::function<Calibration(const std::filesystem::path&)>;
-
-/// For the files that only the program can read. Null: such a file is refused.
+/// For the files that only the program can read. Null: such a file is refused. Each throws an Error that
+/// names its file.
 struct AssetReaders {
-  ReadPicture picture;
-  ReadCalibration calibration;
+  std::function<HostImage<Rgba>(const std::filesystem::path&)> picture;
+  std::function<Calibration(const std::filesystem::path&)> calibration;
 };
 
 /// The colour that a name such as "green", "#00b140" or "0,177,64" stands for.

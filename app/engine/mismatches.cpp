@@ -94,11 +94,8 @@ std::vector<Problem> depth_mismatches(const Settings& settings, const Calibratio
                                       const FrameSet& frames) {
   if (!gives_depth(frames, settings)) return {};
   CameraModel camera;
-  try {
-    camera = camera_of(frames, settings, calibration);
-  } catch (const Error&) {
-    return {};  // The work on the frame fails with it.
-  }
+  // If this fails, so does the work on the frame.
+  if (!succeeds([&] { camera = camera_of(frames, settings, calibration); })) return {};
   std::vector<Problem> problems;
   if (camera.is_assumed) {
     problems.push_back(remark("depth", "sizes are approximate, since the camera is not calibrated",

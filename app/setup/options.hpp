@@ -25,6 +25,12 @@ struct CommonOptions {
   bool skips_unreadable = false;          ///< As in SourceOptions.
   std::filesystem::path preset;           ///< The file that --preset named. Empty: none.
   Settings settings;                      ///< As SettingLayers has resolved them.
+
+  std::vector<std::string> sources() const {
+    std::vector<std::string> all = more_sources;
+    all.insert(all.begin(), source);
+    return all;
+  }
 };
 
 /// Whether the source is read whole, as a volume: a volume file, or a TIFF or FITS file with `--view volume`.

@@ -51,15 +51,6 @@ std::vector<Image> sample_frames(Source& source, const FileSettings& file, bool 
   return images;
 }
 
-/// A failure is left for the playing to meet, after the frames that can be read.
-void ignoring_errors(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error&) {
-    return;
-  }
-}
-
 }  // namespace
 
 std::unique_ptr<Source> open_alone(CommonOptions options) {
@@ -85,7 +76,7 @@ FloatValues float_values_of(CommonOptions options, const std::vector<std::string
   for (const std::string& name : sources) {
     if (!can_be_read_again(name) || interrupted()) continue;
     options.source = name;
-    ignoring_errors([&] {
+    succeeds([&] {
       const std::unique_ptr<Source> source = open_alone(options);
       if (!is_float(source->info().format)) return;
       visit_samples(*source, options.settings.file, kMedianFrames, [&](const Image& image) {
@@ -115,7 +106,8 @@ Preview read_preview(const CommonOptions& options, const SourceInfo& source, con
     sample(true);
   } else if (is_file && need.sizes && source.kind != SourceKind::Image &&
              (source.kind != SourceKind::Folder || !segments.reference.empty())) {
-    ignoring_errors([&] { sample(false); });
+    // A failure is left for the playing to meet, after the frames that can be read.
+    succeeds([&] { sample(false); });
   }
   if (wants_median && is_file) {
     if (preview.footage.frames.size() == 1 && info_of(segments.mode).reads("reference"))

@@ -23,14 +23,9 @@ bool is_unknown(const std::string& file) {
   constexpr std::string_view kVideos =
       ".mp4 .m4v .mov .mkv .webm .avi .mpg .mpeg .ts .mts .wmv .flv .gif .h264 .json";
   const FileFormat format = format_of(file);
-  if (format.kind != FileKind::Other || !format.name.empty() ||
-      std::ranges::count(words_of(kVideos), lower_extension(file)) > 0)
-    return false;
-  try {
-    return !open_source(file);
-  } catch (const Error&) {
-    return true;
-  }
+  return format.kind == FileKind::Other && format.name.empty() &&
+         std::ranges::count(words_of(kVideos), lower_extension(file)) == 0 &&
+         !succeeds([&] { open_source(file); });
 }
 
 std::optional<ui::RawFile> headerless(const CommonOptions& options) {

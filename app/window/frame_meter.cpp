@@ -1,6 +1,7 @@
 #include "app/window/frame_meter.hpp"
 
 #include <algorithm>
+#include "gpu/adapt/sketch.hpp"
 
 namespace voxscope {
 namespace {
@@ -15,12 +16,6 @@ std::vector<float> milliseconds(const Iterator& first, const Iterator& last, Mom
   std::transform(first, last, values.begin(),
                  [&](const FrameTimes& frame) { return 1000 * seconds_between(frame.*from, frame.*to); });
   return values;
-}
-
-float median(std::vector<float> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 }  // namespace
@@ -38,9 +33,9 @@ ui::Rates FrameMeter::rates(Clock::time_point now, double seconds) const {
   });
   const double span = seconds_between(first->swapped, frames_.back().swapped);
   return {.display_fps = span > 0 ? static_cast<double>(end - first - 1) / span : 0,
-          .latency_ms = median(milliseconds(first, end, &FrameTimes::captured, &FrameTimes::swapped)),
-          .work_ms = median(milliseconds(first, end, &FrameTimes::taken, &FrameTimes::drawn)),
-          .swap_ms = median(milliseconds(first, end, &FrameTimes::drawn, &FrameTimes::swapped)),
+          .latency_ms = quantile_of(milliseconds(first, end, &FrameTimes::captured, &FrameTimes::swapped)),
+          .work_ms = quantile_of(milliseconds(first, end, &FrameTimes::taken, &FrameTimes::drawn)),
+          .swap_ms = quantile_of(milliseconds(first, end, &FrameTimes::drawn, &FrameTimes::swapped)),
           .work_history_ms = milliseconds(end - std::min(frames_.size(), kHistoryLength), end,
                                           &FrameTimes::taken, &FrameTimes::drawn)};
 }

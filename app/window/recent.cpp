@@ -33,12 +33,8 @@ std::vector<std::string> read_recent(const fs::path& file, const std::string& li
 }
 
 void write_recent(const fs::path& file, const std::string& list, const std::vector<std::string>& names) {
-  Json lists;
-  try {
-    lists = lists_in(file);
-  } catch (const Error&) {
-    lists = {{"version", 1}};
-  }
+  Json lists{{"version", 1}};
+  succeeds([&] { lists = lists_in(file); });
   lists[list] = names;
   fs::create_directories(file.parent_path());
   write_file(file, json_text(lists));

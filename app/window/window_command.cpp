@@ -33,11 +33,8 @@ std::string source_key(const std::string& source) {
 Preset last_settings(const std::string& source, std::vector<Problem>& problems) {
   Preset last = restore_settings(last_settings_file(), source_key(source), problems);
   std::vector<std::string> unchosen;
-  try {
-    unchosen = read_recent(recent_file(), kUnchosenList);
-  } catch (const Error&) {
-    return last;  // The window reports the damage when it lists the recent sources.
-  }
+  // The window reports any damage when it lists the recent sources.
+  succeeds([&] { unchosen = read_recent(recent_file(), kUnchosenList); });
   for (const Setting& setting : all_settings())
     if (std::ranges::count(unchosen, entry_of(setting, last)) > 0) last.drop(setting);
   return last;

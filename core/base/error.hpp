@@ -12,6 +12,15 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Runs `action`, and returns false instead of any Error, for a caller who leaves that to be met elsewhere.
+template <class Action>
+bool succeeds(const Action& action) try {
+  action();
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
 /// A wrong flag or value on the command line.
 class UsageError : public Error {
  public:
