@@ -8,7 +8,13 @@ namespace voxscope::people {
 namespace {
 
 /// It must lie by their joint, and not rather on somebody else's face, which can pass for a hand too.
-bool belongs_to(const Person& person, BodyPart part, const Crop& found, const People& people) {
+bool belongs_to(const Person& person, BodyPart part, std::span<const Landmark> landmarks, const Crop& found,
+                const People& people) {
+  // Where a head has just left its crop, the network may still see a face in the hair.
+  constexpr int kNoseTip = 1;
+  if (part == BodyPart::Face &&
+      norm(landmarks[kNoseTip].pixel - person[BodyPart::Pose][joint::kNose].pixel) > 0.45F * found.radius())
+    return false;
   const auto gap = [&](const Person& whose, int point) {
     return norm(found.centre - whose[BodyPart::Pose][point].pixel);
   };
@@ -55,7 +61,8 @@ void PartFinder::look(Planes<const u8> frame, std::span<const Sought> sought, co
     const auto& [person, part, crop] = sought[shot];
     Points landmarks = read(crop, shot);
     const Crop found = landmarks.empty() ? Crop{} : crop_by_landmarks(landmarks);
-    if (found.is_usable() && belongs_to(*person, part, found, people)) (*person)[part] = std::move(landmarks);
+    if (found.is_usable() && belongs_to(*person, part, landmarks, found, people))
+      (*person)[part] = std::move(landmarks);
   }
 }
 

@@ -112,6 +112,16 @@ TEST_P(PeopleMode, FollowsSomebodyWithoutLagAndLetsThemGo) {
   EXPECT_THAT(rig().labels_of(room_with({})).pixels, ::testing::Each(0U));
 }
 
+TEST_P(PeopleMode, AFaceIsNotLeftBehindByAHeadThatJumps) {
+  Sitter sitter = kSitter;
+  for (const float jump : {0.0F, 55.0F, -70.0F, 85.0F}) {
+    sitter.centre.y += jump * sitter.scale;
+    rig().push(room_with({sitter}));
+    EXPECT_LT(gap(people().at(0)[BodyPart::Face].at(1), sitter.place_of(Sitter::kNose)), 20 * sitter.scale)
+        << jump;
+  }
+}
+
 TEST_P(PeopleMode, SomebodyWhoKeepsStillDoesNotFlicker) {
   HostImage<u32> before;
   Vec2f nose;
