@@ -14,8 +14,21 @@ constexpr Size2 kDanceFrame{320, 240};
 constexpr int kDanceCubes = 160, kFloorCubes = 2;
 // The left hand is before the chest, the right hand is before the face, and both arms are held out.
 constexpr double kHandBeforeChest = 0, kHandBeforeFace = 4, kArmsOut = 2.67;
+constexpr double kLeftArmDown = 1.33;
 
 DanceShot shot_at(double time_s, Size2 size = kDanceFrame) { return {std::array{Dancer(time_s)}, size}; }
+
+/// Makes the outline take in or leave out the pixels within a box round `centre`.
+void set_outline(const DanceShot& shot, Vec2f centre, Vec2i reach, u8 key) {
+  for (int y = -reach.y; y <= reach.y; ++y) {
+    for (int x = -reach.x; x <= reach.x; ++x)
+      shot.people->keys(static_cast<int>(centre.x) + x, static_cast<int>(centre.y) + y) = key;
+  }
+}
+
+Vec2f beside(const Landmark& point, float x, float y) { return {point.pixel.x + x, point.pixel.y + y}; }
+
+std::vector<Landmark>& pose_in(const DanceShot& shot) { return shot.people->slots[0][BodyPart::Pose]; }
 
 /// A model's voxels by their places.
 class Solid {
@@ -217,6 +230,126 @@ TEST_P(BodiesTest, WithoutItsHandsAndFaceItIsStillOnePieceWithFlatHands) {
   const std::vector<Range<int>> runs = body.runs(knuckle);
   ASSERT_EQ(runs.size(), 2U);
   EXPECT_LE(runs[1].high - runs[1].low, 3);
+}
+
+TEST_P(BodiesTest, AnArmThatTheLandmarksDoNotSupportAddsNothing) {
+  // One that is barely visible, and one that is raised where no hand is found.
+  for (const auto& [visibility, drop] : {std::pair{0.55F, 20.0F}, {0.9F, -5.0F}}) {
+    restart();
+    const DanceShot shot = shot_at(kLeftArmDown);
+    shot.people->slots[0][BodyPart::LeftHand].clear();
+    std::vector<Landmark>& pose = pose_in(shot);
+    for (const int point : {13, 15, 17, 19, 21}) {
+      const float bones = point == 13 ? 1 : 2;
+      pose[point] = {beside(pose[11], 28 * bones, drop * bones),
+                     pose[11].metres + Vec3f{0.28F, drop / 100, -0.03F} * bones, visibility};
+    }
+    const Solid body = solid_of(shot);
+    EXPECT_TRUE(body.runs(column_of(shot, BodyPart::Pose, 13)).empty()) << visibility;
+    EXPECT_TRUE(body.runs(column_of(shot, BodyPart::Pose, 15)).empty()) << visibility;
+    EXPECT_FALSE(body.runs(column_of(shot_at(kLeftArmDown), BodyPart::Pose, 13)).empty())
+        << "the outline's arm";
+    EXPECT_EQ(body.pieces(), 1);
+  }
+}
+
+TEST_P(BodiesTest, AHandIsGuessedOnlyAtAWristThatIsSeen) {
+  for (const float visibility : {0.55F, 1.0F}) {
+    restart();
+    const DanceShot shot = shot_at(kLeftArmDown);
+    shot.people->slots[0][BodyPart::LeftHand].clear();
+    std::vector<Landmark>& pose = pose_in(shot);
+    pose[15].visibility = visibility;
+    // The knuckles point outwards, where the outline has nothing.
+    for (const int point : {17, 19}) pose[point].pixel = beside(pose[15], 9, -3);
+    const Solid body = solid_of(shot);
+    EXPECT_EQ(body.runs(column_of(shot, beside(pose[15], 9, -1))).empty(), visibility < 1);
+    EXPECT_EQ(body.pieces(), 1);
+  }
+}
+
+TEST_P(BodiesTest, OnlyKneesThatAreClearlySeenBendInDepth) {
+  const auto ahead = [&](float visibility) {
+    restart();
+    const DanceShot shot = shot_at(kArmsOut);
+    for (const int knee : {25, 26})
+      pose_in(shot)[knee].metres.z -= 0.3F, pose_in(shot)[knee].visibility = visibility;
+    const Solid body = solid_of(shot);
+    return body.runs(column_of(shot, BodyPart::Pose, 25)).at(0).low -
+           body.runs(column_of(shot, BodyPart::Pose, 27)).at(0).low;
+  };
+  EXPECT_LE(std::abs(ahead(0.6F)), 2) << "a cube is 2 cm";
+  EXPECT_GE(ahead(1), 5);
+}
+
+TEST_P(BodiesTest, AForearmThatPointsAtTheCameraIsNotAsWideAsWhatIsBehindIt) {
+  const DanceShot shot = shot_at(kArmsOut);
+  shot.people->slots[0][BodyPart::LeftHand].clear();
+  std::vector<Landmark>& pose = pose_in(shot);
+  for (const int point : {15, 17, 19, 21})
+    pose[point] = {beside(pose[13], 2, 0), pose[13].metres + Vec3f{0.02F, 0, -0.25F}, 1};
+  set_outline(shot, pose[13].pixel, {6, 6}, 1);
+  const Solid body = solid_of(shot);
+  const Vec3i elbow = column_of(shot, BodyPart::Pose, 13);
+  const int middle = body.runs(elbow).at(0).low + 9;
+  const auto section = std::ranges::count_if(body.model.voxels, [&](const auto& voxel) {
+    return voxel.z == middle && std::abs(voxel.x - elbow.x) < 7 && std::abs(voxel.y - elbow.y) < 7;
+  });
+  EXPECT_NEAR(static_cast<double>(section), 11, 5) << "a circle 7.5 cm across has 11 cubes";
+}
+
+TEST_P(BodiesTest, ARaggedOutlineGivesOnePieceWithoutWhiskers) {
+  for (const double time_s : {kHandBeforeChest, kLeftArmDown, kArmsOut, kHandBeforeFace}) {
+    restart();
+    const DanceShot shot = shot_at(time_s);
+    const std::vector<Landmark>& pose = pose_in(shot);
+    u32 count = 0;
+    const auto noise = [&] { return static_cast<float>(patterns::hash(++count, 0, 0) % 21) - 10; };
+    for (int patch = 0; patch < 60; ++patch)
+      set_outline(shot, beside(pose[11 + patch % 16], noise(), noise()), {2, 2}, patch % 3 == 0 ? 0 : 1);
+    set_outline(shot, pose[11].pixel, {7, 9}, 0);
+    set_outline(shot, pose[25].pixel, {30, 1}, 1);
+    const Solid body = solid_of(shot);
+    EXPECT_EQ(body.pieces(), 1) << time_s;
+    EXPECT_TRUE(body.runs(column_of(shot, beside(pose[25], 26, 0))).empty()) << time_s;
+  }
+}
+
+TEST_P(BodiesTest, SomebodyAtTheFramesSideIsRoundedOff) {
+  const DanceShot shot(std::array{Dancer(kArmsOut, {-1.55F, 1.05F, 2.9F})}, kDanceFrame);
+  const Solid body = solid_of(shot);
+  const int row = column_of(shot, BodyPart::Pose, 23).y + 10;
+  const auto depth = [&](int x) {
+    const Range<int> run = body.runs({x, row, 0}).at(0);
+    return run.high - run.low + 1;
+  };
+  EXPECT_LT(depth(0), 0.7 * depth(5));
+}
+
+TEST_P(BodiesTest, FairHairWithDarkStrandsIsFairFromBehind) {
+  DanceShot shot = shot_at(kArmsOut);
+  const Vec2f nose = pose_in(shot)[joint::kNose].pixel;
+  shot.picture = patterns::draw<Bgr>(kDanceFrame, [&](int x, int y) {
+    const bool is_hair =
+        shot.people->keys(x, y) != 0 && static_cast<float>(y) < nose.y && shot.picture(x, y)[2] < 100;
+    return !is_hair ? shot.picture(x, y) : (x / 2 % 4 == 0 ? Bgr{15, 25, 35} : Bgr{60, 170, 190});
+  });
+  const Solid body = solid_of(shot);
+  const Vec3i column = column_of(shot, BodyPart::Pose, joint::kLeftEye);
+  const Rgba back = body.colour({column.x, column.y, body.runs(column).at(0).low});
+  EXPECT_GT(back.green, 130);
+  EXPECT_LT(back.blue, 80) << "skin has more";
+}
+
+TEST_P(BodiesTest, AGuessedHandOrFaceTakesNoColourOfTheClothes) {
+  DanceShot shot = shot_at(kHandBeforeChest);
+  const Vec3i knuckle = column_of(shot, BodyPart::LeftHand, 9);
+  for (const BodyPart part : {BodyPart::Face, BodyPart::LeftHand, BodyPart::RightHand})
+    shot.people->slots[0][part].clear();
+  std::ranges::fill(shot.picture.pixels, Bgr{150, 130, 120});
+  const Solid body = solid_of(shot);
+  const Rgba hand = body.colour({knuckle.x, knuckle.y, body.runs(knuckle).back().high});
+  EXPECT_GT(hand.red, hand.blue + 40);
 }
 
 TEST_P(BodiesTest, TheBackHasHairAndNoPrint) {

@@ -22,8 +22,7 @@ struct Inflation {
     u8 links;  ///< To the left, right, below and above.
   };
 
-  /// Each slice is a problem of its own. After the first they are parts of people, who go on beyond the
-  /// frame's sides.
+  /// Each slice is a problem of its own.
   DeviceView<const u32> regions;  ///< Labels.
   DeviceView<Node> nodes;
   DeviceView<int> squares;  ///< Undefined outside the regions.
@@ -48,8 +47,7 @@ struct Inflation {
     };
     const u32 links = joins(-1, 0) | joins(1, 0) << 1 | joins(0, -1) << 2 | joins(0, 1) << 3;
     // The outline is half a cell away, so it pulls twice as hard as a neighbour.
-    const bool is_cut = z > 0 && (x == 0) != (x == regions.extent.x - 1);
-    const int diagonal = 8 - (y == 0 ? 2 : 0) - (is_cut ? 2 : 0) - count_bits(links);
+    const int diagonal = 8 - (y == 0 ? 2 : 0) - count_bits(links);
     nodes(x, y, z) = {static_cast<u16>(label != 0 ? relaxation / diagonal : 0), static_cast<u8>(diagonal),
                       static_cast<u8>(links)};
     squares(x, y, z) = 0;

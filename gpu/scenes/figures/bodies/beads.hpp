@@ -88,8 +88,11 @@ struct PlaceBead {
       const float to_left = reach(left, right), to_right = reach(right, left);
       // The outline at a wrist is often the hand's.
       const bool is_forearm = bone < kLegs && bone % kArmBones == 1;
+      // Round a bone that points at the camera, it is that of whatever lies behind.
+      const float in_view = length(flat(direction_or(rod.to.centre - rod.from.centre, {})));
       const float belief =
-          is_forearm ? 1 - 0.7F * ramp(static_cast<float>(bead), 0.6F * kBeads, kBeads - 1) : 1;
+          ramp(in_view, 0.3F, 0.65F) *
+          (is_forearm ? 1 - 0.7F * ramp(static_cast<float>(bead), 0.6F * kBeads, kBeads - 1) : 1);
       ball.centre = ball.centre + side_of(rod.from.centre, rod.to.centre) *
                                       (belief * ball.radius * (to_right - to_left) / 2);
       ball.radius *= blend(1, clamped((to_left + to_right) / 2, 0.6F, 1.7F), belief);

@@ -166,8 +166,8 @@ VOXSCOPE_HD Vec3i commonest(const std::array<Sample, kCount>& samples) {
 struct TakeSwatch {
   static constexpr int kSamples = 20;
   Bearing bearing;
-  std::array<bool, 2> shows_hand;
-  bool shows_face;
+  std::array<Sight, 2> shows_hand;
+  Sight shows_face;
   Flesh before, flesh;
 
   VOXSCOPE_HD Sample sample_at(Vec3f at, int part, float weight) const {
@@ -179,6 +179,12 @@ struct TakeSwatch {
       return {};
     return {channels_of(skin.colours[skin.shown < kBones ? LimbLayer : part - kTrunk].shown).as<float>(),
             weight};
+  }
+
+  /// A guess may lie on a sleeve or on the back of a head, so it must have the hue of skin.
+  VOXSCOPE_HD static Sample as_skin(Sample sample, Sight sight) {
+    const bool is_warm = sample.colour.x > 1.15F * greater(sample.colour.y, sample.colour.z);
+    return sight == Sight::Found || (sight == Sight::Guessed && is_warm) ? sample : Sample{};
   }
 
   VOXSCOPE_HD Sample sample_of(int swatch, int index) const {
@@ -199,13 +205,12 @@ struct TakeSwatch {
     }
     if (swatch < kSkinSwatch) {
       const int hand = swatch - kHandSwatches, bone = kHands + hand * kHandBones + index % kHandBones;
-      return shows_hand[hand] ? sample_at(flesh.beads(kBeads / 2, bone).centre, bone, 1) : Sample{};
+      return as_skin(sample_at(flesh.beads(kBeads / 2, bone).centre, bone, 1), shows_hand[hand]);
     }
     if (swatch == kSkinSwatch) {
       const Vec3f cheeks = bearing.gaze * 0.6F - bearing.head_up * 0.35F +
                            cross(bearing.head_up, bearing.gaze) * (0.7F * side);
-      return shows_face ? sample_at(bearing.skull.centre + cheeks * bearing.skull.radius, kHead, 1)
-                        : Sample{};
+      return as_skin(sample_at(bearing.skull.centre + cheeks * bearing.skull.radius, kHead, 1), shows_face);
     }
     if (swatch == kHairSwatch)
       return outermost(direction_or(flat(bearing.head_up - bearing.gaze * 0.6F), {0, 1, 0}), 1.35F * side,
@@ -228,8 +233,7 @@ struct TakeSwatch {
       Sample sample = sample_at(at, kHead, 1);
       if (sample.weight == 0) sample = sample_at(at, kTrunk, 1);
       if (sample.weight == 0) continue;
-      const float weight = 200 / (30 + length(sample.colour));
-      if (weight * weight > darkest.weight) darkest = {sample.colour, weight * weight};
+      if (found == 0 || length(sample.colour) < length(darkest.colour)) darkest = sample;
       ++found;
     }
     return darkest;

@@ -8,27 +8,6 @@ namespace voxscope::bodies {
 
 inline const NamedKernel kShareColumns{"bodies.columns", "scene", {16, 4}};
 
-/// How a bone lies to a column.
-struct Crossing {
-  float gap = 1e9F;  ///< From the column to its solid. Negative within.
-  Ball nearest;
-  float back = 1e9F, front = -1e9F;
-
-  VOXSCOPE_HD bool is_solid() const { return front > back; }
-
-  /// Only `share` of the ball's radius is solid.
-  VOXSCOPE_HD void add(Ball ball, Vec3f column, float share) {
-    constexpr float kThinnest = 0.72F;  // Half a cube's diagonal: anything thinner falls apart.
-    const Vec3f offset = flat(ball.centre - column);
-    const float away = length(offset);
-    if (away - ball.radius < gap) gap = away - ball.radius, nearest = ball;
-    const float radius = share > 0.1F ? greater(share * ball.radius, kThinnest) : 0;
-    if (away >= radius) return;
-    const float half = sqrtf(radius * radius - away * away);
-    back = lesser(ball.centre.z - half, back), front = greater(ball.centre.z + half, front);
-  }
-};
-
 /// A column's limbs, from front to back.
 struct LimbSpans {
   std::array<Span, kLimbSpans> spans;
@@ -65,7 +44,7 @@ struct ShareColumn {
   /// What the limbs make of a column.
   struct Limbs {
     LimbSpans spans;
-    Crossing nearest;  ///< Of those that are sure.
+    Crossing nearest;
     int nearest_bone = kNoPart;
     Crossing foremost;
     float veil = -1e9F;
@@ -73,14 +52,18 @@ struct ShareColumn {
 
   VOXSCOPE_HD Crossing crossing_of(int bone, Vec3f at, bool is_within) const {
     const Rod& rod = skeleton.rods[bone];
-    const Ball closest = rod.nearest_to(at);
+    const float place = (kBeads - 1) * share_along(flat(rod.from.centre), flat(rod.to.centre), at);
+    const Ball closest = between(rod.from, rod.to, place / (kBeads - 1));
     const float reach = greater(rod.from.radius, rod.to.radius) * (bone < kHands ? 3.0F : 1.0F) + 1;
-    Crossing crossing;
-    crossing.add(closest, at, bone < kHands ? 0 : (is_within ? 1 : rod.sureness));
-    if (crossing.gap + closest.radius > reach) return crossing;
-    if (bone < kHands) crossing = {};
-    for (int bead = 0; bead < kBeads; ++bead)
-      crossing.add(flesh.beads(bead, bone), at, is_within ? 1 : rod.sureness);
+    const float away = length(flat(closest.centre - at)), share = is_within ? 1 : rod.core;
+    if (away > reach) return {away - closest.radius, closest};
+    // Thin beads do not touch, so one more lies where the bone passes closest.
+    const int before_it = lesser(static_cast<int>(place), kBeads - 2);
+    const Ball passing = between(flesh.beads(before_it, bone), flesh.beads(before_it + 1, bone),
+                                 place - static_cast<float>(before_it));
+    Crossing crossing{.nearest = passing};
+    crossing.add(passing, at, share);
+    for (int bead = 0; bead < kBeads; ++bead) crossing.add(flesh.beads(bead, bone), at, share);
     return crossing;
   }
 
@@ -96,8 +79,7 @@ struct ShareColumn {
       if (!(rod.from.radius > 0) || (bone >= kHands && !(hand_of(bone) == 0 ? near_left : near_right)))
         continue;
       const Crossing crossing = crossing_of(bone, at, is_within);
-      if (rod.sureness > 0.1F && crossing.gap < limbs.nearest.gap)
-        limbs.nearest = crossing, limbs.nearest_bone = bone;
+      if (crossing.gap < limbs.nearest.gap) limbs.nearest = crossing, limbs.nearest_bone = bone;
       if (crossing.gap < rod.margin)
         limbs.veil = greater(greater(crossing.nearest.centre.z, crossing.front), limbs.veil);
       if (!crossing.is_solid()) continue;
@@ -178,36 +160,39 @@ struct ShareColumn {
     Limbs limbs = limbs_at(at, is_within);
     const float metre = skeleton.metre, to_limb = limbs.nearest.gap;
     const float to_trunk = skeleton.trunk.distance_to(at), to_head = skeleton.head.distance_to(at);
-    Crossing neck;
-    neck.add(skeleton.neck.nearest_to(at), at, is_within ? 1 : skeleton.neck.sureness);
+    Crossing neck, yoke;
+    neck.add(skeleton.neck.nearest_to(at), at, is_within ? 1 : skeleton.neck.core);
+    yoke.add(skeleton.yoke.nearest_to(at), at, skeleton.yoke.core);
+    const bool is_firm = is_own && outline.is_mostly_own(x, y, 1 + whole_part(0.007F * metre));
 
     const bool is_head = to_head < (is_within ? 0 : -0.25F * skeleton.skull.radius) ||
-                         (is_own && is_hair(at, to_head, to_limb));
+                         (is_firm && is_hair(at, to_head, to_limb));
     // Long hair hangs from the head to the trunk, so it belongs to both.
     const bool hangs = to_head > 0.015F * metre && dot(at - skeleton.skull.centre, skeleton.down) > 0;
     const bool is_loose =
-        is_own && (!is_head || hangs) && is_loose_trunk(at, limbs, lesser(to_trunk, neck.gap));
-    const bool is_trunk = neck.is_solid() || is_loose || (to_trunk < 0 && (is_within || is_covered(x, y)));
+        is_firm && (!is_head || hangs) && is_loose_trunk(at, limbs, lesser(to_trunk, neck.gap));
+    const bool is_core = neck.is_solid() || yoke.is_solid() || to_trunk < -0.065F * metre;
+    const bool is_trunk = is_core || is_loose || (to_trunk < 0 && (is_within || is_covered(x, y)));
     trunk(x, y) = is_trunk ? 1 : 0;
     head(x, y) = is_head ? 1 : 0;
     // The rim of the hull may reach across a gap to an arm.
-    islands.plant(x, y,
-                  neck.is_solid() || (is_trunk && to_trunk < -0.03F * metre) || (is_head && to_head < 0));
+    islands.plant(x, y, is_core || (is_trunk && to_trunk < -0.03F * metre) || (is_head && to_head < 0));
 
     // The rest of the outline is the nearest limb's.
     const int bone = limbs.nearest_bone;
-    if (is_own && !is_trunk && !is_head && !limbs.foremost.is_solid() && bone < kBones &&
-        is_loose_limb(at, limbs, lesser(to_trunk, to_head))) {
+    const bool widens = is_firm && !is_trunk && !is_head && !limbs.foremost.is_solid() && bone < kBones &&
+                        is_loose_limb(at, limbs, lesser(to_trunk, to_head));
+    if (widens) {
       const Ball ball = limbs.nearest.nearest;
       const float half = ball.radius * blend(0.4F, 0.25F, ramp(to_limb, 0, ball.radius));
       limbs.spans.add(Span::of((ball.centre.z - half) * skeleton.stretch,
                                (ball.centre.z + half) * skeleton.stretch, bone));
       limbs.foremost = limbs.nearest;
     }
-    store(x, y, limbs);
+    store(x, y, limbs, widens);
   }
 
-  VOXSCOPE_HD void store(int x, int y, const Limbs& limbs) const {
+  VOXSCOPE_HD void store(int x, int y, const Limbs& limbs, bool is_loose) const {
     Column column;
     VOXSCOPE_UNROLL
     for (int i = 0; i < kLimbSpans; ++i) column.spans[kSheets + i] = limbs.spans.spans[i];
@@ -217,7 +202,7 @@ struct ShareColumn {
     const Vec3f offset = flat(centre_of(x, y) - ball.centre);
     const Vec3f source =
         ball.centre + offset * lesser(0.65F * ball.radius / greater(length(offset), 1e-3F), 1.0F);
-    flesh.skins(x, y) = {.veil = limbs.veil, .source = {source.x, source.y}};
+    flesh.skins(x, y) = {.veil = limbs.veil, .source = {source.x, source.y}, .is_loose = is_loose};
     if (limbs.veil > -1e9F) outline.sightings(x, y).is_veiled = true;
   }
 };

@@ -46,8 +46,9 @@ struct Skin {
   std::array<SteadyColour, kSheets + 1> colours{};  ///< Of each sheet's front, and of the foremost limb's.
   float veil = 0;                                   ///< The z of the foremost limb whose colours may be here.
   Vec2f source;                                     ///< Where the foremost limb's colour is taken from.
-  u8 shown = kNoPart;  ///< The part whose colours the picture has here, if that is certain.
-  u8 was_seen = 0;     ///< A bit for each layer whose colour is no guess.
+  u8 shown = kNoPart;     ///< The part whose colours the picture has here, if that is certain.
+  bool is_loose = false;  ///< Its limb is no bone, but a piece of the outline beside one.
+  u8 was_seen = 0;        ///< A bit for each layer whose colour is no guess.
 };
 
 /// The colour of a place on the body, for the sides of it that the camera cannot see.
@@ -65,6 +66,26 @@ constexpr float kFirstBandMetres = -0.2F, kBandMetres = 0.025F;
 constexpr int kBeadSwatches = 0, kBandSwatches = kHands * kBeads, kHandSwatches = kBandSwatches + kBands;
 constexpr int kSkinSwatch = kHandSwatches + 2, kHairSwatch = kSkinSwatch + 1, kNapeSwatch = kHairSwatch + 1;
 constexpr int kSwatches = kNapeSwatch + 1;
+
+/// How a bone lies to a column.
+struct Crossing {
+  float gap = 1e9F;  ///< From the column to its solid. Negative within.
+  Ball nearest;
+  float back = 1e9F, front = -1e9F;
+
+  VOXSCOPE_HD bool is_solid() const { return front > back; }
+
+  /// Only `share` of the ball's radius is solid.
+  VOXSCOPE_HD void add(Ball ball, Vec3f column, float share) {
+    constexpr float kThinnest = 0.72F;  // Half a cube's diagonal: anything thinner falls apart.
+    const float away = length(flat(ball.centre - column));
+    gap = lesser(away - ball.radius, gap);
+    const float radius = greater(share * ball.radius, kThinnest);
+    if (away >= radius) return;
+    const float half = sqrtf(radius * radius - away * away);
+    back = lesser(ball.centre.z - half, back), front = greater(ball.centre.z + half, front);
+  }
+};
 
 /// Without data where there is no such body.
 struct Flesh {
@@ -85,6 +106,16 @@ struct Outline {
 
   VOXSCOPE_HD bool has(int x, int y) const { return sightings.extent.contains({x, y, 0}); }
   VOXSCOPE_HD bool is_own(int x, int y) const { return has(x, y) && sightings(x, y).key == own; }
+  /// Whether most of the cubes within two strides are theirs, which is not so in a tatter of the outline.
+  VOXSCOPE_HD bool is_mostly_own(int x, int y, int stride) const {
+    int count = 0;
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < 25; ++i) {
+      const int column = x + (i % 5 - 2) * stride, row = y + (i / 5 - 2) * stride;
+      count += is_own(column, row) || is_blocked(column, row) ? 1 : 0;
+    }
+    return count > 11;
+  }
   /// Whether they may be there without being seen.
   VOXSCOPE_HD bool is_blocked(int x, int y) const {
     return !has(x, y) || (sightings(x, y).key & nearer) != 0;

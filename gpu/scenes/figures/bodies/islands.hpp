@@ -3,7 +3,7 @@
 #include "gpu/scenes/figures/bodies/flesh.hpp"
 #include "gpu/segment/union_find.hpp"
 
-// Finds the pieces of a trunk or a head that are cut off from the rest, and would hang in the air.
+// Finds the pieces of a body that are cut off from the rest, and would hang in the air.
 
 namespace voxscope::bodies {
 
@@ -27,6 +27,20 @@ struct Islands {
 struct LinkCube {
   DeviceView<const u32> trunk, head;
   Islands islands;
+  Flesh flesh;
+
+  /// A loose piece of a limb holds on to a bone or to another piece, if they touch.
+  VOXSCOPE_HD void link_loose(int x, int y, int column, int row) const {
+    if (!flesh.has(column, row)) return;
+    const Span own = flesh.columns(x, y).spans[LimbLayer];
+    bool touches = false;
+    VOXSCOPE_UNROLL
+    for (const Span other : flesh.columns(column, row).spans)
+      touches = touches || (other.exists() && other.low < own.high && own.low < other.high);
+    if (touches)
+      unite(islands, islands.node_at(x, y),
+            flesh.skins(column, row).is_loose ? islands.node_at(column, row) : 0);
+  }
 
   VOXSCOPE_HD void operator()(int x, int y) const {
     const auto link = [&](int column, int row) {
@@ -35,6 +49,8 @@ struct LinkCube {
     };
     if (x > 0) link(x - 1, y);
     if (y > 0) link(x, y - 1);
+    if (!flesh.skins(x, y).is_loose) return;
+    for (int way = -1; way <= 1; way += 2) link_loose(x, y, x + way, y), link_loose(x, y, x, y + way);
   }
 };
 

@@ -31,7 +31,6 @@ class Poser {
     find_face();
     estimate_depths();
     if (ranging != nullptr) measure_depths(now_, *ranging);
-    for (int side = 0; side < 2; ++side) slacken_arm(side);
     steady_joints();
     for (int side = 0; side < 2; ++side) guess_hand(side);
     judge_limbs();
@@ -79,9 +78,9 @@ class Poser {
     now_.metre = before_ != nullptr ? steadied_scale(before_->metre, scale) : scale;
     for (int point = 0; point < kPosePoints; ++point) {
       now_.joints[point] = place_of(pose_[point]);
-      const float sureness = ramp(pose_[point].visibility, 0.35F, 0.65F);
-      now_.sureness[point] =
-          before_ != nullptr ? dragged(before_->sureness[point], sureness, 0.2F) : sureness;
+      const float visibility = clamped(pose_[point].visibility, 0.0F, 1.0F);
+      now_.visibility[point] =
+          before_ != nullptr ? dragged(before_->visibility[point], visibility, 0.03F) : visibility;
     }
   }
 
@@ -112,7 +111,7 @@ class Poser {
     hold(points, hand.points, 0.01F * hand.metre);
     hand = {.points = points, .metre = hand.metre, .was_found = true, .trust = 1};
     now_.joints[joint::kLeftWrist + side] = wrist;
-    now_.sureness[joint::kLeftWrist + side] = now_.sureness[joint::kLeftElbow + side] = 1;
+    now_.visibility[joint::kLeftWrist + side] = now_.visibility[joint::kLeftElbow + side] = 1;
   }
 
   /// A hand that is not found keeps its shape for a moment, and then relaxes along the pose's knuckles.
@@ -204,8 +203,8 @@ class Poser {
     const auto extend_arm = [&](int from, int to, float metres) {
       extend_bone(from, to, metres, pose_[from].metres.z - pose_[to].metres.z);
     };
-    const auto extend_leg = [&](int from, int to, float metres) {
-      extend_bone(from, to, metres, depth(to) - depth(from));
+    const auto extend_leg = [&](int from, int to, float metres, float belief = 1) {
+      extend_bone(from, to, metres, belief * (depth(to) - depth(from)));
     };
 
     const float chest = (depth(kLeftShoulder) + depth(kLeftShoulder + 1)) / 2;
@@ -219,8 +218,10 @@ class Poser {
       now_.joints[kLeftHip + side].z = depth(kLeftHip + side) * now_.metre;
       extend_arm(kLeftShoulder + side, kLeftElbow + side, 0.28F);
       extend_arm(kLeftElbow + side, kLeftWrist + side, 0.25F);
-      extend_leg(kLeftHip + side, kLeftKnee + side, 0.43F);
-      extend_leg(kLeftKnee + side, kLeftAnkle + side, 0.42F);
+      // It bends the knees that it cannot see well, as under a skirt or from above.
+      const float bend = ramp(now_.visibility[kLeftKnee + side], 0.7F, 0.95F);
+      extend_leg(kLeftHip + side, kLeftKnee + side, 0.43F, bend);
+      extend_leg(kLeftKnee + side, kLeftAnkle + side, 0.42F, bend);
       extend_leg(kLeftAnkle + side, kLeftHeel + side, 0.08F);
       extend_leg(kLeftHeel + side, kLeftToe + side, 0.2F);
       reach_out(side);
@@ -252,34 +253,6 @@ class Poser {
     now_.joints[joint::kLeftElbow + side].z += more * hand.trust / 2;
   }
 
-  /// The pose network invents raised arms where it sees none. It is then less sure, and no hand is found
-  /// there.
-  void slacken_arm(int side) {
-    using namespace joint;
-    constexpr float kMemorySeconds = 1.5F;
-    const Posture::Hand& hand = now_.hands.at(side);
-    const auto at = [&](int left) -> Vec3f& { return now_.joints[left + side]; };
-    const Vec3f down = direction_or(flat(now_.middle(kLeftHip) - now_.middle(kLeftShoulder)), {0, -1, 0});
-    const bool is_raised = dot(at(kLeftWrist) - at(kLeftShoulder), down) < 0.3F * now_.metre &&
-                           is_in_frame(kLeftWrist + side) && at(kLeftWrist).z > now_.middle(kLeftShoulder).z;
-    const bool is_doubted = is_raised && !(hand.was_found && hand.lost_s < kMemorySeconds);
-    Posture::Limb& slack = now_.slack.at(side);
-    slack = judged(before_ != nullptr ? &before_->slack.at(side) : nullptr,
-                   is_doubted ? ramp(pose_[kLeftWrist + side].visibility, 0.995F, 0.945F) : 0);
-    if (hand.was_found && hand.lost_s == 0) slack = {};
-
-    const Vec3f outwards = direction_or(flat(at(kLeftShoulder) - now_.middle(kLeftShoulder)), {});
-    const auto hang = [&](int left, float metres, float forwards, float share) {
-      at(left) = mix(
-          at(left),
-          at(kLeftShoulder) + (down * metres + outwards * 0.04F + Vec3f{0, 0, forwards}) * now_.metre, share);
-      now_.sureness[left + side] *= 1 - 0.7F * share;
-    };
-    hang(kLeftElbow, 0.27F, 0, slack.presence * ramp(pose_[kLeftElbow + side].visibility, 0.995F, 0.975F));
-    hang(kLeftWrist, 0.51F, 0.05F, slack.presence);
-    for (const int knuckle : {kLeftPinky, kLeftIndex}) hang(knuckle, 0.59F, 0.05F, slack.presence);
-  }
-
   /// Depths are far noisier than places in the picture, most of all an arm's, so they alone may lag.
   void steady_joints() {
     if (before_ == nullptr) return;
@@ -299,19 +272,44 @@ class Poser {
     return {is_wanted, earlier != nullptr ? dragged(goal, earlier->presence, seconds_ / kEaseSeconds) : goal};
   }
 
+  /// How far the picture bears a joint out.
+  float seen(int point) const { return is_in_frame(point) ? ramp(now_.visibility[point], 0.4F, 0.9F) : 0; }
+
+  /// From 1 on, the trunk may well hide a joint that is really there.
+  float behind(int point) const {
+    return (now_.middle(joint::kLeftShoulder).z - now_.joints[point].z) / (0.15F * now_.metre);
+  }
+  float seen_or_hidden(int point) const {
+    return greater(seen(point), is_in_frame(point) ? behind(point) : 0);
+  }
+
+  /// The pose network invents raised arms where it sees none. It is then less sure, and no hand is found
+  /// there.
+  float belief_in_arm(int side) const {
+    using namespace joint;
+    constexpr float kMemorySeconds = 1.5F;
+    const Posture::Hand& hand = now_.hands.at(side);
+    const Vec3f chest = now_.middle(kLeftShoulder), wrist = now_.joints[kLeftWrist + side];
+    const Vec3f down = direction_or(flat(now_.middle(kLeftHip) - chest), {0, -1, 0});
+    const bool is_raised = dot(wrist - now_.joints[kLeftShoulder + side], down) < 0.3F * now_.metre &&
+                           is_in_frame(kLeftWrist + side) && behind(kLeftWrist + side) < 0.5F;
+    return is_raised && !(hand.was_found && hand.lost_s < kMemorySeconds)
+               ? ramp(pose_[kLeftWrist + side].visibility, 0.94F, 0.99F)
+               : 1;
+  }
+
+  /// A limb that the landmarks do not support is left to the inflated outline.
   void judge_limbs() {
     using namespace joint;
-    const auto seen = [&](int point) { return is_in_frame(point) ? now_.sureness[point] : 0; };
     for (int side = 0; side < 2; ++side) {
-      // The far arm of someone in profile is hidden, but it is there.
-      const float behind =
-          is_in_frame(kLeftElbow + side) ? -now_.joints[kLeftElbow + side].z / (0.15F * now_.metre) : 0;
-      now_.arms.at(side) = judged(
-          before_ != nullptr ? &before_->arms.at(side) : nullptr,
-          std::max({seen(kLeftElbow + side), seen(kLeftWrist + side), behind, now_.hands.at(side).trust}));
+      const float palm = greater(seen_or_hidden(kLeftWrist + side), now_.hands.at(side).trust);
+      now_.palms.at(side) = judged(before_ != nullptr ? &before_->palms.at(side) : nullptr, palm);
+      now_.arms.at(side) = judged(before_ != nullptr ? &before_->arms.at(side) : nullptr,
+                                  belief_in_arm(side) * greater(seen_or_hidden(kLeftElbow + side), palm));
     }
     now_.legs =
-        judged(before_ != nullptr ? &before_->legs : nullptr, greater(seen(kLeftKnee), seen(kLeftKnee + 1)));
+        judged(before_ != nullptr ? &before_->legs : nullptr,
+               std::max({seen(kLeftKnee), seen(kLeftKnee + 1), seen(kLeftAnkle), seen(kLeftAnkle + 1)}));
   }
 
   const Person& person_;

@@ -40,9 +40,8 @@ struct Posture {
   float width = 0;  ///< Of the frame.
   float metre = 1;
   std::array<Vec3f, kPosePoints> joints;
-  std::array<float, kPosePoints> sureness{};  ///< From 0 to 1.
-  std::array<Limb, 2> arms;
-  std::array<Limb, 2> slack;  ///< Arms that hang down, since the pose is not believed.
+  std::array<float, kPosePoints> visibility{};
+  std::array<Limb, 2> arms, palms;  ///< Without its palm, an arm ends in a stub.
   Limb legs;
   std::array<Hand, 2> hands;
   std::vector<Vec3f> face;  ///< Its z counts from the tip of the nose. Empty: there is none.

@@ -47,8 +47,8 @@ void measure_depths(Posture& posture, const Ranging& ranging) {
     const float change = z_of(distance + radius) - at.z;
     const bool is_hidden =
         at.z < chest.z - 0.05F * posture.metre && change - inherited > 0.15F * posture.metre;
-    const bool is_believed =
-        distance > 0 && posture.sureness[point] > 0.5F && std::abs(change - inherited) < 0.3F * posture.metre;
+    const bool is_believed = distance > 0 && posture.visibility[point] > 0.5F &&
+                             std::abs(change - inherited) < 0.3F * posture.metre;
     return is_believed && !is_hidden ? change : inherited;
   };
   const float head = correction(kNose, 0, leaned);

@@ -77,7 +77,13 @@ struct MouldSheets {
     const float height = -dot(at - skeleton.chest, skeleton.down) / skeleton.metre;
     const float thinned =
         blend(half, lesser(half, 1.1F * skeleton.neck.from.radius), ramp(height, -0.02F, 0.1F));
-    return {skeleton.middle_at(at) - half, skeleton.middle_at(at) + thinned};
+    // From the side, the outline says nothing of how far the shoulders reach.
+    Crossing yoke;
+    VOXSCOPE_UNROLL
+    for (int bead = 0; bead < kBeads; ++bead)
+      yoke.add(between(skeleton.yoke.from, skeleton.yoke.to, static_cast<float>(bead) / (kBeads - 1)), at, 1);
+    return {lesser(skeleton.middle_at(at) - half, yoke.back),
+            greater(skeleton.middle_at(at) + thinned, yoke.front)};
   }
 
   VOXSCOPE_HD Range<float> head_at(int x, int y) const {
@@ -126,9 +132,12 @@ struct MouldSheets {
     const float front = greater(of_trunk.high, of_head.high);
 
     Span& limb = column.spans[LimbLayer];
+    if (skin.is_loose && !is_joined) limb = {};
     if (limb.exists() && static_cast<float>(limb.high) > front * skeleton.stretch) {
-      // Fingers that were found are surer than the outline.
-      if (is_own || skeleton.rods[limb.front_part].sureness == 1) skin.shown = limb.front_part;
+      // Fingers that were found are surer than the outline, and those that were lost may lie on anything.
+      const int hand = hand_of(limb.front_part);
+      const Sight sight = hand >= 0 && !skin.is_loose ? skeleton.shows_hand[hand] : Sight::Guessed;
+      if (sight == Sight::Found || (sight == Sight::Guessed && is_own)) skin.shown = limb.front_part;
       const float z = is_own ? measured(x, y, static_cast<float>(limb.high) / skeleton.stretch, 0.04F) : 0;
       if (is_own) limb.high = Span::of(limb.low, z * skeleton.stretch, 0).high;
     } else if (is_own && (has_trunk || has_head) && skin.veil < front + 0.01F * skeleton.metre) {

@@ -10,8 +10,8 @@ namespace {
 // Points of the face's mesh. The two sides are before the ears.
 constexpr int kFaceTip = 1, kFaceTop = 10, kFaceChin = 152, kFaceRight = 234, kFaceLeft = 454;
 constexpr float kSkullRadius = 0.078F;
-/// The share of a limb's radius that stands outside the outline, so that a gap in that severs nothing.
-constexpr float kCore = 0.55F;
+// The shares of a radius that stand outside the outline, so that a gap in that leaves no stump or stick.
+constexpr float kCore = 0.55F, kLimbCore = 0.85F;
 
 Vec3f square_to(Vec3f v, Vec3f axis, Vec3f otherwise) {
   return direction_or(v - axis * dot(v, axis), otherwise);
@@ -42,7 +42,8 @@ void add_head(const Posture& posture, Skeleton& skeleton) {
     skeleton.gaze = direction_or(mix(skeleton.gaze, gaze, posture.face_weight), gaze);
     skeleton.head_up = direction_or(mix(skeleton.head_up, up, posture.face_weight), up);
   }
-  skeleton.shows_face = posture.face_weight > 0.5F || skeleton.gaze.z > 0.5F;
+  skeleton.shows_face =
+      posture.face_weight > 0.5F ? Sight::Found : (skeleton.gaze.z > 0.5F ? Sight::Guessed : Sight::None);
   skeleton.skull = {centre, kSkullRadius * metre};
 
   const auto at = [&](float up, float forward) {
@@ -81,7 +82,13 @@ void add_trunk(const Posture& posture, Skeleton& skeleton) {
     balls.push_back(
         {hip + skeleton.down * (metre * blend(kLegMetres, 0.06F, posture.legs.presence)), 0.06F * metre});
   }
-  skeleton.trunk = Hull::round(balls);
+  skeleton.trunk = Hull::round(balls, skeleton.down);
+  const auto shoulder = [&](int side) {
+    return Ball{mix(skeleton.chest, posture.joints[joint::kLeftShoulder + side],
+                    0.85F * posture.arms.at(side).presence),
+                0.052F * metre};
+  };
+  skeleton.yoke = {shoulder(0), shoulder(1), kCore};
   skeleton.hides_legs = !posture.legs.is_wanted;
 }
 
@@ -102,30 +109,31 @@ float clearance(const Posture& posture, const Skeleton& skeleton, int side) {
     clear(skeleton.trunk, skeleton.middle_at(point) + 0.9F * skeleton.most_half, 0.1F);
     clear(skeleton.head, skeleton.skull.centre.z + kFace * metre, 0.02F);
   }
-  return posture.measured_metre > 0 ? 0 : needed * is_before;
+  return posture.measured_metre > 0 ? 0 : needed * is_before * posture.palms.at(side).presence;
 }
 
 void add_hand(const Posture& posture, int side, Vec3f wrist, Skeleton& skeleton) {
   const Posture::Hand& hand = posture.hands.at(side);
-  const float size = hand.metre * posture.arms.at(side).presence;
-  const float sureness = blend(kCore * posture.sureness[joint::kLeftWrist + side], 1, hand.trust);
+  const float presence = posture.arms.at(side).presence * posture.palms.at(side).presence;
+  const float size = hand.metre * presence;
   const auto ball = [&](int point) {
     constexpr std::array kThumb{0.018F, 0.014F, 0.0105F, 0.009F}, kFinger{0.0125F, 0.0095F, 0.0085F, 0.0075F};
     const float radius = point == 0 ? 0.022F : (point <= 4 ? kThumb : kFinger).at((point - 1) % 4);
-    return Ball{wrist + hand.points.at(point) * posture.arms.at(side).presence, radius * size};
+    return Ball{wrist + hand.points.at(point) * presence, radius * size};
   };
   Ball& all = skeleton.hands.at(side) = {ball(9).centre, 0};
   for (int point = 1; point < kHandPoints; ++point) {
-    const Rod rod{ball(point % 4 == 1 ? 0 : point - 1), ball(point), sureness,
+    const Rod rod{ball(point % 4 == 1 ? 0 : point - 1), ball(point), blend(kLimbCore, 1, hand.trust),
                   blend(0.035F, 0.016F, hand.trust) * size};
     skeleton.rods.at(kHands + side * kHandBones + point - 1) = rod;
     for (const Ball& end : {rod.from, rod.to})
       all.radius = greater(all.radius, length(flat(end.centre - all.centre)) + end.radius + rod.margin + 1);
   }
-  skeleton.shows_hand.at(side) = hand.was_found ? hand.lost_s == 0
-                                                : skeleton.gaze.z < 0 &&
-                                                      posture.sureness[joint::kLeftWrist + side] > 0.9F &&
-                                                      skeleton.trunk.distance_to(all.centre) > 0;
+  if (hand.was_found && hand.lost_s == 0)
+    skeleton.shows_hand.at(side) = Sight::Found;
+  else if (!hand.was_found && skeleton.gaze.z < 0 && posture.visibility[joint::kLeftWrist + side] > 0.8F &&
+           skeleton.trunk.distance_to(all.centre) > 0)
+    skeleton.shows_hand.at(side) = Sight::Guessed;
 }
 
 void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
@@ -136,18 +144,17 @@ void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
     return Ball{{at.x, at.y, blend(skeleton.middle_at(at), at.z + forwards, presence)},
                 radius * posture.metre * presence};
   };
-  const auto core = [&](int left) { return kCore * blend(0.75F, 1, posture.sureness[left + side]); };
 
   const float arm = posture.arms.at(side).presence, forwards = clearance(posture, skeleton, side);
   const float nearer = greater(posture.hands.at(side).metre / posture.metre / 1.15F, 1.0F);
   Ball shoulder = ball(kLeftShoulder, 0.052F, arm);
   const Ball elbow = ball(kLeftElbow, 0.043F * std::sqrt(nearer), arm, forwards / 2);
-  const Ball wrist = ball(kLeftWrist, 0.027F * nearer, arm, forwards);
+  Ball wrist = ball(kLeftWrist, 0.027F * nearer, arm, forwards);
   shoulder.centre = mix(shoulder.centre, elbow.centre, 0.06F);
-  skeleton.rods.at(kArms + side * kArmBones) = {shoulder, elbow, greater(core(kLeftElbow), core(kLeftWrist)),
-                                                0.01F * posture.metre * arm};
-  skeleton.rods.at(kArms + side * kArmBones + 1) = {elbow, wrist, core(kLeftWrist),
-                                                    0.018F * posture.metre * arm};
+  const float stub = 0.1F * posture.metre * arm * (1 - posture.palms.at(side).presence);
+  wrist.centre = wrist.centre + direction_or(flat(wrist.centre - elbow.centre), {}) * stub;
+  skeleton.rods.at(kArms + side * kArmBones) = {shoulder, elbow, kLimbCore, 0.01F * posture.metre * arm};
+  skeleton.rods.at(kArms + side * kArmBones + 1) = {elbow, wrist, kLimbCore, 0.018F * posture.metre * arm};
   add_hand(posture, side, wrist.centre, skeleton);
 
   const float leg = posture.legs.presence;
@@ -155,9 +162,9 @@ void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
   Ball heel = ball(kLeftHeel, 0.04F, leg), toe = ball(kLeftToe, 0.032F, leg);
   heel.centre = mix(heel.centre, ankle.centre, 0.4F);
   toe.centre.y += toe.radius / 2;
-  skeleton.rods.at(kLegs + side * kLegBones) = {ball(kLeftHip, 0.085F, leg), knee, kCore};
-  skeleton.rods.at(kLegs + side * kLegBones + 1) = {knee, ankle, kCore};
-  skeleton.rods.at(kLegs + side * kLegBones + 2) = {heel, toe, kCore};
+  skeleton.rods.at(kLegs + side * kLegBones) = {ball(kLeftHip, 0.085F, leg), knee, kLimbCore};
+  skeleton.rods.at(kLegs + side * kLegBones + 1) = {knee, ankle, kLimbCore};
+  skeleton.rods.at(kLegs + side * kLegBones + 2) = {heel, toe, kLimbCore};
 }
 
 }  // namespace

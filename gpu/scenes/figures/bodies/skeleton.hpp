@@ -60,8 +60,8 @@ VOXSCOPE_HD Ball between(const Ball& from, const Ball& to, float share) {
 /// A bone with the flesh of an average adult. Without radii there is none.
 struct Rod {
   Ball from, to;
-  float sureness = 0;  ///< The share of its radius that stands even outside the person's outline.
-  float margin = 0;    ///< Its colours may reach so far beyond it in the picture.
+  float core = 0;    ///< The share of its radius that stands even outside the person's outline.
+  float margin = 0;  ///< Its colours may reach so far beyond it in the picture.
 
   /// In the picture.
   VOXSCOPE_HD Ball nearest_to(Vec3f point) const {
@@ -73,15 +73,15 @@ struct Rod {
 struct Hull {
   static constexpr int kSides = 16;
   std::array<float, kSides> reaches{};
+  Vec3f first{1, 0, 0};  ///< The normal of a side. A long shape fits closely only if it lies along one.
 
   VOXSCOPE_HD static Vec3f next_side(Vec3f side) {
     constexpr float kCosine = 0.92387953F, kSine = 0.38268343F;
     return {kCosine * side.x - kSine * side.y, kSine * side.x + kCosine * side.y, 0};
   }
 
-  static Hull round(std::span<const Ball> balls) {
-    Hull hull;
-    Vec3f side{1, 0, 0};
+  static Hull round(std::span<const Ball> balls, Vec3f side = {1, 0, 0}) {
+    Hull hull{.first = side};
     for (float& reach : hull.reaches) {
       reach = -1e9F;
       for (const Ball& ball : balls) reach = greater(dot(ball.centre, side) + ball.radius, reach);
@@ -93,7 +93,7 @@ struct Hull {
   /// Negative inside.
   VOXSCOPE_HD float distance_to(Vec3f point) const {
     float found = -1e9F;
-    Vec3f side{1, 0, 0};
+    Vec3f side = first;
     VOXSCOPE_UNROLL
     for (int i = 0; i < kSides; ++i, side = next_side(side))
       found = greater(dot(point, side) - reaches[i], found);
@@ -113,14 +113,17 @@ struct Bearing {
   VOXSCOPE_HD Vec3f across() const { return {-down.y, down.x, 0}; }
 };
 
+/// Whether the picture has a part's colours where its bones are.
+enum class Sight : u8 { None, Guessed, Found };
+
 struct Skeleton : Bearing {
   std::array<Rod, kBones> rods;
-  Rod neck;
+  Rod neck, yoke;    ///< Both are part of the trunk. The yoke runs between the shoulders.
   Hull trunk, head;  ///< What they surely cover, also behind a limb.
   Hull limbs;
-  std::array<Ball, 2> hands;         ///< Round all their bones.
-  std::array<bool, 2> shows_hand{};  ///< Whether the picture has that hand's colours where its bones are.
-  bool shows_face = false;
+  std::array<Ball, 2> hands;  ///< Round all their bones.
+  std::array<Sight, 2> shows_hand{};
+  Sight shows_face = Sight::None;
   bool hides_legs = false;  ///< The trunk then goes on down behind whatever hides them, such as a desk.
   float slope = 0;          ///< Of the trunk's middle, across it.
   float roundness = 0;      ///< The trunk's depth, as a share of its outline's inflation.

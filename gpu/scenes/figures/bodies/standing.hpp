@@ -76,8 +76,7 @@ struct Standing {
     const Sheet here = flesh.skins(own.x, own.y).sheets[layer];
     const int reach = 1 + whole_part((layer == HeadLayer ? 0.006F : 0.02F) * bearing.metre);
     const auto level = [&](int dx, int dy) {
-      const int x = clamped(own.x + reach * dx, 0, flesh.skins.extent.x - 1),
-                y = greater(own.y + reach * dy, 0);
+      const int x = own.x + reach * dx, y = greater(own.y + reach * dy, 0);
       const Sheet there = flesh.has(x, y) ? flesh.skins(x, y).sheets[layer] : Sheet{};
       // Beyond the outline the square goes on falling.
       if (!(there.square > 0)) return (z - here.middle) * (z - here.middle) + here.square;
@@ -115,10 +114,7 @@ struct Standing {
                              : mix(clothes, unseen_head(way), ramp(to_neck - down, -0.012F, 0.012F));
     // The sides of a nose are steep, but they are seen.
     const float seen = layer == HeadLayer ? greater(facing(normal), ramp(way.z, 0.3F, 0.6F)) : facing(normal);
-    // Where the frame cuts a person, the cut is not their surface.
     const Span span = flesh.columns(own.x, own.y).spans[layer];
-    if ((own.x == 0 || own.x == flesh.columns.extent.x - 1) && own.z + 3 < span.high && own.z > span.low + 2)
-      return {layer == HeadLayer ? swatch(kHairSwatch) : hidden, {own.x == 0 ? -1.0F : 1.0F, 0, 0}};
     return {mix(hidden, to_unit(flesh.skins(own.x, own.y).colours[layer].shown),
                 own.z + 1 == span.high ? greater(seen, 0.5F) : seen),
             normal};

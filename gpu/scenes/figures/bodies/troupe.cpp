@@ -160,7 +160,7 @@ void Troupe::share_out(const Frame& frame, std::span<const Body> now, DeviceView
                          moves_of(earlier_[index], skeleton)[TrunkLayer], before, flesh, regions.slice(slice),
                          regions.slice(slice + 1)});
     for_each(device_, kLinkCubes, extent,
-             LinkCube{regions.slice(slice), regions.slice(slice + 1), islands_of(index, extent)});
+             LinkCube{regions.slice(slice), regions.slice(slice + 1), islands_of(index, extent), flesh});
   }
 }
 
