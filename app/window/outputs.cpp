@@ -111,8 +111,9 @@ void Outputs::add_view(Stamp stamp, const std::function<HostImage<Rgba>()>& pict
   if (!wants_view() || std::exchange(view_given_, stamp) == stamp) return;
   last_view_ = Clock::now();
   HostImage<Rgba> image = picture();
+  if (!records(Subject::View)) return camera_->send(std::move(image));
   if (camera_) camera_->send(image);
-  if (records(Subject::View)) recorder_->add(std::move(image), seconds_between(recording_start_, last_view_));
+  recorder_->add(std::move(image), seconds_between(recording_start_, last_view_));
 }
 
 void Outputs::add_frame(const FrameHandle& frame) {

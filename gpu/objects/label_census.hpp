@@ -23,8 +23,9 @@ struct CollectLabels {
     u32 latest = 0;
     lines.walk(labels, lines.start_of(column, row, z), [&](Vec3i /*at*/, u32 label) {
       if (label == 0 || label == latest) return;
+      latest = label;
       const auto count = [&] { atomic_add(&census->count, 1U), raise_to(&census->greatest, label); };
-      if (slots.add(latest = label, count) == LabelSlots::kNone) atomic_write(&census->overflowed, 1U);
+      if (slots.add(label, count) == LabelSlots::kNone) atomic_write(&census->overflowed, 1U);
     });
   }
 };
