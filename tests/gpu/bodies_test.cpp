@@ -298,6 +298,23 @@ TEST_P(BodiesTest, AForearmThatPointsAtTheCameraIsNotAsWideAsWhatIsBehindIt) {
   EXPECT_NEAR(static_cast<double>(section), 11, 5) << "a circle 7.5 cm across has 11 cubes";
 }
 
+TEST_P(BodiesTest, AForearmThatIsFoldedBackIsNotAsWideAsBothBones) {
+  const DanceShot shot = shot_at(kArmsOut);
+  shot.people->slots[0][BodyPart::LeftHand].clear();
+  std::vector<Landmark>& pose = pose_in(shot);
+  pose[13] = {beside(pose[11], 28, 0), pose[11].metres + Vec3f{0.28F, 0, 0}, 1};
+  for (const int point : {15, 17, 19, 21})
+    pose[point] = {beside(pose[13], -18, 0), pose[13].metres + Vec3f{-0.18F, 0, -0.18F}, 1};
+  set_outline(shot, beside(pose[13], 0, 0), {14, 30}, 0);
+  set_outline(shot, beside(pose[13], -10, 0), {14, 6}, 1);
+  const Solid body = solid_of(shot);
+  const Vec3i middle = column_of(shot, beside(pose[13], -9, 0));
+  const int z = body.runs(middle).back().high - 2;
+  int across = 0;
+  for (int y = -5; y <= 5; ++y) across += body.has({middle.x, middle.y + y, z}) ? 1 : 0;
+  EXPECT_NEAR(across, 3.5, 0.5) << "a cube is 2 cm";
+}
+
 TEST_P(BodiesTest, ARaggedOutlineGivesOnePieceWithoutWhiskers) {
   for (const double time_s : {kHandBeforeChest, kLeftArmDown, kArmsOut, kHandBeforeFace}) {
     restart();

@@ -80,22 +80,28 @@ struct PlaceBead {
     Ball ball = bead_of(rod, bead);
     if (bone < kHands && ball.radius > 0) {
       const Vec2f left = width_near(bead, bone, 0), right = width_near(bead, bone, 1);
+      const bool is_forearm = bone < kLegs && bone % kArmBones == 1;
+      const auto way = [&](int of) { return direction_or(rods[of].to.centre - rods[of].from.centre, {}); };
+      // A forearm that is folded back shares its outline with the upper arm.
+      const float folded =
+          is_forearm ? ramp(dot(direction_or(flat(way(bone)), {}), direction_or(flat(way(bone - 1)), {})),
+                            0.1F, -0.4F)
+                     : 0;
+      const float widest = blend(1.7F, 1.1F, folded);
       // An edge that is hidden lies about a diameter from the other.
-      const auto reach = [](Vec2f own, Vec2f other) {
+      const auto reach = [&](Vec2f own, Vec2f other) {
         const float opposite = blend(1, other.x, other.y);
-        return blend(clamped(1 + opposite, 1.6F, 2.7F) - opposite, own.x, own.y);
+        return blend(clamped(1 + opposite, 1.6F, 1 + widest) - opposite, own.x, own.y);
       };
       const float to_left = reach(left, right), to_right = reach(right, left);
-      // The outline at a wrist is often the hand's.
-      const bool is_forearm = bone < kLegs && bone % kArmBones == 1;
-      // Round a bone that points at the camera, it is that of whatever lies behind.
-      const float in_view = length(flat(direction_or(rod.to.centre - rod.from.centre, {})));
+      // The outline at a wrist is often the hand's, and round a bone that points at the camera it is that of
+      // whatever lies behind.
       const float belief =
-          ramp(in_view, 0.3F, 0.65F) *
+          ramp(length(flat(way(bone))), 0.3F, 0.65F) *
           (is_forearm ? 1 - 0.7F * ramp(static_cast<float>(bead), 0.6F * kBeads, kBeads - 1) : 1);
       ball.centre = ball.centre + side_of(rod.from.centre, rod.to.centre) *
                                       (belief * ball.radius * (to_right - to_left) / 2);
-      ball.radius *= blend(1, clamped((to_left + to_right) / 2, 0.6F, 1.7F), belief);
+      ball.radius *= blend(1, clamped((to_left + to_right) / 2, 0.6F, widest), belief);
       if (before.data != nullptr) {
         const Ball held = before(bead, bone);
         ball = {dragged(held.centre, ball.centre, 0.3F), dragged(held.radius, ball.radius, 0.25F)};

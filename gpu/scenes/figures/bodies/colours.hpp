@@ -166,8 +166,8 @@ VOXSCOPE_HD Vec3i commonest(const std::array<Sample, kCount>& samples) {
 struct TakeSwatch {
   static constexpr int kSamples = 20;
   Bearing bearing;
-  std::array<Sight, 2> shows_hand;
-  Sight shows_face;
+  std::array<Showing, 2> shows_hand;
+  Showing shows_face;
   Flesh before, flesh;
 
   VOXSCOPE_HD Sample sample_at(Vec3f at, int part, float weight) const {
@@ -182,9 +182,9 @@ struct TakeSwatch {
   }
 
   /// A guess may lie on a sleeve or on the back of a head, so it must have the hue of skin.
-  VOXSCOPE_HD static Sample as_skin(Sample sample, Sight sight) {
+  VOXSCOPE_HD static Sample as_skin(Sample sample, Showing showing) {
     const bool is_warm = sample.colour.x > 1.15F * greater(sample.colour.y, sample.colour.z);
-    return sight == Sight::Found || (sight == Sight::Guessed && is_warm) ? sample : Sample{};
+    return showing == Showing::Found || (showing == Showing::Guessed && is_warm) ? sample : Sample{};
   }
 
   VOXSCOPE_HD Sample sample_of(int swatch, int index) const {

@@ -139,14 +139,17 @@ struct ShareColumn {
   }
 
   /// Whether the outline runs all the way from the nearest limb to a cube. What lies close round the fingers
-  /// is the room, unless the outline goes on from there as something that they hold.
+  /// is the room, unless the outline goes on from there as something that they hold. So is a slit between an
+  /// arm and the trunk.
   VOXSCOPE_HD bool is_loose_limb(Vec3f at, const Limbs& limbs, float to_body) const {
     constexpr int kSteps = 8;
     const bool is_hand = hand_of(limbs.nearest_bone) >= 0;
     const Crossing& limb = limbs.nearest;
     const Vec3f way = direction_or(flat(at - limb.nearest.centre), {});
     const float reach = is_hand ? greater(limb.gap, 0.06F * skeleton.metre + 1) : limb.gap;
-    bool runs = !is_hand || to_body > 0.12F * skeleton.metre;
+    const bool is_slit = limbs.nearest_bone < kLegs &&
+                         to_body < skeleton.trunk.distance_to(limb.nearest.centre) - limb.nearest.radius / 2;
+    bool runs = !(is_hand || is_slit) || to_body > 0.12F * skeleton.metre;
     for (int step = 0; step <= kSteps && runs; ++step) {
       const Vec3f on = at + way * (reach * static_cast<float>(step) / kSteps - limb.gap);
       runs = outline.is_own(whole_part(on.x), whole_part(on.y));
@@ -162,7 +165,7 @@ struct ShareColumn {
     const float to_trunk = skeleton.trunk.distance_to(at), to_head = skeleton.head.distance_to(at);
     Crossing neck, yoke;
     neck.add(skeleton.neck.nearest_to(at), at, is_within ? 1 : skeleton.neck.core);
-    yoke.add(skeleton.yoke.nearest_to(at), at, skeleton.yoke.core);
+    yoke.add(skeleton.yoke.nearest_to(at), at, is_within ? 1 : skeleton.yoke.core);
     const bool is_firm = is_own && outline.is_mostly_own(x, y, 1 + whole_part(0.007F * metre));
 
     const bool is_head = to_head < (is_within ? 0 : -0.25F * skeleton.skull.radius) ||

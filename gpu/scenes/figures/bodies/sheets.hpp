@@ -136,8 +136,8 @@ struct MouldSheets {
     if (limb.exists() && static_cast<float>(limb.high) > front * skeleton.stretch) {
       // Fingers that were found are surer than the outline, and those that were lost may lie on anything.
       const int hand = hand_of(limb.front_part);
-      const Sight sight = hand >= 0 && !skin.is_loose ? skeleton.shows_hand[hand] : Sight::Guessed;
-      if (sight == Sight::Found || (sight == Sight::Guessed && is_own)) skin.shown = limb.front_part;
+      const Showing showing = hand >= 0 && !skin.is_loose ? skeleton.shows_hand[hand] : Showing::Guessed;
+      if (showing == Showing::Found || (showing == Showing::Guessed && is_own)) skin.shown = limb.front_part;
       const float z = is_own ? measured(x, y, static_cast<float>(limb.high) / skeleton.stretch, 0.04F) : 0;
       if (is_own) limb.high = Span::of(limb.low, z * skeleton.stretch, 0).high;
     } else if (is_own && (has_trunk || has_head) && skin.veil < front + 0.01F * skeleton.metre) {

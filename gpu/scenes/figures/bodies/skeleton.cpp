@@ -42,8 +42,9 @@ void add_head(const Posture& posture, Skeleton& skeleton) {
     skeleton.gaze = direction_or(mix(skeleton.gaze, gaze, posture.face_weight), gaze);
     skeleton.head_up = direction_or(mix(skeleton.head_up, up, posture.face_weight), up);
   }
-  skeleton.shows_face =
-      posture.face_weight > 0.5F ? Sight::Found : (skeleton.gaze.z > 0.5F ? Sight::Guessed : Sight::None);
+  skeleton.shows_face = posture.face_weight > 0.5F
+                            ? Showing::Found
+                            : (skeleton.gaze.z > 0.5F ? Showing::Guessed : Showing::None);
   skeleton.skull = {centre, kSkullRadius * metre};
 
   const auto at = [&](float up, float forward) {
@@ -123,17 +124,17 @@ void add_hand(const Posture& posture, int side, Vec3f wrist, Skeleton& skeleton)
   };
   Ball& all = skeleton.hands.at(side) = {ball(9).centre, 0};
   for (int point = 1; point < kHandPoints; ++point) {
-    const Rod rod{ball(point % 4 == 1 ? 0 : point - 1), ball(point), blend(kLimbCore, 1, hand.trust),
+    const Rod rod{ball(point % 4 == 1 ? 0 : point - 1), ball(point), 1,
                   blend(0.035F, 0.016F, hand.trust) * size};
     skeleton.rods.at(kHands + side * kHandBones + point - 1) = rod;
     for (const Ball& end : {rod.from, rod.to})
       all.radius = greater(all.radius, length(flat(end.centre - all.centre)) + end.radius + rod.margin + 1);
   }
   if (hand.was_found && hand.lost_s == 0)
-    skeleton.shows_hand.at(side) = Sight::Found;
+    skeleton.shows_hand.at(side) = Showing::Found;
   else if (!hand.was_found && skeleton.gaze.z < 0 && posture.visibility[joint::kLeftWrist + side] > 0.8F &&
            skeleton.trunk.distance_to(all.centre) > 0)
-    skeleton.shows_hand.at(side) = Sight::Guessed;
+    skeleton.shows_hand.at(side) = Showing::Guessed;
 }
 
 void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {

@@ -114,7 +114,7 @@ struct Bearing {
 };
 
 /// Whether the picture has a part's colours where its bones are.
-enum class Sight : u8 { None, Guessed, Found };
+enum class Showing : u8 { None, Guessed, Found };
 
 struct Skeleton : Bearing {
   std::array<Rod, kBones> rods;
@@ -122,8 +122,8 @@ struct Skeleton : Bearing {
   Hull trunk, head;  ///< What they surely cover, also behind a limb.
   Hull limbs;
   std::array<Ball, 2> hands;  ///< Round all their bones.
-  std::array<Sight, 2> shows_hand{};
-  Sight shows_face = Sight::None;
+  std::array<Showing, 2> shows_hand{};
+  Showing shows_face = Showing::None;
   bool hides_legs = false;  ///< The trunk then goes on down behind whatever hides them, such as a desk.
   float slope = 0;          ///< Of the trunk's middle, across it.
   float roundness = 0;      ///< The trunk's depth, as a share of its outline's inflation.
