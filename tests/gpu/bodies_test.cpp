@@ -306,10 +306,10 @@ TEST_P(BodiesTest, AForearmThatIsFoldedBackIsNotAsWideAsBothBones) {
   for (const int point : {15, 17, 19, 21})
     pose[point] = {beside(pose[13], -18, 0), pose[13].metres + Vec3f{-0.18F, 0, -0.18F}, 1};
   set_outline(shot, beside(pose[13], 0, 0), {14, 30}, 0);
-  set_outline(shot, beside(pose[13], -10, 0), {14, 6}, 1);
+  set_outline(shot, beside(pose[13], -10, 0), {14, 5}, 1);
   const Solid body = solid_of(shot);
   const Vec3i middle = column_of(shot, beside(pose[13], -9, 0));
-  const int z = body.runs(middle).back().high - 2;
+  const int z = body.runs(middle).back().high - 3;
   int across = 0;
   for (int y = -5; y <= 5; ++y) across += body.has({middle.x, middle.y + y, z}) ? 1 : 0;
   EXPECT_NEAR(across, 3.5, 0.5) << "a cube is 2 cm";
@@ -341,6 +341,13 @@ TEST_P(BodiesTest, SomebodyAtTheFramesSideIsRoundedOff) {
     return run.high - run.low + 1;
   };
   EXPECT_LT(depth(0), 0.7 * depth(5));
+}
+
+TEST_P(BodiesTest, AHandWhoseElbowIsBeyondTheFramesSideDoesNotFloat) {
+  const DanceShot shot(std::array{Dancer(kHandBeforeChest, {1.38F, 1.05F, 2.9F})}, kDanceFrame);
+  ASSERT_GT(pose_in(shot)[13].pixel.x, kDanceFrame.width + 6);
+  ASSERT_LT(pose_in(shot)[15].pixel.x, kDanceFrame.width + 4);
+  EXPECT_EQ(solid_of(shot).pieces(), 1);
 }
 
 TEST_P(BodiesTest, FairHairWithDarkStrandsIsFairFromBehind) {

@@ -137,6 +137,21 @@ void add_hand(const Posture& posture, int side, Vec3f wrist, Skeleton& skeleton)
     skeleton.shows_hand.at(side) = Showing::Guessed;
 }
 
+/// A hand whose arm runs out of the frame's side would hang in the air, so that arm bends at the side
+/// instead.
+void keep_in_frame(const Posture& posture, Ball& shoulder, Ball& elbow, Ball& wrist) {
+  const auto outside = [&](const Ball& ball) {
+    return ball.centre.x - clamped(ball.centre.x, 0.0F, posture.width);
+  };
+  const auto is_near = [&](const Ball& ball, float metres) {
+    return ramp(std::abs(outside(ball)) / posture.metre, metres + 0.04F, metres);
+  };
+  const float share = is_near(shoulder, 0.15F) * is_near(wrist, 0.04F);
+  const float unseen = std::abs(outside(elbow)) / greater(std::abs(elbow.centre.x - wrist.centre.x), 1.0F);
+  elbow.centre = mix(elbow.centre, wrist.centre, share * lesser(unseen, 1.0F));
+  for (Ball* end : {&shoulder, &elbow, &wrist}) end->centre.x -= share * outside(*end);
+}
+
 void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
   using namespace joint;
   // A limb that is lost thins, and sinks into the plane of the inflated outline that takes its place.
@@ -149,14 +164,15 @@ void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
   const float arm = posture.arms.at(side).presence, forwards = clearance(posture, skeleton, side);
   const float nearer = greater(posture.hands.at(side).metre / posture.metre / 1.15F, 1.0F);
   Ball shoulder = ball(kLeftShoulder, 0.052F, arm);
-  const Ball elbow = ball(kLeftElbow, 0.043F * std::sqrt(nearer), arm, forwards / 2);
+  Ball elbow = ball(kLeftElbow, 0.043F * std::sqrt(nearer), arm, forwards / 2);
   Ball wrist = ball(kLeftWrist, 0.027F * nearer, arm, forwards);
   shoulder.centre = mix(shoulder.centre, elbow.centre, 0.06F);
   const float stub = 0.1F * posture.metre * arm * (1 - posture.palms.at(side).presence);
   wrist.centre = wrist.centre + direction_or(flat(wrist.centre - elbow.centre), {}) * stub;
+  add_hand(posture, side, wrist.centre, skeleton);
+  keep_in_frame(posture, shoulder, elbow, wrist);
   skeleton.rods.at(kArms + side * kArmBones) = {shoulder, elbow, kLimbCore, 0.01F * posture.metre * arm};
   skeleton.rods.at(kArms + side * kArmBones + 1) = {elbow, wrist, kLimbCore, 0.018F * posture.metre * arm};
-  add_hand(posture, side, wrist.centre, skeleton);
 
   const float leg = posture.legs.presence;
   const Ball knee = ball(kLeftKnee, 0.058F, leg), ankle = ball(kLeftAnkle, 0.04F, leg);
