@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "gpu/reference/dancer.hpp"
+#include "gpu/scenes/figures/bodies/beads.hpp"
 #include "tests/gpu/pipeline_fixture.hpp"
 
 namespace voxscope::test {
@@ -298,21 +299,21 @@ TEST_P(BodiesTest, AForearmThatPointsAtTheCameraIsNotAsWideAsWhatIsBehindIt) {
   EXPECT_NEAR(static_cast<double>(section), 11, 5) << "a circle 7.5 cm across has 11 cubes";
 }
 
-TEST_P(BodiesTest, AForearmThatIsFoldedBackIsNotAsWideAsBothBones) {
-  const DanceShot shot = shot_at(kArmsOut);
-  shot.people->slots[0][BodyPart::LeftHand].clear();
-  std::vector<Landmark>& pose = pose_in(shot);
-  pose[13] = {beside(pose[11], 28, 0), pose[11].metres + Vec3f{0.28F, 0, 0}, 1};
-  for (const int point : {15, 17, 19, 21})
-    pose[point] = {beside(pose[13], -18, 0), pose[13].metres + Vec3f{-0.18F, 0, -0.18F}, 1};
-  set_outline(shot, beside(pose[13], 0, 0), {14, 30}, 0);
-  set_outline(shot, beside(pose[13], -10, 0), {14, 5}, 1);
-  const Solid body = solid_of(shot);
-  const Vec3i middle = column_of(shot, beside(pose[13], -9, 0));
-  const int z = body.runs(middle).back().high - 3;
-  int across = 0;
-  for (int y = -5; y <= 5; ++y) across += body.has({middle.x, middle.y + y, z}) ? 1 : 0;
-  EXPECT_NEAR(across, 3.5, 0.5) << "a cube is 2 cm";
+TEST(Beads, AForearmThatIsFoldedBackIsNotAsWideAsBothBones) {
+  using namespace bodies;
+  const auto radius_towards = [](Vec3f wrist) {
+    const Size3 extent{kBeads, kArmBones};
+    const std::vector<Widths> widths(extent.count(), Widths{{1.6F, 1.6F}, {1, 1}});
+    std::vector<Ball> beads(extent.count());
+    const PlaceBead place{{Rod{{{0, 30, 0}, 4}, {{}, 4}}, Rod{{{}, 4}, {wrist, 4}}},
+                          {widths.data(), extent, kBeads * sizeof(Widths)},
+                          {},
+                          {beads.data(), extent, kBeads * sizeof(Ball)}};
+    place(4, 1);
+    return beads[kBeads + 4].radius;
+  };
+  EXPECT_NEAR(radius_towards({0, -25, 0}), 1.6 * 4, 0.01) << "a wide sleeve";
+  EXPECT_LT(radius_towards({15, 20, 0}), 1.2 * 4);
 }
 
 TEST_P(BodiesTest, ARaggedOutlineGivesOnePieceWithoutWhiskers) {
@@ -344,9 +345,9 @@ TEST_P(BodiesTest, SomebodyAtTheFramesSideIsRoundedOff) {
 }
 
 TEST_P(BodiesTest, AHandWhoseElbowIsBeyondTheFramesSideDoesNotFloat) {
-  const DanceShot shot(std::array{Dancer(kHandBeforeChest, {1.38F, 1.05F, 2.9F})}, kDanceFrame);
-  ASSERT_GT(pose_in(shot)[13].pixel.x, kDanceFrame.width + 6);
-  ASSERT_LT(pose_in(shot)[15].pixel.x, kDanceFrame.width + 4);
+  const DanceShot shot(std::array{Dancer(kHandBeforeChest, {1.25F, 1.05F, 2.9F})}, kDanceFrame);
+  pose_in(shot)[13].pixel.x = kDanceFrame.width + 20;
+  ASSERT_LT(pose_in(shot)[15].pixel.x, kDanceFrame.width - 4);
   EXPECT_EQ(solid_of(shot).pieces(), 1);
 }
 
