@@ -10,8 +10,6 @@
 namespace voxscope::test {
 namespace {
 
-using ::testing::HasSubstr;
-
 constexpr Vec3i kOrange{230, 120, 30};
 
 Picture picture_of(const cv::Mat& mat) { return as_view(mat, "test"); }
