@@ -2,7 +2,6 @@
 
 #include "core/base/view.hpp"
 #include "core/settings/colour_space.hpp"
-#include "gpu/device/intrinsics.hpp"
 #include "gpu/device/texture.hpp"
 
 // Light is summed in linear floats, and becomes sRGB bytes once.
@@ -53,18 +52,14 @@ struct Film {
   Sampler<Rgba> backdrop;    ///< Without texels if there is none.
   int samples;               ///< Per pixel, with the one that is being added.
   bool keeps_alpha = false;  ///< The picture then has straight alpha, and no backdrop.
+  bool keeps_sums = true;    ///< Otherwise this sample is the last.
 
   VOXSCOPE_HD void add(int x, int y, Layer sum) const {
     if (samples > 1) {
       const Layer before = sums(x, y);
       sum = {before.light + sum.light, before.alpha + sum.alpha};
     }
-#ifdef __CUDA_ARCH__
-    // Kept in the L2 cache, the sums would push out the tables of the segments, which are found meanwhile.
-    __stcs(reinterpret_cast<float4*>(&sums(x, y)), bits_as<float4>(sum));
-#else
-    sums(x, y) = sum;
-#endif
+    if (keeps_sums) sums(x, y) = sum;
     develop(x, y, sum);
   }
   /// Shows a finished picture again.

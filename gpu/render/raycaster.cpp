@@ -73,6 +73,8 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
                         bool refine, SceneReport& report) {
   const Stamp subject = subject_.of(scene.stamp, backdrop, orbit, light, highlight, target.size);
   Progress progress = std::exchange(progress_, {});  // Work that fails leaves no picture to add to.
+  // A moving scene is not refined, so it saves the writing of its sums. Once it stops, it starts them anew.
+  const bool is_moving = progress.subject != subject && progress.passes > 0 && !progress.is_refined;
   if (progress.subject != subject) {
     progress = {subject, target.draft.empty() ? target.size : target.draft};
   } else if (progress.size != target.size && (refine || target.draft.empty())) {
@@ -81,7 +83,7 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
   const int most_passes = device_.is_cuda() ? kGpuPasses : kCpuPasses;
   const int first = progress.passes;
   progress.passes = lesser(first == 0 ? target.samples : first + (refine ? 1 : 0), most_passes);
-  if (progress.passes > first) progress.picture = new_stamp();
+  if (progress.passes > first) progress.picture = new_stamp(), progress.is_refined = first > 0;
 
   const SceneFrame& frame = scene.report.frame;
   const Size2 size = progress.size;
@@ -96,12 +98,13 @@ Drawing Raycaster::draw(const BuiltScene& scene, const Orbit& orbit, const Light
   });
   Drawing drawing =
       canvas_.show(progress.picture, {size, target.gl_buffer, target.to_host}, [&](DeviceView<Rgba> pixels) {
-        Film film{sums_.view(), pixels, behind, first, backdrop && backdrop->pixels[0].alpha == 0};
-        if (progress.passes == first) return for_each(device_, kernels::kRaycast, pixels.extent, film);
-        for (int pass = first; pass < progress.passes; ++pass) {
+        const int summed = std::exchange(progress.summed, is_moving ? 0 : progress.passes);
+        Film film{sums_.view(), pixels, behind, summed, backdrop && backdrop->pixels[0].alpha == 0};
+        if (progress.passes == summed) return for_each(device_, kernels::kRaycast, pixels.extent, film);
+        for (int pass = summed; pass < progress.passes; ++pass) {
           // The plastic number's powers spread points evenly over a square.
           const Vec2f offset{spread(pass, 0.7548776662), spread(pass, 0.5698402910)};
-          ++film.samples;
+          film.keeps_sums = ++film.samples < progress.passes || !is_moving;
           scene.raycast({camera,
                          offset,
                          sightline_for(frame, camera, highlight, pass),

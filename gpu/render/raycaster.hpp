@@ -27,6 +27,8 @@ class Raycaster {
     Size2 size;
     int passes = 0;
     Stamp picture = 0;
+    int summed = 0;  ///< The passes that `sums_` holds: all, or none.
+    bool is_refined = false;
   };
 
   Device& device_;

@@ -112,6 +112,18 @@ TEST_P(ScenesTest, AStillPictureRefinesThenStaysAndAMoveRestartsIt) {
   EXPECT_FALSE(rig.report.in_sight);
 }
 
+TEST_P(ScenesTest, ASceneThatHasMovedRefinesToThePictureOfOneThatNeverDid) {
+  const auto finished = [&](std::initializer_list<float> yaws) {
+    Rig rig(device());
+    rig.push(patterns::landscape({64, 48}));
+    HostImage<Rgba> picture;
+    for (const float yaw : yaws) rig.settings.orbit.yaw = yaw, picture = rig.scene(kView);
+    while (!rig.report.finished) picture = rig.scene(kView);
+    return picture;
+  };
+  EXPECT_TRUE(same_image(finished({60, 40, 20}), finished({20})));
+}
+
 TEST_P(ScenesTest, TheColoursSceneIsTheFramesHistogram) {
   const HostImage<Bgr> image = patterns::landscape({120, 90});
   Rig rig(device());
