@@ -83,7 +83,7 @@ Table input() {
   return {
     {"Camera", "camera-size", "Size", "The frame size to ask the camera for.",
      FIELD(camera.size), {1, kMaxFrameSide}},
-    {"Camera", "camera-rate", "Rate", "The frames a second to ask the camera for. 0 keeps its default.",
+    {"Camera", "camera-rate", "Rate", "The frames a second to ask the camera for. 0 aims for 30.",
      FIELD(camera.rate), {0, 10000}},
     in_form("FOURCC", {"Camera", "camera-format", "Format", "A FourCC such as MJPG or YUYV. Empty takes one that reaches the rate.",
      FIELD(camera.format)}),

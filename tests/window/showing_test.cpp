@@ -81,7 +81,7 @@ TEST_F(Showing, FillsTheScreenWithoutPanelsUntilEscape) {
 TEST_F(Showing, SwaysUntilTheUserTakesTheMouse) {
   open({"--orbit", write_discs(folder_), "--no-shadows"});
   press({"h"});
-  ASSERT_TRUE(eventually([&] { return !is_like(look()(900, 20), {0x16, 0x19, 0x1f, 255}, 1); }));
+  ASSERT_TRUE(eventually([&] { return !is_like(look()(955, 4), {0x16, 0x19, 0x1f, 255}, 1); }));
   const auto stays = [&] {
     const HostImage<Rgba> before = look();
     std::this_thread::sleep_for(1s);
