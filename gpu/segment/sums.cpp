@@ -1,6 +1,6 @@
 #include "gpu/segment/sums.hpp"
 
-#include <algorithm>
+#include <numeric>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -84,21 +84,19 @@ struct Totals {
 };
 using Visitors = std::unordered_map<u32, Totals>;
 
-/// A band owns the rows of the segments that begin in it, so it needs no atomics. Labels are in
-/// raster order, so those are the ones above every label in the row before. It returns the others' sums.
+/// A band alone writes the table's rows of the labels that it owns, so it needs no atomics. It returns the
+/// others' sums.
 template <class T>
-Visitors sum_band(const SumJob<T>& job, int top, int bottom) {
+Visitors sum_band(const SumJob<T>& job, int top, int bottom, Range<u32> owned) {
   const int width = job.labels.extent.x;
   const u32 rows = job.tables.count.rows();
-  const u32 last_visitor =
-      top == 0 ? 0 : *std::max_element(job.labels.row(top - 1), job.labels.row(top - 1) + width);
   Visitors visitors;
   u32 recent_label = 0;
   Totals* recent = nullptr;
   const auto hand_in = [&](const Stretch& stretch, int y) {
     const u32 label = stretch.label;
     if (label == 0 || label > rows) return;
-    const bool visiting = label <= last_visitor;
+    const bool visiting = !owned.contains(label);
     if (visiting && std::exchange(recent_label, label) != label) recent = &visitors[label];
     (visiting ? recent->colour : job.tables.colour[label - 1]).add(stretch.colour);
     if (job.tables.shape != nullptr)
@@ -118,9 +116,20 @@ void sum_segments_on_cpu(Device& device, const SumJob<T>& job) {
   const int height = job.labels.extent.y;
   const int band_rows = greater(16, divide_up(height, 4 * cpu_threads()));
   std::vector<Visitors> bands(divide_up(height, band_rows));
+  // Labels are in raster order, so a band's own are mostly those up to the highest in its last row. The
+  // ranges must not overlap, since a person or a given mask may have pieces in any band.
+  std::vector<u32> highest{0};
+  for (int bottom = band_rows; bottom < height; bottom += band_rows) {
+    const u32* const labels = job.labels.row(bottom - 1);
+    highest.push_back(std::accumulate(labels, labels + job.labels.extent.x, highest.back(),
+                                      [](u32 a, u32 b) { return greater(a, b); }));
+  }
+  highest.push_back(job.tables.count.rows());
   parallel_ranges(static_cast<int>(bands.size()), 1, [&](int begin, int end) {
-    for (int band = begin; band < end; ++band)
-      bands[band] = sum_band(job, band * band_rows, lesser(height, (band + 1) * band_rows));
+    for (int band = begin; band < end; ++band) {
+      bands[band] = sum_band(job, band * band_rows, lesser(height, (band + 1) * band_rows),
+                             {highest[band] + 1, highest[band + 1]});
+    }
   });
   for (const Visitors& visitors : bands) {
     for (const auto& [label, totals] : visitors) {

@@ -37,5 +37,18 @@ TEST_P(GivenMasksTest, EachValueIsOneSegmentInRasterOrder) {
   }
 }
 
+// The CPU's threads take bands of rows, and all of them meet each of these values.
+TEST_P(GivenMasksTest, AValueInPiecesThatLieFarApartKeepsAllItsPixels) {
+  constexpr Size2 kSize{512, 1024};
+  const auto masks = patterns::draw<u32>(kSize, [](int x, int y) { return y % 2 == 0 ? 1 + x % 2 : 0; });
+  const HostImage<u8> picture(kSize);
+  Rig rig(device());
+  for (int frame = 0; frame < 20; ++frame) {
+    rig.push_set({.colour = {patterns::frame_of(picture)}, .masks = masks_of(masks)});
+    ASSERT_EQ(rig.segments().size(), 2);
+    for (const Segment& segment : rig.segments()) ASSERT_EQ(segment.area, kSize.area() / 4);
+  }
+}
+
 }  // namespace
 }  // namespace voxscope::test
