@@ -63,7 +63,7 @@ def analyse(sources: list[Path], flags: Flags) -> str:
     joined, starts = "", []
     for index, source in enumerate(sources):
         text = source.read_text()
-        if source.stem.endswith("_test"):  # Only libraries keep their private names apart.
+        if source.name.endswith("_test.cpp") and source.parts[0] == "tests":  # Their private names may clash.
             text = re.sub(r"^(namespace voxscope\S*) \{", rf"\1::file{index} {{", text, flags=re.MULTILINE)
         starts.append(joined.count("\n"))
         joined += text + "#undef VOXSCOPE_NEXT_FILE\n"  # Which makes readability-duplicate-include forget.

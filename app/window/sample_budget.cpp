@@ -7,7 +7,7 @@ namespace {
 
 /// The first four samples take away moire, and are worth most of a frame. Further ones are not worth latency.
 double seconds_allowed(int samples, double source_fps) {
-  return std::min(0.7 / std::max(source_fps, 60.0), samples > 4 ? 0.0045 : 1.0);
+  return std::min(0.7 / std::max(source_fps, 60.0), samples > 4 ? 0.0035 : 1.0);
 }
 
 }  // namespace

@@ -24,9 +24,10 @@
 // What the session does for the user.
 
 namespace voxscope {
-namespace {
 
 namespace fs = std::filesystem;
+
+namespace {
 
 template <class... Handlers>
 struct Overloaded : Handlers... {
