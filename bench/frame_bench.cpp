@@ -58,8 +58,7 @@ void bench_stream(Results& results, const Device& device, const BlockShapes& blo
     engine.wait(tickets.back());
   };
   stream();
-  std::vector<double> times(lesser(results.repeats, 7));
-  for (double& time : times) time = host_microseconds(stream) / kFrames;
+  const double time = host_median_us(lesser(results.repeats, 7), stream) / kFrames;
 
   Engine reference({.backend = BackendChoice::Cpu});
   reference.push({{frame.view}});
@@ -71,7 +70,7 @@ void bench_stream(Results& results, const Device& device, const BlockShapes& blo
   });
   const Drawing drawn = engine.run({.scene_target = {kThumbnail}}).scene_picture;
   results.add(
-      {"stream/1080p", median(times),
+      {"stream/1080p", time,
        right && engine.device().is_cuda() && look_alike(*drawn.pixels, *expected.scene_picture.pixels),
        fmt::format("per frame over {}, with {} tracks", kFrames, expected.tracks->numbers.size())});
 }

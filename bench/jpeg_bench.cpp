@@ -28,9 +28,7 @@ void bench_jpeg(Results& results, Device& device, const Inputs& inputs) {
   const std::vector<u8> jpeg = webcam_frame(inputs.colour);
   const auto median_us = [&](const std::function<void()>& work) {
     work();
-    std::vector<double> times(results.repeats);
-    for (double& time : times) time = host_microseconds(work);
-    return median(times);
+    return host_median_us(results.repeats, work);
   };
 
   MotionJpeg decoder(make_cuda_device);

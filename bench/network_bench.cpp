@@ -36,16 +36,14 @@ void bench_network(Results& results, Device& device, const std::string& row, Mod
   const auto cpu = make_cpu_device();
   LoadedNetwork on_gpu(device, name), on_cpu(*cpu, name);
   const double time = gpu_median_us(results, device, [&] { on_gpu.network.run(); });
-  std::vector<double> cpu_times(lesser(results.repeats, 11));
-  for (double& cpu_time : cpu_times) cpu_time = host_microseconds([&] { on_cpu.network.run(); });
+  const double cpu_time = host_median_us(lesser(results.repeats, 11), [&] { on_cpu.network.run(); });
 
   bool correct = true;
   for (int i = 0; i < on_gpu.network.output_count(); ++i)
     correct &=
         outputs_agree(download(device, on_gpu.network.output(i)), download(*cpu, on_cpu.network.output(i)));
-  results.add(
-      {row, time, correct,
-       fmt::format("the CPU backend takes {:.0f} us on {} threads", median(cpu_times), cpu_threads())});
+  results.add({row, time, correct,
+               fmt::format("the CPU backend takes {:.0f} us on {} threads", cpu_time, cpu_threads())});
 }
 
 }  // namespace

@@ -23,6 +23,12 @@ double host_microseconds(const std::function<void()>& work) {
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
 }
 
+double host_median_us(int runs, const std::function<void()>& work) {
+  std::vector<double> times(runs);
+  for (double& time : times) time = host_microseconds(work);
+  return median(times);
+}
+
 void print_launches(Device& device, const std::function<void()>& work) {
   device.launches().forget_reports();
   for (int i = 0; i < 3; ++i) {

@@ -34,6 +34,7 @@ class Results {
 
 double median(std::vector<double> values);
 double host_microseconds(const std::function<void()>& work);
+double host_median_us(int runs, const std::function<void()>& work);
 /// Runs `work` as a timed frame and prints each kernel's time.
 void print_launches(Device& device, const std::function<void()>& work);
 /// One line of the table.
