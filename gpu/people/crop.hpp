@@ -3,7 +3,6 @@
 #include "core/results/people.hpp"
 #include "core/settings/launch_shape.hpp"
 #include "gpu/image/planes.hpp"
-#include "gpu/networks/network.hpp"
 
 // The squares of the frame that the networks are shown.
 
@@ -12,6 +11,7 @@ namespace voxscope::people {
 VOXSCOPE_HD Vec2f operator+(Vec2f a, Vec2f b) { return {a.x + b.x, a.y + b.y}; }
 VOXSCOPE_HD Vec2f operator-(Vec2f a, Vec2f b) { return {a.x - b.x, a.y - b.y}; }
 VOXSCOPE_HD Vec2f operator*(Vec2f v, float scale) { return {v.x * scale, v.y * scale}; }
+VOXSCOPE_HD Vec2f point_at(int x, int y) { return {static_cast<float>(x), static_cast<float>(y)}; }
 VOXSCOPE_HD float along(Vec2f a, Vec2f b) { return a.x * b.x + a.y * b.y; }
 VOXSCOPE_HD float norm(Vec2f v) { return sqrtf(along(v, v)); }
 VOXSCOPE_HD float sigmoid(float logit) { return 1 / (1 + expf(-logit)); }
@@ -37,21 +37,10 @@ struct Crop {
   bool is_usable() const { return radius() > 1 && radius() + norm(centre) < 1e6F; }
 };
 
-/// Who owns each pixel: 0 for nobody, or the bit of a person's slot.
-struct Owners {
-  DeviceView<const u8> keys;  ///< Without data: nobody owns any.
-
-  VOXSCOPE_HD u8 at(Vec2f pixel) const {
-    const Vec3i whole = floored({pixel.x + 0.5F, pixel.y + 0.5F, 0});
-    return keys.data != nullptr && keys.extent.contains(whole) ? keys(whole.x, whole.y) : 0;
-  }
-};
-
-/// A crop, and the people who are greyed out in it.
-struct Shot {
-  Crop crop;
-  u8 hidden = 0;
-};
+VOXSCOPE_HD bool is_in(Size2 frame, Vec2f pixel) {
+  const Vec3i cell = floored({pixel.x + 0.5F, pixel.y + 0.5F, 0});
+  return whole(frame).contains(cell.x, cell.y);
+}
 
 /// Bilinear, from 0 to 255. The edge's pixels repeat.
 VOXSCOPE_HD Vec3f colour_near(const Planes<const u8>& frame, Vec2f pixel) {
@@ -74,42 +63,5 @@ VOXSCOPE_HD Vec3f colour_around(const Planes<const u8>& frame, Vec2f pixel, floa
     sum = sum + colour_near(frame, pixel + Vec2f{(corner & 1) * 2 - 1.0F, (corner & 2) - 1.0F} * reach);
   return sum * 0.25F;
 }
-
-inline const NamedKernel kCrop{"people.crop", "mask", kernels::kTile};
-
-/// A pixel of a network's input.
-struct CropPixel {
-  static constexpr int kMostShots = 2 * kMostPeople;
-  Planes<const u8> frame;
-  Owners owners;
-  std::array<Shot, kMostShots> shots;
-  bool for_detector;  ///< It takes -1 to 1 and black beyond the frame. The others take 0 to 1.
-  DeviceView<NetworkPixel> input;
-
-  VOXSCOPE_HD void operator()(int x, int y, int index) const {
-    const Shot shot = shots[index];
-    const float step = 1.0F / static_cast<float>(input.extent.x);
-    const Vec2f pixel = shot.crop.pixel_at({(x + 0.5F) * step, (y + 0.5F) * step});
-    const bool is_inside = frame.channel[0].extent.contains(floored({pixel.x + 0.5F, pixel.y + 0.5F, 0}));
-    Vec3f colour;
-    if ((owners.at(pixel) & shot.hidden) != 0) {
-      colour = thrice(0.5F);
-    } else if (is_inside || !for_detector) {
-      colour = colour_around(frame, pixel, is_inside ? 2 * shot.crop.radius() * step : 0) * (1.0F / 255);
-    }
-    if (for_detector) colour = colour * 2 - thrice(1.0F);
-    input(x, y, index) = {colour.x, colour.y, colour.z};
-  }
-};
-
-inline const NamedKernel kFetch{"people.fetch", "mask", kernels::kLine};
-
-/// Brings the rows of a network's output to the host.
-struct FetchValue {
-  DeviceView<const float> values;
-  float* host;
-
-  VOXSCOPE_HD void operator()(int x, int row) const { host[row * values.extent.x + x] = values(x, row); }
-};
 
 }  // namespace voxscope::people

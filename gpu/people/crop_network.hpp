@@ -4,7 +4,8 @@
 #include <span>
 
 #include "gpu/device/readback.hpp"
-#include "gpu/people/crop.hpp"
+#include "gpu/networks/network.hpp"
+#include "gpu/people/shot.hpp"
 
 namespace voxscope::people {
 
@@ -16,7 +17,7 @@ class CropNetwork {
               std::initializer_list<int> fetched);
 
   /// Enqueues at most `most` shots.
-  void run(Planes<const u8> frame, std::span<const Shot> shots, Owners owners = {});
+  void run(Planes<const u8> frame, std::span<const Shot> shots, const Owners& owners = {});
   /// A fetched output of one shot, once the device has been synchronised.
   std::span<const float> result(int output, std::size_t shot) const;
   /// The pixel that a network means by a position in its input.
@@ -29,6 +30,7 @@ class CropNetwork {
  private:
   Device& device_;
   Network network_;
+  Buffer<Rgba> room_;
   float side_;
   bool is_detector_;
   std::map<int, Readback<float>> fetched_;

@@ -73,8 +73,9 @@ Detector::Detector(Device& device, const Models& models)
   }
 }
 
-std::vector<Detection> Detector::detect(Planes<const u8> frame, const Crop& tile, Owners owners) {
-  network_.run(frame, std::array{Shot{tile, 0xFF}}, owners);
+std::vector<Detection> Detector::detect(Planes<const u8> frame, const Shot& shot, const Owners& owners) {
+  const Crop& tile = shot.crop;
+  network_.run(frame, std::array{shot}, owners);
   device_.synchronise();
   const std::span<const float> logits = network_.result(kScoresOutput, 0);
   const std::span<const float> boxes = network_.result(kBoxesOutput, 0);

@@ -21,8 +21,8 @@ class Detector {
  public:
   Detector(Device& device, const Models& models);
 
-  /// The people in a crop who do not own any pixels yet, the surest first. Waits for its answer.
-  std::vector<Detection> detect(Planes<const u8> frame, const Crop& tile, Owners owners);
+  /// The people whom a shot shows, the surest first. Waits for its answer.
+  std::vector<Detection> detect(Planes<const u8> frame, const Shot& shot, const Owners& owners);
 
  private:
   Device& device_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/networks/network.hpp"
 #include "gpu/people/pose_points.hpp"
 
 // Enlarges people's masks to the frame, and moves their outlines onto its edges: near an outline, a pixel is
@@ -98,12 +99,13 @@ struct MattePlace {
 
 inline const NamedKernel kOutline{"people.outline", "mask", kernels::kTile};
 
-/// Gives a pixel to whoever claims it most strongly.
+/// Gives a pixel to whoever claims it. Between several, a nearer core counts as a stronger claim.
 struct OutlinePixel {
   Planes<const u8> frame;
   DeviceView<const Matte> mattes;
   std::array<MattePlace, kMostPeople> places;
   int count;
+  std::array<Core, kMostPeople> cores;             ///< By slot.
   DeviceView<const u8> keys_before, green_before;  ///< Without data at a start.
   DeviceView<u8> keys, green;
 
@@ -121,7 +123,10 @@ struct OutlinePixel {
       const auto own = static_cast<u8>(1U << place.slot);
       const float claim =
           (nearest.sway > 0 ? claim_at(place, at, x, y) : nearest.claim) + habit(x, y, own, level);
-      if (claim > best) best = claim, key = own;
+      if (claim <= 0) continue;
+      const float far = count > 1 ? cores[place.slot].distance_to(point_at(x, y)) : 0;
+      const float rank = claim + greater(3 - far, 0.0F);
+      if (rank > best) best = rank, key = own;
     }
     keys(x, y) = key;
     green(x, y) = level;
@@ -152,7 +157,7 @@ struct OutlinePixel {
       inside = inside + to_unit(texel.inside) * weight;
       outside = outside + to_unit(texel.outside) * weight;
     }
-    const Vec2f pixel{static_cast<float>(x), static_cast<float>(y)};
+    const Vec2f pixel = point_at(x, y);
     const Vec3f colour = colour_around(frame, pixel, greater(2.0F, 0.5F / norm(place.per_x))) * (1.0F / 255);
     const Vec3f to_inside = inside * (1 / coloured) - colour, to_outside = outside * (1 / coloured) - colour;
     const float from_inside = dot(to_inside, to_inside), from_outside = dot(to_outside, to_outside);

@@ -1,10 +1,12 @@
 #include "gpu/device/launch.cuh"
+#include "gpu/people/crop_pixels.hpp"
 #include "gpu/people/landmark_marks.hpp"
 #include "gpu/people/outline_pixels.hpp"
 #include "gpu/people/thumbnail.hpp"
 
 namespace voxscope {
 
+template struct EachOnGpu<people::RoomTexel>;
 template struct EachOnGpu<people::CropPixel>;
 template struct EachOnGpu<people::FetchValue>;
 template struct EachOnGpu<people::RefinePoint>;

@@ -35,6 +35,12 @@ Crop steadied(const Crop& crop, const Crop& wanted) {
 PersonFinder::PersonFinder(Device& device, const Models& models)
     : device_(device), detector_(device, models), poses_(device, models) {}
 
+Owners PersonFinder::State::owners() const {
+  Owners owners{keys.view()};
+  std::ranges::transform(slots, owners.cores.begin(), &Followed::core);
+  return owners;
+}
+
 bool PersonFinder::is_known(const State& state, const PoseEstimate& pose, const Crop& crop) {
   const float near = 0.1F * crop.radius();
   return std::ranges::any_of(state.slots, [&](const Followed& other) {
@@ -76,13 +82,13 @@ std::vector<Crop> PersonFinder::follow(Step& step, float seconds) {
   std::ranges::sort(order, {}, [&](int slot) { return step.before->slots[slot].person.id; });
   std::vector<Shot> shots;
   shots.reserve(order.size());
+  const Owners owners = step.before != nullptr ? step.before->owners() : Owners{};
   for (const int slot : order)
-    shots.push_back({step.before->slots[slot].next, static_cast<u8>(~(1U << slot))});
+    shots.push_back(owners.shot_of(slot, step.before->slots[slot].next, owners.cores.at(slot)));
 
   for_each(device_, kThumbnail, {kThumbnailSide, kThumbnailSide},
            ThumbnailPixel{step.frame.channel[1], thumbnail_.target()});
-  std::vector<PoseEstimate> poses = poses_.estimate(
-      step.frame, shots, step.before != nullptr ? Owners{step.before->keys.view()} : Owners{});
+  std::vector<PoseEstimate> poses = poses_.estimate(step.frame, shots, owners);
   step.now.thumbnail = thumbnail_.value();
   if (step.before != nullptr && !show_one_scene(step.before->thumbnail, step.now.thumbnail))
     step.before = nullptr;
@@ -99,7 +105,7 @@ std::vector<Crop> PersonFinder::follow(Step& step, float seconds) {
     const Person& earlier = step.before->slots[order[shot]].person;
     smooth(pose.landmarks, earlier[BodyPart::Pose], {crop.radius() / 100, 0.05F}, seconds);
     step.now.slots[order[shot]] = {
-        {earlier.id, {std::move(pose.landmarks)}}, crop, steadied(crop, pose.next)};
+        {earlier.id, {std::move(pose.landmarks)}}, crop, steadied(crop, pose.next), pose.core};
     keep_mask(shot, order[shot]);
   }
   return lost;
@@ -125,29 +131,34 @@ void PersonFinder::look_for_others(const Step& step, float seconds) {
   if (step.before == nullptr) {
     for (const Crop& tile : large) search(step, tile, kBeliefAtStart);
     for (const Crop& tile : small) search(step, tile, kBeliefInSmallTile);
+    if (now.owners().everybody() == 0) return;
+    // One mask may have taken in two people, so each large tile is also seen with only the heads hidden.
+    for (const Crop& tile : large) search(step, tile, kBeliefLater, Hiding::Heads);
+    if (count_bits(now.owners().everybody()) > 1) look_again(step);
     return;
   }
   // Tiles take turns, so that no frame takes much longer than the others. With nobody to follow, there is
   // time for two.
-  const bool is_empty =
-      std::ranges::all_of(now.slots, [](const Followed& slot) { return slot.person.id == 0; });
-  for (int tile = 0; tile < (is_empty ? 2 : 1); ++tile) {
-    const std::size_t turn = now.searches++;
+  for (int tiles = now.owners().everybody() == 0 ? 2 : 1; tiles > 0; --tiles) {
+    const std::size_t turn = now.searches++, large_turn = small.empty() ? turn : turn / 2;
     if (turn % 2 == 0 || small.empty())
-      search(step, large[turn / (small.empty() ? 1 : 2) % large.size()], kBeliefLater);
+      search(step, large[large_turn % large.size()], kBeliefLater,
+             large_turn / large.size() % 2 == 0 ? Hiding::Bodies : Hiding::Heads);
     else
       search(step, small[turn / 2 % small.size()], kBeliefInSmallTile);
   }
   now.since_search_s = 0;
 }
 
-void PersonFinder::search(const Step& step, const Crop& tile, float least_belief) {
-  // The detector favours one person, so each that is greyed out may bring out another.
+void PersonFinder::search(const Step& step, const Crop& tile, float least_belief, Hiding hiding) {
+  // The detector favours one person, so each that is painted out may bring out another.
   for (bool has_found = true; has_found;) {
     has_found = false;
     if (std::ranges::none_of(step.now.slots, [](const Followed& slot) { return slot.person.id == 0; }))
       return;
-    for (const Detection& detection : detector_.detect(step.frame, tile, {step.now.keys.view()}))
+    const Owners owners = step.now.owners();
+    for (const Detection& detection :
+         detector_.detect(step.frame, {tile, owners.everybody(), hiding}, owners))
       has_found = admit(step, detection, least_belief) || has_found;
   }
 }
@@ -162,23 +173,42 @@ bool PersonFinder::admit(const Step& step, const Detection& detection, float lea
   };
   if (detection.score < least_belief || free == slots.end() || std::ranges::any_of(slots, has_that_face))
     return false;
-  const Owners owners{step.now.keys.view()};
-  const PoseEstimate first =
-      poses_.estimate(step.frame, std::array{Shot{detection.body, 0xFF}}, owners).front();
+  const auto slot = static_cast<int>(free - slots.begin());
+  const Owners owners = step.now.owners();
+  const Shot shot = owners.shot_of(slot, detection.body, Core::of(detection.face, detection.body));
+  const PoseEstimate first = poses_.estimate(step.frame, std::array{shot}, owners).front();
   if (!shows_a_person(first) || detection.score * first.presence * first.clarity < least_belief) return false;
-  // A pose places the crop better than the detector does. A photograph has no later frame to mend its mask,
-  // and the network seldom errs alike on a mirror image.
-  const Crop mirrored{first.next.centre, first.next.up, !first.next.mirrored};
-  std::vector<PoseEstimate> both =
-      poses_.estimate(step.frame, std::array{Shot{first.next, 0xFF}, Shot{mirrored, 0xFF}}, owners);
-  PoseEstimate& pose = both[0];
-  if (!shows_a_person(pose) || is_known(step.now, pose, first.next)) return false;
-  // What is left beside a greyed-out person can pass for another, but seldom for the same one in a mirror.
-  if (free != slots.begin() && !have_one_head(pose, both[1], first.next)) return false;
-  *free = {{++step.now.last_id, {std::move(pose.landmarks)}}, first.next, steadied(first.next, pose.next)};
-  keep_mask(0, static_cast<int>(free - slots.begin()), poses_.masks().row(1));
-  outline(step);
+  // A pose places the crop better than the detector does.
+  std::vector<PoseEstimate> both = look_twice(step, slot, first.next, first.core);
+  if (!shows_a_person(both[0]) || is_known(step.now, both[0], first.next)) return false;
+  // What is left beside a painted-out person can pass for another, but seldom for the same one in a mirror.
+  if (shot.hidden != 0 && !have_one_head(both[0], both[1], first.next)) return false;
+  adopt(step, slot, ++step.now.last_id, first.next, std::move(both[0]));
   return true;
+}
+
+void PersonFinder::look_again(const Step& step) {
+  for (int slot = 0; slot < kMostPeople; ++slot) {
+    const Followed followed = step.now.slots[slot];
+    if (followed.person.id == 0) continue;
+    std::vector<PoseEstimate> both = look_twice(step, slot, followed.next, followed.core);
+    if (shows_a_person(both[0]) && have_one_head(both[0], both[1], followed.next))
+      adopt(step, slot, followed.person.id, followed.next, std::move(both[0]));
+  }
+}
+
+std::vector<PoseEstimate> PersonFinder::look_twice(const Step& step, int slot, const Crop& crop,
+                                                   const Core& core) {
+  const Owners owners = step.now.owners();
+  const Crop mirrored{crop.centre, crop.up, !crop.mirrored};
+  return poses_.estimate(
+      step.frame, std::array{owners.shot_of(slot, crop, core), owners.shot_of(slot, mirrored, core)}, owners);
+}
+
+void PersonFinder::adopt(const Step& step, int slot, u32 id, const Crop& crop, PoseEstimate pose) {
+  step.now.slots[slot] = {{id, {std::move(pose.landmarks)}}, crop, steadied(crop, pose.next), pose.core};
+  keep_mask(0, slot, poses_.masks().row(1));
+  outline(step);
 }
 
 void PersonFinder::keep_mask(std::size_t shot, int slot, const float* mirrored_logits) {
@@ -189,7 +219,8 @@ void PersonFinder::keep_mask(std::size_t shot, int slot, const float* mirrored_l
 }
 
 void PersonFinder::outline(const Step& step) {
-  OutlinePixel body{step.frame, mattes_.view(), {}, 0, {}, {}, step.now.keys.view(), step.now.green.view()};
+  OutlinePixel body{step.frame,           mattes_.view(),       {}, 0, step.now.owners().cores, {}, {},
+                    step.now.keys.view(), step.now.green.view()};
   for (int slot = 0; slot < kMostPeople; ++slot) {
     const Followed& followed = step.now.slots[slot];
     if (followed.person.id != 0) body.places[body.count++] = MattePlace::of(followed.crop, slot);

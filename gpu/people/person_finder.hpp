@@ -24,10 +24,12 @@ class PersonFinder {
   struct Followed {
     Person person;
     Crop crop, next;  ///< In this frame and the next.
+    Core core;
   };
   struct State {
     explicit State(Device& device) : keys(device), green(device) {}
     std::size_t bytes() const { return keys.bytes() + green.bytes(); }
+    Owners owners() const;
 
     std::array<Followed, kMostPeople> slots;
     Buffer<u8> keys, green;
@@ -51,8 +53,15 @@ class PersonFinder {
   std::vector<Crop> follow(Step& step, float seconds);
   void look_for_others(const Step& step, float seconds);
   /// Admits those in a tile whom the networks believe in at least so firmly.
-  void search(const Step& step, const Crop& tile, float least_belief);
+  void search(const Step& step, const Crop& tile, float least_belief, Hiding hiding = Hiding::Bodies);
   bool admit(const Step& step, const Detection& detection, float least_belief);
+  /// In a photograph, the first to be found were seen before the others could be painted out.
+  void look_again(const Step& step);
+  /// The pose in a crop, and then in its mirror image. A photograph has no later frame to mend a mask, and
+  /// the network seldom errs alike on both.
+  std::vector<PoseEstimate> look_twice(const Step& step, int slot, const Crop& crop, const Core& core);
+  /// Takes what `look_twice` found.
+  void adopt(const Step& step, int slot, u32 id, const Crop& crop, PoseEstimate pose);
   void keep_mask(std::size_t shot, int slot, const float* mirrored_logits = nullptr);
   void outline(const Step& step);
 

@@ -7,6 +7,7 @@ namespace voxscope::people {
 
 struct PoseEstimate {
   std::vector<Landmark> landmarks;
+  Core core;
   Crop next;           ///< Where to look in the next frame.
   float presence = 0;  ///< That the crop shows a person. This and the next two run from 0 to 1.
   float clarity = 0;   ///< The part of the mask that the network is sure of. Furniture's is blurred.
@@ -19,7 +20,8 @@ class PoseEstimator {
   PoseEstimator(Device& device, const Models& models);
 
   /// Waits for its answer, and for whatever else has been enqueued.
-  std::vector<PoseEstimate> estimate(Planes<const u8> frame, std::span<const Shot> shots, Owners owners);
+  std::vector<PoseEstimate> estimate(Planes<const u8> frame, std::span<const Shot> shots,
+                                     const Owners& owners);
   /// Of the latest shots: what the network saw, and the logits of each mask in a row.
   DeviceView<const NetworkPixel> pictures() { return network_.network().input(); }
   DeviceView<const float> masks();
@@ -29,7 +31,7 @@ class PoseEstimator {
 
   Device& device_;
   CropNetwork network_;
-  Readback<Vec2f> places_{device_, std::size_t{kMostPeople} * kModelPoints};
+  Readback<PointPlace> places_{device_, std::size_t{kMostPeople} * kModelPoints};
   Readback<MaskCounts> counts_{device_, std::size_t{kMostPeople} * CountMask::kSpans};
 };
 

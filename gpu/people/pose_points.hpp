@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/people/crop.hpp"
+#include "gpu/people/shot.hpp"
 
 // Sums up the pose network's two large outputs, so that only a little has to come to the host.
 
@@ -14,10 +14,17 @@ constexpr int kMaskSide = 256;
 
 inline const NamedKernel kRefine{"people.refine", "mask", {32}};
 
+struct PointPlace {
+  Vec2f pixel;
+  bool is_hidden = false;  ///< It lies on or beside somebody else, where the network saw nothing of it.
+};
+
 /// Moves a landmark to the centre of mass of its heat map nearby, if that has a clear peak.
 struct RefinePoint {
   DeviceView<const float> points, heat;
-  Vec2f* places;  ///< In the crop.
+  std::array<Shot, kMostPeople> shots;
+  Owners owners;
+  PointPlace* places;
 
   VOXSCOPE_HD void operator()(int point, int shot) const {
     constexpr int kSide = 64, kReach = 3;
@@ -38,7 +45,15 @@ struct RefinePoint {
       peak = greater(peak, weight);
       moment = moment + Vec2f{static_cast<float>(x), static_cast<float>(y)} * weight;
     }
-    places[shot * kModelPoints + point] = is_inside && peak >= 0.5F ? moment * (1 / (sum * kSide)) : place;
+    const Crop& crop = shots[shot].crop;
+    const Vec2f pixel = crop.pixel_at(is_inside && peak >= 0.5F ? moment * (1 / (sum * kSide)) : place);
+    const float reach = 0.03F * crop.radius();
+    bool is_hidden = owners.hides(shots[shot], pixel);
+    VOXSCOPE_UNROLL
+    for (int corner = 0; corner < 4; ++corner)
+      is_hidden |=
+          owners.hides(shots[shot], pixel + Vec2f{(corner & 1) * 2 - 1.0F, (corner & 2) - 1.0F} * reach);
+    places[shot * kModelPoints + point] = {pixel, is_hidden};
   }
 };
 
@@ -62,7 +77,7 @@ struct CountMask {
 
   VOXSCOPE_HD void operator()(int span, int index) const {
     constexpr float kClear = 3;
-    const Shot shot = shots[index];
+    const Shot& shot = shots[index];
     const int y = span / kSpansAcross * kStride;
     MaskCounts sum;
     VOXSCOPE_UNROLL
@@ -74,7 +89,7 @@ struct CountMask {
       sum.possible += logit > -kClear ? 1 : 0;
       sum.likely += logit > 0 ? 1 : 0;
       sum.sure += logit > kClear ? 1 : 0;
-      sum.taken += logit > 0 && (owners.at(pixel) & shot.hidden) != 0 ? 1 : 0;
+      sum.taken += logit > 0 && owners.hides(shot, pixel) ? 1 : 0;
     }
     counts[index * kSpans + span] = sum;
   }
