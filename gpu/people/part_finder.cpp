@@ -27,6 +27,11 @@ bool belongs_to(const Person& person, BodyPart part, std::span<const Landmark> l
                                             });
 }
 
+/// How far the pose says that a part has moved.
+Vec2f step_of(BodyPart part, const Person& before, const Person& now) {
+  return now[BodyPart::Pose][joint_of(part)].pixel - before[BodyPart::Pose][joint_of(part)].pixel;
+}
+
 }  // namespace
 
 Crop crop_round(std::span<const Landmark> landmarks, Vec2f up) {
@@ -82,8 +87,7 @@ void PartFinder::carry(const State& before, People& people) const {
   each_part(people, [&](Person& person, BodyPart part) {
     const Person* const earlier = before.with(person.id, part);
     if (earlier == nullptr) return;
-    const Vec2f step =
-        person[BodyPart::Pose][joint_of(part)].pixel - (*earlier)[BodyPart::Pose][joint_of(part)].pixel;
+    const Vec2f step = step_of(part, *earlier, person);
     person[part] = (*earlier)[part];
     for (Landmark& landmark : person[part]) landmark.pixel = landmark.pixel + step;
   });
@@ -102,7 +106,11 @@ void PartFinder::update(Planes<const u8> frame, bool mirrored, const State* befo
   };
 
   each_part(people, [&](Person& person, BodyPart part) {
-    if (const Points* last = earlier(person, part)) seek(person, part, crop_by_landmarks(*last));
+    const Person* const same = before != nullptr ? before->with(person.id, part) : nullptr;
+    if (same == nullptr) return;
+    Crop crop = crop_by_landmarks((*same)[part]);
+    crop.centre = crop.centre + step_of(part, *same, person);
+    seek(person, part, crop);
   });
   look(frame, std::exchange(sought, {}), people);
   each_part(people, [&](Person& person, BodyPart part) {

@@ -26,6 +26,7 @@ struct Inflation {
   DeviceView<const u32> regions;  ///< Labels.
   DeviceView<Node> nodes;
   DeviceView<int> squares;  ///< Undefined outside the regions.
+  u32 open_sided = 0;       ///< A bit for each slice in which the frame's sides are no outline either.
 
   struct Plan {
     int sweeps;
@@ -47,7 +48,8 @@ struct Inflation {
     };
     const u32 links = joins(-1, 0) | joins(1, 0) << 1 | joins(0, -1) << 2 | joins(0, 1) << 3;
     // The outline is half a cell away, so it pulls twice as hard as a neighbour.
-    const int diagonal = 8 - (y == 0 ? 2 : 0) - count_bits(links);
+    const bool is_cut = (open_sided >> z & 1) != 0 && (x == 0 || x == regions.extent.x - 1);
+    const int diagonal = 8 - (y == 0 ? 2 : 0) - (is_cut ? 2 : 0) - count_bits(links);
     nodes(x, y, z) = {static_cast<u16>(label != 0 ? relaxation / diagonal : 0), static_cast<u8>(diagonal),
                       static_cast<u8>(links)};
     squares(x, y, z) = 0;

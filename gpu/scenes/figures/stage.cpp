@@ -67,7 +67,8 @@ FiguresShape FigureStage::run(const Frame& frame) {
       {FiguresShape::kFloor, {FiguresShape::kWall, shape.depth}, frame.stretch}};
   troupe_.pose(people, before != nullptr ? before->bodies : std::span<const bodies::Body>(), step.now.bodies);
   troupe_.share_out(people, step.now.bodies, regions_.view());
-  inflate(device_, {regions_.view(), nodes_.view(), squares_.view()});
+  // Half a head that was rounded off would be a lens.
+  inflate(device_, {regions_.view(), nodes_.view(), squares_.view(), bodies::Troupe::kHeadSlices});
   shape.cast = troupe_.finish(people, step.now.bodies, regions_.view(), squares_.view());
 
   for_each(device_, kernels::kFiguresSettle, extent,

@@ -87,7 +87,8 @@ struct PlaceBead {
           is_forearm ? ramp(dot(direction_or(flat(way(bone)), {}), direction_or(flat(way(bone - 1)), {})),
                             0.1F, -0.4F)
                      : 0;
-      const float widest = blend(1.7F, 1.1F, folded);
+      const float widest =
+          is_thigh(bone) ? blend(1.1F, 1.7F, static_cast<float>(bead) / kBeads) : blend(1.7F, 1.1F, folded);
       // An edge that is hidden lies about a diameter from the other.
       const auto reach = [&](Vec2f own, Vec2f other) {
         const float opposite = blend(1, other.x, other.y);

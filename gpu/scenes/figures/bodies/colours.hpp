@@ -114,8 +114,10 @@ struct PaintColumn {
           x, y, flesh.columns.extent, 2, [&](int column, int row) { return shows(column, row, part); },
           [&](int column, int row) { return seen_colour(column, row); }, colour);
     }
+    // A mean over time would smear what moves.
+    const bool is_still = origin.x == x && origin.y == y;
     skin.colours[layer] =
-        had(x, y) ? before.skins(x, y).colours[layer].towards(colour) : SteadyColour::of(colour);
+        is_still && had(x, y) ? before.skins(x, y).colours[layer].towards(colour) : SteadyColour::of(colour);
   }
 
   VOXSCOPE_HD void operator()(int x, int y) const {
@@ -168,22 +170,26 @@ struct TakeSwatch {
   Bearing bearing;
   std::array<Showing, 2> shows_hand;
   Showing shows_face;
+  u32 unseen_bones;
+  float seconds;  ///< Since `before`.
   Flesh before, flesh;
 
   VOXSCOPE_HD Sample sample_at(Vec3f at, int part, float weight) const {
     const int x = whole_part(at.x), y = whole_part(at.y);
     if (!flesh.has(x, y)) return {};
     const Skin& skin = flesh.skins(x, y);
-    const bool is_seat = part == kTrunk && (skin.shown == kLegs || skin.shown == kLegs + kLegBones);
+    const bool is_seat = part == kTrunk && is_thigh(skin.shown);
     if (skin.shown != part && !is_seat && (hand_of(part) < 0 || hand_of(part) != hand_of(skin.shown)))
       return {};
     return {channels_of(skin.colours[skin.shown < kBones ? LimbLayer : part - kTrunk].shown).as<float>(),
             weight};
   }
 
-  /// A guess may lie on a sleeve or on the back of a head, so it must have the hue of skin.
+  /// A guess may lie on a sleeve or on the back of a head, so it must have the hue of skin, which wood
+  /// overdoes.
   VOXSCOPE_HD static Sample as_skin(Sample sample, Showing showing) {
-    const bool is_warm = sample.colour.x > 1.15F * greater(sample.colour.y, sample.colour.z);
+    const bool is_warm = sample.colour.x > 1.15F * greater(sample.colour.y, sample.colour.z) &&
+                         sample.colour.x < 2.4F * sample.colour.z;
     return showing == Showing::Found || (showing == Showing::Guessed && is_warm) ? sample : Sample{};
   }
 
@@ -191,17 +197,19 @@ struct TakeSwatch {
     const float side = (2 * static_cast<float>(index) + 1) / kSamples - 1;
     if (swatch < kBandSwatches) {
       const int bone = swatch / kBeads;
+      if ((unseen_bones >> bone & 1) != 0) return {};
       const Ball ball = flesh.beads(swatch % kBeads, bone);
       const Vec3f across = side_of(flesh.beads(0, bone).centre, flesh.beads(kBeads - 1, bone).centre);
       return sample_at(ball.centre + across * (0.7F * side * ball.radius), bone, 1);
     }
     if (swatch < kHandSwatches) {
-      // A back is more like the flanks than like the middle of the chest.
+      // A back is more like the flanks than like the middle of the chest, or than a backpack.
       const float down = kFirstBandMetres + kBandMetres * static_cast<float>(swatch - kBandSwatches);
-      const float half = blend(0.11F, 0.21F, ramp(down, -0.08F, 0));
+      const float frontal = ramp(bearing.frontal, 0.4F, 0.8F);
+      const float half = blend(0.11F, 0.21F, ramp(down, -0.08F, 0) * frontal);
       return sample_at(
           bearing.chest + (bearing.down * down + bearing.across() * (half * side)) * bearing.metre, kTrunk,
-          0.05F + side * side);
+          blend(1.05F - side * side, 0.05F + side * side, frontal));
     }
     if (swatch < kSkinSwatch) {
       const int hand = swatch - kHandSwatches, bone = kHands + hand * kHandBones + index % kHandBones;
@@ -220,7 +228,7 @@ struct TakeSwatch {
     const float turn = dot(bearing.gaze, {up.y, -up.x, 0});
     return side * turn > 0.3F * fabsf(side)
                ? Sample{}
-               : outermost(up, copysignf(2.05F + 0.2F * fabsf(side), side), 1.55F);
+               : outermost(up, copysignf(2.2F + 0.2F * fabsf(side), side), 1.55F);
   }
 
   /// The darkest of what lies farthest out on a ray from the skull's centre, `angle` to the right of `up`.
@@ -247,21 +255,28 @@ struct TakeSwatch {
       samples[i] = sample_of(swatch, i);
       count += samples[i].weight > 0 ? 1 : 0, evidence += samples[i].weight;
     }
-    const Swatch held = before.exists() ? before.swatches[swatch] : Swatch{};
+    constexpr float kSureSeconds = 0.6F;
+    Swatch held = before.exists() ? before.swatches[swatch] : Swatch{};
     if (count < kSamples / 5) {
-      flesh.swatches[swatch] = held;
+      if (held.seen_s < kSureSeconds) held.seen_s -= seconds / 2;
+      flesh.swatches[swatch] = held.seen_s > 0 ? held : Swatch{};
       return;
     }
+    const bool is_found = swatch == kSkinSwatch ? shows_face == Showing::Found
+                                                : swatch >= kHandSwatches && swatch < kSkinSwatch &&
+                                                      shows_hand[swatch - kHandSwatches] == Showing::Found;
+    const float seen_s = is_found ? kSureSeconds : lesser(held.seen_s + seconds, kSureSeconds);
     const Vec3i colour = commonest(samples);
-    flesh.swatches[swatch] = held.is_known()
-                                 ? Swatch{held.seen.towards(colour, 4), dragged(held.evidence, evidence, 1)}
-                                 : Swatch{SteadyColour::of(colour), evidence};
+    flesh.swatches[swatch] =
+        held.is_known() ? Swatch{held.seen.towards(colour, 4), dragged(held.evidence, evidence, 1), seen_s}
+                        : Swatch{SteadyColour::of(colour), evidence, seen_s};
   }
 };
 
 /// Gives what has never been seen the colour of the nearest place that has, and evens out the trunk's bands.
 struct SpreadSwatch {
   DeviceView<Swatch> swatches;
+  float turned_away;  ///< From 0 to 1, where the nape is in sight.
 
   VOXSCOPE_HD static Rgba clay() { return {170, 135, 115, 255}; }
 
@@ -332,9 +347,9 @@ struct SpreadSwatch {
   VOXSCOPE_HD Rgba of_nape() const {
     const Vec3f hair = to_unit(of_extremity(kHairSwatch)), beside = to_unit(of_extremity(kNapeSwatch));
     const Vec3f skin = to_unit(of_extremity(kSkinSwatch));
-    return to_rgba(mix(skin, hair,
-                       ramp(length(beside - hair) / (0.01F + length(beside - skin)), 0.7F, 0.45F) *
-                           ramp(length(beside - hair), 0.4F, 0.25F)));
+    const float is_hair = ramp(length(beside - hair) / (0.01F + length(beside - skin)), 0.7F, 0.45F) *
+                          ramp(length(beside - hair), 0.4F, 0.25F);
+    return to_rgba(mix(skin, beside, greater(is_hair, turned_away)));
   }
 
   VOXSCOPE_HD void operator()(int swatch) const {

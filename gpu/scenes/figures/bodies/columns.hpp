@@ -55,8 +55,10 @@ struct ShareColumn {
     const float place = (kBeads - 1) * share_along(flat(rod.from.centre), flat(rod.to.centre), at);
     const Ball closest = between(rod.from, rod.to, place / (kBeads - 1));
     const float reach = greater(rod.from.radius, rod.to.radius) * (bone < kHands ? 3.0F : 1.0F) + 1;
-    const float away = length(flat(closest.centre - at)), share = is_within ? 1 : rod.core;
+    const float away = length(flat(closest.centre - at));
     if (away > reach) return {away - closest.radius, closest};
+    // The outline round a draped leg is the cloth's.
+    const float share = is_draped(bone) ? 0.7F : (is_within ? 1 : rod.core);
     // Thin beads do not touch, so one more lies where the bone passes closest.
     const int before_it = lesser(static_cast<int>(place), kBeads - 2);
     const Ball passing = between(flesh.beads(before_it, bone), flesh.beads(before_it + 1, bone),
@@ -103,13 +105,75 @@ struct ShareColumn {
   VOXSCOPE_HD bool is_covered(int x, int y) const {
     if (!skeleton.hides_legs || dot(centre_of(x, y) - skeleton.chest, skeleton.down) < 0.05F * skeleton.metre)
       return false;
-    const int step = 1 + whole_part(0.015F * skeleton.metre);
-    // Beside a slim person there is more of them further down.
-    for (int away = 1; away <= 4; ++away) {
-      const int row = greater(y - 3 * away * step, 0);
-      if (outline.is_own(x - away * step, row) || outline.is_own(x + away * step, row)) return false;
+    constexpr int kAcross = 6;
+    const float step = 0.04F * skeleton.metre;
+    const float spine = greater(dot(centre_of(x, y) - skeleton.chest, skeleton.down), 0.0F);
+    const float middle = skeleton.chest.x + spine * skeleton.down.x;
+    // Beside a slim person and between their legs, there is more of them further down.
+    bool goes_on = false;
+    for (int rung = 1; rung <= 2 && !goes_on; ++rung) {
+      const int row = greater(y - 1 - whole_part(static_cast<float>(rung * rung) * step), 0);
+      VOXSCOPE_UNROLL
+      for (int i = -kAcross; i <= kAcross; ++i)
+        goes_on |= outline.is_own(whole_part(middle + static_cast<float>(i) * step), row);
     }
-    return true;
+    return !goes_on;
+  }
+
+  /// Whether a cube is of an arm that hangs behind somebody else.
+  VOXSCOPE_HD bool is_hidden_arm(int x, int y) const {
+    const auto is_on = [&](const Rod& arm) {
+      const Ball ball = arm.nearest_to(centre_of(x, y));
+      // It fills the gap to the trunk too, which would otherwise cut it off.
+      const float aside = dot(centre_of(x, y) - ball.centre, skeleton.across());
+      const bool is_inwards = aside * dot(ball.centre - skeleton.chest, skeleton.across()) < 0;
+      const Vec3f offset = flat(centre_of(x, y) - ball.centre);
+      return length(is_inwards ? offset - skeleton.across() * (0.6F * aside) : offset) < ball.radius;
+    };
+    return outline.is_behind_somebody(x, y) && (is_on(skeleton.resting[0]) || is_on(skeleton.resting[1]));
+  }
+
+  /// Whether a cube lies along a neighbour's shoulder, beyond the arm that would hang there. The pose network
+  /// invents an arm in that place, and its mask follows.
+  VOXSCOPE_HD bool is_on_neighbour(Vec3f at) const {
+    const Rod& arm =
+        skeleton
+            .resting[dot(at - skeleton.chest, skeleton.resting[0].from.centre - skeleton.chest) > 0 ? 0 : 1];
+    const Ball ball = arm.nearest_to(at);
+    const auto is_blocked = [&](float metres) {
+      const Vec3f below = at + skeleton.down * (metres * skeleton.metre);
+      return outline.is_behind_somebody(whole_part(below.x), whole_part(below.y));
+    };
+    return ball.radius > 0 && length(flat(at - ball.centre)) > 0.1F * skeleton.metre &&
+           skeleton.trunk.distance_to(at) > 0.07F * skeleton.metre && (is_blocked(0.04F) || is_blocked(0.1F));
+  }
+
+  /// Whether a skirt or a coat hangs round a bone of the legs: the outline runs between the two, although
+  /// they are apart or it is much wider.
+  VOXSCOPE_HD bool is_draped(int bone) const {
+    const int left_bone = kLegs + (bone - kLegs) % kLegBones;
+    if (bone < kLegs || bone >= kHands || left_bone == kLegs + kLegBones - 1) return false;
+    const auto ball_of = [&](const Rod& rod) { return between(rod.from, rod.to, 0.7F); };
+    const auto is_own = [&](Vec3f at) { return outline.is_own(whole_part(at.x), whole_part(at.y)); };
+    // Cloth hangs down, and would be a sheet in the air beside a leg that does not.
+    const auto hangs = [&](const Rod& rod) {
+      return direction_or(rod.to.centre - rod.from.centre, {}).y < -0.8F;
+    };
+    if (!hangs(skeleton.rods[kLegs]) || !hangs(skeleton.rods[kLegs + kLegBones])) return false;
+    const Ball left = ball_of(skeleton.rods[left_bone]),
+               right = ball_of(skeleton.rods[left_bone + kLegBones]);
+    const Vec3f middle = mix(left.centre, right.centre, 0.5F);
+    const float apart = left.centre.x - right.centre.x;
+    const Vec2i origin{whole_part(middle.x) - moved.x, whole_part(middle.y) - moved.y};
+    const float reach = left.radius + (had_trunk_at(origin) ? 0.02F : 0.045F) * skeleton.metre;
+    const Vec3f out{copysignf(reach, apart), 0, 0};
+    return is_own(middle) &&
+           (fabsf(apart) > 2 * reach || (is_own(left.centre + out) && is_own(right.centre - out)));
+  }
+
+  VOXSCOPE_HD bool had_trunk_at(Vec2i cube) const {
+    return before.exists() && before.has(cube.x, cube.y) &&
+           before.columns(cube.x, cube.y).spans[TrunkLayer].exists();
   }
 
   /// Whether a cube of the outline that is outside the trunk's hull is the trunk's, and not the nearest
@@ -123,13 +187,12 @@ struct ShareColumn {
     // A moving hand is a blur, so near it the trunk keeps the outline that it had.
     const bool is_by_hand = hand_of(limbs.nearest_bone) >= 0 && to_body < 0.12F * metre;
     if (is_by_hand && before.exists() && to_limb < 0.06F * metre) {
-      const Vec2i origin{whole_part(at.x) - moved.x, whole_part(at.y) - moved.y};
-      return to_body < 0.02F * metre || (before.has(origin.x, origin.y) &&
-                                         before.columns(origin.x, origin.y).spans[TrunkLayer].exists());
+      return to_body < 0.02F * metre ||
+             had_trunk_at({whole_part(at.x) - moved.x, whole_part(at.y) - moved.y});
     }
     if (is_by_hand) return to_limb > 0.02F * metre || to_body < 0.04F * metre;
     // The trunk wraps the top of the arm, or a groove would run between them.
-    if (to_shoulders < 0.07F * metre) return true;
+    if (to_shoulders < 0.07F * metre || is_draped(limbs.nearest_bone)) return true;
     if (to_limb <= 0) return false;
     const float limb_to_trunk = skeleton.trunk.distance_to(limbs.nearest.nearest.centre);
     if (limb_to_trunk < 0 || to_shoulders < 0.12F * metre) return true;
@@ -168,23 +231,25 @@ struct ShareColumn {
     yoke.add(skeleton.yoke.nearest_to(at), at, is_within ? 1 : skeleton.yoke.core);
     const bool is_firm = is_own && outline.is_mostly_own(x, y, 1 + whole_part(0.007F * metre));
 
-    const bool is_head = to_head < (is_within ? 0 : -0.25F * skeleton.skull.radius) ||
-                         (is_firm && is_hair(at, to_head, to_limb));
+    const bool is_skull = to_head < -0.25F * skeleton.skull.radius;
+    const bool is_head = is_skull || (is_within && to_head < 0) || (is_firm && is_hair(at, to_head, to_limb));
     // Long hair hangs from the head to the trunk, so it belongs to both.
     const bool hangs = to_head > 0.015F * metre && dot(at - skeleton.skull.centre, skeleton.down) > 0;
-    const bool is_loose =
-        is_firm && (!is_head || hangs) && is_loose_trunk(at, limbs, lesser(to_trunk, neck.gap));
-    const bool is_core = neck.is_solid() || yoke.is_solid() || to_trunk < -0.065F * metre;
-    const bool is_trunk = is_core || is_loose || (to_trunk < 0 && (is_within || is_covered(x, y)));
+    const bool is_loose = is_firm && (!is_head || hangs) && !is_on_neighbour(at) &&
+                          is_loose_trunk(at, limbs, lesser(to_trunk, neck.gap));
+    const bool is_deep = to_trunk < -0.065F * metre && dot(at - skeleton.hips, skeleton.down) < 0.1F * metre;
+    const bool is_core = neck.is_solid() || yoke.is_solid() || is_deep;
+    const bool is_trunk =
+        is_core || is_loose || (to_trunk < 0 && (is_within || is_covered(x, y))) || is_hidden_arm(x, y);
     trunk(x, y) = is_trunk ? 1 : 0;
     head(x, y) = is_head ? 1 : 0;
     // The rim of the hull may reach across a gap to an arm.
-    islands.plant(x, y, is_core || (is_trunk && to_trunk < -0.03F * metre) || (is_head && to_head < 0));
+    islands.plant(x, y, is_core || (is_trunk && is_own && to_trunk < -0.03F * metre) || is_skull);
 
     // The rest of the outline is the nearest limb's.
     const int bone = limbs.nearest_bone;
     const bool widens = is_firm && !is_trunk && !is_head && !limbs.foremost.is_solid() && bone < kBones &&
-                        is_loose_limb(at, limbs, lesser(to_trunk, to_head));
+                        !is_on_neighbour(at) && is_loose_limb(at, limbs, lesser(to_trunk, to_head));
     if (widens) {
       const Ball ball = limbs.nearest.nearest;
       const float half = ball.radius * blend(0.4F, 0.25F, ramp(to_limb, 0, ball.radius));

@@ -55,6 +55,7 @@ struct Skin {
 struct Swatch {
   SteadyColour seen{};
   float evidence = 0;  ///< How much of that colour was in sight.
+  float seen_s = 0;    ///< For how long. A mere glimpse is forgotten again, since it may be of the room.
   Rgba shown{};
 
   VOXSCOPE_HD bool is_known() const { return evidence > 0; }
@@ -116,10 +117,11 @@ struct Outline {
     }
     return count > 11;
   }
-  /// Whether they may be there without being seen.
-  VOXSCOPE_HD bool is_blocked(int x, int y) const {
-    return !has(x, y) || (sightings(x, y).key & nearer) != 0;
+  VOXSCOPE_HD bool is_behind_somebody(int x, int y) const {
+    return has(x, y) && (sightings(x, y).key & nearer) != 0;
   }
+  /// Whether they may be there without being seen.
+  VOXSCOPE_HD bool is_blocked(int x, int y) const { return !has(x, y) || is_behind_somebody(x, y); }
 };
 
 VOXSCOPE_HD Vec3f centre_of(int x, int y) {

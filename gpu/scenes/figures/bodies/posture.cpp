@@ -30,10 +30,12 @@ class Poser {
     for (int side = 0; side < 2; ++side) find_hand(side);
     find_face();
     estimate_depths();
+    keep_facing();
     if (ranging != nullptr) measure_depths(now_, *ranging);
     steady_joints();
     for (int side = 0; side < 2; ++side) guess_hand(side);
     judge_limbs();
+    for (int side = 0; side < 2; ++side) hold_lost_arm(side);
     return std::move(now_);
   }
 
@@ -229,6 +231,32 @@ class Poser {
     balance();
   }
 
+  /// The pose network now and then takes a back for a front, or the reverse. Nobody turns round between two
+  /// frames, so the last posture is carried along until the network insists or a face is found.
+  void keep_facing() {
+    using namespace joint;
+    constexpr float kInsistSeconds = 0.45F, kSquareOn = 0.2F;
+    const auto facing = [](const Posture& posture) {
+      const Vec3f up = direction_or(flat(posture.middle(kLeftShoulder) - posture.middle(kLeftHip)), {});
+      return cross(posture.joints[kLeftShoulder] - posture.joints[kLeftShoulder + 1], up).z / posture.metre;
+    };
+    if (before_ == nullptr || before_->reversed_s + seconds_ > kInsistSeconds ||
+        !person_[BodyPart::Face].empty())
+      return;
+    const float was = facing(*before_), is = facing(now_);
+    if (was * is > 0 || lesser(std::abs(was), std::abs(is)) < kSquareOn) return;
+    const Vec3f moved = flat(now_.middle(kLeftShoulder) - before_->middle(kLeftShoulder));
+    for (int left = kLeftShoulder; left < kPosePoints; left += 2)
+      std::swap(now_.joints[left], now_.joints[left + 1]);
+    for (int point = 0; point < kPosePoints; ++point) {
+      const bool is_sure = point >= kLeftHip || point == kLeftShoulder || point == kLeftShoulder + 1;
+      const Vec3f held = before_->joints[point];
+      now_.joints[point] = is_sure ? Vec3f{now_.joints[point].x, now_.joints[point].y, held.z} : held + moved;
+    }
+    now_.visibility = before_->visibility, now_.hands = before_->hands;
+    now_.reversed_s = before_->reversed_s + seconds_;
+  }
+
   /// Somebody who stands has their feet under them, however the camera is tilted.
   void balance() {
     using namespace joint;
@@ -280,7 +308,10 @@ class Poser {
     return (now_.middle(joint::kLeftShoulder).z - now_.joints[point].z) / (0.15F * now_.metre);
   }
   float seen_or_hidden(int point) const {
-    return greater(seen(point), is_in_frame(point) ? behind(point) : 0);
+    const Vec3f chest = flat(now_.middle(joint::kLeftShoulder)), hips = flat(now_.middle(joint::kLeftHip));
+    const Vec3f at = flat(now_.joints[point]);
+    const float aside = length(at - mix(chest, hips, share_along(chest, hips, at))) / now_.metre;
+    return greater(seen(point), is_in_frame(point) ? behind(point) * ramp(aside, 0.32F, 0.2F) : 0);
   }
 
   /// The pose network invents raised arms where it sees none. It is then less sure, and no hand is found
@@ -307,9 +338,22 @@ class Poser {
       now_.arms.at(side) = judged(before_ != nullptr ? &before_->arms.at(side) : nullptr,
                                   belief_in_arm(side) * greater(seen_or_hidden(kLeftElbow + side), palm));
     }
-    now_.legs =
-        judged(before_ != nullptr ? &before_->legs : nullptr,
-               std::max({seen(kLeftKnee), seen(kLeftKnee + 1), seen(kLeftAnkle), seen(kLeftAnkle + 1)}));
+    // The network is less sure of legs, most of all from above.
+    float legs = 0;
+    for (int point = kLeftKnee; point < kLeftHeel; ++point)
+      legs = greater(legs, is_in_frame(point) ? ramp(now_.visibility[point], 0.2F, 0.65F) : 0);
+    now_.legs = judged(before_ != nullptr ? &before_->legs : nullptr, legs);
+  }
+
+  /// An unseen arm eases out where it was last believed, and not where the network puts it next.
+  void hold_lost_arm(int side) {
+    const Posture::Limb& arm = now_.arms.at(side);
+    if (before_ == nullptr || arm.is_wanted || arm.presence == 0 || seen(joint::kLeftElbow + side) > 0.5F)
+      return;
+    const int shoulder = joint::kLeftShoulder + side;
+    for (int point = joint::kLeftElbow + side; point < joint::kLeftHip; point += 2)
+      now_.joints[point] = before_->joints[point] + now_.joints[shoulder] - before_->joints[shoulder];
+    now_.hands.at(side).points = before_->hands.at(side).points;
   }
 
   const Person& person_;

@@ -46,6 +46,7 @@ struct Posture {
   std::array<Hand, 2> hands;
   std::vector<Vec3f> face;  ///< Its z counts from the tip of the nose. Empty: there is none.
   float face_metre = 1, face_weight = 0;
+  float reversed_s = 0;                          ///< For how long the pose has faced the other way.
   float plane_distance = 0, measured_metre = 0;  ///< As in a Skeleton.
 
   /// Between a landmark on the left and its partner.

@@ -69,6 +69,29 @@ struct MouldSheets {
     return sqrtf(static_cast<float>(greater(square, 0)) / kSquareOne);
   }
 
+  /// The z of the back of long hair or a hood, which hangs from the skull to the shoulders and hides the
+  /// nape. The outline beside the jaw says whether there is any.
+  VOXSCOPE_HD float mane_at(Vec3f at) const {
+    const Ball skull = skeleton.skull;
+    const Ball ball = Rod{skull, {skeleton.chest, skull.radius}}.nearest_to(at);
+    const Vec3f offset = flat(at - ball.centre) * (0.75F / skull.radius);
+    if (dot(offset, offset) >= 1) return 1e9F;
+    const Vec3f up = direction_or(flat(skeleton.head_up), {0, 1, 0}), side{up.y, -up.x, 0};
+    float beside = 0;
+    VOXSCOPE_UNROLL
+    for (int i = 0; i < 12; ++i) {
+      const float aside = (i % 2 == 0 ? 1 : -1) * (0.95F + 0.1F * static_cast<float>(i / 2 % 3));
+      const Vec3f probe = skull.centre + (side * aside - up * (i < 6 ? 0.9F : 1.2F)) * skull.radius;
+      beside += outline.is_own(whole_part(probe.x), whole_part(probe.y)) ? 1.0F : 0.0F;
+    }
+    const float depth = 1.25F * skull.radius * ramp(beside, 3, 10) * ramp(fabsf(skeleton.gaze.z), 0.3F, 0.7F);
+    return skeleton.gaze.z > 0 && depth > 0
+               ? ball.centre.z -
+                     depth * sqrtf(1 - dot(offset, offset)) *
+                         ramp(dot(at - skull.centre, up), 0.3F * skull.radius, -0.3F * skull.radius)
+               : 1e9F;
+  }
+
   VOXSCOPE_HD Range<float> trunk_at(int x, int y) const {
     const Vec3f at = centre_of(x, y);
     const float half =
@@ -82,6 +105,7 @@ struct MouldSheets {
     VOXSCOPE_UNROLL
     for (int bead = 0; bead < kBeads; ++bead)
       yoke.add(between(skeleton.yoke.from, skeleton.yoke.to, static_cast<float>(bead) / (kBeads - 1)), at, 1);
+    yoke.add(skeleton.neck.nearest_to(at), at, 0.9F);
     return {lesser(skeleton.middle_at(at) - half, yoke.back),
             greater(skeleton.middle_at(at) + thinned, yoke.front)};
   }
@@ -148,6 +172,7 @@ struct MouldSheets {
     for (int layer = 0; layer < kSheets; ++layer) {
       if (!(layer == TrunkLayer ? has_trunk : has_head)) continue;
       Range<float> ends = layer == TrunkLayer ? of_trunk : of_head;
+      ends.low = lesser(ends.low, mane_at(centre_of(x, y)));
       if (skin.shown == kTrunk + layer) {
         const float z = measured(x, y, ends.high, layer == TrunkLayer ? 0.12F : 0.05F);
         ends = {lesser(ends.low, z - (ends.high - ends.low) / 2), z};

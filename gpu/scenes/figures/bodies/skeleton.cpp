@@ -70,6 +70,7 @@ void add_trunk(const Posture& posture, Skeleton& skeleton) {
   const Vec3f turn = direction_or({dot(shoulders, skeleton.across()), 0, shoulders.z}, {1, 0, 0});
   const float seen = std::pow(kHalfWidth * turn.x, 2.0F) + std::pow(kHalfDepth * turn.z, 2.0F);
   skeleton.slope = (kHalfWidth * kHalfWidth - kHalfDepth * kHalfDepth) * turn.x * turn.z / seen;
+  skeleton.frontal = std::abs(turn.x);
   skeleton.roundness = 0.95F * kHalfWidth * kHalfDepth / seen;
   skeleton.most_half = 1.3F * kHalfWidth * kHalfDepth / std::sqrt(seen) * metre;
 
@@ -90,6 +91,12 @@ void add_trunk(const Posture& posture, Skeleton& skeleton) {
                 0.052F * metre};
   };
   skeleton.yoke = {shoulder(0), shoulder(1), kCore};
+  for (int side = 0; side < 2; ++side) {
+    const Vec3f top = posture.joints[joint::kLeftShoulder + side];
+    const float size = metre * (1 - posture.arms.at(side).presence);
+    const Vec3f way = skeleton.down * (0.55F * metre) + flat(top - skeleton.chest) * 0.2F;
+    skeleton.resting.at(side) = {{top, 0.06F * size}, {top + way, 0.04F * size}};
+  }
   skeleton.hides_legs = !posture.legs.is_wanted;
 }
 
@@ -177,11 +184,21 @@ void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
   const float leg = posture.legs.presence;
   const Ball knee = ball(kLeftKnee, 0.058F, leg), ankle = ball(kLeftAnkle, 0.04F, leg);
   Ball heel = ball(kLeftHeel, 0.04F, leg), toe = ball(kLeftToe, 0.032F, leg);
-  heel.centre = mix(heel.centre, ankle.centre, 0.4F);
+  heel.centre = dragged(mix(heel.centre, ankle.centre, 0.4F), ankle.centre, 0.7F * ankle.radius);
   toe.centre.y += toe.radius / 2;
   skeleton.rods.at(kLegs + side * kLegBones) = {ball(kLeftHip, 0.085F, leg), knee, kLimbCore};
   skeleton.rods.at(kLegs + side * kLegBones + 1) = {knee, ankle, kLimbCore};
   skeleton.rods.at(kLegs + side * kLegBones + 2) = {heel, toe, kLimbCore};
+
+  for (const auto& [bone, end] : {std::pair{kArms + side * kArmBones, kLeftElbow},
+                                  {kArms + side * kArmBones + 1, kLeftWrist},
+                                  {kLegs + side * kLegBones, kLeftKnee}}) {
+    const Vec3f at = posture.joints[end + side];
+    const bool is_far_side =
+        skeleton.frontal < 0.7F && posture.joints[kLeftShoulder + side].z < skeleton.chest.z;
+    if (is_far_side || (at.z < skeleton.middle_at(at) && posture.visibility[end + side] < 0.5F))
+      skeleton.unseen_bones |= 1U << bone;
+  }
 }
 
 }  // namespace

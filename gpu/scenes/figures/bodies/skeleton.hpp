@@ -22,6 +22,8 @@ VOXSCOPE_HD int hand_of(int part) {
   return part >= kHands && part < kBones ? (part - kHands) / kHandBones : -1;
 }
 
+VOXSCOPE_HD bool is_thigh(int part) { return part == kLegs || part == kLegs + kLegBones; }
+
 VOXSCOPE_HD Vec3f flat(Vec3f v) { return {v.x, v.y, 0}; }
 VOXSCOPE_HD Vec3f direction_or(Vec3f v, Vec3f otherwise) {
   return dot(v, v) > 1e-8F ? normalised(v) : otherwise;
@@ -109,6 +111,7 @@ struct Bearing {
   Vec3f down;         ///< Along the spine, in the picture.
   Ball skull;
   Vec3f head_up, gaze;
+  float frontal = 1;  ///< It falls to 0 as the trunk is seen from the side.
 
   VOXSCOPE_HD Vec3f across() const { return {-down.y, down.x, 0}; }
 };
@@ -118,12 +121,14 @@ enum class Showing : u8 { None, Guessed, Found };
 
 struct Skeleton : Bearing {
   std::array<Rod, kBones> rods;
-  Rod neck, yoke;    ///< Both are part of the trunk. The yoke runs between the shoulders.
-  Hull trunk, head;  ///< What they surely cover, also behind a limb.
+  Rod neck, yoke;              ///< Both are part of the trunk. The yoke runs between the shoulders.
+  std::array<Rod, 2> resting;  ///< Where an arm that is not seen would hang.
+  Hull trunk, head;            ///< What they surely cover, also behind a limb.
   Hull limbs;
   std::array<Ball, 2> hands;  ///< Round all their bones.
   std::array<Showing, 2> shows_hand{};
   Showing shows_face = Showing::None;
+  u32 unseen_bones = 0;     ///< A bit for each bone whose place in the picture may well show something else.
   bool hides_legs = false;  ///< The trunk then goes on down behind whatever hides them, such as a desk.
   float slope = 0;          ///< Of the trunk's middle, across it.
   float roundness = 0;      ///< The trunk's depth, as a share of its outline's inflation.

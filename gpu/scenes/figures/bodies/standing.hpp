@@ -12,7 +12,7 @@ struct Standing {
 
   /// Null where it has none.
   VOXSCOPE_HD const Column* column_at(int x, int y) const {
-    return flesh.has(x, y - origin.y) ? &flesh.columns(x, y - origin.y) : nullptr;
+    return flesh.has(x - origin.x, y - origin.y) ? &flesh.columns(x - origin.x, y - origin.y) : nullptr;
   }
 
   /// The index of the span that has a voxel, or -1. Limbs come first, and then the head.
@@ -77,10 +77,17 @@ struct Standing {
     const int reach = 1 + whole_part((layer == HeadLayer ? 0.006F : 0.02F) * bearing.metre);
     const auto level = [&](int dx, int dy) {
       const int x = own.x + reach * dx, y = greater(own.y + reach * dy, 0);
-      const Sheet there = flesh.has(x, y) ? flesh.skins(x, y).sheets[layer] : Sheet{};
-      // Beyond the outline the square goes on falling.
-      if (!(there.square > 0)) return (z - here.middle) * (z - here.middle) + here.square;
-      return (z - there.middle) * (z - there.middle) - there.square;
+      // Beyond the outline the square goes on falling. The two sheets are one surface where they meet.
+      float least = (z - here.middle) * (z - here.middle) + here.square;
+      bool has_own = false;
+      VOXSCOPE_UNROLL
+      for (int turn = 0; turn < kSheets; ++turn) {
+        const Sheet there = flesh.has(x, y) ? flesh.skins(x, y).sheets[layer ^ turn] : Sheet{};
+        const float found = (z - there.middle) * (z - there.middle) - there.square;
+        if (there.square > 0 && !has_own) least = turn == 0 ? found : lesser(least, found);
+        has_own = there.square > 0;
+      }
+      return least;
     };
     const float x =
         level(1, 1) + 2 * level(1, 0) + level(1, -1) - level(-1, 1) - 2 * level(-1, 0) - level(-1, -1);
@@ -89,12 +96,17 @@ struct Standing {
     return direction_or({x, y, 16 * static_cast<float>(reach) * (z - here.middle)}, {0, 0, 1});
   }
 
-  /// For a direction from the skull's centre. The hairline runs from the brow over the ear and down behind
+  /// For a place from the skull's centre. The hairline runs from the brow over the ear and down behind
   /// it.
-  VOXSCOPE_HD Vec3f unseen_head(Vec3f way) const {
+  VOXSCOPE_HD Vec3f unseen_head(Vec3f from_skull) const {
+    const Vec3f way = direction_or(from_skull, {0, 0, 1});
     const float forward = dot(way, bearing.gaze), up = dot(way, bearing.head_up);
     const float hairline = -0.62F + 0.6F * ramp(forward, -0.6F, -0.1F) + 0.62F * ramp(forward, 0.2F, 0.85F);
-    const Vec3f below = mix(swatch(kNapeSwatch), swatch(kSkinSwatch), ramp(forward, -0.15F, 0.15F));
+    // Long hair frames the face and the neck.
+    const float aside = fabsf(dot(from_skull, cross(bearing.head_up, bearing.gaze))) / bearing.skull.radius;
+    const float is_bare =
+        ramp(forward, -0.15F, 0.15F) * ramp(aside + 0.3F * ramp(-up, 0.3F, 0.9F), 1.15F, 0.95F);
+    const Vec3f below = mix(swatch(kNapeSwatch), swatch(kSkinSwatch), is_bare);
     return mix(below, swatch(kHairSwatch) * 0.9F, ramp(up - hairline, -0.08F, 0.08F));
   }
 
@@ -109,11 +121,11 @@ struct Standing {
         greater(dot(bearing.skull.centre - bearing.chest, bearing.down) / bearing.metre + 0.125F, -0.075F) -
         0.05F * ramp(aside, 0.055F, 0.11F);
     const Vec3f clothes = swatch_along(kBandSwatches, kBands, (down - kFirstBandMetres) / kBandMetres);
-    const Vec3f hidden = layer == HeadLayer
-                             ? unseen_head(way)
-                             : mix(clothes, unseen_head(way), ramp(to_neck - down, -0.012F, 0.012F));
+    const Vec3f hidden = mix(clothes, unseen_head(at - bearing.skull.centre),
+                             layer == HeadLayer ? 1 : ramp(to_neck - down, -0.012F, 0.012F));
     // The sides of a nose are steep, but they are seen.
-    const float seen = layer == HeadLayer ? greater(facing(normal), ramp(way.z, 0.3F, 0.6F)) : facing(normal);
+    const bool is_cut = own.x == 0 || own.x == flesh.columns.extent.x - 1;
+    const float seen = is_cut ? 0 : greater(facing(normal), layer == HeadLayer ? ramp(way.z, 0.3F, 0.6F) : 0);
     const Span span = flesh.columns(own.x, own.y).spans[layer];
     return {mix(hidden, to_unit(flesh.skins(own.x, own.y).colours[layer].shown),
                 own.z + 1 == span.high ? greater(seen, 0.5F) : seen),

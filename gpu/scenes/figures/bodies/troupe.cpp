@@ -9,7 +9,7 @@
 namespace voxscope::bodies {
 namespace {
 
-// Someone who is lost stands for a moment, in case they are found again, and then sinks through the floor.
+// Someone who is lost goes on for a moment, in case they are found again, and then sinks through the floor.
 constexpr float kStandSeconds = 0.2F, kGoneSeconds = 0.7F;
 
 /// The same person, or one who was lost at the place where this one is found.
@@ -77,6 +77,12 @@ void place(Body& body, const Body* earlier, float plane, const Troupe::Frame& fr
   // The floor follows rising feet slowly, so that a jump shows.
   body.drop =
       earlier != nullptr ? follow(earlier->drop, soles, soles > earlier->drop ? 0.25F : 0.01F) : soles;
+  if (earlier != nullptr) {
+    const float fastest = 1.5F * body.skeleton.metre;
+    const float step =
+        (body.skeleton.chest.x - earlier->skeleton.chest.x) / (frame.seconds + earlier->gone_s);
+    body.speed = blend(earlier->speed, clamped(step, -fastest, fastest), 1 - std::exp(-frame.seconds / 0.3F));
+  }
   const Range<float> depth = frame.room.depth.as<float>();
   const float stretch = body.skeleton.stretch, at = std::round(body.plane);
   confine(body.skeleton, {(depth.low - at) / stretch, (depth.high - at) / stretch});
@@ -187,8 +193,10 @@ Cast Troupe::finish(const Frame& frame, std::span<const Body> now, DeviceView<co
              PaintColumn{frame.grid, frame.planes, outline, skeleton.metre, skeleton.hands,
                          moves_of(earlier, skeleton), before, flesh});
     for_each(device_, kTakeSwatches, {kSwatches},
-             TakeSwatch{skeleton, skeleton.shows_hand, skeleton.shows_face, before, flesh});
-    for_each(device_, kSpreadSwatches, {kSwatches}, SpreadSwatch{flesh.swatches});
+             TakeSwatch{skeleton, skeleton.shows_hand, skeleton.shows_face, skeleton.unseen_bones,
+                        frame.seconds, before, flesh});
+    for_each(device_, kSpreadSwatches, {kSwatches},
+             SpreadSwatch{flesh.swatches, ramp(-skeleton.gaze.z, 0.2F, 0.6F)});
     // Nothing reads the colours until the octree has been built beside them.
     device_.launches().use_lane(Lane::Right);
   }
@@ -200,7 +208,8 @@ Cast Troupe::finish(const Frame& frame, std::span<const Body> now, DeviceView<co
     cast.bodies.at(cast.count++) = {
         body.flesh->view(),
         body.skeleton,
-        {0, frame.room.floor - whole_part(drop + 0.5F), whole_part(body.plane + 0.5F)}};
+        {whole_part(body.speed * body.gone_s + 0.5F), frame.room.floor - whole_part(drop + 0.5F),
+         whole_part(body.plane + 0.5F)}};
   }
   return cast;
 }

@@ -30,6 +30,7 @@ struct Body {
   Skeleton skeleton;
   float plane = 0;                      ///< Its z on the stage.
   float drop = 0;                       ///< How far below its place in the picture it stands.
+  float speed = 0;                      ///< To the right, in cubes a second.
   float gone_s = 0;                     ///< Since it was last seen.
   std::shared_ptr<FleshBuffers> flesh;  ///< Someone who has gone keeps that of their last frame.
 };
@@ -53,6 +54,9 @@ class Troupe {
     float seconds = 0;               ///< Since the frame before.
     Room room;
   };
+
+  /// A bit for each slice of `regions` that holds a head.
+  static constexpr u32 kHeadSlices = 0x55555554;
 
   explicit Troupe(Device& device) : device_(device) {}
 
