@@ -23,6 +23,22 @@ bool have_one_head(const PoseEstimate& a, const PoseEstimate& b, const Crop& cro
          norm(a.landmarks[joint::kNose].pixel - b.landmarks[joint::kNose].pixel) < kSlack * crop.radius();
 }
 
+/// A print on somebody's shirt, or their knee or hand, can pass for a newcomer. It lies on their spine, or is
+/// much smaller than they are, or is neither upright nor parallel to them.
+bool is_part_of_another(const Owners& owners, const PoseEstimate& pose) {
+  const auto down_of = [](const Core& core) {
+    return (core.hips - core.head) * (1 / norm(core.hips - core.head));
+  };
+  const Vec2f down = down_of(pose.core);
+  return std::ranges::any_of(owners.cores, [&](const Core& other) {
+    if (other.metre == 0) return false;
+    const float away = other.distance_to(pose.core.head);
+    const bool slants = greater(down.y, along(down, down_of(other))) < 0.9F;
+    return away < 0.5F || (away < 2 && pose.core.metre < 0.5F * other.metre) ||
+           (slants && (away < 2 || pose.taken > 0.25F));
+  });
+}
+
 /// A crop that shakes would shake the mask and the landmarks, so it stays until it is clearly out of place.
 Crop steadied(const Crop& crop, const Crop& wanted) {
   constexpr float kSlack = 0.04F;
@@ -182,6 +198,7 @@ bool PersonFinder::admit(const Step& step, const Detection& detection, float lea
   std::vector<PoseEstimate> both = look_twice(step, slot, first.next, first.core);
   if (!shows_a_person(both[0]) || is_known(step.now, both[0], first.next)) return false;
   // What is left beside a painted-out person can pass for another, but seldom for the same one in a mirror.
+  if (is_part_of_another(owners, both[0])) return false;
   if (shot.hidden != 0 && !have_one_head(both[0], both[1], first.next)) return false;
   adopt(step, slot, ++step.now.last_id, first.next, std::move(both[0]));
   return true;

@@ -79,7 +79,7 @@ struct Owners {
     near = (near != 0 ? near : heads_at(pixel)) & shot.hidden;
     if (near == 0) return false;
     const Core& first = cores[count_bits((near - 1) & ~near)];
-    return first.distance_to(pixel) < (shot.core.metre > 0 ? shot.core.distance_to(pixel) : 1) + kClearly;
+    return shot.core.metre == 0 || first.distance_to(pixel) < shot.core.distance_to(pixel) + kClearly;
   }
 };
 

@@ -88,6 +88,41 @@ TEST_P(BodiesTest, TheChestBehindAHandIsAsItWasLastSeen) {
   EXPECT_LT(hidden.red, 50);
 }
 
+TEST_P(BodiesTest, ADimPatternOnSomebodyWhoMovesIsNotSmeared) {
+  for (int frame = 0; frame < 4; ++frame) {
+    DanceShot shot(std::array{Dancer(kArmsOut, Dancer::kSpot + Vec3f{0.06F * frame, 0, 0})}, kDanceFrame);
+    const Vec2f belly = beside(pose_in(shot)[24], 8, -20);
+    shot.picture = patterns::draw<Bgr>(kDanceFrame, [&](int x, int /*y*/) {
+      return std::abs(static_cast<float>(x) - belly.x) < 2.5F ? Bgr{70, 70, 70} : Bgr{60, 60, 60};
+    });
+    const Solid body = solid_of(shot);
+    const Vec3i column = column_of(shot, belly);
+    EXPECT_NEAR(body.colour({column.x, column.y, body.runs(column).back().high}).red, 70, 1) << frame;
+  }
+}
+
+TEST_P(BodiesTest, AColourThatWasOnlyGlimpsedIsForgotten) {
+  // The left forearm is green for a while. Then it lies behind the trunk, where only memory can colour it.
+  const auto green_after = [&](int frames) {
+    restart();
+    DanceShot seen = shot_at(kArmsOut), hidden = shot_at(kArmsOut);
+    seen.picture = patterns::draw<Bgr>(kDanceFrame, [&](int x, int /*y*/) {
+      return static_cast<float>(x) > pose_in(seen)[13].pixel.x ? Bgr{0, 200, 0} : Bgr{40, 40, 40};
+    });
+    std::ranges::fill(hidden.picture.pixels, Bgr{40, 40, 40});
+    for (const DanceShot* shot : {&seen, &hidden}) shot->people->slots[0][BodyPart::LeftHand].clear();
+    std::vector<Landmark>& pose = pose_in(hidden);
+    pose[13] = {beside(pose[11], -4, 22), pose[11].metres + Vec3f{-0.04F, 0.22F, 0.17F}, 0.1F};
+    for (const int point : {15, 17, 19, 21})
+      pose[point] = {beside(pose[13], -10, 2), pose[13].metres + Vec3f{-0.1F, 0.02F, 0.23F}, 0.1F};
+    for (int frame = 0; frame < frames + 12; ++frame) show(frame < frames ? seen : hidden);
+    return std::ranges::count_if(
+        solid().model.voxels, [](const auto& voxel) { return voxel.colour.green > voxel.colour.red + 60; });
+  };
+  EXPECT_EQ(green_after(2), 0);
+  EXPECT_GT(green_after(20), 30);
+}
+
 TEST_P(BodiesTest, TheWallRemembersTheRoomBehindSomebody) {
   settings().figures.stage = Surroundings::Room;
   DanceShot empty({}, kDanceFrame);

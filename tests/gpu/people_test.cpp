@@ -99,6 +99,36 @@ TEST_P(PeopleMode, PeopleWhoTouchAreTwoSegmentsInRasterOrder) {
   EXPECT_LE(rig().segments()[0].box.right(), 140);
 }
 
+TEST_P(PeopleMode, NeighboursKeepTheirOwnHeadsAndShowNoJointOnEachOther) {
+  const std::vector<Sitter> row{{{110, 150}, 0.36F}, {{300, 152}, 0.36F}, {{205, 140}, 0.4F}};
+  for (const float light : {1.0F, 0.4F}) {
+    const std::unique_ptr<Rig> fresh = make_rig(device());
+    for (u32 frame = 0; frame < 4; ++frame) {
+      const HostImage<u32> labels = fresh->labels_of(room_with(row, {400, 184}, light, frame));
+      const auto owner_of = [&](Vec2f pixel) {
+        const int x = static_cast<int>(pixel.x), y = static_cast<int>(pixel.y);
+        const u32 label = whole(labels.size).contains(x, y) ? labels(x, y) : 0;
+        return label == 0 ? 0 : fresh->segments().at(label - 1).person;
+      };
+      const std::vector<Person> found = *fresh->pipeline().run({.segments = true}).people;
+      ASSERT_EQ(found.size(), row.size()) << light << " in frame " << frame;
+      for (const Person& person : found) {
+        EXPECT_EQ(owner_of(person[BodyPart::Pose][joint::kNose].pixel), person.id);
+        for (const Landmark& point : person[BodyPart::Pose]) {
+          const u32 owner = owner_of(point.pixel);
+          EXPECT_TRUE(owner == 0 || owner == person.id || point.visibility < 0.7F) << light << " " << frame;
+        }
+      }
+    }
+  }
+}
+
+TEST_P(PeopleMode, APortraitOnSomebodysChestIsNotAnotherPerson) {
+  const Sitter wearer{{340, 250}, 1}, print{{290, 370}, 0.3F};
+  rig().push(room_with({wearer, print}, {600, 440}));
+  EXPECT_EQ(rig().segments().size(), 1U);
+}
+
 TEST_P(PeopleMode, FollowsSomebodyWithoutLagAndLetsThemGo) {
   Sitter sitter = kSitter;
   for (int frame = 0; frame < 6; ++frame, sitter.centre.x += 7) {

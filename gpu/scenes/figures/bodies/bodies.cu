@@ -3,6 +3,7 @@
 #include "gpu/scenes/figures/bodies/columns.hpp"
 #include "gpu/scenes/figures/bodies/islands.hpp"
 #include "gpu/scenes/figures/bodies/sheets.hpp"
+#include "gpu/scenes/figures/bodies/swatches.hpp"
 
 namespace voxscope {
 

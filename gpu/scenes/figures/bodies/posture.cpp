@@ -8,7 +8,6 @@ namespace {
 using Landmarks = std::vector<Landmark>;
 
 constexpr float kPlay = 0.4F;  // Cubes by which a landmark may wander without moving anything.
-constexpr float kEaseSeconds = 0.25F;
 
 bool is_complete(const Landmarks& landmarks, std::size_t count) {
   constexpr float kFarthestPixel = 1e6F, kFarthestMetre = 10;
@@ -25,17 +24,16 @@ class Poser {
       : person_(person), pose_(person[BodyPart::Pose]), grid_(grid), before_(before), seconds_(seconds) {}
 
   Posture run(const Ranging* ranging) {
-    now_.width = static_cast<float>(grid_.size.width);
+    now_.width = static_cast<float>(grid_.size.width), now_.height = static_cast<float>(grid_.size.height);
     place_joints();
     for (int side = 0; side < 2; ++side) find_hand(side);
     find_face();
     estimate_depths();
-    keep_facing();
+    if (before_ != nullptr && person_[BodyPart::Face].empty()) keep_facing(now_, *before_, seconds_);
     if (ranging != nullptr) measure_depths(now_, *ranging);
     steady_joints();
     for (int side = 0; side < 2; ++side) guess_hand(side);
-    judge_limbs();
-    for (int side = 0; side < 2; ++side) hold_lost_arm(side);
+    judge_limbs(now_, before_, pose_, seconds_);
     return std::move(now_);
   }
 
@@ -45,11 +43,6 @@ class Poser {
     return Vec3f{landmark.pixel.x + 0.5F, static_cast<float>(grid_.frame.height) - 0.5F - landmark.pixel.y,
                  0} *
            cubes;
-  }
-
-  bool is_in_frame(int point) const {
-    const Vec2f pixel = pose_[point].pixel;
-    return whole(grid_.frame).contains(whole_part(pixel.x), whole_part(pixel.y));
   }
 
   /// The share of a change that is followed in this frame.
@@ -231,32 +224,6 @@ class Poser {
     balance();
   }
 
-  /// The pose network now and then takes a back for a front, or the reverse. Nobody turns round between two
-  /// frames, so the last posture is carried along until the network insists or a face is found.
-  void keep_facing() {
-    using namespace joint;
-    constexpr float kInsistSeconds = 0.45F, kSquareOn = 0.2F;
-    const auto facing = [](const Posture& posture) {
-      const Vec3f up = direction_or(flat(posture.middle(kLeftShoulder) - posture.middle(kLeftHip)), {});
-      return cross(posture.joints[kLeftShoulder] - posture.joints[kLeftShoulder + 1], up).z / posture.metre;
-    };
-    if (before_ == nullptr || before_->reversed_s + seconds_ > kInsistSeconds ||
-        !person_[BodyPart::Face].empty())
-      return;
-    const float was = facing(*before_), is = facing(now_);
-    if (was * is > 0 || lesser(std::abs(was), std::abs(is)) < kSquareOn) return;
-    const Vec3f moved = flat(now_.middle(kLeftShoulder) - before_->middle(kLeftShoulder));
-    for (int left = kLeftShoulder; left < kPosePoints; left += 2)
-      std::swap(now_.joints[left], now_.joints[left + 1]);
-    for (int point = 0; point < kPosePoints; ++point) {
-      const bool is_sure = point >= kLeftHip || point == kLeftShoulder || point == kLeftShoulder + 1;
-      const Vec3f held = before_->joints[point];
-      now_.joints[point] = is_sure ? Vec3f{now_.joints[point].x, now_.joints[point].y, held.z} : held + moved;
-    }
-    now_.visibility = before_->visibility, now_.hands = before_->hands;
-    now_.reversed_s = before_->reversed_s + seconds_;
-  }
-
   /// Somebody who stands has their feet under them, however the camera is tilted.
   void balance() {
     using namespace joint;
@@ -292,68 +259,6 @@ class Poser {
       const float z = blend(held.z, dragged(held.z, at.z, play), followed(is_arm ? 0.045F : 0.015F));
       at = {dragged(held.x, at.x, kPlay), dragged(held.y, at.y, kPlay), z};
     }
-  }
-
-  Posture::Limb judged(const Posture::Limb* earlier, float sureness) const {
-    const bool is_wanted = sureness > (earlier != nullptr && earlier->is_wanted ? 0.3F : 0.55F);
-    const float goal = is_wanted ? 1 : 0;
-    return {is_wanted, earlier != nullptr ? dragged(goal, earlier->presence, seconds_ / kEaseSeconds) : goal};
-  }
-
-  /// How far the picture bears a joint out.
-  float seen(int point) const { return is_in_frame(point) ? ramp(now_.visibility[point], 0.4F, 0.9F) : 0; }
-
-  /// From 1 on, the trunk may well hide a joint that is really there.
-  float behind(int point) const {
-    return (now_.middle(joint::kLeftShoulder).z - now_.joints[point].z) / (0.15F * now_.metre);
-  }
-  float seen_or_hidden(int point) const {
-    const Vec3f chest = flat(now_.middle(joint::kLeftShoulder)), hips = flat(now_.middle(joint::kLeftHip));
-    const Vec3f at = flat(now_.joints[point]);
-    const float aside = length(at - mix(chest, hips, share_along(chest, hips, at))) / now_.metre;
-    return greater(seen(point), is_in_frame(point) ? behind(point) * ramp(aside, 0.32F, 0.2F) : 0);
-  }
-
-  /// The pose network invents raised arms where it sees none. It is then less sure, and no hand is found
-  /// there.
-  float belief_in_arm(int side) const {
-    using namespace joint;
-    constexpr float kMemorySeconds = 1.5F;
-    const Posture::Hand& hand = now_.hands.at(side);
-    const Vec3f chest = now_.middle(kLeftShoulder), wrist = now_.joints[kLeftWrist + side];
-    const Vec3f down = direction_or(flat(now_.middle(kLeftHip) - chest), {0, -1, 0});
-    const bool is_raised = dot(wrist - now_.joints[kLeftShoulder + side], down) < 0.3F * now_.metre &&
-                           is_in_frame(kLeftWrist + side) && behind(kLeftWrist + side) < 0.5F;
-    return is_raised && !(hand.was_found && hand.lost_s < kMemorySeconds)
-               ? ramp(pose_[kLeftWrist + side].visibility, 0.94F, 0.99F)
-               : 1;
-  }
-
-  /// A limb that the landmarks do not support is left to the inflated outline.
-  void judge_limbs() {
-    using namespace joint;
-    for (int side = 0; side < 2; ++side) {
-      const float palm = greater(seen_or_hidden(kLeftWrist + side), now_.hands.at(side).trust);
-      now_.palms.at(side) = judged(before_ != nullptr ? &before_->palms.at(side) : nullptr, palm);
-      now_.arms.at(side) = judged(before_ != nullptr ? &before_->arms.at(side) : nullptr,
-                                  belief_in_arm(side) * greater(seen_or_hidden(kLeftElbow + side), palm));
-    }
-    // The network is less sure of legs, most of all from above.
-    float legs = 0;
-    for (int point = kLeftKnee; point < kLeftHeel; ++point)
-      legs = greater(legs, is_in_frame(point) ? ramp(now_.visibility[point], 0.2F, 0.65F) : 0);
-    now_.legs = judged(before_ != nullptr ? &before_->legs : nullptr, legs);
-  }
-
-  /// An unseen arm eases out where it was last believed, and not where the network puts it next.
-  void hold_lost_arm(int side) {
-    const Posture::Limb& arm = now_.arms.at(side);
-    if (before_ == nullptr || arm.is_wanted || arm.presence == 0 || seen(joint::kLeftElbow + side) > 0.5F)
-      return;
-    const int shoulder = joint::kLeftShoulder + side;
-    for (int point = joint::kLeftElbow + side; point < joint::kLeftHip; point += 2)
-      now_.joints[point] = before_->joints[point] + now_.joints[shoulder] - before_->joints[shoulder];
-    now_.hands.at(side).points = before_->hands.at(side).points;
   }
 
   const Person& person_;

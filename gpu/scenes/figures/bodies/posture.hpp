@@ -14,6 +14,7 @@ constexpr int kLeftElbow = 13, kLeftHip = 23, kLeftKnee = 25, kLeftAnkle = 27, k
 }  // namespace joint
 
 constexpr float kLegMetres = 0.9F;
+constexpr float kEaseSeconds = 0.25F;  ///< For a limb or a face to come or go.
 
 /// What a depth source says of one person.
 struct Ranging {
@@ -37,7 +38,7 @@ struct Posture {
     float presence = 0;  ///< It follows that, from 0 to 1.
   };
 
-  float width = 0;  ///< Of the frame.
+  float width = 0, height = 0;  ///< Of the frame.
   float metre = 1;
   std::array<Vec3f, kPosePoints> joints;
   std::array<float, kPosePoints> visibility{};
@@ -61,6 +62,13 @@ bool has_usable_pose(const Person& person);
 /// `before` is the posture of `seconds` ago. It and `ranging` may be null.
 Posture posture_of(const Person& person, const CubeGrid& grid, const Ranging* ranging, const Posture* before,
                    float seconds);
+
+/// The pose network now and then takes a back for a front. Nobody turns round between two frames, so the last
+/// posture is carried along until the network insists.
+void keep_facing(Posture& now, const Posture& before, float seconds);
+
+/// A limb that the landmarks do not support is left to the inflated outline. `before` may be null.
+void judge_limbs(Posture& now, const Posture* before, std::span<const Landmark> pose, float seconds);
 
 /// Moves each joint that the camera sees to its measured distance, and those beyond it along with it.
 void measure_depths(Posture& posture, const Ranging& ranging);

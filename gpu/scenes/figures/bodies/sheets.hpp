@@ -84,12 +84,9 @@ struct MouldSheets {
       const Vec3f probe = skull.centre + (side * aside - up * (i < 6 ? 0.9F : 1.2F)) * skull.radius;
       beside += outline.is_own(whole_part(probe.x), whole_part(probe.y)) ? 1.0F : 0.0F;
     }
-    const float depth = 1.25F * skull.radius * ramp(beside, 3, 10) * ramp(fabsf(skeleton.gaze.z), 0.3F, 0.7F);
-    return skeleton.gaze.z > 0 && depth > 0
-               ? ball.centre.z -
-                     depth * sqrtf(1 - dot(offset, offset)) *
-                         ramp(dot(at - skull.centre, up), 0.3F * skull.radius, -0.3F * skull.radius)
-               : 1e9F;
+    const float depth = 1.25F * skull.radius * ramp(beside, 3, 10) * ramp(skeleton.gaze.z, 0.3F, 0.7F) *
+                        ramp(dot(at - skull.centre, up) / skull.radius, 0.3F, -0.3F);
+    return depth > 0 ? ball.centre.z - depth * sqrtf(1 - dot(offset, offset)) : 1e9F;
   }
 
   VOXSCOPE_HD Range<float> trunk_at(int x, int y) const {
@@ -100,14 +97,15 @@ struct MouldSheets {
     const float height = -dot(at - skeleton.chest, skeleton.down) / skeleton.metre;
     const float thinned =
         blend(half, lesser(half, 1.1F * skeleton.neck.from.radius), ramp(height, -0.02F, 0.1F));
-    // From the side, the outline says nothing of how far the shoulders reach.
-    Crossing yoke;
+    // From the side, the outline says nothing of how far the shoulders reach, nor a cut one of the neck.
+    Crossing bones;
     VOXSCOPE_UNROLL
     for (int bead = 0; bead < kBeads; ++bead)
-      yoke.add(between(skeleton.yoke.from, skeleton.yoke.to, static_cast<float>(bead) / (kBeads - 1)), at, 1);
-    yoke.add(skeleton.neck.nearest_to(at), at, 0.9F);
-    return {lesser(skeleton.middle_at(at) - half, yoke.back),
-            greater(skeleton.middle_at(at) + thinned, yoke.front)};
+      bones.add(between(skeleton.yoke.from, skeleton.yoke.to, static_cast<float>(bead) / (kBeads - 1)), at,
+                1);
+    bones.add(skeleton.neck.nearest_to(at), at, 0.9F);
+    return {lesser(skeleton.middle_at(at) - half, bones.back),
+            greater(skeleton.middle_at(at) + thinned, bones.front)};
   }
 
   VOXSCOPE_HD Range<float> head_at(int x, int y) const {

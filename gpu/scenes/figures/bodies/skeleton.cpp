@@ -189,16 +189,19 @@ void add_limbs(const Posture& posture, int side, Skeleton& skeleton) {
   skeleton.rods.at(kLegs + side * kLegBones) = {ball(kLeftHip, 0.085F, leg), knee, kLimbCore};
   skeleton.rods.at(kLegs + side * kLegBones + 1) = {knee, ankle, kLimbCore};
   skeleton.rods.at(kLegs + side * kLegBones + 2) = {heel, toe, kLimbCore};
+}
 
-  for (const auto& [bone, end] : {std::pair{kArms + side * kArmBones, kLeftElbow},
-                                  {kArms + side * kArmBones + 1, kLeftWrist},
-                                  {kLegs + side * kLegBones, kLeftKnee}}) {
-    const Vec3f at = posture.joints[end + side];
-    const bool is_far_side =
-        skeleton.frontal < 0.7F && posture.joints[kLeftShoulder + side].z < skeleton.chest.z;
-    if (is_far_side || (at.z < skeleton.middle_at(at) && posture.visibility[end + side] < 0.5F))
-      skeleton.unseen_bones |= 1U << bone;
-  }
+/// Marks the limbs on the far side of a turned trunk, and those that are only guessed to be behind it.
+void mark_unseen(const Posture& posture, int side, Skeleton& skeleton) {
+  using namespace joint;
+  const bool is_far = skeleton.frontal < 0.7F && posture.joints[kLeftShoulder + side].z < skeleton.chest.z;
+  const auto mark = [&](int bone, int end) {
+    const bool is_behind = posture.joints[end].z < skeleton.middle_at(posture.joints[end]);
+    if (is_far || (is_behind && posture.visibility[end] < 0.5F)) skeleton.unseen_bones |= 1U << bone;
+  };
+  mark(kArms + side * kArmBones, kLeftElbow + side);
+  mark(kArms + side * kArmBones + 1, kLeftWrist + side);
+  mark(kLegs + side * kLegBones, kLeftKnee + side);
 }
 
 }  // namespace
@@ -213,7 +216,10 @@ Skeleton skeleton_of(const Posture& posture) {
   skeleton.measured_metre = posture.measured_metre;
   add_head(posture, skeleton);
   add_trunk(posture, skeleton);
-  for (int side = 0; side < 2; ++side) add_limbs(posture, side, skeleton);
+  for (int side = 0; side < 2; ++side) {
+    add_limbs(posture, side, skeleton);
+    mark_unseen(posture, side, skeleton);
+  }
 
   std::vector<Ball> ends;
   for (const Rod& rod : skeleton.rods) {

@@ -77,17 +77,13 @@ struct Standing {
     const int reach = 1 + whole_part((layer == HeadLayer ? 0.006F : 0.02F) * bearing.metre);
     const auto level = [&](int dx, int dy) {
       const int x = own.x + reach * dx, y = greater(own.y + reach * dy, 0);
-      // Beyond the outline the square goes on falling. The two sheets are one surface where they meet.
-      float least = (z - here.middle) * (z - here.middle) + here.square;
-      bool has_own = false;
-      VOXSCOPE_UNROLL
-      for (int turn = 0; turn < kSheets; ++turn) {
-        const Sheet there = flesh.has(x, y) ? flesh.skins(x, y).sheets[layer ^ turn] : Sheet{};
-        const float found = (z - there.middle) * (z - there.middle) - there.square;
-        if (there.square > 0 && !has_own) least = turn == 0 ? found : lesser(least, found);
-        has_own = there.square > 0;
-      }
-      return least;
+      const auto level_of = [&](int sheet, float otherwise) {
+        const Sheet there = flesh.has(x, y) ? flesh.skins(x, y).sheets[sheet] : Sheet{};
+        return there.square > 0 ? (z - there.middle) * (z - there.middle) - there.square : otherwise;
+      };
+      // Beyond the outline the square goes on falling, unless the other sheet carries the surface on.
+      const float beyond = (z - here.middle) * (z - here.middle) + here.square;
+      return level_of(layer, lesser(level_of(1 - layer, beyond), beyond));
     };
     const float x =
         level(1, 1) + 2 * level(1, 0) + level(1, -1) - level(-1, 1) - 2 * level(-1, 0) - level(-1, -1);
@@ -123,8 +119,8 @@ struct Standing {
     const Vec3f clothes = swatch_along(kBandSwatches, kBands, (down - kFirstBandMetres) / kBandMetres);
     const Vec3f hidden = mix(clothes, unseen_head(at - bearing.skull.centre),
                              layer == HeadLayer ? 1 : ramp(to_neck - down, -0.012F, 0.012F));
-    // The sides of a nose are steep, but they are seen.
     const bool is_cut = own.x == 0 || own.x == flesh.columns.extent.x - 1;
+    // The sides of a nose are steep, but they are seen.
     const float seen = is_cut ? 0 : greater(facing(normal), layer == HeadLayer ? ramp(way.z, 0.3F, 0.6F) : 0);
     const Span span = flesh.columns(own.x, own.y).spans[layer];
     return {mix(hidden, to_unit(flesh.skins(own.x, own.y).colours[layer].shown),

@@ -5,6 +5,7 @@
 #include "gpu/device/for_each.hpp"
 #include "gpu/scenes/figures/bodies/colours.hpp"
 #include "gpu/scenes/figures/bodies/columns.hpp"
+#include "gpu/scenes/figures/bodies/swatches.hpp"
 
 namespace voxscope::bodies {
 namespace {
@@ -162,8 +163,10 @@ void Troupe::share_out(const Frame& frame, std::span<const Body> now, DeviceView
     const int slice = 1 + kSheets * static_cast<int>(index);
     const Size3 extent = flesh.columns.extent;
     for_each(device_, kShareColumns, extent,
-             ShareColumn{skeleton, outline, islands_of(index, extent),
-                         moves_of(earlier_[index], skeleton)[TrunkLayer], before, flesh, regions.slice(slice),
+             ShareColumn{{skeleton, outline, moves_of(earlier_[index], skeleton)[TrunkLayer], before},
+                         islands_of(index, extent),
+                         flesh,
+                         regions.slice(slice),
                          regions.slice(slice + 1)});
     for_each(device_, kLinkCubes, extent,
              LinkCube{regions.slice(slice), regions.slice(slice + 1), islands_of(index, extent), flesh});
