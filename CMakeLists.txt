@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(voxscope VERSION 0.4.0 DESCRIPTION "A live 3D scope for cameras" LANGUAGES C CXX)
+project(voxscope VERSION 0.4.1 DESCRIPTION "A live 3D scope for cameras" LANGUAGES C CXX)
 
 option(VOXSCOPE_CUDA "Build the CUDA backend where nvcc is found" ON)
 option(VOXSCOPE_TESTS "Build the tests and the benchmark" ON)

@@ -62,8 +62,8 @@ std::vector<const Kernel*>& declared_kernels() {
 }  // namespace
 
 NamedKernel::NamedKernel(std::string_view own_name, std::string_view own_stage, Size3 shape,
-                         std::span<const Size3> shapes)
-    : Kernel{own_name, own_stage, shape, shapes} {
+                         std::span<const Size3> shapes, Duty own_duty)
+    : Kernel{own_name, own_stage, shape, shapes, own_duty} {
   const auto order = [](const Kernel* kernel) { return std::pair(stage_rank(kernel->stage), kernel->name); };
   std::vector<const Kernel*>& kernels = declared_kernels();
   kernels.insert(std::ranges::upper_bound(kernels, order(this), {}, order), this);

@@ -21,18 +21,26 @@ struct LaunchLimits {
   Size3 block{1024, 1024, 64};
 };
 
+/// A kernel's place in the work of a frame.
+enum class Duty {
+  Chain,   ///< One of many short ones that wait for each other.
+  Filler,  ///< A long one, whose blocks fill the gaps in the chain.
+  Search,  ///< It looks for people or their parts, on few of the frames.
+};
+
 /// A kernel as users name it.
 struct Kernel {
   std::string_view name;
   std::string_view stage;
   Size3 block;                    ///< The default shape.
   std::span<const Size3> only{};  ///< The shapes that it supports. Empty: any.
+  Duty duty = Duty::Chain;
 };
 
 /// Declares a kernel, beside its body. `--block`, tuning files and the Launches panel then know it.
 struct NamedKernel : Kernel {
   NamedKernel(std::string_view own_name, std::string_view own_stage, Size3 shape,
-              std::span<const Size3> shapes = {});
+              std::span<const Size3> shapes = {}, Duty own_duty = Duty::Chain);
   NamedKernel(const NamedKernel&) = delete;
   NamedKernel& operator=(const NamedKernel&) = delete;
 };

@@ -48,6 +48,13 @@ class Buffer {
   }
   bool resize(Size2 size) { return resize(extent_of(size)); }
 
+  /// Grows to a row of `count + spare` elements if it has fewer than `count`. It never shrinks, since freeing
+  /// memory waits for the device.
+  T* reserve(std::size_t count, std::size_t spare = 0) {
+    if (count > extent().count()) resize(Size3{static_cast<int>(count + spare)});
+    return data();
+  }
+
   void release() noexcept {
     if (bytes_ > 0) device_->release(view_.data, bytes_);
     view_ = {nullptr, {0, 0, 0}, 0};

@@ -69,8 +69,7 @@ FrameReport LaunchLog::report() const {
 
   std::map<std::pair<int, u64>, const Entry*> in_order;
   for (const auto& [kernel, entry] : entries_) {
-    const bool searches = kernel->stage == "pose_detection" || kernel->stage == "hand_recrop";
-    if (has_run(kernel, entry) || (seeks_people && searches))
+    if (has_run(kernel, entry) || (seeks_people && kernel->duty == Duty::Search))
       in_order[{stage_rank(kernel->stage), entry.turn}] = &entry;
   }
 

@@ -31,17 +31,13 @@ Size2 chroma_step(const Scan& scan) {
   return {};
 }
 
-/// Frames differ in length, and freeing memory would wait for the engine's kernels too.
-template <class T>
-T* with_room(Buffer<T>& buffer, std::size_t count) {
-  if (std::cmp_less(buffer.extent().x, count)) buffer.resize(Size3{static_cast<int>(2 * count)});
-  return buffer.data();
-}
+// Frames differ in length, so a buffer that has to grow takes as much again.
 
 template <class T>
 const T* sent(Device& device, const std::vector<T>& values, Buffer<T>& buffer) {
   const Size3 extent{static_cast<int>(values.size())};
-  copy(device, DeviceView<T>{with_room(buffer, values.size()), extent}, packed(values.data(), extent));
+  copy(device, DeviceView<T>{buffer.reserve(values.size(), values.size()), extent},
+       packed(values.data(), extent));
   return buffer.data();
 }
 
@@ -86,9 +82,9 @@ void ScanDecoder::read_coefficients(const Layout& layout) {
   bits.codes = sent(device_, cut_.codes, codes_);
   bits.pieces = sent(device_, cut_.pieces, pieces_);
   const std::size_t count = cut_.pieces.size() - 1;
-  Exit* exits = with_room(exits_, count);
-  Link* links = with_room(links_, count);
-  Link* longer_links = with_room(longer_links_, count);
+  Exit* exits = exits_.reserve(count, count);
+  Link* links = links_.reserve(count, count);
+  Link* longer_links = longer_links_.reserve(count, count);
   coefficients_.resize(Size2{64, static_cast<int>(bits.all_blocks)});
   coefficients_.clear();
 

@@ -12,9 +12,10 @@ constexpr std::array<Size3, 4> kLayerBlocks{{{32}, {64}, {128}, {kMostLayerThrea
 
 /// Each network is a stage of its own.
 struct NetworkKernels {
-  NetworkKernels(std::string_view stage, std::string_view convolve_name, std::string_view depthwise_name)
-      : convolve(convolve_name, stage, {128}, kLayerBlocks),
-        depthwise(depthwise_name, stage, {128}, kLayerBlocks) {}
+  NetworkKernels(std::string_view stage, std::string_view convolve_name, std::string_view depthwise_name,
+                 Duty duty = Duty::Chain)
+      : convolve(convolve_name, stage, {128}, kLayerBlocks, duty),
+        depthwise(depthwise_name, stage, {128}, kLayerBlocks, duty) {}
 
   NamedKernel convolve;
   NamedKernel depthwise;  ///< Also the few layers that only resample each channel.
@@ -25,10 +26,10 @@ struct NetworkKernels {
 };
 
 const NetworkKernels kNetworkKernels[kModelCount]{
-    {"pose_detection", "pose_detection.convolve", "pose_detection.depthwise"},
+    {"pose_detection", "pose_detection.convolve", "pose_detection.depthwise", Duty::Search},
     {"pose_landmark", "pose_landmark.convolve", "pose_landmark.depthwise"},
     {"face_landmark", "face_landmark.convolve", "face_landmark.depthwise"},
-    {"hand_recrop", "hand_recrop.convolve", "hand_recrop.depthwise"},
+    {"hand_recrop", "hand_recrop.convolve", "hand_recrop.depthwise", Duty::Search},
     {"hand_landmark", "hand_landmark.convolve", "hand_landmark.depthwise"}};
 
 }  // namespace

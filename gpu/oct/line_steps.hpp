@@ -100,8 +100,8 @@ VOXSCOPE_HD Quad without_background(const Job& job, const Sample* line, int firs
 constexpr int kRun = kWorkerPoints + 1;
 
 /// A run of values, each less the mean of those of the `width` around it that lie in the line.
-VOXSCOPE_HD void without_rolling_mean(const float* line, int length, int width, int first,
-                                      float (&run)[kRun]) {
+template <class Line>
+VOXSCOPE_HD void without_rolling_mean(Line line, int length, int width, int first, float (&run)[kRun]) {
   // Summing differences from a nearby value keeps a large offset from swamping the fringes.
   const float pivot = line[first];
   const int low = first - width / 2;
@@ -119,8 +119,8 @@ VOXSCOPE_HD void without_rolling_mean(const float* line, int length, int width, 
 }
 
 /// The cubic is Catmull-Rom's. Beyond its ends a line repeats its first and last values.
-template <Interpolation kKind>
-VOXSCOPE_HD float interpolated(const float* line, int length, u32 position) {
+template <Interpolation kKind, class Line>
+VOXSCOPE_HD float interpolated(Line line, int length, u32 position) {
   constexpr u32 kOne = 1U << kFractionBits;
   const int at = static_cast<int>(position / kOne);
   const float t = static_cast<float>(position % kOne) * (1.0F / kOne);

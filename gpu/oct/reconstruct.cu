@@ -175,7 +175,7 @@ __global__ __launch_bounds__(kThreads, 3) void reconstruct_kernel(const __grid_c
 
 /// As many blocks share a multiprocessor as leave a thread the registers for its points.
 template <class Own>
-constexpr int kBlocksAtOnce = Own::kThreads > 320 ? 1 : (Own::kThreads > 256 || Own::kHalves == 2 ? 2 : 3);
+constexpr int kBlocksAtOnce = Own::kThreads > 320 ? 1 : (Own::kThreads > 256 ? 2 : 3);
 
 template <class Own>
 __global__ __launch_bounds__(Own::kThreads,
@@ -193,13 +193,17 @@ __global__ __launch_bounds__(Own::kThreads,
 
 using Function = void (*)(GpuJob);
 
-/// Searches five sizes upwards: 256 to 4096 points, or twice that with a chirp.
+/// Searches upwards: 256 to 4096 points, or twice that with a chirp.
 template <int kPoints, bool kChirp>
 Function function_for(int points) {
-  if constexpr (kPoints < (kChirp ? 8192 : 4096)) {
-    if (points > kPoints) return function_for<2 * kPoints, kChirp>(points);
+  if constexpr (!kChirp && two_pass_factors(kPoints).has_value()) {
+    return function_for<2 * kPoints, kChirp>(points);
+  } else {
+    if constexpr (kPoints < (kChirp ? 8192 : 4096)) {
+      if (points > kPoints) return function_for<2 * kPoints, kChirp>(points);
+    }
+    return reconstruct_kernel<kPoints, kChirp>;
   }
-  return reconstruct_kernel<kPoints, kChirp>;
 }
 
 }  // namespace

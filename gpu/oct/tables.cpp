@@ -111,15 +111,13 @@ Tables make_tables(int length, const OctSettings& settings, const OctCurves& cur
   const auto phases =
       curve_of("dispersion", settings.dispersion_file, curves.dispersion, settings.dispersion_cubic, length);
 
-  const auto* factors =
-      std::ranges::find(kTwoPassLengths, length, [](Factors two) { return two.first * two.second; });
-  const bool has_two_passes = factors != kTwoPassLengths.end();
-  const bool needs_chirp = !has_two_passes && (length < 256 || !std::has_single_bit<u32>(length));
+  const std::optional<Factors> factors = two_pass_factors(length);
+  const bool needs_chirp = !factors && (length < 256 || !std::has_single_bit<u32>(length));
   // Only half of the bins are kept, so the convolution needs 1.5 lengths, not 2.
   const int points =
       needs_chirp ? static_cast<int>(std::bit_ceil<u32>(greater(length + length / 2, 512))) : length;
   Tables tables{.background = {background.begin(), background.end()},
-                .twiddles = has_two_passes ? twiddles_between(*factors) : twiddles_for(points)};
+                .twiddles = factors ? twiddles_between(*factors) : twiddles_for(points)};
   tables.background.resize(length);
   for (const double position : positions)
     tables.positions.push_back(
@@ -132,7 +130,7 @@ Tables make_tables(int length, const OctSettings& settings, const OctCurves& cur
   }
   if (needs_chirp) tables.chirp_spectrum = chirp_spectrum_for(length, points, tables.twiddles);
   const bool taps_resample = !positions.empty() && settings.interpolation == Interpolation::Linear;
-  for (int n = 0; n < length && has_two_passes; ++n) {
+  for (int n = 0; n < length && factors; ++n) {
     const double position = taps_resample ? std::ldexp(tables.positions[n], -kFractionBits) : n;
     const int before = lesser(static_cast<int>(position), length - 2);
     tables.taps.push_back(

@@ -3,6 +3,7 @@
 #include "gpu/oct/line_steps.hpp"
 
 #include <array>
+#include <optional>
 #include <utility>
 
 namespace voxscope::oct {
@@ -19,6 +20,12 @@ struct Factors {
 /// The second is a multiple of four, and no less than one thread's share of the first.
 inline constexpr std::array<Factors, 6> kTwoPassLengths{
     {{25, 40}, {32, 32}, {32, 40}, {32, 48}, {32, 52}, {64, 32}}};
+
+constexpr std::optional<Factors> two_pass_factors(int length) {
+  for (const Factors factors : kTwoPassLengths)
+    if (factors.first * factors.second == length) return factors;
+  return std::nullopt;
+}
 
 // The second pass begins with transforms of its odd factor, and then doubles their length until one is left.
 // The twiddles between the passes are folded into those of these steps, which takes fewer of them.
@@ -38,13 +45,12 @@ class TwoPassWorker {
   /// step of its transform, a sum or a difference, is then made as the second pass takes its points.
   static constexpr int kHalves = kFirst > kWorkerPoints ? 2 : 1;
   static constexpr int kGiven = kFirst / kHalves, kParts = kSecond * kHalves;
-  /// Eight lines of 2,048 would be faster, but need more shared memory than sm_75 has.
-  static constexpr int kLines = 8 / kHalves, kThreads = kLines * kParts;
-  // Both strides spread a warp's accesses over all banks.
-  static constexpr int kLineWords = round_up(kLength, 32) + 32 / kLines;
-  static constexpr int kRowWords = kThreads + (kHalves == 2 ? 16 : 0);
-  static constexpr int kWords = greater(kLines * kLineWords, kGiven* kRowWords);
-  static_assert(kHalves == 1 || kLength == kHalves * kThreads * kQuad, "`load` would pass the line's end");
+  static constexpr int kLines = 8, kThreads = kLines * kParts;
+  /// Each line begins four banks further on. Lines of 2,048 fill all of sm_75's shared memory, so they wrap
+  /// round where the others are padded.
+  static constexpr bool kWraps = kLength == 2048;
+  static constexpr int kLineWords = round_up(kLength, 32);
+  static constexpr int kWords = greater(kLines * (kLineWords + (kWraps ? 0 : kQuad)), kGiven* kThreads);
 
   VOXSCOPE_HD TwoPassWorker(const Job& job, float* words, int first_line, int thread)
       : job_(job),
@@ -88,7 +94,21 @@ class TwoPassWorker {
  private:
   static constexpr int kOdd = odd_factor(kSecond);
 
-  VOXSCOPE_HD float* line() const { return words_ + slot_ * kLineWords; }
+  struct Line {
+    float* words;
+    u32 first_byte;
+
+    VOXSCOPE_HD float& at_byte(u32 offset) const {
+      const u32 byte = kWraps ? (first_byte + offset) % (kLength * sizeof(float)) : first_byte + offset;
+      return *reinterpret_cast<float*>(reinterpret_cast<std::byte*>(words) + byte);
+    }
+    VOXSCOPE_HD float& operator[](int index) const { return at_byte(index * sizeof(float)); }
+  };
+
+  VOXSCOPE_HD Line line_of(int slot) const {
+    return {words_ + slot * kLineWords, static_cast<u32>(slot * sizeof(Quad))};
+  }
+  VOXSCOPE_HD Line line() const { return line_of(slot_); }
   // In the second pass, threads that read the same words are neighbours, so that one access serves both.
   VOXSCOPE_HD int taken_slot() const { return thread_ / kHalves % kLines; }
   VOXSCOPE_HD int taken_row() const { return thread_ / (kHalves * kLines); }
@@ -100,21 +120,16 @@ class TwoPassWorker {
     job_.spectra.with_line(first_line_, [&]<class Sample>(const Sample* top) {
       const auto step = static_cast<u32>(job_.spectra.rows.pitch / sizeof(Sample));
       const u32 last = job_.spectra.lines() - 1 - first_line_;
-      const auto first_in = [&](int half) { return (half * kThreads + thread_) * kQuad; };
+      const int first = thread_ * kQuad;
       // All are asked for before any is used, so that the waits overlap.
-      Pack<Sample, kQuad> samples[kHalves][kLines];
+      Pack<Sample, kQuad> samples[kLines];
       VOXSCOPE_UNROLL
-      for (u32 i = 0; i < kHalves * kLines; ++i) {
-        samples[i / kLines][i % kLines] =
-            Pack<Sample, kQuad>::load(top + (lesser(i % kLines, last) * step + first_in(i / kLines)));
-      }
+      for (u32 slot = 0; slot < kLines; ++slot)
+        samples[slot] = Pack<Sample, kQuad>::load(top + (lesser(slot, last) * step + first));
+      const Background background(job_, first);
       VOXSCOPE_UNROLL
-      for (int half = 0; half < kHalves; ++half) {
-        const Background background(job_, first_in(half));
-        VOXSCOPE_UNROLL
-        for (int slot = 0; slot < kLines; ++slot)
-          background.taken_from(samples[half][slot]).store(words_ + slot * kLineWords + first_in(half));
-      }
+      for (int slot = 0; slot < kLines; ++slot)
+        background.taken_from(samples[slot]).store(&line_of(slot)[first]);
     });
   }
 
@@ -142,9 +157,8 @@ class TwoPassWorker {
     for (int i = 0; i < kGiven; ++i) {
       const auto tap =
           bits_as<Tap>(Quad::load(reinterpret_cast<const float*>(job_.taps + part_ + i * kParts)));
-      const auto* pair =
-          reinterpret_cast<const float*>(reinterpret_cast<const std::byte*>(line()) + tap.offset);
-      const float value = pair[0] + tap.part * (pair[1] - pair[0]);
+      const float before = line().at_byte(tap.offset), after = line().at_byte(tap.offset + sizeof(float));
+      const float value = before + tap.part * (after - before);
       points[i] = {value * tap.weight.re, value * tap.weight.im};
     }
     small_transform<kGiven, 1>(points, given_);
@@ -162,12 +176,12 @@ class TwoPassWorker {
   VOXSCOPE_HD void give() {
     float* column = words_ + (part_ / kQuad * kLines + slot_) * kQuad + part_ % kQuad;
     VOXSCOPE_UNROLL
-    for (int k = 0; k < kGiven; ++k) column[k * kRowWords] = given_[k].*kPart;
+    for (int k = 0; k < kGiven; ++k) column[k * kThreads] = given_[k].*kPart;
   }
 
   template <float Factor::* kPart>
   VOXSCOPE_HD void take() {
-    const float* row = words_ + lesser(taken_row(), kGiven - 1) * kRowWords + taken_slot() * kQuad;
+    const float* row = words_ + lesser(taken_row(), kGiven - 1) * kThreads + taken_slot() * kQuad;
     const float sign = thread_ % kHalves == 0 ? 1 : -1;
     VOXSCOPE_UNROLL
     for (int n = 0; n < kSecond; n += kQuad) {

@@ -11,7 +11,7 @@
 namespace voxscope {
 
 namespace kernels {
-inline const NamedKernel kRaycast{"raycast", "raycast", {8, 16}};
+inline const NamedKernel kRaycast{"raycast", "raycast", {8, 16}, {}, Duty::Filler};
 }  // namespace kernels
 
 /// One sample of every pixel.

@@ -7,12 +7,6 @@ Size3 cells_of(Size3 size, int side) {
   return {divide_up(size.x, side), divide_up(size.y, side), divide_up(size.z, side)};
 }
 
-/// Never shrinks, so a scene whose size wavers does not allocate each time.
-template <class T>
-void reserve(Buffer<T>& buffer, std::size_t count) {
-  if (count > buffer.extent().count()) buffer.resize(Size3{static_cast<int>(count)});
-}
-
 }  // namespace
 
 OctreeBuilder::OctreeBuilder(Device& device)
@@ -25,9 +19,9 @@ OctreeParts OctreeBuilder::prepare(Size3 size) {
   // Room for a rough surface through the scene, to begin with.
   leaf_capacity_.set(
       greater<u32>(leaf_capacity_.rows(), device_.starves_octrees() ? 1 : 64 * grid.x * grid.y));
-  reserve(bricks_, grid.count());
-  reserve(leaves_, leaf_capacity_.rows());
-  reserve(counter_and_levels_, 1 + node_grid.count() + root_grid.count());
+  bricks_.reserve(grid.count());
+  leaves_.reserve(leaf_capacity_.rows());
+  counter_and_levels_.reserve(1 + node_grid.count() + root_grid.count());
   counter_and_levels_.clear();
   u64* nodes = counter_and_levels_.data() + 1;
   return {bricks_.data(),

@@ -45,7 +45,7 @@ GraphCache::Graph GraphCache::build(std::span<Launch> launches) {
     check(cudaGraphAddKernelNode(&node, definition, earlier.data(), earlier.size(), &parameters),
           launch.kernel->name, launch.kernel->stage);
     graph.nodes.push_back(node);
-    if (launch.lane != Lane::Both && launch.kernel->stage != "raycast") put_first(node);
+    if (launch.lane != Lane::Both && launch.kernel->duty != Duty::Filler) put_first(node);
   }
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, definition, cudaGraphInstantiateFlagUseNodePriority),
