@@ -17,9 +17,10 @@ inline patterns::DanceShot shot_at(double time_s, Size2 size = kDanceFrame) {
 
 /// Makes the outline take in or leave out the pixels within a box round `centre`.
 inline void set_outline(const patterns::DanceShot& shot, Vec2f centre, Vec2i reach, u8 key) {
-  for (int y = -reach.y; y <= reach.y; ++y) {
-    for (int x = -reach.x; x <= reach.x; ++x)
-      shot.people->keys(static_cast<int>(centre.x) + x, static_cast<int>(centre.y) + y) = key;
+  const Vec2i middle{static_cast<int>(centre.x), static_cast<int>(centre.y)};
+  for (int y = middle.y - reach.y; y <= middle.y + reach.y; ++y) {
+    for (int x = middle.x - reach.x; x <= middle.x + reach.x; ++x)
+      if (whole(shot.picture.size).contains(x, y)) shot.people->keys(x, y) = key;
   }
 }
 
