@@ -27,9 +27,13 @@ HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples, float ya
   return *engine.refine({.scene_target = {size}, .yaw = yaw}, cpu_samples).scene_picture.pixels;
 }
 
+SceneReport scene_of(Engine& engine, Size2 size) {
+  return engine.run({.scene_target = {size}, .refine = false}).scene;
+}
+
 void explain_if_empty(Engine& engine, Size2 size) {
   if (!is_3d(engine.settings().view)) return;
-  const SceneReport scene = engine.run({.scene_target = {size}, .refine = false}).scene;
+  const SceneReport scene = scene_of(engine, size);
   if (scene.leaves == 0) {
     print_message(Severity::Warning, "the scene is empty; check the thresholds and the segment settings");
   } else if (!scene.in_sight) {
@@ -47,16 +51,23 @@ void render_still(Playback& playback, const fs::path& output, Size2 size) {
   playback.play_and_save(output, [&] { playback.play_to_last_view(); }, save);
 }
 
-void render_frames(Playback& playback, const fs::path& output, Size2 size) {
+/// Returns whether any frame showed a voxel.
+bool render_frames(Playback& playback, const fs::path& output, Size2 size) {
   VideoWriter video(output, playback.source()->fps);
   Engine& engine = playback.engine();
+  bool has_shown = false;
   playback.play({}, Playback::Pace::Lockstep, [&](const FrameResult& result) {
     const double time_s = play_time_s(*playback.source(), result.id.index, result.time_s);
     const HostImage<Rgba> picture = picture_of(engine, size, 1, yaw_after(swing_of(engine), time_s));
     video.write({picture.pixels.data(), picture.size}, time_s);
+    if (!has_shown && is_3d(engine.settings().view)) {
+      const SceneReport scene = scene_of(engine, size);
+      has_shown = scene.leaves > 0 && scene.in_sight;
+    }
     return true;
   });
   video.finish();
+  return has_shown;
 }
 
 /// A volume or a single picture does not move, so its video is one sway or one turn, which loops.
@@ -101,8 +112,8 @@ int run_render(const CommonOptions& options, const fs::path& output, std::option
   } else if (playback.source()->kind == SourceKind::Image && swing_of(playback.engine()) != Swing::Off) {
     playback.play_to_last_view();
     render_swing(playback.engine(), output, picture, options.frames);
-  } else {
-    render_frames(playback, output, picture);
+  } else if (render_frames(playback, output, picture)) {
+    return 0;
   }
   explain_if_empty(playback.engine(), picture);
   return 0;

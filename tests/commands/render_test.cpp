@@ -143,6 +143,19 @@ TEST_P(Render, OrbitMovesTheCameraAsYawWould) {
             difference(moved, video({"demo:48x32@0.4", "--frames", "2"})));
 }
 
+TEST_P(Render, AVideoIsCalledEmptyOnlyIfEveryFrameIs) {
+  const auto messages = [&](char first) {
+    const std::string frames = std::string(128, 0) + std::string(128, first) + std::string(4096 * 2 - 256, 0);
+    return run_voxscope({"render", folder.write("frames.raw", frames), "--raw", "16x16:u8", "--view",
+                         "figures", "--segment", "threshold", "--range", "50:255", "--stage", "none",
+                         "--size", "32x24", "-o", folder / "out.mp4", "--backend",
+                         GetParam() == Backend::Cuda ? "cuda" : "cpu"})
+        .err;
+  };
+  EXPECT_THAT(messages(100), ::testing::Not(HasSubstr("empty")));
+  EXPECT_THAT(messages(0), HasSubstr("the scene is empty"));
+}
+
 TEST_P(Render, SaysWhatItAssumesAndWhyAPictureIsEmpty) {
   const auto messages = [&](Words arguments) {
     arguments.insert(arguments.begin(), {"render", "-o", folder / "out.png", "--size", "32x24", "--backend",

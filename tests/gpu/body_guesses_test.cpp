@@ -22,6 +22,23 @@ void hide_legs(const DanceShot& shot) {
   for (int point = 25; point < kPosePoints; ++point) pose_in(shot)[point].visibility = 0.1F;
 }
 
+/// With a pose alone, whose left hand is before the chest.
+DanceShot bare_shot() {
+  DanceShot shot = shot_at(kHandBeforeChest);
+  for (const BodyPart part : {BodyPart::Face, BodyPart::LeftHand, BodyPart::RightHand})
+    shot.people->slots[0][part].clear();
+  return shot;
+}
+
+/// The same outline, taken for somebody's back.
+DanceShot reversed_shot() {
+  DanceShot shot = bare_shot();
+  std::vector<Landmark>& pose = pose_in(shot);
+  for (int left = joint::kLeftEar; left < kPosePoints; left += 2) std::swap(pose[left], pose[left + 1]);
+  for (Landmark& point : pose) point.metres.z = -point.metres.z;
+  return shot;
+}
+
 TEST_P(BodiesTest, ASkirtIsRound) {
   const DanceShot shot = shot_at(kHandBeforeChest);
   const Vec2f hem = between_knees(shot), middle{hem.x, hem.y - 12};
@@ -75,6 +92,29 @@ TEST_P(BodiesTest, LongHairHidesTheNape) {
   EXPECT_GE(nape(0) - nape(11), 2) << "a cube is 2 cm";
 }
 
+TEST_P(BodiesTest, AHandBeforeTheHairTakesNoBiteOutOfIt) {
+  const DanceShot shot = shot_at(kHandBeforeChest);
+  const Vec2f nose = pose_in(shot)[joint::kNose].pixel, hair{nose.x + 12, nose.y - 6};
+  set_outline(shot, {nose.x, nose.y - 6}, {14, 7}, 1);
+  const Range<int> before = solid_of(shot).runs(column_of(shot, hair)).at(0);
+  std::vector<Landmark>& hand = shot.people->slots[0][BodyPart::LeftHand];
+  const Vec2f knuckle = hand[9].pixel;
+  for (Landmark& point : hand) point.pixel = beside(point, hair.x - knuckle.x, hair.y - knuckle.y);
+  EXPECT_NEAR(solid_of(shot).runs(column_of(shot, hair)).at(0).low, before.low, 1);
+}
+
+TEST_P(BodiesTest, FromBehindAnUnseenHandIsBeforeTheBody) {
+  const DanceShot shot = reversed_shot();
+  std::vector<Landmark>& pose = pose_in(shot);
+  // The network has it within the chest.
+  for (const int point : {14, 16, 18, 20, 22})
+    pose[point].metres.z = 0, pose[point].visibility = point == 14 ? 0.7F : 0.1F;
+  const Solid body = solid_of(shot);
+  const Vec3i wrist = column_of(shot, BodyPart::Pose, 16);
+  EXPECT_LT(body.runs(wrist).at(0).low, body.runs(column_of(shot, BodyPart::Pose, 23)).at(0).low - 4);
+  EXPECT_EQ(body.pieces(), 1);
+}
+
 TEST_P(BodiesTest, HalfAHeadAtTheFramesSideIsAsDeepAsAWholeOne) {
   const auto depth_of_head = [&](bool is_cut) {
     restart();
@@ -93,12 +133,7 @@ TEST_P(BodiesTest, HalfAHeadAtTheFramesSideIsAsDeepAsAWholeOne) {
 }
 
 TEST_P(BodiesTest, APoseThatTurnsRoundBetweenTwoFramesIsBelievedOnlyIfItStays) {
-  const DanceShot shot = shot_at(kHandBeforeChest), reversed = shot_at(kHandBeforeChest);
-  for (const BodyPart part : {BodyPart::Face, BodyPart::LeftHand, BodyPart::RightHand})
-    shot.people->slots[0][part].clear(), reversed.people->slots[0][part].clear();
-  std::vector<Landmark>& pose = pose_in(reversed);
-  for (int left = joint::kLeftEar; left < kPosePoints; left += 2) std::swap(pose[left], pose[left + 1]);
-  for (Landmark& point : pose) point.metres.z = -point.metres.z;
+  const DanceShot shot = bare_shot(), reversed = reversed_shot();
   const auto reach_of = [&](const DanceShot& shown) {
     const Solid body = solid_of(shown);
     return std::ranges::max(body.model.voxels, {}, &VoxelModel::Voxel::z).z -

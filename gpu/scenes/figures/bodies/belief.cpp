@@ -20,7 +20,8 @@ class LimbJudge {
  private:
   bool is_in_frame(int point) const {
     const Vec3f at = now_.joints[point];
-    return at.x >= 0 && at.x < now_.width && at.y >= 0 && at.y < now_.height;
+    // The network draws joints that are just below the frame up to its edge.
+    return at.x >= 0 && at.x < now_.width && at.y >= 0.03F * now_.metre && at.y < now_.height;
   }
 
   Posture::Limb judged(const Posture::Limb* earlier, float sureness) const {
@@ -37,10 +38,8 @@ class LimbJudge {
     return (now_.middle(joint::kLeftShoulder).z - now_.joints[point].z) / (0.15F * now_.metre);
   }
   float seen_or_hidden(int point) const {
-    const Vec3f chest = flat(now_.middle(joint::kLeftShoulder)), hips = flat(now_.middle(joint::kLeftHip));
-    const Vec3f at = flat(now_.joints[point]);
-    const float aside = length(at - mix(chest, hips, share_along(chest, hips, at))) / now_.metre;
-    return greater(seen(point), is_in_frame(point) ? behind(point) * ramp(aside, 0.32F, 0.2F) : 0);
+    return greater(seen(point),
+                   is_in_frame(point) ? behind(point) * ramp(now_.from_spine(point), 0.32F, 0.2F) : 0);
   }
 
   /// The pose network invents raised arms where it sees none. It is then less sure, and no hand is found
@@ -99,12 +98,8 @@ void judge_limbs(Posture& now, const Posture* before, std::span<const Landmark> 
 void keep_facing(Posture& now, const Posture& before, float seconds) {
   using namespace joint;
   constexpr float kInsistSeconds = 0.45F, kSquareOn = 0.2F;
-  const auto facing = [](const Posture& posture) {
-    const Vec3f up = direction_or(flat(posture.middle(kLeftShoulder) - posture.middle(kLeftHip)), {});
-    return cross(posture.joints[kLeftShoulder] - posture.joints[kLeftShoulder + 1], up).z / posture.metre;
-  };
   if (before.reversed_s + seconds > kInsistSeconds) return;
-  const float was = facing(before), is = facing(now);
+  const float was = before.facing(), is = now.facing();
   if (was * is > 0 || lesser(std::abs(was), std::abs(is)) < kSquareOn) return;
   const Vec3f moved = flat(now.middle(kLeftShoulder) - before.middle(kLeftShoulder));
   for (int left = kLeftShoulder; left < kPosePoints; left += 2)

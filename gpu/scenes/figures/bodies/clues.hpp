@@ -82,15 +82,15 @@ struct OutlineClues {
     const Vec3f middle = mix(left.centre, right.centre, 0.5F);
     const float apart = left.centre.x - right.centre.x;
     const Vec2i origin{whole_part(middle.x) - moved.x, whole_part(middle.y) - moved.y};
-    const float reach = left.radius + (had_trunk_at(origin) ? 0.02F : 0.045F) * skeleton.metre;
+    const float reach = left.radius + (had(TrunkLayer, origin) ? 0.02F : 0.045F) * skeleton.metre;
     const Vec3f out{copysignf(reach, apart), 0, 0};
     return is_own(middle) &&
            (fabsf(apart) > 2 * reach || (is_own(left.centre + out) && is_own(right.centre - out)));
   }
 
-  VOXSCOPE_HD bool had_trunk_at(Vec2i cube) const {
+  VOXSCOPE_HD bool had(Layer sheet, Vec2i cube) const {
     return before.exists() && before.has(cube.x, cube.y) &&
-           before.columns(cube.x, cube.y).spans[TrunkLayer].exists();
+           before.columns(cube.x, cube.y).spans[sheet].exists();
   }
 };
 

@@ -101,7 +101,7 @@ struct ShareColumn : OutlineClues {
     const bool is_by_hand = hand_of(limbs.nearest_bone) >= 0 && to_body < 0.12F * metre;
     if (is_by_hand && before.exists() && to_limb < 0.06F * metre) {
       return to_body < 0.02F * metre ||
-             had_trunk_at({whole_part(at.x) - moved.x, whole_part(at.y) - moved.y});
+             had(TrunkLayer, {whole_part(at.x) - moved.x, whole_part(at.y) - moved.y});
     }
     if (is_by_hand) return to_limb > 0.02F * metre || to_body < 0.04F * metre;
     // The trunk wraps the top of the arm, or a groove would run between them.
@@ -144,8 +144,11 @@ struct ShareColumn : OutlineClues {
     yoke.add(skeleton.yoke.nearest_to(at), at, is_within ? 1 : skeleton.yoke.core);
     const bool is_firm = is_own && outline.is_mostly_own(x, y, 1 + whole_part(0.007F * metre));
 
+    // A limb before the head takes no bite out of its hair.
+    const bool was_head = had(HeadLayer, {x - moved.x, y - moved.y});
     const bool is_skull = to_head < -0.25F * skeleton.skull.radius;
-    const bool is_head = is_skull || (is_within && to_head < 0) || (is_firm && is_hair(at, to_head, to_limb));
+    const bool is_head = is_skull || (is_within && to_head < 0) ||
+                         (is_firm && is_hair(at, to_head, was_head ? 1e9F : to_limb));
     // Long hair hangs from the head to the trunk, so it belongs to both.
     const bool hangs = to_head > 0.015F * metre && dot(at - skeleton.skull.centre, skeleton.down) > 0;
     const bool is_loose = is_firm && (!is_head || hangs) && !is_on_neighbour(at) &&

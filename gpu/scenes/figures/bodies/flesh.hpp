@@ -112,8 +112,9 @@ struct Outline {
     int count = 0;
     VOXSCOPE_UNROLL
     for (int i = 0; i < 25; ++i) {
-      const int column = x + (i % 5 - 2) * stride, row = y + (i / 5 - 2) * stride;
-      count += is_own(column, row) || is_blocked(column, row) ? 1 : 0;
+      const int column = clamped(x + (i % 5 - 2) * stride, 0, sightings.extent.x - 1);
+      const int row = clamped(y + (i / 5 - 2) * stride, 0, sightings.extent.y - 1);
+      count += (sightings(column, row).key & (own | nearer)) != 0 ? 1 : 0;
     }
     return count > 11;
   }

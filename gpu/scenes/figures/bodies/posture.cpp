@@ -220,6 +220,7 @@ class Poser {
       extend_leg(kLeftAnkle + side, kLeftHeel + side, 0.08F);
       extend_leg(kLeftHeel + side, kLeftToe + side, 0.2F);
       reach_out(side);
+      reach_away(side);
     }
     balance();
   }
@@ -246,6 +247,18 @@ class Poser {
     if (nearer <= 0 || more <= 0) return;
     wrist.z += more * hand.trust;
     now_.joints[joint::kLeftElbow + side].z += more * hand.trust / 2;
+  }
+
+  /// Somebody who is seen from behind has an unseen hand before their body, and not inside it.
+  void reach_away(int side) {
+    using namespace joint;
+    Vec3f& wrist = now_.joints[kLeftWrist + side];
+    const float more = greater(wrist.z - (now_.middle(kLeftShoulder).z - 0.22F * now_.metre), 0.0F) *
+                       ramp(-now_.facing(), 0.15F, 0.25F) *
+                       ramp(now_.visibility[kLeftWrist + side], 0.35F, 0.2F) *
+                       ramp(now_.from_spine(kLeftWrist + side), 0.22F, 0.14F);
+    wrist.z -= more;
+    now_.joints[kLeftElbow + side].z -= more / 3;
   }
 
   /// Depths are far noisier than places in the picture, most of all an arm's, so they alone may lag.

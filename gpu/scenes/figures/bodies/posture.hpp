@@ -52,6 +52,18 @@ struct Posture {
 
   /// Between a landmark on the left and its partner.
   Vec3f middle(int left) const { return mix(joints.at(left), joints.at(left + 1), 0.5F); }
+  /// The shoulders' width in metres, as the picture has it. Negative from behind.
+  float facing() const {
+    using namespace joint;
+    const Vec3f up = direction_or(flat(middle(kLeftShoulder) - middle(kLeftHip)), {});
+    return cross(joints[kLeftShoulder] - joints[kLeftShoulder + 1], up).z / metre;
+  }
+  /// In the picture, in metres.
+  float from_spine(int point) const {
+    const Vec3f chest = flat(middle(joint::kLeftShoulder)), hips = flat(middle(joint::kLeftHip));
+    return length(flat(joints.at(point)) - mix(chest, hips, share_along(chest, hips, joints.at(point)))) /
+           metre;
+  }
   /// The cubes that a metre covers, as well as it is known.
   float nearness() const { return measured_metre > 0 ? measured_metre : metre; }
 };

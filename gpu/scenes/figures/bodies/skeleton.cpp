@@ -42,9 +42,8 @@ void add_head(const Posture& posture, Skeleton& skeleton) {
     skeleton.gaze = direction_or(mix(skeleton.gaze, gaze, posture.face_weight), gaze);
     skeleton.head_up = direction_or(mix(skeleton.head_up, up, posture.face_weight), up);
   }
-  skeleton.shows_face = posture.face_weight > 0.5F
-                            ? Showing::Found
-                            : (skeleton.gaze.z > 0.5F ? Showing::Guessed : Showing::None);
+  skeleton.shows_face =
+      posture.face_weight > 0.5F ? Showing::Found : (skeleton.gaze.z > 0 ? Showing::Guessed : Showing::None);
   skeleton.skull = {centre, kSkullRadius * metre};
 
   const auto at = [&](float up, float forward) {

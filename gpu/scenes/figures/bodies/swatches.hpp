@@ -17,6 +17,12 @@ struct Sample {
   float weight = 0;
 };
 
+/// Warm, but neither as yellow as wood nor purple.
+VOXSCOPE_HD bool has_hue_of_skin(Vec3f colour) {
+  return colour.x > 1.15F * greater(colour.y, colour.z) && colour.x < 2.4F * colour.z &&
+         colour.y > 0.9F * colour.z;
+}
+
 /// Each sample counts by a high power of how many are like it, which finds their mode without jumping.
 template <std::size_t kCount>
 VOXSCOPE_HD Vec3i commonest(const std::array<Sample, kCount>& samples) {
@@ -59,12 +65,11 @@ struct TakeSwatch {
             weight};
   }
 
-  /// A guess may lie on a sleeve or on the back of a head, so it must have the hue of skin, which wood
-  /// overdoes.
+  /// A guess may lie on a sleeve or on the back of a head.
   VOXSCOPE_HD static Sample as_skin(Sample sample, Showing showing) {
-    const bool is_warm = sample.colour.x > 1.15F * greater(sample.colour.y, sample.colour.z) &&
-                         sample.colour.x < 2.4F * sample.colour.z;
-    return showing == Showing::Found || (showing == Showing::Guessed && is_warm) ? sample : Sample{};
+    return showing == Showing::Found || (showing == Showing::Guessed && has_hue_of_skin(sample.colour))
+               ? sample
+               : Sample{};
   }
 
   VOXSCOPE_HD Sample sample_of(int swatch, int index) const {
@@ -136,10 +141,8 @@ struct TakeSwatch {
       flesh.swatches[swatch] = held.seen_s > 0 ? held : Swatch{};
       return;
     }
-    const bool is_found = swatch == kSkinSwatch ? shows_face == Showing::Found
-                                                : swatch >= kHandSwatches && swatch < kSkinSwatch &&
-                                                      shows_hand[swatch - kHandSwatches] == Showing::Found;
-    const float seen_s = is_found ? kSureSeconds : lesser(held.seen_s + seconds, kSureSeconds);
+    // Any glimpse of skin or hair is better than none.
+    const float seen_s = swatch >= kHandSwatches ? kSureSeconds : lesser(held.seen_s + seconds, kSureSeconds);
     const Vec3i colour = commonest(samples);
     flesh.swatches[swatch] =
         held.is_known() ? Swatch{held.seen.towards(colour, 4), dragged(held.evidence, evidence, 1), seen_s}
@@ -211,9 +214,13 @@ struct SpreadSwatch {
 
   /// Skin that has not been seen is like that of a hand, or else of the face.
   VOXSCOPE_HD Rgba of_extremity(int swatch) const {
-    const int found = swatches[swatch].is_known()
-                          ? swatch
-                          : known_near(kHandSwatches, kHandSwatches, kHairSwatch - kHandSwatches);
+    // A face takes nothing from a glove.
+    const auto lends = [&](int from) {
+      return swatches[from].is_known() && (swatch < kSkinSwatch || from >= kSkinSwatch ||
+                                           has_hue_of_skin(to_unit(swatches[from].seen.shown)));
+    };
+    int found = swatches[swatch].is_known() ? swatch : -1;
+    for (int from = kHandSwatches; from <= kSkinSwatch && found < 0; ++from) found = lends(from) ? from : -1;
     return found >= 0 ? swatches[found].seen.shown : clay();
   }
 
