@@ -107,7 +107,7 @@ struct TakeSwatch {
     const float turn = dot(bearing.gaze, {up.y, -up.x, 0});
     return side * turn > 0.3F * fabsf(side)
                ? Sample{}
-               : outermost(up, copysignf(2.2F + 0.2F * fabsf(side), side), 1.55F);
+               : outermost(up, copysignf(2.05F + 0.2F * fabsf(side), side), 1.55F);
   }
 
   /// The darkest of what lies farthest out on a ray from the skull's centre, `angle` to the right of `up`.
