@@ -197,8 +197,8 @@ bool PersonFinder::admit(const Step& step, const Detection& detection, float lea
   // A pose places the crop better than the detector does.
   std::vector<PoseEstimate> both = look_twice(step, slot, first.next, first.core);
   if (!shows_a_person(both[0]) || is_known(step.now, both[0], first.next)) return false;
-  // What is left beside a painted-out person can pass for another, but seldom for the same one in a mirror.
   if (is_part_of_another(owners, both[0])) return false;
+  // What is left beside a painted-out person can pass for another, but seldom for the same one in a mirror.
   if (shot.hidden != 0 && !have_one_head(both[0], both[1], first.next)) return false;
   adopt(step, slot, ++step.now.last_id, first.next, std::move(both[0]));
   return true;
