@@ -19,21 +19,23 @@ Swing swing_of(const Engine& engine) {
   return is_3d(view) ? info_of(view).swing_for(engine.settings().swing) : Swing::Off;
 }
 
+struct Rendered {
+  HostImage<Rgba> picture;
+  bool shows_a_voxel = false;
+};
+
 /// The finished picture of the current frame or volume.
-HostImage<Rgba> picture_of(Engine& engine, Size2 size, int cpu_samples, float yaw = 0) {
+Rendered rendered(Engine& engine, Size2 size, int cpu_samples, float yaw = 0) {
   const Settings& settings = engine.settings();
   if (!is_3d(settings.view))
-    return engine.ask(&Pipeline::full_picture, PictureRequest().of(settings.view, settings));
-  return *engine.refine({.scene_target = {size}, .yaw = yaw}, cpu_samples).scene_picture.pixels;
-}
-
-SceneReport scene_of(Engine& engine, Size2 size) {
-  return engine.run({.scene_target = {size}, .refine = false}).scene;
+    return {engine.ask(&Pipeline::full_picture, PictureRequest().of(settings.view, settings))};
+  const FrameResult result = engine.refine({.scene_target = {size}, .yaw = yaw}, cpu_samples);
+  return {*result.scene_picture.pixels, result.scene.leaves > 0 && result.scene.in_sight};
 }
 
 void explain_if_empty(Engine& engine, Size2 size) {
   if (!is_3d(engine.settings().view)) return;
-  const SceneReport scene = scene_of(engine, size);
+  const SceneReport scene = engine.run({.scene_target = {size}, .refine = false}).scene;
   if (scene.leaves == 0) {
     print_message(Severity::Warning, "the scene is empty; check the thresholds and the segment settings");
   } else if (!scene.in_sight) {
@@ -45,7 +47,7 @@ void render_still(Playback& playback, const fs::path& output, Size2 size) {
   check_output(output);
   playback.end_endless_source();
   const auto save = [&] {
-    const HostImage<Rgba> picture = picture_of(playback.engine(), size, kStillSamples);
+    const HostImage<Rgba> picture = rendered(playback.engine(), size, kStillSamples).picture;
     write_image(output, {picture.pixels.data(), picture.size});
   };
   playback.play_and_save(output, [&] { playback.play_to_last_view(); }, save);
@@ -58,12 +60,9 @@ bool render_frames(Playback& playback, const fs::path& output, Size2 size) {
   bool has_shown = false;
   playback.play({}, Playback::Pace::Lockstep, [&](const FrameResult& result) {
     const double time_s = play_time_s(*playback.source(), result.id.index, result.time_s);
-    const HostImage<Rgba> picture = picture_of(engine, size, 1, yaw_after(swing_of(engine), time_s));
+    const auto [picture, shows_a_voxel] = rendered(engine, size, 1, yaw_after(swing_of(engine), time_s));
     video.write({picture.pixels.data(), picture.size}, time_s);
-    if (!has_shown && is_3d(engine.settings().view)) {
-      const SceneReport scene = scene_of(engine, size);
-      has_shown = scene.leaves > 0 && scene.in_sight;
-    }
+    has_shown = has_shown || shows_a_voxel;
     return true;
   });
   video.finish();
@@ -80,7 +79,7 @@ void render_swing(Engine& engine, const fs::path& output, Size2 size, i64 frames
   ProgressBar progress("frames");
   for (i64 frame = 0; frame < frames && (frame == 0 || !interrupted()); ++frame) {
     const double seconds = period_of(swing) * static_cast<double>(frame) / static_cast<double>(frames);
-    const HostImage<Rgba> picture = picture_of(engine, size, 1, yaw_after(swing, seconds));
+    const HostImage<Rgba> picture = rendered(engine, size, 1, yaw_after(swing, seconds)).picture;
     video.write({picture.pixels.data(), picture.size});
     progress.show(frame + 1, frames);
   }

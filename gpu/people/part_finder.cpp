@@ -95,9 +95,8 @@ void PartFinder::carry(const State& before, People& people) const {
 
 void PartFinder::update(Planes<const u8> frame, bool mirrored, const State* before, float seconds,
                         People& people) {
-  const auto earlier = [&](const Person& person, BodyPart part) -> const Points* {
-    const Person* const same = before != nullptr ? before->with(person.id, part) : nullptr;
-    return same != nullptr ? &(*same)[part] : nullptr;
+  const auto earlier = [&](const Person& person, BodyPart part) {
+    return before != nullptr ? before->with(person.id, part) : nullptr;
   };
   std::vector<Sought> sought;
   const auto seek = [&](Person& person, BodyPart part, Crop crop) {
@@ -106,7 +105,7 @@ void PartFinder::update(Planes<const u8> frame, bool mirrored, const State* befo
   };
 
   each_part(people, [&](Person& person, BodyPart part) {
-    const Person* const same = before != nullptr ? before->with(person.id, part) : nullptr;
+    const Person* const same = earlier(person, part);
     if (same == nullptr) return;
     Crop crop = crop_by_landmarks((*same)[part]);
     crop.centre = crop.centre + step_of(part, *same, person);
@@ -124,9 +123,10 @@ void PartFinder::update(Planes<const u8> frame, bool mirrored, const State* befo
   for (Person& person : people.slots) settle(person);
 
   each_part(people, [&](Person& person, BodyPart part) {
-    const Points* last = earlier(person, part);
-    if (last == nullptr || person[part].empty()) return;
-    smooth(person[part], *last, {crop_by_landmarks(*last).radius() / 80, 0.01F}, seconds);
+    const Person* const same = earlier(person, part);
+    if (same == nullptr || person[part].empty()) return;
+    const Points& last = (*same)[part];
+    smooth(person[part], last, {crop_by_landmarks(last).radius() / 80, 0.01F}, seconds);
   });
 }
 

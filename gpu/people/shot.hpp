@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/device/intrinsics.hpp"
 #include "gpu/people/crop.hpp"
 
 // The networks attend to one person, so a shot hides the others.
@@ -78,7 +79,7 @@ struct Owners {
              at(pixel - Vec2f{0, fringe});
     near = (near != 0 ? near : heads_at(pixel)) & shot.hidden;
     if (near == 0) return false;
-    const Core& first = cores[count_bits((near - 1) & ~near)];
+    const Core& first = cores[lowest_bit(near)];
     return shot.core.metre == 0 || first.distance_to(pixel) < shot.core.distance_to(pixel) + kClearly;
   }
 };

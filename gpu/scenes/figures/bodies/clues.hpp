@@ -14,8 +14,7 @@ struct OutlineClues {
   /// Hair reaches far beyond the skull above the ears, and nothing does below the jaw.
   VOXSCOPE_HD bool is_hair(Vec3f at, float to_head, float to_limb) const {
     const float height =
-        dot(at - flat(skeleton.skull.centre), direction_or(flat(skeleton.head_up), {0, 1, 0})) /
-        skeleton.skull.radius;
+        dot(at - flat(skeleton.skull.centre), skeleton.flat_head_up()) / skeleton.skull.radius;
     const float reach =
         skeleton.skull.radius * (0.7F * ramp(height, -1.3F, -0.2F) + 1.5F * ramp(height, -0.2F, 1));
     return to_head < reach && to_head < 2 * to_limb;

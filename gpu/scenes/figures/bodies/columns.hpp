@@ -151,8 +151,9 @@ struct ShareColumn : OutlineClues {
                          (is_firm && is_hair(at, to_head, was_head ? 1e9F : to_limb));
     // Long hair hangs from the head to the trunk, so it belongs to both.
     const bool hangs = to_head > 0.015F * metre && dot(at - skeleton.skull.centre, skeleton.down) > 0;
-    const bool is_loose = is_firm && (!is_head || hangs) && !is_on_neighbour(at) &&
-                          is_loose_trunk(at, limbs, lesser(to_trunk, neck.gap));
+    const bool may_widen = is_firm && !is_on_neighbour(at);
+    const bool is_loose =
+        may_widen && (!is_head || hangs) && is_loose_trunk(at, limbs, lesser(to_trunk, neck.gap));
     const bool is_deep = to_trunk < -0.065F * metre && dot(at - skeleton.hips, skeleton.down) < 0.1F * metre;
     const bool is_core = neck.is_solid() || yoke.is_solid() || is_deep;
     const bool is_trunk =
@@ -164,8 +165,8 @@ struct ShareColumn : OutlineClues {
 
     // The rest of the outline is the nearest limb's.
     const int bone = limbs.nearest_bone;
-    const bool widens = is_firm && !is_trunk && !is_head && !limbs.foremost.is_solid() && bone < kBones &&
-                        !is_on_neighbour(at) && is_loose_limb(at, limbs, lesser(to_trunk, to_head));
+    const bool widens = may_widen && !is_trunk && !is_head && !limbs.foremost.is_solid() && bone < kBones &&
+                        is_loose_limb(at, limbs, lesser(to_trunk, to_head));
     if (widens) {
       const Ball ball = limbs.nearest.nearest;
       const float half = ball.radius * blend(0.4F, 0.25F, ramp(to_limb, 0, ball.radius));

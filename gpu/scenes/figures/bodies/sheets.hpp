@@ -76,7 +76,7 @@ struct MouldSheets {
     const Ball ball = Rod{skull, {skeleton.chest, skull.radius}}.nearest_to(at);
     const Vec3f offset = flat(at - ball.centre) * (0.75F / skull.radius);
     if (dot(offset, offset) >= 1) return 1e9F;
-    const Vec3f up = direction_or(flat(skeleton.head_up), {0, 1, 0}), side{up.y, -up.x, 0};
+    const Vec3f up = skeleton.flat_head_up(), side{up.y, -up.x, 0};
     float beside = 0;
     VOXSCOPE_UNROLL
     for (int i = 0; i < 12; ++i) {

@@ -114,6 +114,8 @@ struct Bearing {
   float frontal = 1;  ///< It falls to 0 as the trunk is seen from the side.
 
   VOXSCOPE_HD Vec3f across() const { return {-down.y, down.x, 0}; }
+  /// Towards the crown, in the picture.
+  VOXSCOPE_HD Vec3f flat_head_up() const { return direction_or(flat(head_up), {0, 1, 0}); }
 };
 
 /// Whether the picture has a part's colours where its bones are.

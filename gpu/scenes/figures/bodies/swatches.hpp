@@ -103,7 +103,7 @@ struct TakeSwatch {
       return outermost(direction_or(flat(bearing.head_up - bearing.gaze * 0.6F), {0, 1, 0}), 1.35F * side,
                        1.6F);
     // Beside the jaw there is long hair, a hood or just the neck. From the side, the nape itself is in sight.
-    const Vec3f up = direction_or(flat(bearing.head_up), {0, 1, 0});
+    const Vec3f up = bearing.flat_head_up();
     const float turn = dot(bearing.gaze, {up.y, -up.x, 0});
     return side * turn > 0.3F * fabsf(side)
                ? Sample{}
